@@ -1,0 +1,1 @@
+"""What the commands do. These modules return records and never print."""

@@ -1,0 +1,74 @@
+"""Getting hold of the real input to run on."""
+
+from threading import Lock
+
+from aoc.actions.context import Context
+from aoc.cases import INPUT, Case
+from aoc.errors import AocError, NotNow, SetupError
+from aoc.events import Locked, Puzzle
+from aoc.remote.token import Refused
+from aoc.text import shown
+
+
+class InputSupply:
+    """Hands out `given` if there is one, else the stored input, else fetches and stores it."""
+
+    def __init__(self, context: Context, given: str | None = None, fetch: bool = True) -> None:
+        self._context, self._given, self._fetch = context, given, fetch
+        self._one_at_a_time = Lock()
+        self._site_failure: AocError | None = None
+
+    def case(self, puzzle: Puzzle, notes: list[str], problems: list[AocError]) -> Case | None:
+        """The input with its accepted answers, or None. Adds to `notes` and `problems`."""
+        try:
+            text = self._given or self._stored(puzzle) or self._download(puzzle, notes)
+        except AocError as error:
+            problems.append(error)
+            return None
+        if text is None:
+            return None
+        case = Case(INPUT, text, {})
+        try:
+            if store := self._context.store:
+                case = store.case(puzzle, text)
+                if not (self._given or case.expected) and store.accepted(puzzle).answers:
+                    notes.append(
+                        f"{shown(store.input_path(puzzle))} is not the text that the accepted "
+                        f"answers belong to. `aoc fetch {puzzle.selector} --refresh` restores it."
+                    )
+        except AocError as error:
+            problems.append(error)
+        return case
+
+    def _stored(self, puzzle: Puzzle) -> str | None:
+        store = self._context.store
+        return store.read(puzzle) if store else None
+
+    def _download(self, puzzle: Puzzle, notes: list[str]) -> str | None:
+        if not self._fetch:
+            return None
+        self._context.calendar.require_open(puzzle)
+        if self._context.token is None:
+            return None
+        with self._one_at_a_time:
+            try:
+                # Once the site has failed, the remaining days make do with aocd's cache.
+                text = (
+                    self._cached(puzzle) if self._site_failure else self._context.site.input(puzzle)
+                )
+            except (NotNow, Refused) as error:
+                self._site_failure = None if isinstance(error, Locked) else error
+                raise
+        try:
+            if store := self._context.store:
+                store.add(puzzle, text)
+        except SetupError as error:
+            notes.append(f"The input was fetched, but not kept in the workspace. {error}")
+        return text
+
+    def _cached(self, puzzle: Puzzle) -> str:
+        assert self._site_failure is not None
+        text = self._context.site.cached_input(puzzle) if self._context.known_account() else None
+        if text is None:
+            raise self._site_failure
+        return text

@@ -1,0 +1,88 @@
+"""The list of commands, and the one handler for expected errors."""
+
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from aoc import __version__
+from aoc.cli.invocation import Invocation
+from aoc.clock import Clock
+from aoc.errors import OK, AocError, explain
+from aoc.running.process import Worker
+
+COMMANDS = (
+    "new",
+    "watch",
+    "run",
+    "submit",
+    "read",
+    "bench",
+    "status",
+    "leaderboard",
+    "fetch",
+    "login",
+)
+
+
+def run_command_line(arguments: list[str], clock: Clock, worker: Worker) -> int:
+    """Returns the exit code."""
+    sys.set_int_max_str_digits(0)
+    invocation = Invocation(clock, worker)
+    try:
+        try:
+            _app_for(arguments)(arguments or ["--help"], prog_name="aoc", obj=invocation)
+        except OSError as error:
+            raise explain(error) from None
+    except SystemExit as leaving:
+        return leaving.code if isinstance(leaving.code, int) else OK
+    except AocError as error:
+        with suppress(AocError):  # the output itself may be what failed
+            invocation.screen.error(error)
+            if invocation.screen.as_json:
+                invocation.screen.print_json({**invocation.json_on_error, "errors": [str(error)]})
+        return error.exit_code
+    finally:
+        invocation.screen.clear_live()
+    return OK
+
+
+def _app_for(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        # rich's tracebacks could show the token among the locals, and its markup is slow to load.
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_about)
+    # Only the command that is called is imported, so that none pays for another's libraries.
+    called = arguments[:1] if "_AOC_COMPLETE" not in os.environ else []
+    for name in [name for name in COMMANDS if name in called] or COMMANDS:
+        module = import_module(f"aoc.cli.commands.{name}")
+        app.command(name, **getattr(module, "SETTINGS", {}))(module.command)
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"aoc-runner {__version__}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Run, check, time and submit Advent of Code solutions.
+
+    \b
+    A night in December:
+      aoc login          once: store your session token
+      aoc new --wait     count down, then get the module, examples and input
+      aoc watch          rerun on every save; press s to submit
+    """

@@ -1,0 +1,1 @@
+"""Turning records into lines for people and into JSON for scripts."""

@@ -1,0 +1,64 @@
+"""Expected errors. Each names its cause and its remedy, and has an exit code."""
+
+import errno
+from collections.abc import Iterable
+
+OK, FAILED, BAD_SETUP, NOT_NOW = 0, 1, 2, 3
+
+
+class AocError(Exception):
+    """Something that the user can understand and act on: shown without a traceback."""
+
+    exit_code = FAILED
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause} {remedy}".strip())
+        self.cause = cause
+        self.remedy = remedy
+
+
+class SetupError(AocError):
+    """The call or the set-up is wrong."""
+
+    exit_code = BAD_SETUP
+
+
+class NotNow(AocError):
+    """The same call may work later."""
+
+    exit_code = NOT_NOW
+
+
+def worst(exit_codes: Iterable[int]) -> int:
+    """The one code to exit with, where several apply."""
+    return max(exit_codes, key=[OK, NOT_NOW, FAILED, BAD_SETUP].index, default=OK)
+
+
+_REMEDIES = {
+    errno.ENOENT: "Check the path.",
+    errno.EISDIR: "A file is needed there, not a folder.",
+    errno.ENOTDIR: "A file stands where a folder is needed: move it away.",
+    errno.EEXIST: "A file stands where a folder is needed: move it away.",
+    errno.ENOSPC: "Free some disk space and try again.",
+    errno.EDQUOT: "Free some disk space and try again.",
+    errno.EFBIG: "Free some disk space, or raise the file size limit, and try again.",
+    errno.EACCES: "Change its permissions, or work in a folder of your own.",
+    errno.EPERM: "Change its permissions, or work in a folder of your own.",
+    errno.EROFS: "Work in a folder that you can write to.",
+}
+
+
+def explain(error: OSError, action: str = "use", name: object = None) -> SetupError:
+    """The operating system's refusal, in the user's terms."""
+    name = name or error.filename or "a file"
+    remedy = _REMEDIES.get(error.errno or 0, "Mend that and try again.")
+    return SetupError(f"Cannot {action} {name}: {error.strerror or error}.", remedy)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The remedy for a misspelt name."""
+    from difflib import get_close_matches
+
+    names = sorted(choices)
+    close = get_close_matches(word.lower(), names, n=1)
+    return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(names)}."

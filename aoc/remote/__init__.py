@@ -1,0 +1,1 @@
+"""Everything about the site: the token, requests, pages, verdicts and what is kept of them."""

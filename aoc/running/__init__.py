@@ -1,0 +1,1 @@
+"""Running solutions: clean imports, timing, and the worker process that contains them."""

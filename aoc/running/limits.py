@@ -1,0 +1,61 @@
+"""Lifting the interpreter's limits that puzzles run into: recursion depth and long integers."""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+RECURSION_LIMIT = 1_000_000
+_STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
+T = TypeVar("T")
+
+
+def lift_limits() -> None:
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    sys.set_int_max_str_digits(0)
+
+
+def on_deep_stack(function: Callable[[], T]) -> T:
+    """Call `function` with the limits lifted, and a stack for recursion through C (`@cache`)."""
+    depth, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+    lift_limits()
+    try:
+        return function() if _grow_main_stack() else in_roomy_thread(function)
+    finally:
+        sys.setrecursionlimit(depth)
+        sys.set_int_max_str_digits(digits)
+
+
+def in_roomy_thread(function: Callable[[], T]) -> T:
+    """The portable way to a deep stack."""
+    values: list[T] = []
+    errors: list[BaseException] = []
+
+    def call() -> None:
+        threading.stack_size(usual)  # the solution's own threads need no such stack
+        try:
+            values.append(function())
+        except BaseException as error:
+            errors.append(error)
+
+    usual = threading.stack_size(_STACK_BYTES)
+    thread = threading.Thread(target=call, daemon=True)
+    thread.start()
+    thread.join()
+    if errors:
+        raise errors[0]
+    return values[0]
+
+
+def _grow_main_stack() -> bool:
+    """Only Linux can. It is worth it, because signals and windows need the main thread."""
+    if sys.platform == "linux" and threading.current_thread() is threading.main_thread():
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+        if soft == resource.RLIM_INFINITY or soft >= _STACK_BYTES:
+            return True
+        if hard == resource.RLIM_INFINITY or hard >= _STACK_BYTES:
+            resource.setrlimit(resource.RLIMIT_STACK, (_STACK_BYTES, hard))
+            return True
+    return False

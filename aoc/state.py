@@ -1,0 +1,75 @@
+"""The tool's own records: versioned JSON files, and locks between processes."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from aoc import files
+from aoc.errors import SetupError, explain
+from aoc.text import read_file, shown
+
+VERSION = 1
+T = TypeVar("T")
+
+
+class Damaged(SetupError):
+    """A record that cannot be understood."""
+
+
+def load(path: Path, build: Callable[[dict[str, Any]], T], remedy: str) -> T | None:
+    """What `build` makes of the record, or None if there is none."""
+    if not path.exists():
+        return None
+    try:
+        record = json.loads(read_file(path))
+        if expect(record["version"], int) <= VERSION:
+            return build(record)
+    except (SetupError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise Damaged(f"{shown(path)} is damaged, and was left as it is.", remedy) from None
+    raise SetupError(f"{shown(path)} was written by a newer aoc-runner.", "Upgrade aoc-runner.")
+
+
+def load_cache(path: Path, build: Callable[[dict[str, Any]], T]) -> T | None:
+    """As `load`, for what the site can tell us again: a damaged copy counts as none."""
+    try:
+        return load(path, build, "")
+    except Damaged:
+        return None
+
+
+def save(path: Path, record: dict[str, Any], *, private: bool = True) -> None:
+    text = json.dumps({"version": VERSION, **record}, indent=1) + "\n"
+    files.replace(path, text.encode(), private=private)
+
+
+def expect(value: object, kind: type[T]) -> T:
+    """For `build` functions: `value`, if it is a `kind`."""
+    if not isinstance(value, kind):
+        raise TypeError(f"expected {kind.__name__}")
+    return value
+
+
+def expect_number(value: Any) -> float:
+    """For `build` functions: `value`, if it is a finite number from zero up."""
+    if not 0 <= value < float("inf"):
+        raise ValueError("expected a finite number")
+    return float(value)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes from `path`. The system frees the lock if its holder is killed."""
+    from filelock import FileLock
+
+    lock = FileLock(path.with_name(path.name + ".lock"))
+    try:
+        files.make_private_folder(path.parent)
+        lock.acquire(poll_interval=0.02)
+    except OSError as error:
+        raise explain(error, "write in", shown(path.parent)) from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,45 @@
+"""Reading the TOML that users write."""
+
+import tomllib
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Any
+
+from aoc.answers import NotAnAnswer, answer_of
+from aoc.errors import SetupError, suggest
+from aoc.events import PARTS
+from aoc.text import read_file, shown
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The file's table: empty if there is no file."""
+    if not path.exists():
+        return {}
+    try:
+        return tomllib.loads(read_file(path))
+    except (ValueError, RecursionError) as error:
+        raise SetupError(
+            f"{shown(path)} is not valid TOML: {error}.",
+            "Mend that line. Text needs quotes, and several lines go between ''' and '''.",
+        ) from None
+
+
+def require_known_keys(keys: Iterable[str], known: Collection[str], where: str) -> None:
+    for key in keys:
+        if key not in known:
+            raise SetupError(f"{where} has an unknown key `{key}`.", suggest(key, known))
+
+
+def answers_in(table: dict[str, Any], where: str) -> dict[int, str]:
+    """The table's `part1` and `part2`, as the text that answers are compared with."""
+    answers = {}
+    for part in PARTS:
+        if (value := table.get(f"part{part}")) is not None:
+            try:
+                answers[part] = answer_of(value).text
+            except NotAnAnswer:
+                raise SetupError(
+                    f"{where} has `part{part} = {value!r}`, which is not an answer.",
+                    "Write a whole number, or text in quotes.",
+                ) from None
+    return answers

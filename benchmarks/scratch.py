@@ -1,0 +1,70 @@
+"""What the benchmarks share: a throwaway workspace, cut off from the real site."""
+
+import os
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from cards import generate
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+
+
+class Scratch(NamedTuple):
+    root: Path
+    environment: dict[str, str]
+
+    def write(self, name: str, text: str) -> Path:
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def add_day_4(self) -> str:
+        """Copy in the repository's day 4, with a generated input. Returns that input."""
+        for name in ("days/y2023/day04.py", "days/y2023/day04.toml"):
+            self.write(name, (REPOSITORY / name).read_text(encoding="utf-8"))
+        return self.write("inputs/2023/day04.txt", generate() + "\n").read_text().rstrip("\n")
+
+    def time(self, program: str, *arguments: str) -> tuple[float, str]:
+        """The seconds that the whole process took, and its output."""
+        command = [script(program), *arguments]
+        start = time.perf_counter()
+        done = subprocess.run(
+            command, cwd=self.root, env=self.environment, capture_output=True, check=True
+        )
+        return time.perf_counter() - start, done.stdout.decode()
+
+
+def script(name: str) -> str:
+    path = shutil.which(name, path=sysconfig.get_path("scripts"))
+    if path is None:
+        raise SystemExit(f"{name} is not installed beside this Python.")
+    return path
+
+
+@contextmanager
+def scratch() -> Iterator[Scratch]:
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("AOC") and not name.lower().endswith("_proxy")
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        dead_end = "http://127.0.0.1:9"
+        sealed = {"AOCD_DIR": f"{folder}/aocd", "http_proxy": dead_end, "https_proxy": dead_end}
+        yield Scratch(Path(folder), kept | sealed | {"PYTHONUTF8": "1"})
+
+
+def judge(what: str, value: float, *, at_most: float | None = None, at_least: float = 0) -> bool:
+    """Print a figure beside its goal. Returns whether it meets it."""
+    met = value >= at_least and (at_most is None or value <= at_most)
+    goal = f"at least {at_least:g}" if at_most is None else f"at most {at_most:g}"
+    print(f"{what}: {value:.2f} (goal: {goal}{'' if met else ', MISSED'})")
+    return met
