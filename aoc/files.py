@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from aoc.errors import explain
-from aoc.text import encoding_of, shown, unify
+from aoc.text import encoding_of, line_end_of, shown, unify
 
 
 def replace(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -43,10 +43,6 @@ def edit(path: Path, change: Callable[[str], str]) -> None:
     if new != unify(old):
         mark = "\ufeff" if old.startswith("\ufeff") else ""
         replace(path, (mark + new.replace("\n", line_end_of(old))).encode(encoding))
-
-
-def line_end_of(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
 
 
 def keep_copy(path: Path, *, private: bool = False) -> Path:

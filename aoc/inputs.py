@@ -99,6 +99,14 @@ class InputStore:
             applies = bool(accepted.answers) and self.holds(puzzle, text)
         return Case(INPUT, text, accepted.answers if applies else {})
 
+    def has_answered_input(self, puzzle: Puzzle) -> bool:
+        """Whether there is a sound input, and the stored answers are its own."""
+        try:
+            text = self.read(puzzle)
+        except SetupError:
+            return False
+        return text is not None and bool(self.case(puzzle, text).expected)
+
     def accept(self, puzzle: Puzzle, text: str, answers: Mapping[int, str]) -> Path | None:
         """Store what the site accepted for `text`. Returns a copy of any answers it displaced."""
         import tomlkit

@@ -27,7 +27,7 @@ def parse_selectors(
 ) -> Selection:
     puzzles: set[Puzzle] = set()
     named: set[Puzzle] = set()
-    for word in (piece.strip() for word in words for piece in word.strip(",").split(",")):
+    for word in (piece.strip() for listed in words for piece in listed.strip(",").split(",")):
         if match := _DAYS.fullmatch(word):
             year = int(match[1]) if match[1] else default_year()
             days = [Puzzle(year, day) for day in _span(word, match[2], match[3])]

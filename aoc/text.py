@@ -18,6 +18,10 @@ def encoding_of(data: bytes) -> str:
     return marks.get(data[:2], "utf-8")
 
 
+def line_end_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
 def unify(text: str) -> str:
     """Drop the byte order mark, and end lines with `\\n`."""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -54,7 +54,7 @@ def scratch() -> Iterator[Scratch]:
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("AOC") and not name.lower().endswith("_proxy")
+        if not name.startswith(("AOC", "PYTHON")) and not name.lower().endswith("_proxy")
     }
     with tempfile.TemporaryDirectory() as folder:
         dead_end = "http://127.0.0.1:9"

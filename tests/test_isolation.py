@@ -18,7 +18,8 @@ SPAWNER = """
     def part1(text):
         nap = [sys.executable, "-c", "import time; time.sleep(100)"]
         children = [subprocess.Popen(nap), subprocess.Popen(nap, start_new_session=DETACH)]
-        pathlib.Path("pids.tmp").write_text(" ".join(map(str, [os.getpid(), *(c.pid for c in children)])))
+        pids = [os.getpid(), *(child.pid for child in children)]
+        pathlib.Path("pids.tmp").write_text(" ".join(map(str, pids)))
         os.rename("pids.tmp", "pids")
         time.sleep(100)
     def part2(text): return 2

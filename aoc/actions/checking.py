@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.actions.context import Context
-from aoc.actions.supply import InputSupply
+from aoc.actions.supply import Supply
 from aoc.cases import Case
 from aoc.errors import FAILED, AocError, worst
 from aoc.events import PARTS
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Plan(NamedTuple):
     part: int | None = None
     examples: bool = True
-    supply: InputSupply | None = None
+    supply: Supply | None = None
     """Where the real input comes from. Without one, only the examples run."""
     gated: bool = False
     """Run a part on the input only if the user's own examples for it pass."""
@@ -75,7 +75,7 @@ def check_day(context: Context, runner: Runner, report: DayReport, plan: Plan) -
             report.results.append(runner.run(module, case, part))
     if plan.supply is None:
         return report
-    real = plan.supply.case(module.puzzle, report.notes, report.problems)
+    real = plan.supply(module.puzzle, report.notes, report.problems)
     report.lacks_input = real is None
     for part in parts if real else ():
         assert real is not None

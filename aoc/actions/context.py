@@ -27,6 +27,10 @@ class Context:
         self.folder, self.environment, self.clock, self.plugin = folder, environment, clock, plugin
         self.workspace = Workspace.around(folder)
 
+    def renewed(self) -> "Context":
+        """The same place, with everything looked up again."""
+        return Context(self.folder, self.environment, self.clock, self.plugin)
+
     def require_workspace(self, purpose: str) -> Workspace:
         if self.workspace is None:
             raise SetupError(

@@ -1,5 +1,6 @@
 """Getting hold of the real input to run on."""
 
+from collections.abc import Callable
 from threading import Lock
 
 from aoc.actions.context import Context
@@ -8,6 +9,9 @@ from aoc.errors import AocError, NotNow, SetupError
 from aoc.events import Locked, Puzzle
 from aoc.remote.token import Refused
 from aoc.text import shown
+
+Supply = Callable[[Puzzle, list[str], list[AocError]], Case | None]
+"""Gives a puzzle's input, or None. It adds to the notes and the problems that it is passed."""
 
 
 class InputSupply:
@@ -18,8 +22,7 @@ class InputSupply:
         self._one_at_a_time = Lock()
         self._site_failure: AocError | None = None
 
-    def case(self, puzzle: Puzzle, notes: list[str], problems: list[AocError]) -> Case | None:
-        """The input with its accepted answers, or None. Adds to `notes` and `problems`."""
+    def __call__(self, puzzle: Puzzle, notes: list[str], problems: list[AocError]) -> Case | None:
         try:
             text = self._given or self._stored(puzzle) or self._download(puzzle, notes)
         except AocError as error:

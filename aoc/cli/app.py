@@ -36,6 +36,7 @@ def run_command_line(arguments: list[str], clock: Clock, worker: Worker) -> int:
         try:
             _app_for(arguments)(arguments or ["--help"], prog_name="aoc", obj=invocation)
         except OSError as error:
+            invocation.screen.write("", sys.stdout)  # which raises if the output is the cause
             raise explain(error) from None
     except SystemExit as leaving:
         return leaving.code if isinstance(leaving.code, int) else OK

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from threading import RLock
 from typing import Any, TextIO
 
@@ -76,6 +76,15 @@ class Screen:
             self.say(error.cause, "red", sys.stderr)
             if error.remedy:
                 self.say(error.remedy, "", sys.stderr)
+
+    def conclude(self, notes: Iterable[str], problems: Iterable[AocError]) -> list[str]:
+        """Show each note and problem once. Returns the problems, for the JSON."""
+        for note in dict.fromkeys(notes):
+            self.warn(note)
+        distinct = {str(problem): problem for problem in problems}
+        for problem in distinct.values():
+            self.error(problem)
+        return list(distinct)
 
     def print_json(self, record: dict[str, Any]) -> None:
         self.write(json.dumps({"schema": 1, **record}) + "\n", sys.stdout)
@@ -178,10 +187,10 @@ def _folded(line: str, width: int) -> list[str]:
     """Fold at spaces, but not inside a `command`, which the user may want to copy."""
     if len(line) <= width:
         return [line]
-    pieces = [""]
+    pieces, indent = [""], " " * (len(line) - len(line.lstrip(" ")))
     for gap, word in re.findall(r"( *)((?:`[^`]*`|[^ ])+)", line):
         if pieces[-1] and len(pieces[-1] + gap + word) > width:
-            pieces.append(word)
+            pieces.append(indent + word)
         else:
             pieces[-1] += gap + word
     return pieces

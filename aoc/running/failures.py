@@ -20,9 +20,12 @@ _FRAME = re.compile(r'^  File "(.+)", line (\d+.*\n(?:    .*\n)*)', re.M)
 
 
 def describe(error: BaseException, importer: Importer, module_name: str, phase: str) -> str:
+    below = module_name.removeprefix(importer.package + ".").split(".")
+    file = f"{shown(Path(importer.folder, *below))}.py"
     if isinstance(error, ProtocolError):
-        below = module_name.removeprefix(importer.package + ".").split(".")
-        return f"{shown(Path(importer.folder, *below))}.py {error}"
+        return f"{file} {error}"
+    if isinstance(error, ModuleNotFoundError) and error.name == module_name:
+        return f"{file} is gone."
     if isinstance(error, NotAnAnswer):
         return f"{phase} returned {error}."
     if type(error).__name__ == "BdbQuit":

@@ -107,7 +107,7 @@ def _debugger(report: Report) -> Callable[..., object]:
         import pdb
 
         # Given the caller's frame, so that the debugger opens in the solution and not here.
-        return pdb.Pdb().set_trace(sys._getframe(1))
+        return pdb.Pdb().set_trace(sys._getframe(1))  # type: ignore[func-returns-value]
 
     return enter
 

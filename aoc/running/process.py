@@ -119,7 +119,8 @@ class _Child:
         with suppress(OSError):  # a dead worker is noticed below
             channel.send(self._jobs, job, arguments)
         started = last_sign = time.monotonic()
-        paused, replies, marks = False, [], 0
+        paused, marks = False, 0
+        replies: list[Any] = []
         # Both of the worker's streams get a mark, and the output before them belongs to this job.
         while not replies or marks < 2:
             try:

@@ -1,6 +1,7 @@
 """Running parts in a worker, so that a crash or a hang costs that part alone."""
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from aoc.cases import Case
@@ -40,7 +41,10 @@ def target_of(module: DayModule) -> Target:
 
 
 class Runner:
-    """`timeout` is in seconds per part. `interactive` gives solutions the keyboard."""
+    """`timeout` is in seconds per part. `interactive` gives solutions the keyboard.
+
+    `known` are results of the code as it is now, which need not be waited for again.
+    """
 
     def __init__(
         self,
@@ -48,8 +52,9 @@ class Runner:
         observer: Observer,
         timeout: float | None = None,
         interactive: bool = False,
+        known: Sequence[Result] = (),
     ) -> None:
-        self.observer = observer
+        self.observer, self._known = observer, known
         self._worker, self._timeout, self._interactive = worker, timeout, interactive
 
     def load(self, module: DayModule) -> Loaded:
@@ -61,6 +66,13 @@ class Runner:
 
     def run(self, module: DayModule, case: Case, part: int) -> Result:
         task = Task(module, case, part)
+        for earlier, outcome, timed_out in self._known:
+            # What is expected does not change what a part returns.
+            if (
+                earlier.case
+                and earlier._replace(case=earlier.case._replace(expected=case.expected)) == task
+            ):
+                return Result(task, outcome, timed_out)
         try:
             outcome = self._call("run", task, part=part, text=case.text, params=case.params)
             result = Result(task, outcome)

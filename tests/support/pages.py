@@ -31,7 +31,8 @@ def document(title, main, user):
     )
     return (
         f"<!DOCTYPE html>\n<html><head><title>{title}</title></head><!-- A long comment. -->"
-        f'<body><header>{header}</header><div id="sidebar"></div>\n<main>\n{main}\n</main></body></html>'
+        f'<body><header>{header}</header><div id="sidebar"></div>\n'
+        f"<main>\n{main}\n</main></body></html>"
     )
 
 
@@ -85,7 +86,8 @@ def calendar(year, open_days, locked_days, user):
         label = ["", ", one star", ", two stars"][stars]
         mark = ["", " calendar-complete", " calendar-verycomplete"][stars]
         rows.append(
-            f'<a aria-label="Day {day}{label}" href="/{year}/day/{day}" class="calendar-day{day}{mark}">'
+            f'<a aria-label="Day {day}{label}" href="/{year}/day/{day}" '
+            f'class="calendar-day{day}{mark}">'
             f'<span class="calendar-day">{day}</span><span class="calendar-mark-complete">*</span>'
             '<span class="calendar-mark-verycomplete">*</span></a>'
         )

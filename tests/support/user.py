@@ -48,7 +48,7 @@ def sealed_environment(folder):
         name: value
         for name, value in os.environ.items()
         if not name.lower().endswith("_proxy")
-        and not name.startswith(("AOC", "PYTEST_", "SSL_CERT"))
+        and not name.startswith(("AOC", "PYTEST_", "PYTHON", "SSL_CERT"))
         and name not in ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "PAGER", "LESS")
     }
     return kept | {"AOCD_DIR": str(folder / "aocd"), "https_proxy": DEAD_PROXY, "PYTHONUTF8": "1"}

@@ -75,17 +75,13 @@ def command(
     else:
         reports = _run_many(invocation, context, modules, plan, limit, min(jobs, len(modules)))
 
-    for note in notes:
-        screen.warn(note)
-    problems = list(
-        {str(p): p for p in [*problems, *(p for r in reports for p in r.problems)]}.values()
+    errors = screen.conclude(
+        notes, [*problems, *(p for report in reports for p in report.problems)]
     )
-    for problem in problems:
-        screen.error(problem)
     if as_json:
         results = [day_view.as_json(result) for report in reports for result in report.results]
-        screen.print_json({"results": results, "errors": list(map(str, problems)), **extra})
-    raise typer.Exit(worst([item.exit_code for item in [*problems, *reports]]))
+        screen.print_json({"results": results, "errors": errors, **extra})
+    raise typer.Exit(worst([*(p.exit_code for p in problems), *(r.exit_code for r in reports)]))
 
 
 def _run_one(
@@ -107,7 +103,7 @@ def _run_one(
             f"No example to run: add one, with its answer, to {shown(module.examples_path)}."
         )
     if report.lacks_input and not report.problems:
-        day_view.explain_missing_input(screen, context, module)
+        day_view.explain_missing_input(screen, context, module.puzzle)
     return report
 
 

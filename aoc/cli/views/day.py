@@ -7,6 +7,7 @@ from aoc.actions.checking import DayReport
 from aoc.actions.context import Context
 from aoc.cli.layout import Line, Span, bar, bold, dim
 from aoc.cli.screen import Screen
+from aoc.events import Puzzle
 from aoc.registry import DayModule
 from aoc.running.results import Result, Status, Task
 from aoc.running.runner import Observer
@@ -58,14 +59,22 @@ def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:
         screen.print("")
         screen.say(f"{label.text} {fault[0]}", "red")
     else:
-        screen.print("", label, *(f"  {line}" for line in fault))
+        screen.print("", label)
+        for line in fault:  # source lines and their markers stay unfolded
+            (screen.print if line.startswith(" ") else screen.say)(f"  {line}")
     for hint in result.hints():
         screen.say(hint, "yellow")
 
 
-def explain_missing_input(screen: Screen, context: Context, module: DayModule) -> None:
+def explain_drawing(screen: Screen, result: Result) -> None:
+    if (answer := result.outcome.answer) and answer.art:
+        rows = answer.art.split("\n")
+        screen.print("", dim(f"{result.task} drew:"), *(f"  {row}" for row in rows))
+
+
+def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> None:
     if context.workspace and context.store:
-        paste = f"paste it into {shown(context.store.input_path(module.puzzle))}"
+        paste = f"paste it into {shown(context.store.input_path(puzzle))}"
     else:
         paste = "pass it with `--input FILE`"
     screen.say("No input yet. Run `aoc login` (or set AOC_SESSION) to have it fetched,")
@@ -91,35 +100,45 @@ def as_json(result: Result) -> dict[str, Any]:
     }
 
 
-class DayView(Observer):
-    """Quick days are printed once, when they end. Slow ones show what there is so far."""
+class QuietView(Observer):
+    """Shows what a solution prints and how long a slow part is taking, but no results."""
 
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
-        self._results: list[Result] = []
-        self._announced = 0
         self._printing: Task | None = None
 
     def running(self, task: Task, seconds: float | None) -> None:
         if seconds is None:
             self._screen.clear_live()
-        elif seconds < _SLOW:
-            return
-        elif self._screen.is_terminal:
-            self._screen.show_live(*self._table(task, Span(f"{seconds:.1f} s …", "yellow")))
-        else:
-            for result in self._results[self._announced :]:
-                if result.task.on_input:
-                    self._screen.print(
-                        [f"  {result.task}: ", verdict(result), dim(" (more to come)")]
-                    )
-            self._announced = len(self._results)
+        elif seconds >= _SLOW:
+            self._still_running(task, Span(f"{seconds:.1f} s …", "yellow"))
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         if self._screen.is_terminal and task is not self._printing:
             self._screen.print(dim(f"── {task} ──"))
         self._printing = task
         self._screen.relay(text, to_stderr)
+
+    def _still_running(self, task: Task, elapsed: Span) -> None:
+        self._screen.show_live([f"{task}: ", elapsed])
+
+
+class DayView(QuietView):
+    """Quick days are printed once, when they end. Slow ones show what there is so far."""
+
+    def __init__(self, screen: Screen) -> None:
+        super().__init__(screen)
+        self._results: list[Result] = []
+        self._announced = 0
+
+    def _still_running(self, task: Task, elapsed: Span) -> None:
+        if self._screen.is_terminal:
+            self._screen.show_live(*self._table(task, elapsed))
+            return
+        for result in self._results[self._announced :]:
+            if result.task.on_input:
+                self._screen.print([f"  {result.task}: ", verdict(result), dim(" (more to come)")])
+        self._announced = len(self._results)
 
     def finished(self, result: Result) -> None:
         self._results.append(result)
@@ -129,9 +148,7 @@ class DayView(Observer):
         self._results = [result for result in report.results if result.task.case]
         screen.print(*self._table())
         for result in self._results:
-            if (answer := result.outcome.answer) and answer.art:
-                rows = answer.art.split("\n")
-                screen.print("", dim(f"{result.task} drew:"), *(f"  {row}" for row in rows))
+            explain_drawing(screen, result)
         explained: dict[str, Result] = {}
         for result in report.failures:
             first = explained.setdefault(result.fault(), result)

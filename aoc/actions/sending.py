@@ -1,0 +1,152 @@
+"""Getting one guess to the site at most once, with the ledger kept true whatever happens."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from aoc.actions.context import Context
+from aoc.actions.guards import ruled_out
+from aoc.errors import AocError, SetupError
+from aoc.events import Locked, Puzzle
+from aoc.remote.client import Unreachable
+from aoc.remote.ledger import Guess, Ledger, cooldown_end, guesses_by_aocd
+from aoc.remote.pages import PuzzlePage
+from aoc.remote.site import BadReply
+from aoc.remote.token import Refused
+from aoc.remote.verdicts import Ruling, Verdict
+from aoc.text import shown
+
+ASSUMED_COOLDOWN = 60
+_UNDECIDED = (Verdict.PENDING, Verdict.UNKNOWN, Verdict.UNRECOGNISED)
+
+
+class Held(Exception):
+    """The answer is not sent. The message says why."""
+
+
+class AlreadyWon(Exception):
+    """The part has its star, for this answer."""
+
+    def __init__(self, part: int, answer: str | None) -> None:
+        self.part, self.answer = part, answer
+
+
+class CoolingDown(Exception):
+    def __init__(self, until: float) -> None:
+        self.until = until
+
+
+class Standing(NamedTuple):
+    page: PuzzlePage
+    recovered: list[Guess]
+    """Guesses of a killed submit, settled by the page as right or unknown."""
+
+
+class Sender:
+    """Sends guesses for one puzzle. `notes` collects what the user should also hear."""
+
+    def __init__(self, context: Context, puzzle: Puzzle, notes: list[str]) -> None:
+        self._site, self._clock = context.site, context.clock
+        self._puzzle, self._notes = puzzle, notes
+        self._ledger = Ledger(self._site.account)
+        # Whatever else turns up in the ledger is the work of a submit running beside this one.
+        self._familiar = set(self._ledger.guesses)
+        self._by_aocd, damaged = guesses_by_aocd(self._site.account, puzzle)
+        notes += [f"aocd's record of guesses cannot be read: {shown(path)}." for path in damaged]
+
+    def guesses(self, part: int) -> list[Guess]:
+        known = [*self._by_aocd, *self._ledger.guesses]
+        return [guess for guess in known if (guess.puzzle, guess.part) == (self._puzzle, part)]
+
+    def look(self) -> Standing:
+        """Read the page. Under the lock, so that no guess is on its way meanwhile."""
+        with self._ledger.locked():
+            for guess in self._rivals():
+                if guess.verdict == Verdict.RIGHT:
+                    raise AlreadyWon(guess.part, guess.answer)
+            page = self._site.page(self._puzzle)
+            return Standing(page, self._settle_by(page))
+
+    def send(self, part: int, answer: str, is_claim: bool = False) -> Ruling:
+        """The site's ruling. Raises Held, AlreadyWon or CoolingDown in place of sending."""
+        with self._ledger.locked():
+            self._require_clear(part, answer, is_claim)
+            pending, ruling = self._post(part, answer)
+            settled = pending._replace(
+                verdict=ruling.verdict, at=self._clock.now(), wait=ruling.wait
+            )
+            try:
+                self._settle(pending, settled)
+            except SetupError as error:  # the user must hear the verdict all the same
+                self._notes.append(f"The verdict could not be recorded. {error}")
+            if ruling.verdict in (*_UNDECIDED, Verdict.WRONG_LEVEL):
+                return self._ask_the_page(settled, ruling)
+            return ruling
+
+    def _require_clear(self, part: int, answer: str, is_claim: bool) -> None:
+        for guess in self.guesses(part):
+            if guess.verdict == Verdict.RIGHT:
+                raise AlreadyWon(part, guess.answer)
+        if not is_claim and (reason := ruled_out(answer, self.guesses(part))):
+            raise Held(reason)
+        until = cooldown_end([*self._by_aocd, *self._ledger.guesses], self._clock.now())
+        if until > self._clock.now():
+            raise CoolingDown(until)
+        if any((guess.part, guess.answer) == (part, answer) for guess in self._rivals()):
+            raise Held(f"another submit has just sent {answer}.")
+
+    def _post(self, part: int, answer: str) -> tuple[Guess, Ruling]:
+        def record() -> None:
+            now = self._clock.now()
+            self._ledger.add(
+                Guess(self._puzzle, part, answer, Verdict.PENDING, now, ASSUMED_COOLDOWN)
+            )
+
+        try:
+            ruling = self._site.answer(self._puzzle, part, answer, record)
+        except (Unreachable, BadReply, Refused, Locked) as error:
+            if isinstance(error, BadReply) or (isinstance(error, Unreachable) and error.sent):
+                ruling = Ruling(Verdict.UNKNOWN, ASSUMED_COOLDOWN, error.cause)
+            else:  # it was certainly not judged
+                self._ledger.settle(self._ledger.guesses[-1], None)
+                raise
+        return self._ledger.guesses[-1], ruling
+
+    def _ask_the_page(self, guess: Guess, ruling: Ruling) -> Ruling:
+        page = None
+        with suppress(AocError):
+            page = self._site.page(self._puzzle)
+            self._settle_by(page)
+        if page is None or page.stars < guess.part:
+            return ruling
+        if ruling.verdict != Verdict.WRONG_LEVEL and _won(guess, page):
+            return Ruling(Verdict.RIGHT)
+        raise AlreadyWon(guess.part, page.answers.get(guess.part))
+
+    def _settle_by(self, page: PuzzlePage) -> list[Guess]:
+        recovered = []
+        for guess in self._ledger.guesses:
+            if guess.puzzle != self._puzzle or guess.verdict not in _UNDECIDED:
+                continue
+            if _won(guess, page):
+                settled = guess._replace(verdict=Verdict.RIGHT, wait=0)
+            elif guess.verdict == Verdict.PENDING:
+                settled = guess._replace(verdict=Verdict.UNKNOWN)
+            else:
+                continue
+            self._settle(guess, settled)
+            if guess.verdict == Verdict.PENDING:
+                recovered.append(settled)
+        return recovered
+
+    def _settle(self, old: Guess, new: Guess) -> None:
+        self._familiar.add(new)
+        self._ledger.settle(old, new)
+
+    def _rivals(self) -> list[Guess]:
+        guesses = self._ledger.guesses
+        return [g for g in guesses if g.puzzle == self._puzzle and g not in self._familiar]
+
+
+def _won(guess: Guess, page: PuzzlePage) -> bool:
+    # The final star has no answer on the page.
+    return page.stars >= guess.part and page.answers.get(guess.part) in (guess.answer, None)

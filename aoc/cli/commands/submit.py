@@ -1,0 +1,57 @@
+"""`aoc submit`."""
+
+from typing import Annotated
+
+import typer
+
+from aoc.actions.choosing import select_one
+from aoc.actions.submitting import Order, Submission
+from aoc.cli import options
+from aoc.cli.invocation import begin
+from aoc.cli.views import submission as view
+from aoc.cli.views.day import QuietView
+from aoc.cli.views.progress import Countdown
+from aoc.errors import SetupError
+from aoc.running.runner import Runner
+
+
+def command(
+    call: typer.Context,
+    day: options.Day = None,
+    year: options.Year = None,
+    part: options.Part = None,
+    answer: Annotated[
+        str | None, typer.Option(metavar="VALUE", help="Send this value, and run nothing.")
+    ] = None,
+    variant: options.Variant = None,
+    force: Annotated[
+        bool,
+        typer.Option("--force", help="Send despite a failing example, or part 1's answer again."),
+    ] = False,
+    wait: Annotated[bool, typer.Option("--wait", help="Sit out a cooldown, then send.")] = False,
+    timeout: options.Timeout = None,
+    as_json: options.Json = False,
+) -> None:
+    """Send the part that is due, unless it is known to be wrong.
+
+    \b
+    Examples:
+      aoc submit 4
+      aoc submit 4 --answer 1234 --wait
+      aoc submit 2023/25 --part 2
+    """
+    invocation = begin(call, as_json)
+    screen, context = invocation.screen, invocation.context()
+    if answer is not None and variant:
+        raise SetupError("--answer and --variant contradict each other.", "Give one of them.")
+    puzzle = select_one(context, day, year)
+    countdown = Countdown(screen, "Cooldown: sending in") if wait else None
+    limit = options.timeout_for(timeout, None)
+    runner = Runner(invocation.worker, QuietView(screen), limit, interactive=True)
+    if answer is None:
+        invocation.worker.start()
+    submission = Submission(context, runner, Order(puzzle, part, answer, variant, force, countdown))
+    view.carry_out(screen, submission)
+    if as_json:
+        screen.print_json(view.as_json(submission))
+    raise typer.Exit(submission.exit_code)
