@@ -1,0 +1,88 @@
+"""Saved measurements, by name."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from aoc import state
+from aoc.bench.timings import Machine, Measurement, Timing
+from aoc.errors import SetupError, suggest
+from aoc.events import Puzzle
+from aoc.workspace import Workspace
+
+PUBLISHED = "readme"
+"""The baseline that holds what the README shows."""
+
+
+class Baseline:
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+            raise SetupError(
+                f"`{name}` cannot name a baseline.", "Use letters, digits, dots and dashes."
+            )
+        self.name, self._workspace = name, workspace
+        self.path = workspace.baselines / f"{name}.json"
+        self.measurements = self._read()
+
+    def require_saved(self) -> "Baseline":
+        if not self.path.exists():
+            names = baseline_names(self._workspace)
+            remedy = suggest(self.name, names) if names else f"Save it with `--save {self.name}`."
+            raise SetupError(f"There is no baseline `{self.name}`.", remedy)
+        return self
+
+    def find(self, puzzle: Puzzle, variant: str | None) -> Measurement | None:
+        return next(
+            (m for m in self.measurements if (m.puzzle, m.variant) == (puzzle, variant)), None
+        )
+
+    def update(self, measurements: Sequence[Measurement]) -> None:
+        """Replace the days that were measured, and keep the others."""
+        measured = {measurement.puzzle for measurement in measurements}
+        kept = [old for old in self._read() if old.puzzle not in measured]
+        self.measurements = sorted(
+            [*kept, *measurements], key=lambda m: (m.puzzle, m.variant or "")
+        )
+        state.save(
+            self.path, {"measurements": list(map(as_record, self.measurements))}, private=False
+        )
+
+    def _read(self) -> list[Measurement]:
+        return state.load(self.path, _measurements_from, "Mend it, or move it away.") or []
+
+
+def baseline_names(workspace: Workspace) -> list[str]:
+    paths: list[Path] = sorted(workspace.baselines.glob("*.json"))
+    return [path.stem for path in paths]
+
+
+def as_record(measurement: Measurement) -> dict[str, Any]:
+    return {
+        **measurement.puzzle._asdict(),
+        "variant": measurement.variant,
+        "case": measurement.case,
+        "sha256": measurement.sha256,
+        "machine": measurement.machine._asdict(),
+        "at": measurement.at,
+        "timings": {phase: timing._asdict() for phase, timing in measurement.timings.items()},
+    }
+
+
+def _measurements_from(record: dict[str, Any]) -> list[Measurement]:
+    def timing(row: dict[str, Any]) -> Timing:
+        median, q1, q3, least, most, rounds = (state.expect_number(row[f]) for f in Timing._fields)
+        return Timing(median, q1, q3, least, most, int(rounds))
+
+    return [
+        Measurement(
+            Puzzle(state.expect(row["year"], int), state.expect(row["day"], int)),
+            row["variant"] and state.expect(row["variant"], str),
+            state.expect(row["case"], str),
+            state.expect(row["sha256"], str),
+            Machine(*(state.expect(row["machine"][field], str) for field in Machine._fields)),
+            state.expect_number(row["at"]),
+            {phase: timing(figures) for phase, figures in row["timings"].items()},
+        )
+        for row in record["measurements"]
+    ]
