@@ -1,0 +1,99 @@
+"""`aoc new`."""
+
+from typing import Annotated
+
+import typer
+
+from aoc.actions.choosing import select_one
+from aoc.actions.context import Context
+from aoc.actions.scaffolding import Scaffold, Step
+from aoc.cli import options
+from aoc.cli.invocation import begin
+from aoc.cli.layout import Span, bold, dim
+from aoc.cli.screen import Screen
+from aoc.cli.views.day import explain_missing_input
+from aoc.cli.views.progress import Countdown
+from aoc.errors import NotNow
+from aoc.events import Puzzle
+from aoc.examples_writing import BLANK
+from aoc.text import shown
+
+_MOST_LINES = 10
+
+
+def command(
+    call: typer.Context,
+    day: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[DAY]", help="4 or 2022/7. Default: today's, or with --wait the next."
+        ),
+    ] = None,
+    year: options.Year = None,
+    wait: Annotated[bool, typer.Option("--wait", help="Count down to the unlock first.")] = False,
+) -> None:
+    """Start a day: its module, its examples and its input.
+
+    \b
+    Examples:
+      aoc new --wait
+      aoc new 2022/7
+    """
+    invocation = begin(call)
+    screen, context = invocation.screen, invocation.context()
+    puzzle = select_one(context, day, year) if day else _by_the_clock(screen, context, wait)
+    if wait and not context.calendar.is_open(puzzle):
+        _check_token(screen, context)
+        context.clock.wait_until(puzzle.unlock, Countdown(screen, f"{puzzle} unlocks in"))
+    context.calendar.require_open(puzzle)
+
+    def announce_retry(error: NotNow, pause: int) -> None:
+        screen.warn(f"{error.cause} Trying again in {pause} s.")
+
+    scaffold = Scaffold(context, puzzle, announce_retry if wait else None)
+    screen.print(bold(str(puzzle)))
+    for step in scaffold.build():
+        _show(screen, step)
+    for note in scaffold.notes:
+        screen.say(note, "yellow")
+    examples = scaffold.workspace.examples_path(puzzle)
+    if examples.read_bytes() == BLANK.encode():
+        screen.say(f"Paste an example and its answer into {shown(examples)}.")
+    if context.store and not context.store.input_path(puzzle).exists():
+        explain_missing_input(screen, context, puzzle)
+    screen.say(f"Next: `aoc read {puzzle.selector}`, then `aoc watch {puzzle.selector}`.", "dim")
+
+
+def _by_the_clock(screen: Screen, context: Context, wait: bool) -> Puzzle:
+    calendar = context.calendar
+    today, coming = calendar.today(), calendar.next_to_unlock()
+    if wait:
+        if today and not (context.workspace and context.registry.modules(today)):
+            screen.warn(f"{today} is open already: `aoc new` starts that one.")
+        return coming
+    if today is None:
+        raise NotNow(
+            f"No puzzle opened today. {coming} unlocks in {calendar.time_until(coming)}.",
+            f"Name a day, as in `aoc new {calendar.latest_year()}/1`, or count down with `--wait`.",
+        )
+    return today
+
+
+def _check_token(screen: Screen, context: Context) -> None:
+    """Now, while there is still time to replace it."""
+    try:
+        screen.say(f"✓ Logged in as {context.site.check_token().name}.", "green")
+    except NotNow as error:
+        screen.warn(f"The token could not be checked. {error.cause}")
+
+
+def _show(screen: Screen, step: Step) -> None:
+    style = "dim" if step.outcome == "kept" else "green"
+    screen.print(["  ", Span(f"{step.outcome:8}", style), shown(step.path)])
+    for example in step.guessed:
+        lines = example.text.split("\n")
+        answers = ", ".join(f"part {part} = {answer}" for part, answer in example.expected.items())
+        screen.print(["    ", Span("guessed", "yellow"), f" {answers} for:"])
+        screen.print(*(Span(f"      {line}", "cyan") for line in lines[:_MOST_LINES]))
+        if len(lines) > _MOST_LINES:
+            screen.print(dim(f"      and {len(lines) - _MOST_LINES} more lines"))

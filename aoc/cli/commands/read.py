@@ -1,0 +1,42 @@
+"""`aoc read`."""
+
+from typing import Annotated
+
+import typer
+
+from aoc.actions.choosing import select_one
+from aoc.actions.reading import page_to_read
+from aoc.cli import options
+from aoc.cli.invocation import begin
+from aoc.cli.views.puzzle import rendered, show_paged
+from aoc.errors import NotNow
+from aoc.remote.token import NoToken
+
+
+def command(
+    call: typer.Context,
+    day: options.Day = None,
+    year: options.Year = None,
+    part: options.Part = None,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Ask the site again.")] = False,
+) -> None:
+    """Show the puzzle. In a pipe it is Markdown.
+
+    \b
+    Examples:
+      aoc read 4
+      aoc read --part 2
+    """
+    invocation = begin(call)
+    screen, context = invocation.screen, invocation.context()
+    puzzle = select_one(context, day, year)
+    if part == 2 and context.token is None:
+        raise NoToken
+    notes: list[str] = []
+    articles = page_to_read(context, puzzle, part, refresh, notes).articles
+    if part == 2 and len(articles) < 2:
+        raise NotNow(f"Part 2 of {puzzle} is not open yet.", "Solve part 1 first.")
+    text = rendered(screen, articles[part - 1 : part] if part else articles)
+    show_paged(screen, text, context.environment)
+    for note in notes:
+        screen.warn(note)

@@ -1,0 +1,38 @@
+"""`aoc watch`."""
+
+import typer
+
+from aoc import files
+from aoc.actions.checking import Plan
+from aoc.actions.choosing import module_for, select_one
+from aoc.cli import options
+from aoc.cli.invocation import begin
+from aoc.cli.watch_loop import WatchLoop
+
+
+def command(
+    call: typer.Context,
+    day: options.Day = None,
+    year: options.Year = None,
+    part: options.Part = None,
+    variant: options.Variant = None,
+    no_examples: options.NoExamples = False,
+    timeout: options.Timeout = None,
+) -> None:
+    """Rerun a day on every save. Keys: s submits, r reruns, q quits.
+
+    \b
+    Examples:
+      aoc watch
+      aoc watch 4 --part 2 --variant fast
+    """
+    invocation = begin(call)
+    invocation.worker.start()
+    context = invocation.context()
+    workspace = context.require_workspace("`aoc watch`")
+    module = module_for(context, select_one(context, day, year), variant)
+    limit = options.timeout_for(timeout, None)
+    if not workspace.inputs.exists():  # so that an input pasted later is noticed
+        files.hide_from_git(workspace.inputs)
+    plan = Plan(part, examples=not no_examples, gated=True)
+    WatchLoop(invocation, context, workspace, module, plan, limit).run()

@@ -1,0 +1,56 @@
+"""Single key presses, with the terminal put back as it was."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import Thread
+
+HUNG_UP = "\x04"
+
+
+@contextmanager
+def key_presses(on_key: Callable[[str], None]) -> Iterator[None]:
+    """Meanwhile, `on_key` is called from another thread with each key."""
+    with _unbuffered():
+        Thread(target=_read_keys, args=[on_key], daemon=True).start()
+        yield
+
+
+def _read_keys(on_key: Callable[[str], None]) -> None:
+    if sys.platform == "win32" and os.isatty(0):
+        import msvcrt
+
+        while True:
+            key = msvcrt.getwch()
+            if key in "\x00\xe0":  # a special key, whose second half looks like a letter
+                msvcrt.getwch()
+            else:
+                on_key(key)
+    is_terminal = os.isatty(0)
+    with suppress(OSError):
+        while typed := os.read(0, 1024):
+            # Several at once are a paste or a special key, and the letters in them are no commands.
+            if len(typed) == 1 or not is_terminal:
+                for key in typed.decode("latin-1"):
+                    on_key(key)
+    if is_terminal:
+        on_key(HUNG_UP)
+
+
+@contextmanager
+def _unbuffered() -> Iterator[None]:
+    if sys.platform == "win32" or not os.isatty(0):
+        yield
+        return
+
+    import termios
+    import tty
+
+    before = termios.tcgetattr(0)
+    tty.setcbreak(0)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):  # the terminal may be gone
+            termios.tcsetattr(0, termios.TCSADRAIN, before)
