@@ -1,0 +1,39 @@
+"""`aoc run --all` over trivial days whose inputs are on disk."""
+
+import sys
+from statistics import median
+
+from scratch import judge, scratch
+
+SIZES = (1, 50, 250)
+DAY = "def parse(text): return text.split()\ndef part1(words): return len(words)\npart2 = part1\n"
+
+
+def seconds_for(days: int) -> float:
+    with scratch() as place:
+        for number in range(days):
+            name = f"{2015 + number // 25}/day{number % 25 + 1:02}"
+            place.write(f"days/y{name}.py", DAY)
+            place.write(f"days/y{name}.toml", '[[example]]\ninput = "a b"\npart1 = 2\npart2 = 2\n')
+            place.write(f"inputs/{name}.txt", "a b c\n")
+            place.write(f"inputs/{name}.toml", "part1 = 3\npart2 = 3\n")
+        runs = [place.time("aoc", "run", "--all") for _ in range(7)]
+    assert all(f"{4 * days} correct" in output for _, output in runs)
+    return median(seconds for seconds, _ in runs)
+
+
+def main() -> bool:
+    one, some, most = times = [seconds_for(days) for days in SIZES]
+    for days, seconds in zip(SIZES, times, strict=True):
+        print(f"{days:3} days: {seconds:.2f} s")
+    early, late = (some - one) / (SIZES[1] - SIZES[0]), (most - some) / (SIZES[2] - SIZES[1])
+    return all(
+        [
+            judge("seconds for 250 days", most, at_most=10),
+            judge("cost of a day from the 50th on / before it", late / early, at_most=2),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
