@@ -1,0 +1,75 @@
+"""Files as version 1 wrote them. Later releases must open them: add cases here, and change none."""
+
+import hashlib
+import json
+
+from support.standin import TOKEN
+
+SHA256 = hashlib.sha256(b"10\n20\n30").hexdigest()
+GUESS = {"year": 2024, "day": 5, "part": 2, "at": 1733375000.5, "wait": 60}
+VERDICTS = "wrong too_soon wrong_level empty unrecognised unknown pending".split()  # noqa: SIM905
+LEDGER = {
+    "version": 1,
+    "guesses": [
+        {**GUESS, "part": 1, "answer": "60", "verdict": "right", "wait": 0},
+        {**GUESS, "answer": "100", "verdict": "too_low"},
+        {**GUESS, "answer": "9000", "verdict": "too_high"},
+        *({**GUESS, "answer": "500", "verdict": verdict} for verdict in VERDICTS),
+    ],
+}
+TIMING = {
+    "median_ns": 5000,
+    "q1_ns": 4000,
+    "q3_ns": 6000,
+    "min_ns": 3000,
+    "max_ns": 9000,
+    "rounds": 9,
+}
+BASELINE = {
+    "version": 1,
+    "measurements": [
+        {
+            "year": 2024,
+            "day": 5,
+            "variant": None,
+            "case": "input",
+            "sha256": SHA256,
+            "machine": {"python": "CPython 3.11.7", "cpu": "Abacus", "system": "Linux"},
+            "at": 1733375000.5,
+            "timings": {"parse": TIMING, "part1": TIMING},
+        }
+    ],
+}
+
+
+def test_examples_input_and_answers(user):
+    user.day(
+        "def part1(text, *, times=1): return len(text) * times\ndef part2(text): return 'abc'",
+        "[[example]]\ninput = '''\nab\n'''\npart1 = 6\npart2 = \"abc\"\n"
+        "params = {times = 3}\nguessed = true\n",
+        "10\n20\n30\n",
+    )
+    user.write("inputs/2024/day05.toml", f'part1 = "8"\npart2 = "abc"\nsha256 = "{SHA256}"\n')
+    assert user.aoc("run", "--json").rows("status") == ["correct"] * 4
+
+
+def test_ledger(user, site):
+    site.user.stars[2024, 5] = 1
+    path = user.write(user.aocd / "aoc-runner/accounts/4242/ledger.json", json.dumps(LEDGER))
+    codes = [
+        user.aoc("submit", "2024/5", "--answer", answer).code for answer in (99, 9001, 500, 6000)
+    ]
+    assert (codes, site.guesses) == ([1, 1, 1, 0], [(2, "6000")])
+    assert json.loads(path.read_text())["guesses"][:9] == LEDGER["guesses"][:9]
+
+
+def test_baseline_and_stars(user, site):
+    user.day()
+    user.write(".aoc/baselines/old.json", json.dumps(BASELINE))
+    owners = {hashlib.sha256(TOKEN.encode()).hexdigest(): "github.tester.4242"}
+    user.write(user.aocd / "aoc-runner/tokens.json", json.dumps({"version": 1, "owners": owners}))
+    user.write(
+        user.aocd / "aoc-runner/accounts/4242/stars.json", '{"version": 1, "stars": {"2024/5": 2}}'
+    )
+    day = user.aoc("status", "--json").json["years"][0]["days"][4]
+    assert (day["bench_ns"], day["stars"], site.requests) == (10_000, 2, [])
