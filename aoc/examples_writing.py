@@ -10,6 +10,7 @@ import tomlkit
 from aoc import files
 from aoc.cases import Case
 from aoc.text import normalise
+from aoc.tomlfile import editable
 
 BLANK = """\
 # Paste the example between the quotes, and take the # off each answer that you know.
@@ -25,7 +26,7 @@ def write_examples(path: Path, guesses: Sequence[Case]) -> None:
     """A guess joins an earlier guess with the same input, and is otherwise added at the end."""
 
     def add_all(text: str) -> str:
-        document = tomlkit.parse("" if text == BLANK else text)
+        document = editable("" if text == BLANK else text)
         for case in guesses:
             _add(document, case)
         return tomlkit.dumps(document)

@@ -9,7 +9,7 @@ from aoc.cases import INPUT, Case
 from aoc.errors import SetupError
 from aoc.events import Puzzle
 from aoc.text import fingerprint, read_file, shown
-from aoc.tomlfile import answers_in, read_toml, require_known_keys
+from aoc.tomlfile import answers_in, editable, read_toml, require_known_keys
 
 # Not any "<": some real inputs are strings of arrows.
 _ERROR_PAGES = (
@@ -109,21 +109,19 @@ class InputStore:
 
     def accept(self, puzzle: Puzzle, text: str, answers: Mapping[int, str]) -> Path | None:
         """Store what the site accepted for `text`. Returns a copy of any answers it displaced."""
-        import tomlkit
-
         path = self.answers_path(puzzle)
         stored, valid = self.accepted(puzzle).answers, self.case(puzzle, text).expected
         merged = {**valid, **answers}
 
         def update(old: str) -> str:
-            document = tomlkit.parse(old)
+            document = editable(old)
             for part in stored.keys() - merged.keys():
                 del document[f"part{part}"]
             for part, answer in sorted(merged.items()):
                 if stored.get(part) != answer:
                     document[f"part{part}"] = answer
             document["sha256"] = fingerprint(text)
-            return tomlkit.dumps(document)
+            return document.as_string()
 
         files.hide_from_git(self.folder)
         if files.create(path, update("").encode()):

@@ -3,12 +3,15 @@
 import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from aoc.answers import NotAnAnswer, answer_of
 from aoc.errors import SetupError, suggest
 from aoc.events import PARTS
 from aoc.text import read_file, shown
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -22,6 +25,14 @@ def read_toml(path: Path) -> dict[str, Any]:
             f"{shown(path)} is not valid TOML: {error}.",
             "Mend that line. Text needs quotes, and several lines go between ''' and '''.",
         ) from None
+
+
+def editable(text: str) -> "TOMLDocument":
+    """A document that keeps its comments and layout when it is changed."""
+    import tomlkit
+
+    # Ended with a newline, or an addition could land inside a final comment.
+    return tomlkit.parse(text + "\n" if text and not text.endswith("\n") else text)
 
 
 def require_known_keys(keys: Iterable[str], known: Collection[str], where: str) -> None:

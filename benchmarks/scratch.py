@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import plain
 from cards import generate
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -26,11 +27,21 @@ class Scratch(NamedTuple):
         path.write_text(text, encoding="utf-8")
         return path
 
-    def add_day_4(self) -> str:
+    def add_day_4(self, *variants: str) -> str:
         """Copy in the repository's day 4, with a generated input. Returns that input."""
-        for name in ("days/y2023/day04.py", "days/y2023/day04.toml"):
-            self.write(name, (REPOSITORY / name).read_text(encoding="utf-8"))
-        return self.write("inputs/2023/day04.txt", generate() + "\n").read_text().rstrip("\n")
+        for name in ("day04.py", "day04.toml", *variants):
+            source = REPOSITORY / "days/y2023" / name
+            self.write(f"days/y2023/{name}", source.read_text(encoding="utf-8"))
+        text = generate()
+        self.write("inputs/2023/day04.txt", text + "\n")
+        return text
+
+    def accept_day_4(self) -> tuple[str, str]:
+        """Store the plain approach's answers as the accepted ones, and return them."""
+        matches = plain.parse(generate())
+        first, second = str(plain.part1(matches)), str(plain.part2(matches))
+        self.write("inputs/2023/day04.toml", f"part1 = {first}\npart2 = {second}\n")
+        return first, second
 
     def time(self, program: str, *arguments: str) -> tuple[float, str]:
         """The seconds that the whole process took, and its output."""

@@ -21,9 +21,7 @@ PAGE = "<title>Day 4 - Advent of Code 2023</title><article><h2>--- Day 4: Scratc
 def main() -> bool:
     with scratch() as place:
         text = place.add_day_4()
-        rows = json.loads(place.time("aoc", "run", "4", "--json", "--no-examples")[1])["results"]
-        first, second = (row["answer"] for row in rows)
-        place.write("inputs/2023/day04.toml", f"part1 = {first}\npart2 = {second}\n")
+        first, second = place.accept_day_4()
         for name, content in {
             "token": TOKEN,
             "token2id.json": json.dumps({TOKEN: ACCOUNT}),

@@ -173,11 +173,11 @@ def test_deep_recursion(user):
         @functools.cache
         def cached(n): return n and 1 + cached(n - 1)
         def part1(t): return depth(500_000)
-        def part2(t): return cached(100_000)
+        def part2(t): return cached(90_000)
         """,
     )
     assert plain[1] == "500000"
-    assert cached[1] == "100000" or "A dict as the cache" in cached[2]
+    assert cached[1] == "90000"
 
 
 def test_the_portable_deep_stack_returns_and_raises():

@@ -68,11 +68,6 @@ def _trim(error: BaseException | None, importer: Importer, seen: set[int]) -> No
 def _advice(error: BaseException, importer: Importer) -> str | None:
     if isinstance(error, SystemExit):
         return "Return the answer rather than calling sys.exit()."
-    if isinstance(error, RecursionError) and (3, 12) <= sys.version_info < (3, 14):
-        return (
-            "If the recursion does end: this Python limits recursion through C code, such as "
-            "functools.cache, whatever the recursion limit. A dict as the cache has no such limit."
-        )
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return None
     package = error.name.partition(".")[0]

@@ -2,11 +2,16 @@
 
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import repeat, starmap
 from typing import TypeVar
 
 RECURSION_LIMIT = 1_000_000
 _STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
+_C_RECURSION_UNITS = 300_000  # a level of a cached function takes up to three
+_this_thread = threading.local()
 T = TypeVar("T")
 
 
@@ -17,10 +22,15 @@ def lift_limits() -> None:
 
 def on_deep_stack(function: Callable[[], T]) -> T:
     """Call `function` with the limits lifted, and a stack for recursion through C (`@cache`)."""
+
+    def call() -> T:
+        _allow_recursion_through_c()
+        return function()
+
     depth, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
     lift_limits()
     try:
-        return function() if _grow_main_stack() else in_roomy_thread(function)
+        return call() if _grow_main_stack() else in_roomy_thread(call)
     finally:
         sys.setrecursionlimit(depth)
         sys.set_int_max_str_digits(digits)
@@ -49,6 +59,8 @@ def in_roomy_thread(function: Callable[[], T]) -> T:
 
 def _grow_main_stack() -> bool:
     """Only Linux can. It is worth it, because signals and windows need the main thread."""
+    if sys.version_info >= (3, 14):  # which keeps to the size that it found at start-up
+        return False
     if sys.platform == "linux" and threading.current_thread() is threading.main_thread():
         import resource
 
@@ -59,3 +71,17 @@ def _grow_main_stack() -> bool:
             resource.setrlimit(resource.RLIMIT_STACK, (_STACK_BYTES, hard))
             return True
     return False
+
+
+def _allow_recursion_through_c() -> None:
+    """Python 3.12 and 3.13 stop it after a few thousand levels at most, whatever the limit.
+
+    Their allowance is a counter in each thread, with no setter. Py_LeaveRecursiveCall adds one.
+    """
+    if (3, 12) <= sys.version_info < (3, 14) and not hasattr(_this_thread, "allowed"):
+        _this_thread.allowed = True
+        with suppress(ImportError, AttributeError):  # not CPython, or built without ctypes
+            from ctypes import PYFUNCTYPE, pythonapi
+
+            add_one = PYFUNCTYPE(None)(("Py_LeaveRecursiveCall", pythonapi))
+            deque(starmap(add_one, repeat((), _C_RECURSION_UNITS)), maxlen=0)
