@@ -1,5 +1,6 @@
 """Reading the TOML that users write."""
 
+import re
 import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -18,13 +19,23 @@ def read_toml(path: Path) -> dict[str, Any]:
     """The file's table: empty if there is no file."""
     if not path.exists():
         return {}
+    text = read_file(path)
     try:
-        return tomllib.loads(read_file(path))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise SetupError(
-            f"{shown(path)} is not valid TOML: {error}.",
-            "Mend that line. Text needs quotes, and several lines go between ''' and '''.",
-        ) from None
+        remedy = _remedy(text, str(error))
+        raise SetupError(f"{shown(path)} is not valid TOML: {error}.", remedy) from None
+
+
+def _remedy(text: str, complaint: str) -> str:
+    """Names a character that came with pasting and looks like a plain one."""
+    from unicodedata import name
+
+    if place := re.search(r"line (\d+), column (\d+)", complaint):
+        culprit = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if not culprit.isascii():
+            return f"There is a {name(culprit, 'special character').lower()} there: retype it."
+    return "Mend that line. Text needs quotes, and several lines go between ''' and '''."
 
 
 def editable(text: str) -> "TOMLDocument":

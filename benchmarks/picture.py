@@ -21,6 +21,7 @@ def main() -> None:
     picture = console.export_svg(title="aoc", theme=MONOKAI, unique_id="aoc")
     # Without rich's web fonts, which a README may not load.
     picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.S)
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     (REPOSITORY / "docs/output.svg").write_text(picture, encoding="utf-8")
 
 

@@ -62,6 +62,7 @@ def test_a_bad_call(user, line, words):
         ("days/y2024/day05.toml", '[[example]]\ninput = "1"\npart1 = 1.5', "whole number"),
         ("days/y2024/day05.toml", "[[example]]\npart1 = 1", "no `input`"),
         ("days/y2024/day05.toml", '[[example]]\ninput = "1"\nparams = 6', "steps = 6"),
+        ("inputs/2024/day05.toml", "part1 =\xa01", "no-break space"),
         ("inputs/2024/day05.toml", "prat1 = 1", "Did you mean `part1`?"),
         ("inputs/2024/day05.txt", "", "is empty"),
         ("inputs/2024/day05.txt", b"\x89PNG\0", "not UTF-8"),

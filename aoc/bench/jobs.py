@@ -5,11 +5,14 @@ import platform
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Generator
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 import pytest
+from pytest_benchmark.plugin import get_cpu_info
+from pytest_benchmark.stats import Stats
 
 from aoc.bench.collecting import DayFile
 from aoc.bench.sampling import BEFORE_ROUND
@@ -18,15 +21,14 @@ from aoc.cases import Case
 from aoc.registry import DayModule
 from aoc.running import channel
 
-_FEWEST_ROUNDS = 3
+# Modules and phases take turns, so that a busy moment on the machine is not all one's own.
+_TURNS = 3
 _HEARTBEAT = 0.2
 Key = tuple[str | None, str]
 """A variant and a phase."""
 
 
 def describe_machine(_report: Callable[..., None]) -> Machine:
-    from pytest_benchmark.plugin import get_cpu_info
-
     info: dict[str, Any] = get_cpu_info()  # type: ignore[no-untyped-call]
     return Machine(
         f"{platform.python_implementation()} {platform.python_version()}",
@@ -57,12 +59,18 @@ def measure(
                 *(folder, f"--rootdir={folder}", "-c", os.devnull, "--noconftest", "-s"),
                 *("-p", "no:cacheprovider", "-p", "pytest_benchmark.plugin", "--assert=plain"),
                 f"--benchmark-storage={folder}",
-                f"--benchmark-max-time={budget:f}",
-                f"--benchmark-min-rounds={_FEWEST_ROUNDS}",
+                f"--benchmark-max-time={budget / _TURNS:f}",
+                "--benchmark-min-rounds=1",
             ],
             plugins=[plugin],
         )
-    return plugin.outcomes
+    return {key: _timing(stats) for key, stats in plugin.samples.items()} | plugin.failures
+
+
+def _timing(stats: Stats) -> Timing:
+    seconds = (stats.median, stats.q1, stats.q3, stats.min, stats.max)
+    median, q1, q3, least, most = (round(value * 1e9) for value in seconds)
+    return Timing(median, q1, q3, least, most, stats.rounds)
 
 
 class _Measurer:
@@ -70,21 +78,22 @@ class _Measurer:
         self, report: Callable[..., None], work: list[tuple[DayModule, str, Case]]
     ) -> None:
         self._report, self._work = report, work
-        self._keys: dict[pytest.Item, Key] = {}
+        self._keys: dict[int, Key] = {}
         self._current: Key = (None, "")
         self._reported = 0.0
-        self.outcomes: dict[Key, Timing | str] = {}
+        self.samples: dict[Key, Stats] = defaultdict(Stats)
+        self.failures: dict[Key, str] = {}
 
     def pytest_collection(self, session: pytest.Session) -> bool:
         session.config.stash[BEFORE_ROUND] = self._heartbeat
-        for module, phase, case in self._work:
+        for module, phase, case in self._work * _TURNS:
             file = DayFile.from_parent(session, path=module.path, module=module)
-            self._keys[file.benchmark(phase, case)] = (module.variant, phase)
-        session.items = list(self._keys)
+            session.items.append(file.benchmark(phase, case))
+            self._keys[id(session.items[-1])] = (module.variant, phase)
         return True
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        self._current, self._reported = self._keys[item], 0
+        self._current, self._reported = self._keys[id(item)], 0
         self._heartbeat()
 
     @pytest.hookimpl(wrapper=True)
@@ -92,12 +101,9 @@ class _Measurer:
         try:
             yield
         except BaseException as error:
-            self.outcomes[self._current] = str(error)
+            self.failures[self._current] = str(error)
             raise
-        stats = item.funcargs["benchmark"].stats.stats
-        seconds = (stats.median, stats.q1, stats.q3, stats.min, stats.max)
-        median, q1, q3, least, most = (round(value * 1e9) for value in seconds)
-        self.outcomes[self._current] = Timing(median, q1, q3, least, most, stats.rounds)
+        self.samples[self._current].data += item.funcargs["benchmark"].stats.stats.data
 
     def _heartbeat(self) -> None:
         """Shows progress, and makes the time limit one for each round."""

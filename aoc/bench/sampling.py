@@ -13,6 +13,7 @@ from aoc.cases import Case
 from aoc.running.execution import Outcome, Solution
 
 BEFORE_ROUND = pytest.StashKey[Callable[[], None]]()
+_COSTS = pytest.StashKey[dict[tuple[str, str], float]]()
 _MOST_ROUNDS = 2000
 _QUICK = 0.05
 
@@ -49,8 +50,11 @@ def sample(
     gc.collect()
     gc.freeze()  # collection stays on, but has the solution's objects to look at and not pytest's
     try:
-        cost = warm_up()
-        if cost < _QUICK:  # the first round reuses the import that checked the module
+        # A slow phase that is sampled in several turns is warmed up only for the first.
+        costs, key = config.stash.setdefault(_COSTS, {}), (solution.name, phase)
+        cost = costs[key] = costs.get(key) or warm_up()
+        if cost < _QUICK:
+            warm_up()  # which may reuse the import that checked the module, and so cost less
             cost = warm_up()
         fitting = int(float(config.getoption("benchmark_max_time")) / cost)
         rounds = max(config.getoption("benchmark_min_rounds"), min(fitting, _MOST_ROUNDS))

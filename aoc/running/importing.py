@@ -9,6 +9,7 @@ from types import CodeType, ModuleType
 from typing import Self
 
 _OUR_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_INHERITED = "_AOC_RUNNER_IMPORTER"
 
 
 class Importer:
@@ -41,10 +42,12 @@ class Importer:
         if self.root != self.folder:
             sys.path.append(self.root)  # last, so that a random.py there hides nothing
         sys.meta_path.insert(0, self)
+        os.environ[_INHERITED] = "\n".join([self.package, self.folder, self.root])
         return self
 
     def __exit__(self, *_: object) -> None:
         self._forget()
+        os.environ.pop(_INHERITED, None)
         sys.meta_path.remove(self)
         sys.path[:] = self._path
         sys.modules.update(self._displaced)
@@ -92,6 +95,12 @@ class Importer:
     def _forget(self) -> None:
         while self._names:
             sys.modules.pop(self._names.pop(), None)
+
+
+def inherit_importer() -> None:
+    """In a process that multiprocessing spawned, import as its parent does."""
+    if described := os.environ.get(_INHERITED):
+        Importer(*described.split("\n")).__enter__()
 
 
 class _SourceOnlyLoader(SourceFileLoader):

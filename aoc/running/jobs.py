@@ -11,7 +11,6 @@ from aoc.running.execution import Outcome, Solution
 from aoc.running.importing import Importer
 
 Report = Callable[..., None]
-_INHERITED = "_AOC_RUNNER_IMPORTER"
 
 
 class Target(NamedTuple):
@@ -45,7 +44,6 @@ class _Current:
             self._stack.close()
             self._target, self._solution = target, target.solution()
             self._stack.enter_context(self._solution.importer)
-            os.environ[_INHERITED] = "\n".join(target[1:])
         with suppress(OSError):  # undo a solution's chdir
             self._folder = self._folder or os.getcwd()
             os.chdir(self._folder)
@@ -89,11 +87,6 @@ def profile(
     from aoc.running.profiling import profile_phase
 
     return profile_phase(_current.open(report, target, interactive), phase, text, params)
-
-
-def inherit_importer() -> None:
-    if described := os.environ.get(_INHERITED):
-        Importer(*described.split("\n")).__enter__()
 
 
 def _debugger(report: Report) -> Callable[..., object]:

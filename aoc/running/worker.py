@@ -11,7 +11,8 @@ from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any, BinaryIO
 
-from aoc.running import channel, jobs
+from aoc.running import channel
+from aoc.running.importing import inherit_importer
 from aoc.running.limits import lift_limits, on_deep_stack
 
 
@@ -51,6 +52,7 @@ def serve(jobs_number: int, replies_number: int) -> None:
             busy.clear()
             report(channel.DONE, value)
 
+    import_module("aoc.running.jobs")  # now, while nobody is waiting for it
     gc.freeze()  # so that collecting between parts looks at the solution's objects only
     on_deep_stack(work)
 
@@ -58,7 +60,7 @@ def serve(jobs_number: int, replies_number: int) -> None:
 def prepare_spawned_child() -> None:
     """Let a process that multiprocessing spawned import the solution as the worker did."""
     lift_limits()
-    jobs.inherit_importer()
+    inherit_importer()
 
 
 def _listen(
