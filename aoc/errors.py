@@ -1,6 +1,7 @@
 """Expected errors. Each names its cause and its remedy, and has an exit code."""
 
 import errno
+import re
 from collections.abc import Iterable
 
 OK, FAILED, BAD_SETUP, NOT_NOW = 0, 1, 2, 3
@@ -12,9 +13,10 @@ class AocError(Exception):
     exit_code = FAILED
 
     def __init__(self, cause: str, remedy: str = "") -> None:
-        super().__init__(f"{cause} {remedy}".strip())
-        self.cause = cause
+        # A cause may quote the command line, where a secret can end up by mistake.
+        self.cause = re.sub(r"(?<=view_key=)[\w%-]+|[0-9a-fA-F]{90,}", "[hidden]", cause)
         self.remedy = remedy
+        super().__init__(f"{self.cause} {remedy}".strip())
 
 
 class SetupError(AocError):

@@ -2,6 +2,8 @@
 
 import os
 import stat
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -17,7 +19,12 @@ def replace(path: Path, data: bytes, *, private: bool = False) -> None:
     with _staged(target, data, private) as staged:
         if not private and target.exists():
             staged.chmod(stat.S_IMODE(target.stat().st_mode))
-        os.replace(staged, target)
+        # Windows refuses while a reader or a virus scanner has the file open.
+        for _ in range(20 if sys.platform == "win32" else 0):
+            with suppress(PermissionError):
+                return os.replace(staged, target)
+            time.sleep(0.05)
+        return os.replace(staged, target)
 
 
 def create(path: Path, data: bytes, *, private: bool = False) -> bool:
@@ -58,9 +65,9 @@ def hide_from_git(folder: Path) -> None:
 
 def make_private_folder(folder: Path) -> None:
     """Make `folder`, and any missing parents, for this user's eyes only."""
-    if not folder.is_dir():
-        make_private_folder(folder.parent)
-        folder.mkdir(mode=0o700, exist_ok=True)
+    for each in (*reversed(folder.parents), folder):
+        if not each.is_dir():
+            each.mkdir(mode=0o700, exist_ok=True)
 
 
 @contextmanager

@@ -75,7 +75,8 @@ class InputStore:
 
     def repair(self, puzzle: Puzzle, text: str) -> Path:
         """Replace the stored input. Returns the copy of what was there."""
-        files.hide_from_git(self.folder)
+        if old := self.answered_input(puzzle):
+            self.accept(puzzle, old, {})  # answers typed with no hash must not pass to the new text
         copy = files.keep_copy(self.input_path(puzzle))
         files.replace(self.input_path(puzzle), f"{text}\n".encode())
         return copy
@@ -99,13 +100,13 @@ class InputStore:
             applies = bool(accepted.answers) and self.holds(puzzle, text)
         return Case(INPUT, text, accepted.answers if applies else {})
 
-    def has_answered_input(self, puzzle: Puzzle) -> bool:
-        """Whether there is a sound input, and the stored answers are its own."""
+    def answered_input(self, puzzle: Puzzle) -> str | None:
+        """The stored input, if it is sound and the stored answers are its own."""
         try:
             text = self.read(puzzle)
         except SetupError:
-            return False
-        return text is not None and bool(self.case(puzzle, text).expected)
+            return None
+        return text if text and self.case(puzzle, text).expected else None
 
     def accept(self, puzzle: Puzzle, text: str, answers: Mapping[int, str]) -> Path | None:
         """Store what the site accepted for `text`. Returns a copy of any answers it displaced."""
@@ -116,9 +117,9 @@ class InputStore:
         def update(old: str) -> str:
             document = editable(old)
             for part in stored.keys() - merged.keys():
-                del document[f"part{part}"]
+                document.pop(f"part{part}", None)
             for part, answer in sorted(merged.items()):
-                if stored.get(part) != answer:
+                if stored.get(part) != answer or f"part{part}" not in document:
                     document[f"part{part}"] = answer
             document["sha256"] = fingerprint(text)
             return document.as_string()

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from aoc import files
-from aoc.errors import SetupError, explain
-from aoc.text import read_file, shown
+from aoc.errors import NotNow, SetupError, explain
+from aoc.text import shown
 
 VERSION = 1
+_LOCK_PATIENCE = 60
 T = TypeVar("T")
 
 
@@ -20,13 +21,17 @@ class Damaged(SetupError):
 
 def load(path: Path, build: Callable[[dict[str, Any]], T], remedy: str) -> T | None:
     """What `build` makes of the record, or None if there is none."""
-    if not path.exists():
-        return None
     try:
-        record = json.loads(read_file(path))
+        data = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise explain(error, "read", shown(path)) from None
+    try:
+        record = json.loads(data)
         if expect(record["version"], int) <= VERSION:
             return build(record)
-    except (SetupError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Damaged(f"{shown(path)} is damaged, and was left as it is.", remedy) from None
     raise SetupError(f"{shown(path)} was written by a newer aoc-runner.", "Upgrade aoc-runner.")
 
@@ -61,12 +66,16 @@ def expect_number(value: Any) -> float:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other processes from `path`. The system frees the lock if its holder is killed."""
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     lock = FileLock(path.with_name(path.name + ".lock"))
     try:
         files.make_private_folder(path.parent)
-        lock.acquire(poll_interval=0.02)
+        lock.acquire(_LOCK_PATIENCE, poll_interval=0.02)
+    except Timeout:
+        raise NotNow(
+            f"Another aoc has held {shown(path)} for a minute.", "Resume or end it, and try again."
+        ) from None
     except OSError as error:
         raise explain(error, "write in", shown(path.parent)) from None
     try:

@@ -30,6 +30,7 @@ def test_imports_point_one_way_and_only_the_command_line_prints(path):
         if top == "aoc" and other != own and other in LAYERS:
             assert LAYERS[other] < LAYERS.get(own, 0) or own == "__main__", name
         assert top not in ("typer", "rich") or own == "cli", name
-        assert top not in ("aocd", "urllib3") or own == "remote", name
+        assert top != "urllib3" or own == "remote", name
+        assert top != "aocd", "remote/client.py imports it, late and by name"
     prints = any(isinstance(node, ast.Name) and node.id == "print" for node in nodes)
-    assert not prints or path.name == "jobs.py"  # which speaks as the solution
+    assert not prints or path.match("running/jobs.py")  # which speaks as the solution

@@ -199,3 +199,12 @@ def test_what_is_not_ours_is_not_written_over(user, name, content):
     user.day()
     user.write(name, content)
     assert (bench(user, "--readme").code, user.read(name)) == (2, content)
+
+
+def test_a_module_that_fails_keeps_its_saved_timing(user):
+    user.day()
+    user.day(name="2024/day05_other")
+    bench(user, "--save", "old")
+    user.day("def part1(:")
+    assert bench(user, "--save", "old").code == 1
+    assert len(json.loads(user.read(BASELINE))["measurements"]) == 2

@@ -266,3 +266,8 @@ def test_quitting_the_debugger_ends_the_run(user, terminal):
     screen.wait_for("(Pdb)")
     screen.press("q\n")
     assert screen.wait_for_exit() == 130
+
+
+def test_each_part_may_set_the_start_method(user):
+    code = "import multiprocessing as m\nm.set_start_method('spawn')\npart1 = part2 = len"
+    assert results(user, code) == [("unchecked", "1", None)] * 2

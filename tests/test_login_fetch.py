@@ -120,3 +120,10 @@ def test_another_accounts_answers_are_left_alone(user, site):
 
 def test_fetch_needs_a_token(user):
     assert (user.aoc("fetch", "2024/5").code, user.site.requests) == (2, [])
+
+
+def test_typed_answers_do_not_pass_to_a_repaired_input(user, site):
+    user.day(examples=None, text="1\n2")
+    user.write("inputs/2024/day05.toml", "part1 = 3\npart2 = 2\n")
+    user.aoc("fetch", "--refresh")
+    assert user.aoc("run", "--json").rows("expected") == [None, None]

@@ -9,6 +9,7 @@ import pytest
 from aoc import files
 from aoc.cli.app import COMMANDS
 from aoc.errors import SetupError
+from support.standin import TOKEN
 from support.user import EXAMPLES, SOLUTION
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
@@ -42,6 +43,10 @@ TEXT = "10\n20\n30\n"
         ("status --year 1999", "no Advent of Code 1999"),
         ("leaderboard mine", "not a leaderboard"),
         ("rnu", "run"),
+        ("run --input ~nobody-here.txt", "Cannot read"),
+        ("status https://adventofcode.com/?view_key=5ec2e7", "view_key=[hidden])"),
+        pytest.param(f"run {TOKEN}", "[hidden]", id="a token"),
+        ("run --\x1b[2J", "\\x1b[2J"),
     ],
 )
 def test_a_bad_call(user, line, words):

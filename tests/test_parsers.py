@@ -78,25 +78,25 @@ def test_every_reply(text, verdict, wait, gap):
 
 
 @pytest.mark.parametrize(
-    ("day", "stars", "answers", "has_form"),
+    ("day", "stars", "answers", "can_claim"),
     [
-        (3, 0, {}, True),
-        (1, 1, {1: "60"}, True),
+        (3, 0, {}, False),
+        (1, 1, {1: "60"}, False),
         (2, 2, {1: "60", 2: "6000"}, False),
         (25, 2, {1: "60"}, True),
     ],
 )
-def test_a_puzzle_page_whose_story_imitates_the_players_state(day, stars, answers, has_form):
+def test_a_puzzle_page_whose_story_imitates_the_players_state(day, stars, answers, can_claim):
     story = Story(
         part_one="<p>Your puzzle answer was <code>1</code>. "
         "Both parts of this puzzle are complete!</p>"
     )
     page = parse_puzzle_page(pages.puzzle(2024, day, story, PLAYER, last=day == 25))
-    assert (page.title, page.stars, page.answers, page.has_form) == (
+    assert (page.title, page.stars, page.answers, page.can_claim) == (
         "Parcel Scale",
         stars,
         answers,
-        has_form,
+        can_claim,
     )
 
 

@@ -132,3 +132,8 @@ def test_an_expired_token_takes_no_stars_away(user, site):
     site.users.clear()
     ran = user.aoc("status", "--refresh", "--json")
     assert (ran.code, days_of(ran, 2025)[0]["stars"]) == (2, 2)
+
+
+def test_an_accepted_part_that_now_has_no_answer_is_pointed_out(user, season):
+    user.day("def part1(text): return 3", "", name="2023/day01")
+    assert "2023 day 1, part 2 was accepted, but has no answer" in user.aoc("run", 2023).text

@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+from aoc import state
 from support import pages
 from support.standin import TOKEN
 from support.standin import User as Player
@@ -164,8 +165,10 @@ def test_aocds_guesses_count_under_an_earlier_name_too(user, site):
         return {"part": part, "value": value, "when": when, "message": message}
 
     rows = [row("70", "; your answer is too high"), row("abc", "; your answer is too high")]
-    rows += [row("7", ""), row("60", "", part="b"), row("8", "", "2026-06-01 08:00:00-04:00")]
+    rows += [row("7", ""), row("60", "", part="b")]
     user.write(user.aocd / "github.oldname.4242/2024_05_post.json", json.dumps(rows))
+    just_now = [row("8", "", "2026-06-01 08:00:00-04:00")]
+    user.write(user.aocd / "github.tester.4242/2019_01_post.json", json.dumps(just_now))
     assert [guess(user, value).code for value in (70, 71, 7, 60)] == [1, 1, 1, 3]
     assert site.guesses == []
     assert guess(user, 60, "--wait").code == 0
@@ -379,3 +382,49 @@ def test_a_closed_pipe_loses_no_verdict(user, site):
     assert (child.wait(), child.stderr.read()) == (0, "")
     child.stdout = None
     assert "60" in user.read("inputs/2024/day05.toml")
+
+
+def test_trying_again_after_an_unseen_win_does_not_send_the_next_part(user, site):
+    site.fail("POST", lambda: site.fail("GET", "drop") or (503, ""), processed=True)
+    assert [user.aoc("submit").code, user.aoc("submit").code] == [3, 0]
+    assert site.guesses == [(1, "60")]
+
+
+def test_a_star_won_in_the_browser_brings_part_2s_example_before_part_2_is_sent(user, site):
+    site.user.stars[DAY] = 1
+    user.day(SOLUTION.replace("math.prod", "len"), EXAMPLES.replace("part2 = 24", ""))
+    ran = user.aoc("submit")
+    assert (ran.code, site.guesses) == (1, [])
+    assert "got 3, expected 24" in ran.text
+
+
+def test_misnamed_examples_are_not_taken_for_none(user, site):
+    (user.root / "days/y2024/day05.toml").rename(user.root / "days/y2024/day5.toml")
+    ran = user.aoc("submit")
+    assert (ran.code, site.guesses) == (1, [])
+    assert "rename it" in ran.text
+
+
+def test_answers_for_a_text_that_is_gone_make_way_and_are_kept(user, site):
+    old = 'part1 = "60"\npart2 = "2"\nsha256 = "another"\n'
+    user.write("inputs/2024/day05.toml", old)
+    assert user.aoc("submit").code == 0
+    assert user.aoc("run", "--json", "--no-examples").rows("expected") == ["60", None]
+    assert user.read("inputs/2024/day05.toml.1.bak") == old
+
+
+def test_a_day_that_only_seems_the_last_gets_no_claim(user, site):
+    user.write("pyproject.toml", "[tool.aoc]\nevent_days = { 2024 = 5 }")
+    site.user.stars[DAY] = 1
+    assert (user.aoc("submit", "--part", 2).code, site.guesses) == (1, [])
+
+
+def test_a_ledger_that_is_held_or_unreadable_is_not_called_damaged(user, site, monkeypatch):
+    monkeypatch.setattr(state, "_LOCK_PATIENCE", 0)
+    with state.locked(user.aocd / LEDGER):
+        held = user.aoc("submit")
+    (user.aocd / LEDGER).mkdir()
+    unreadable = user.aoc("submit")
+    assert (held.code, unreadable.code, site.guesses) == (3, 2, [])
+    assert "Another aoc" in held.err
+    assert "Cannot read" in unreadable.err

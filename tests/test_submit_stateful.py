@@ -7,13 +7,13 @@ from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from support.user import User
 
 DAY = (2024, 5)
 TRUTH = {1: 60, 2: 65}
-ANSWERS = st.sampled_from([0, 1, 50, 55, 60, 65, 70, 80])
+ANSWERS = st.sampled_from([1, 0, 50, 55, 60, 65, 70, 80])  # 0 and 1 get no hint
 
 
 class Submitting(RuleBasedStateMachine):
@@ -87,6 +87,12 @@ class Submitting(RuleBasedStateMachine):
 
         self.site.fail(at, lambda: children[0].kill() or "drop", processed=processed)
         self.submit(run, reply_arrives=False)
+
+    @precondition(lambda self: self.received)
+    @rule(data=st.data())
+    def repeat_a_judged_guess(self, data):
+        _, answer = data.draw(st.sampled_from(self.received))
+        self.guess(answer, ["--wait", "--force"])
 
     @rule(seconds=st.sampled_from([10, 61, 1000]))
     def time_passes(self, seconds):

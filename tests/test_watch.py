@@ -152,3 +152,26 @@ def test_leaving_restores_the_terminal(user, terminal, key, code):
     eventually(lambda: not screen.child.getecho())
     screen.press(key)
     screen.wait_for(f"exit {code} True")
+
+
+def test_a_linked_module_and_an_undecodable_name_lose_no_save(user, terminal):
+    user.day(examples="", text="x").unlink()
+    target = user.write(user.home / "kept elsewhere/five.py", returning("'one'"))
+    (user.root / MODULE).symlink_to(target)
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    target.write_text(returning("'two'"))
+    screen.wait_for(" two ")
+    if sys.platform == "linux":
+        user.write("days/\udcff", "")
+        user.write("inputs/2024/day05.txt", "")
+        screen.wait_for("is empty")
+
+
+def test_q_stops_a_guess_that_has_not_left(user, site, terminal):
+    user.day()
+    screen = terminal("watch", skips_sleep=False)
+    screen.wait_for(READY)
+    site.fail("GET /2024/day/5$", lambda: screen.press("q"), processed=True)
+    screen.press("s")
+    assert (screen.wait_for_exit(), site.guesses) == (0, [])

@@ -83,6 +83,11 @@ def check_day(context: Context, runner: Runner, report: DayReport, plan: Plan) -
             report.notes.append(f"Part {part} runs on the input once its examples pass.")
         else:
             report.results.append(runner.run(module, real, part))
+            if report.results[-1].status == Status.UNSOLVED and part in real.expected:
+                report.notes.append(
+                    f"{module.puzzle}, part {part} was accepted, but has no answer in "
+                    f"{module.path.name}."
+                )
     return report
 
 

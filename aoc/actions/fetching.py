@@ -49,13 +49,14 @@ def fetch_days(context: Context, puzzles: Sequence[Puzzle], refresh: bool) -> It
 
 def keep_answers(context: Context, puzzle: Puzzle, answers: Mapping[int, str]) -> list[str]:
     """Store answers that the site accepted, with their input. Returns what to tell the user."""
+    answers = {p: answers[p] for p in context.calendar.computed_parts(puzzle) if p in answers}
     if not answers:
         return []
     text = context.site.input(puzzle)
     store = _store(context)
     store.add(puzzle, text)
     path = shown(store.answers_path(puzzle))
-    if not store.holds(puzzle, text) and store.has_answered_input(puzzle):
+    if not store.holds(puzzle, text) and store.answered_input(puzzle):
         return [f"{path} belongs to another input than this account's, and was left as it is."]
     copy = store.accept(puzzle, text, answers)
     return [f"{path} held other answers, which are now in {copy.name}."] if copy else []

@@ -1,5 +1,6 @@
 """Getting one guess to the site at most once, with the ledger kept true whatever happens."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -38,20 +39,27 @@ class CoolingDown(Exception):
 class Standing(NamedTuple):
     page: PuzzlePage
     recovered: list[Guess]
-    """Guesses of a killed submit, settled by the page as right or unknown."""
+    """Earlier guesses that had no verdict, now settled by the page as right or unknown."""
 
 
 class Sender:
-    """Sends guesses for one puzzle. `notes` collects what the user should also hear."""
+    """Sends guesses for one puzzle.
 
-    def __init__(self, context: Context, puzzle: Puzzle, notes: list[str]) -> None:
+    `notes` collects what the user should also hear. `last_chance` may raise to stop a guess.
+    """
+
+    def __init__(
+        self, context: Context, puzzle: Puzzle, notes: list[str], last_chance: Callable[[], None]
+    ) -> None:
+        self._last_chance = last_chance
         self._site, self._clock = context.site, context.clock
         self._puzzle, self._notes = puzzle, notes
         self._ledger = Ledger(self._site.account)
         # Whatever else turns up in the ledger is the work of a submit running beside this one.
         self._familiar = set(self._ledger.guesses)
-        self._by_aocd, damaged = guesses_by_aocd(self._site.account, puzzle)
-        notes += [f"aocd's record of guesses cannot be read: {shown(path)}." for path in damaged]
+        self._by_aocd, unreadable = guesses_by_aocd(self._site.account)
+        if puzzle in unreadable:
+            notes.append(f"aocd's record of guesses cannot be read: {shown(unreadable[puzzle])}.")
 
     def guesses(self, part: int) -> list[Guess]:
         known = [*self._by_aocd, *self._ledger.guesses]
@@ -96,6 +104,7 @@ class Sender:
 
     def _post(self, part: int, answer: str) -> tuple[Guess, Ruling]:
         def record() -> None:
+            self._last_chance()
             now = self._clock.now()
             self._ledger.add(
                 Guess(self._puzzle, part, answer, Verdict.PENDING, now, ASSUMED_COOLDOWN)
@@ -134,8 +143,7 @@ class Sender:
             else:
                 continue
             self._settle(guess, settled)
-            if guess.verdict == Verdict.PENDING:
-                recovered.append(settled)
+            recovered.append(settled)
         return recovered
 
     def _settle(self, old: Guess, new: Guess) -> None:

@@ -9,6 +9,7 @@ from aoc.actions.context import Context
 from aoc.actions.fetching import keep_answers
 from aoc.actions.guards import bounds, malformed
 from aoc.actions.guessing import add_examples
+from aoc.actions.reading import page_to_read
 from aoc.actions.sending import AlreadyWon, CoolingDown, Held, Sender
 from aoc.actions.supply import InputSupply
 from aoc.answers import answer_of
@@ -16,7 +17,7 @@ from aoc.cases import INPUT, Case
 from aoc.errors import FAILED, NOT_NOW, OK, AocError
 from aoc.events import Puzzle
 from aoc.remote.pages import PuzzlePage
-from aoc.remote.verdicts import Ruling, Verdict
+from aoc.remote.verdicts import Verdict
 from aoc.running.results import Result
 from aoc.running.runner import Runner
 from aoc.text import shown
@@ -37,6 +38,8 @@ class Order(NamedTuple):
     """With one, a cooldown is sat out, and this is shown the seconds left."""
     confirm: Callable[[list[Result]], bool] | None = None
     """Asked whether to go on when the only failing examples are guessed ones."""
+    last_chance: Callable[[], None] = lambda: None
+    """Called just before a guess leaves. It may raise to stop it."""
 
 
 class Submission:
@@ -60,7 +63,7 @@ class Submission:
 
     def carry_out(self) -> None:
         self._context.calendar.require_open(self.order.puzzle)
-        sender = Sender(self._context, self.order.puzzle, self.notes)
+        sender = Sender(self._context, self.order.puzzle, self.notes, self.order.last_chance)
         try:
             page = self._look(sender)
             self.part = self._due_part(page)
@@ -73,10 +76,7 @@ class Submission:
             self._already_won(won.part, won.answer)
         except CoolingDown as cooling:
             self.wait = cooling.until - self._context.clock.now()
-            left = format_wait(self.wait)
-            self._end(
-                COOLDOWN, f"Not sent: {left} of cooldown left. `--wait` sits it out.", NOT_NOW
-            )
+            self._end(COOLDOWN, f"Not sent: {format_wait(self.wait)} of cooldown left.", NOT_NOW)
 
     def follow_up(self) -> list[str]:
         """Store a new star's answer and add part 2's example. Returns what to tell the user.
@@ -89,19 +89,29 @@ class Submission:
         notes = self._keep(self._accepted)
         try:
             context.site.account.note_stars({puzzle: self.part})
-            if self.part == 1 and not context.calendar.is_last(puzzle):
-                page = context.site.page(puzzle)
-                path = context.workspace.examples_path(puzzle) if context.workspace else None
-                if path and path.exists() and (added := add_examples(path, puzzle, page, [2])):
-                    answers = ", ".join(example.expected[2] for example in added)
-                    notes.append(f"Guessed part 2's example (answer {answers}): see {shown(path)}.")
+            if self.part == 1:
+                notes += self._add_second_example(page_to_read(context, puzzle, 2, False, notes))
         except AocError as error:
-            notes.append(f"Part 2's example was not added. {error}")
+            notes.append(f"Part 2 could not be read. {error}")
         return notes
 
+    def _add_second_example(self, page: PuzzlePage) -> list[str]:
+        workspace, puzzle = self._context.workspace, self.order.puzzle
+        path = workspace.examples_path(puzzle) if workspace else None
+        if path is None or not path.exists() or self._context.calendar.is_last(puzzle):
+            return []
+        try:
+            answers = ", ".join(case.expected[2] for case in add_examples(path, puzzle, page, [2]))
+        except AocError as error:
+            return [f"Part 2's example was not added. {error}"]
+        return [f"Guessed part 2's example (answer {answers}): see {shown(path)}."] * bool(answers)
+
     def _look(self, sender: Sender) -> PuzzlePage:
+        known_stars = self._context.site.account.stars().get(self.order.puzzle, 0)
         page, recovered = sender.look()
         self.notes += self._keep(page.answers)
+        if (known_stars, page.stars) == (0, 1):  # won in the browser
+            self.notes += self._add_second_example(page)
         for guess in recovered:
             if guess.verdict != Verdict.RIGHT:
                 self.notes.append(
@@ -132,7 +142,7 @@ class Submission:
 
     def _answer_for(self, part: int, page: PuzzlePage) -> str:
         if self._is_claim():
-            if not page.has_form:
+            if not page.can_claim:
                 raise Held("the last star needs all the other stars of the year first.")
             return _CLAIM
         by_hand = self.order.answer
@@ -149,6 +159,8 @@ class Submission:
         real = self._real_input()
         examples = self._checked(DayReport(module), Plan(part))
         if not any(result.task.part == part for result in examples.results):
+            if examples.notes and not self.order.force:  # a misnamed examples file
+                raise Held(examples.notes[0])
             self.notes.append(f"Part {part} has no example, so nothing checked this answer.")
         self._require_passed(examples.unmet_examples(part))
         plan = Plan(part, examples=False, supply=lambda *_: Case(INPUT, real, {}))
@@ -208,34 +220,13 @@ class Submission:
             again = countdown and ruling.verdict == Verdict.TOO_SOON and ruling.wait
             if not again or sends == _MOST_SENDS:
                 break
-        self.wait = ruling.wait
-        if ruling.verdict == Verdict.RIGHT:
-            self._accepted = {part: answer}
-        verdict = ruling.verdict
-        code = OK if verdict == Verdict.RIGHT else FAILED if verdict.rejects else NOT_NOW
-        message = self._wording(ruling, answer, bounds(sender.guesses(part)))
-        self._end(verdict, message, FAILED if verdict == Verdict.EMPTY else code)
-
-    def _wording(self, ruling: Ruling, answer: str, known: tuple[int | None, int | None]) -> str:
-        verdict = ruling.verdict
-        wait = f" Wait {format_wait(ruling.wait)}." if ruling.wait else ""
+        verdict, self.wait = ruling.verdict, ruling.wait
         if verdict == Verdict.RIGHT:
-            return "The last star is yours!" if self._is_claim() else f"{answer} is right!"
-        if verdict.rejects:
-            between = "" if None in known else f" (it is between {known[0]} and {known[1]})"
-            other = ", but right for someone else's input" if ruling.is_someone_elses else ""
-            return f"{answer} is {verdict.replace('_', ' ')}{between}{other}.{wait}"
-        if verdict == Verdict.UNKNOWN:
-            return (
-                f"The outcome of {answer} is unknown, and no star shows. {ruling.message}{wait} "
-                "Then submit it again."
-            )
-        said = {
-            Verdict.TOO_SOON: "you gave an answer too recently",
-            Verdict.WRONG_LEVEL: "the site is not taking this part",
-            Verdict.EMPTY: "the site saw no answer",
-        }.get(verdict, f'the reply was not recognised ("{ruling.message[:200]}")')
-        return f"{answer} was not judged: {said}.{wait}"
+            self._accepted, code = {part: answer}, OK
+        else:
+            code = FAILED if verdict.rejects or verdict == Verdict.EMPTY else NOT_NOW
+        sent = None if self._is_claim() else answer
+        self._end(verdict, ruling.summary(sent, bounds(sender.guesses(part))), code)
 
     def _already_won(self, part: int, accepted: str | None) -> None:
         offered, self.part = self.answer, part
@@ -248,11 +239,8 @@ class Submission:
 
     def _keep(self, answers: dict[int, str]) -> list[str]:
         puzzle = self.order.puzzle
-        computed = self._context.calendar.computed_parts(puzzle)
         try:
-            return keep_answers(
-                self._context, puzzle, {p: a for p, a in answers.items() if p in computed}
-            )
+            return keep_answers(self._context, puzzle, answers)
         except AocError as error:
             return [f"The accepted answer was not stored; `aoc fetch` will do that. {error}"]
 

@@ -30,8 +30,9 @@ class Saves:
             store.input_path(puzzle),
             store.answers_path(puzzle),
         }
-        self.imported: set[str] = set()
-        """The files that the last run imported: another day's module matters only if among them."""
+        # A change to the target of a link is reported under the target's name.
+        self._linked = {Path(os.path.realpath(path)): path for path in self._own}
+        self._imported: dict[Path, object] = {}
         self._seen: dict[Path, object] = {}
         self._stop = Event()
         self._threads: list[Thread] = []
@@ -44,7 +45,8 @@ class Saves:
             self._workspace.inputs,
             *(p.parent for p in root.glob("[!.]*/*.py")),
         }
-        starts = [self._watch([f for f in folders if f.is_dir()], True), self._watch([root], False)]
+        targets = {target.parent for target, path in self._linked.items() if target != path}
+        starts = [self._watch(folders, True), self._watch({root, *targets}, False)]
         for started in starts:
             started.wait()
         return self
@@ -58,25 +60,35 @@ class Saves:
         """Count the day's own files as seen, just before a run reads them."""
         self.news(self._own)
 
+    def note_imports(self, files: Iterable[str]) -> None:
+        """What the last run imported. Another day's module matters only if it is among them."""
+        self._imported = {path: _stamp(path) for path in map(Path, files)} or self._imported
+
+    def is_stale(self) -> bool:
+        """Whether a file has changed since the last run read it, noticed or not."""
+        stamps = {path: self._seen.get(path) for path in self._own}
+        return any(_stamp(path) != stamp for path, stamp in (self._imported | stamps).items())
+
     def news(self, paths: Iterable[Path]) -> list[Path]:
         """Those of `paths` that concern the day, and have changed since they were last seen."""
+        paths = (self._linked.get(path, path) for path in paths)
         stamps = {path: _stamp(path) for path in paths if self._concerns(path)}
         changed = [path for path, stamp in stamps.items() if self._seen.get(path, ...) != stamp]
         self._seen |= stamps
         return sorted(changed)
 
     def _concerns(self, path: Path) -> bool:
-        if path in self._own or str(path) in self.imported:
+        if path in self._own or path in self._imported:
             return True
         is_module = path.suffix == ".py" and path.stem.isidentifier() and path.stem != "template"
         return is_module and not DayModule.at(path, self._module.source)
 
-    def _watch(self, folders: list[Path], recursive: bool) -> Event:
+    def _watch(self, folders: set[Path], recursive: bool) -> Event:
         started = Event()
 
         def follow(polling: bool | None) -> None:
             for changes in watchfiles.watch(
-                *folders,
+                *filter(os.path.isdir, folders),
                 watch_filter=None,
                 debounce=5 * _QUIET_MS,
                 step=_QUIET_MS,
@@ -93,12 +105,15 @@ class Saves:
                     self._on_change({Path(name) for _, name in changes})
 
         def run() -> None:
-            try:
-                follow(None)
-            except OSError:  # the system has no watches left
-                follow(True)
-            finally:
-                started.set()
+            polling = None
+            while not self._stop.is_set():
+                try:
+                    follow(polling)
+                except (OSError, RuntimeError) as error:  # the latter, for an undecodable name
+                    polling = isinstance(error, OSError) or polling  # no watches are left
+                    started.set()
+                    self._stop.wait(0.2)
+                    self._on_change(self._own)
 
         self._threads.append(Thread(target=run, daemon=True))
         self._threads[-1].start()

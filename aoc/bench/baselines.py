@@ -38,9 +38,9 @@ class Baseline:
         )
 
     def update(self, measurements: Sequence[Measurement]) -> None:
-        """Replace the days that were measured, and keep the others."""
-        measured = {measurement.puzzle for measurement in measurements}
-        kept = [old for old in self._read() if old.puzzle not in measured]
+        """Replace the modules that were measured, and keep the others."""
+        measured = {(new.puzzle, new.variant) for new in measurements}
+        kept = [old for old in self._read() if (old.puzzle, old.variant) not in measured]
         self.measurements = sorted(
             [*kept, *measurements], key=lambda m: (m.puzzle, m.variant or "")
         )

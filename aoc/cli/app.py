@@ -4,14 +4,14 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from aoc import __version__
 from aoc.cli.invocation import Invocation
 from aoc.clock import Clock
-from aoc.errors import OK, AocError, explain
+from aoc.errors import OK, AocError, SetupError, explain
 from aoc.running.process import Worker
 
 COMMANDS = (
@@ -26,6 +26,7 @@ COMMANDS = (
     "fetch",
     "login",
 )
+_USAGE_ERROR: Any = typer.BadParameter.__base__  # which typer has no public name for
 
 
 def run_command_line(arguments: list[str], clock: Clock, worker: Worker) -> int:
@@ -33,13 +34,7 @@ def run_command_line(arguments: list[str], clock: Clock, worker: Worker) -> int:
     sys.set_int_max_str_digits(0)
     invocation = Invocation(clock, worker)
     try:
-        try:
-            _app_for(arguments)(arguments or ["--help"], prog_name="aoc", obj=invocation)
-        except OSError as error:
-            invocation.screen.write("", sys.stdout)  # which raises if the output is the cause
-            raise explain(error) from None
-    except SystemExit as leaving:
-        return leaving.code if isinstance(leaving.code, int) else OK
+        return _dispatch(arguments or ["--help"], invocation)
     except AocError as error:
         with suppress(AocError):  # the output itself may be what failed
             invocation.screen.error(error)
@@ -48,7 +43,18 @@ def run_command_line(arguments: list[str], clock: Clock, worker: Worker) -> int:
         return error.exit_code
     finally:
         invocation.screen.clear_live()
-    return OK
+
+
+def _dispatch(arguments: list[str], invocation: Invocation) -> int:
+    try:
+        app = _app_for(arguments)
+        return app(arguments, prog_name="aoc", obj=invocation, standalone_mode=False) or OK
+    except _USAGE_ERROR as error:
+        command = " ".join(["aoc", *(name for name in arguments[:1] if name in COMMANDS)])
+        raise SetupError(error.format_message(), f"See `{command} --help`.") from None
+    except OSError as error:
+        invocation.screen.write("", sys.stdout)  # which raises if the output is the cause
+        raise explain(error) from None
 
 
 def _app_for(arguments: list[str]) -> typer.Typer:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from threading import Thread
+from threading import Event, Thread
 
 HUNG_UP = "\x04"
 
@@ -12,21 +12,27 @@ HUNG_UP = "\x04"
 @contextmanager
 def key_presses(on_key: Callable[[str], None]) -> Iterator[None]:
     """Meanwhile, `on_key` is called from another thread with each key."""
+    done = Event()
     with _unbuffered():
-        Thread(target=_read_keys, args=[on_key], daemon=True).start()
-        yield
+        Thread(target=_read_keys, args=[on_key, done], daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
 
 
-def _read_keys(on_key: Callable[[str], None]) -> None:
+def _read_keys(on_key: Callable[[str], None], done: Event) -> None:
     if sys.platform == "win32" and os.isatty(0):
         import msvcrt
 
-        while True:
-            key = msvcrt.getwch()
-            if key in "\x00\xe0":  # a special key, whose second half looks like a letter
-                msvcrt.getwch()
-            else:
-                on_key(key)
+        # Polled, because a read that is still waiting at exit leaves the console's mode changed.
+        while not done.wait(0.02):
+            keys = ""
+            while msvcrt.kbhit():
+                keys += msvcrt.getwch()
+            if len(keys) == 1:
+                on_key(keys)
+        return
     is_terminal = os.isatty(0)
     with suppress(OSError):
         while typed := os.read(0, 1024):

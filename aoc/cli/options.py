@@ -104,7 +104,7 @@ def given_input(option: str | None, selection: Selection, screen: Screen) -> str
             screen.warn(f"Paste the input, then press Ctrl-{'Z' if os.name == 'nt' else 'D'}.")
         text = read_stream(sys.stdin.buffer, name)
     else:
-        text = read_file(Path(option).expanduser())
+        text = read_file(Path(os.path.expanduser(option)))
     if flaw := flaw_in(text):
         raise SetupError(f"{name} {flaw}.", "Give the puzzle input itself.")
     return text

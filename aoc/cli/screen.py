@@ -1,5 +1,6 @@
 """Everything that reaches the user goes through here, and arrives as text and nothing more."""
 
+import errno
 import json
 import os
 import re
@@ -174,7 +175,7 @@ class Screen:
                 os.dup2(nowhere.fileno(), stream.fileno())
             self.reader_left = True
             # Windows reports a closed pipe as an invalid argument.
-            if not isinstance(error, BrokenPipeError) and sys.platform != "win32":
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
                 raise explain(error, "write", "the output") from None
 
 

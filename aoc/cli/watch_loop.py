@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
@@ -11,13 +12,13 @@ from aoc.actions.checking import DayReport, Plan, check_day
 from aoc.actions.context import Context
 from aoc.actions.supply import InputSupply
 from aoc.actions.watching import Saves
-from aoc.cli.invocation import Invocation
 from aoc.cli.keyboard import HUNG_UP, key_presses
 from aoc.cli.layout import Line, Span, bold, dim
 from aoc.cli.screen import Screen
 from aoc.cli.views import day as day_view
 from aoc.errors import AocError
 from aoc.registry import DayModule
+from aoc.running.process import Worker
 from aoc.running.results import Result, Task
 from aoc.running.runner import Cancelled, Runner
 from aoc.text import shown
@@ -30,14 +31,15 @@ _KEYS = [bold("s"), dim(" submit   "), bold("r"), dim(" rerun   "), bold("q"), d
 class WatchLoop:
     def __init__(
         self,
-        invocation: Invocation,
+        screen: Screen,
+        worker: Worker,
         context: Context,
         workspace: Workspace,
         module: DayModule,
         plan: Plan,
         timeout: float | None,
     ) -> None:
-        self._screen, self._worker = invocation.screen, invocation.worker
+        self._screen, self._worker = screen, worker
         self._context, self._module, self._plan, self._timeout = context, module, plan, timeout
         self._arrivals: SimpleQueue[str | set[Path]] = SimpleQueue()
         self._saves = Saves(workspace, module, self._arrivals.put)
@@ -103,7 +105,7 @@ class WatchLoop:
             screen.error(problem)
         if report.lacks_input and not report.problems:
             day_view.explain_missing_input(screen, self._context, self._module.puzzle)
-        self._saves.imported = report.files or self._saves.imported
+        self._saves.note_imports(report.files)
         self._worker.close()  # a new process each time, so that nothing is left of the old code
 
     def _submit(self) -> None:
@@ -116,15 +118,22 @@ class WatchLoop:
         screen.print("")
         screen.show_live(dim("submitting …"))
         context = self._context.renewed()  # the user may have logged in since
-        view = _Cancellable(screen, lambda: self._cancel_on(_SAVED, _QUIT))
-        runner = Runner(self._worker, view, self._timeout, known=self._on_screen)
-        order = Order(module.puzzle, self._plan.part, variant=module.variant, confirm=self._confirm)
+        may_cancel = partial(self._cancel_on, _SAVED, _QUIT)
+        known = [] if self._saved or self._saves.is_stale() else self._on_screen
+        runner = Runner(self._worker, _Cancellable(screen, may_cancel), self._timeout, known=known)
+        order = Order(
+            module.puzzle,
+            self._plan.part,
+            variant=module.variant,
+            confirm=self._confirm,
+            last_chance=may_cancel,
+        )
         submission = Submission(context, runner, order)
         try:
             submission_view.carry_out(screen, submission)
             page = context.site.cached_page(module.puzzle)
         except Cancelled:
-            screen.say("Not sent: the run was cancelled.", "yellow")
+            screen.say("Not sent: a save or `q` came first.", "yellow")
         except AocError as error:
             screen.error(error)
         else:

@@ -59,10 +59,10 @@ class Account(NamedTuple):
     def aocd_input_path(self, puzzle: Puzzle) -> Path:
         return self.folders.data / self.aocd_id / f"{puzzle.year}_{puzzle.day:02}_input.txt"
 
-    def aocd_guess_paths(self, puzzle: Puzzle) -> list[Path]:
+    def aocd_guess_files(self) -> list[tuple[Puzzle, Path]]:
         """aocd's records of guesses, under every name that the account has had."""
-        name = f"{puzzle.year}_{puzzle.day:02}_post.json"
-        return sorted(self.folders.data.glob(f"*.{self.number}/{name}"))
+        paths = self.folders.data.glob(f"*.{self.number}/2[0-9][0-9][0-9]_[0-9][0-9]_post.json")
+        return [(Puzzle(int(path.name[:4]), int(path.name[5:7])), path) for path in sorted(paths)]
 
     def stars(self) -> Stars:
         """The stars that the site has shown us."""

@@ -1,5 +1,6 @@
 """Where aocd keeps its files, worked out without importing it, and where ours go among them."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ class Folders(NamedTuple):
         # `or`, because aocd takes an empty variable to mean the current folder.
         data = environment.get("AOCD_DIR") or "~/.config/aocd"
         config = environment.get("AOCD_CONFIG_DIR") or data
-        return cls(Path(data).expanduser().absolute(), Path(config).expanduser().absolute())
+        return cls(*(Path(os.path.expanduser(folder)).absolute() for folder in (data, config)))
 
     @property
     def token_file(self) -> Path:

@@ -77,10 +77,10 @@ def cooldown_end(guesses: Iterable[Guess], now: float) -> float:
     return max(ends, default=0)
 
 
-def guesses_by_aocd(account: Account, puzzle: Puzzle) -> tuple[list[Guess], list[Path]]:
+def guesses_by_aocd(account: Account) -> tuple[list[Guess], dict[Puzzle, Path]]:
     """The guesses that aocd recorded, and those of its files that cannot be read."""
-    guesses, damaged = [], []
-    for path in account.aocd_guess_paths(puzzle):
+    guesses, damaged = [], {}
+    for puzzle, path in account.aocd_guess_files():
         try:
             for row in json.loads(path.read_bytes()):
                 verdict, wait, _ = parse_message(row["message"])
@@ -88,7 +88,7 @@ def guesses_by_aocd(account: Account, puzzle: Puzzle) -> tuple[list[Guess], list
                 answer = str(row["value"]).strip()
                 guesses.append(Guess(puzzle, part, answer, verdict, at.timestamp(), wait))
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            damaged.append(path)
+            damaged[puzzle] = path
     return guesses, damaged
 
 

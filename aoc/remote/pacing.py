@@ -6,7 +6,7 @@ from aoc import state
 from aoc.clock import Clock
 
 GAP = 1.0
-_LONGEST_QUEUE = 30.0
+_LONGEST_QUEUE = 10.0
 
 
 def wait_for_turn(path: Path, clock: Clock) -> None:

@@ -14,8 +14,8 @@ class PuzzlePage(NamedTuple):
     """The HTML of part 1 and, once it is open, of part 2."""
     answers: dict[int, str]
     stars: int
-    has_form: bool
-    """Whether it takes an answer, or on the last day the claim of the final star."""
+    can_claim: bool
+    """Whether it has the button for an event's last star, in place of a field for an answer."""
 
 
 def is_logged_out(html: str) -> bool:
@@ -51,7 +51,7 @@ def parse_puzzle_page(html: str) -> PuzzlePage | None:
         articles=[str(article) for article in articles[:2]],
         answers=dict(enumerate(accepted[:stars], start=1)),
         stars=stars,
-        has_form=main.select_one("form input[name=level]") is not None,
+        can_claim=main.select_one("form input[name=answer][type=hidden]") is not None,
     )
 
 

@@ -187,5 +187,5 @@ def _page_from(record: dict[str, Any]) -> PuzzlePage:
         articles=[state.expect(article, str) for article in record["articles"]],
         answers={int(part): state.expect(text, str) for part, text in record["answers"].items()},
         stars=state.expect(record["stars"], int),
-        has_form=bool(record["has_form"]),
+        can_claim=bool(record["can_claim"]),
     )

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from aoc.markup import parse_html, words_of
+from aoc.units import format_wait
 
 
 class Verdict(StrEnum):
@@ -31,9 +32,25 @@ class Ruling(NamedTuple):
     """The cooldown that the reply named, in seconds."""
     message: str = ""
 
-    @property
-    def is_someone_elses(self) -> bool:
-        return "right answer for someone else" in self.message
+    def summary(self, answer: str | None, bounds: tuple[int | None, int | None]) -> str:
+        """In one line. Without an answer, it was the claim of an event's last star."""
+        verdict, subject = self.verdict, answer or "The claim"
+        wait = f" Wait {format_wait(self.wait)}." if self.wait else ""
+        if verdict == Verdict.RIGHT:
+            return f"{answer} is right!" if answer else "The last star is yours!"
+        if verdict.rejects:
+            between = "" if None in bounds else f" (it is between {bounds[0]} and {bounds[1]})"
+            other = ", but right for someone else" * ("for someone else" in self.message)
+            return f"{subject} is {verdict.replace('_', ' ')}{between}{other}.{wait}"
+        if verdict == Verdict.UNKNOWN:
+            cause = f"{subject} was sent, but its outcome is unknown. {self.message}"
+            return f"{cause}{wait} Then submit again."
+        said = {
+            Verdict.TOO_SOON: "you gave an answer too recently",
+            Verdict.WRONG_LEVEL: "the site is not taking this part",
+            Verdict.EMPTY: "the site saw no answer",
+        }.get(verdict, f'the reply was not recognised ("{self.message[:200]}")')
+        return f"{subject} was not judged: {said}.{wait}"
 
 
 _PHRASES = (

@@ -1,6 +1,7 @@
 """Calling a day's functions in this process, each from a clean start."""
 
 import gc
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from time import perf_counter_ns
@@ -77,6 +78,8 @@ class Solution:
         day, self._untouched = self._untouched, None
         if day is None:
             lift_limits()
+            if multiprocessing := sys.modules.get("multiprocessing"):
+                multiprocessing.set_start_method(None, force=True)  # it may be set only once
             day = check_day(self.importer.fresh(self.name))
         gc.collect()  # or the last part's garbage would be collected on this one's time
         return day

@@ -43,7 +43,8 @@ class Listener:
 class Worker:
     """Runs one job at a time. After a crash, a timeout or a cancel, the next gets a new process."""
 
-    def __init__(self) -> None:
+    def __init__(self, stdin: int | None = None) -> None:
+        self._stdin = stdin
         self._child: _Child | None = None
 
     def __enter__(self) -> Self:
@@ -54,7 +55,7 @@ class Worker:
 
     def start(self) -> "_Child":
         """Have a process ready. Optional: it lets the start-up overlap with other work."""
-        self._child = self._child or _Child()
+        self._child = self._child or _Child(self._stdin)
         return self._child
 
     def call(
@@ -79,7 +80,7 @@ class Worker:
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, stdin: int | None) -> None:
         # Bounded, so that a solution cannot print faster than the terminal shows it.
         self._events: Queue[tuple[Any, ...]] = Queue(maxsize=64)
         self._abandoned, self._hung_up = Event(), Event()
@@ -95,6 +96,7 @@ class _Child:
             options["start_new_session"] = True
         self._process = subprocess.Popen(
             [sys.executable, "-P", _BOOT, *map(str, numbers)],
+            stdin=stdin,
             stdout=outputs[0][1],
             stderr=outputs[-1][1],
             **options,

@@ -51,7 +51,11 @@ def sealed_environment(folder):
         and not name.startswith(("AOC", "PYTEST_", "PYTHON", "SSL_CERT"))
         and name not in ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "PAGER", "LESS")
     }
-    return kept | {"AOCD_DIR": str(folder / "aocd"), "https_proxy": DEAD_PROXY, "PYTHONUTF8": "1"}
+    return kept | {
+        "AOCD_DIR": str(folder / "aocd"),
+        "https_proxy": DEAD_PROXY,
+        "PYTHONIOENCODING": "utf-8",
+    }
 
 
 @dataclass

@@ -15,9 +15,6 @@ from aoc.events import Calendar, Puzzle
 from aoc.remote.boards import Address
 from aoc.units import format_wait
 
-# Taken in and refused below, because the usual error would repeat a link with its key.
-SETTINGS = {"context_settings": {"allow_extra_args": True}}
-
 
 def command(
     call: typer.Context,
@@ -44,9 +41,9 @@ def command(
     invocation = begin(call, as_json, members=[])
     screen, context = invocation.screen, invocation.context()
     board = board or context.environment.get("AOC_LEADERBOARD") or context.settings.leaderboard
-    if not board or call.args:
+    if not board:
         raise SetupError(
-            "This needs one leaderboard.",
+            "This needs a leaderboard.",
             "Give its number or link, or set `leaderboard` in [tool.aoc] of pyproject.toml.",
         )
     address = Address(board)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from aoc.actions.choosing import select_one
-from aoc.actions.submitting import Order, Submission
+from aoc.actions.submitting import COOLDOWN, Order, Submission
 from aoc.cli import options
 from aoc.cli.invocation import begin
 from aoc.cli.views import submission as view
@@ -52,6 +52,8 @@ def command(
         invocation.worker.start()
     submission = Submission(context, runner, Order(puzzle, part, answer, variant, force, countdown))
     view.carry_out(screen, submission)
+    if submission.status == COOLDOWN:
+        screen.say("`--wait` sits out a cooldown, and then sends.", "dim")
     if as_json:
         screen.print_json(view.as_json(submission))
     raise typer.Exit(submission.exit_code)

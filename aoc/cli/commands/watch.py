@@ -1,5 +1,7 @@
 """`aoc watch`."""
 
+from subprocess import DEVNULL
+
 import typer
 
 from aoc import files
@@ -8,6 +10,7 @@ from aoc.actions.choosing import module_for, select_one
 from aoc.cli import options
 from aoc.cli.invocation import begin
 from aoc.cli.watch_loop import WatchLoop
+from aoc.running.process import Worker
 
 
 def command(
@@ -27,7 +30,6 @@ def command(
       aoc watch 4 --part 2 --variant fast
     """
     invocation = begin(call)
-    invocation.worker.start()
     context = invocation.context()
     workspace = context.require_workspace("`aoc watch`")
     module = module_for(context, select_one(context, day, year), variant)
@@ -35,4 +37,5 @@ def command(
     if not workspace.inputs.exists():  # so that an input pasted later is noticed
         files.hide_from_git(workspace.inputs)
     plan = Plan(part, examples=not no_examples, gated=True)
-    WatchLoop(invocation, context, workspace, module, plan, limit).run()
+    with Worker(stdin=DEVNULL) as worker:  # the keys are ours
+        WatchLoop(invocation.screen, worker, context, workspace, module, plan, limit).run()

@@ -52,6 +52,10 @@ def duration(nanoseconds: float | None) -> Span:
     return dim("" if nanoseconds is None else format_ns(nanoseconds))
 
 
+def part_time(result: Result) -> Span:
+    return duration(None if result.status == Status.UNSOLVED else result.outcome.part_ns)
+
+
 def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:
     fault = result.fault().split("\n")
     label = Span(f"{prefix}{result.task}:", "red bold")
@@ -168,7 +172,7 @@ class DayView(QuietView):
             assert result.task.case is not None
             label = result.task.case.label
             parses[label] = parses.get(label) or result.outcome.parse_ns
-            cell = [verdict(result), duration(result.outcome.part_ns)]
+            cell = [verdict(result), part_time(result)]
             cases.setdefault(label, {})[result.task.part] = cell
         if running and running.case:
             cases.setdefault(running.case.label, {}).setdefault(running.part, [elapsed, ""])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from aoc.actions.checking import DayReport
 from aoc.cli.layout import Line, Span, bar, bold, clipped, dim
 from aoc.cli.screen import Screen
-from aoc.cli.views.day import duration, explain_failure, name_of
+from aoc.cli.views.day import duration, explain_failure, name_of, part_time
 from aoc.cli.views.progress import show_progress
 from aoc.events import PARTS
 from aoc.running.results import Result, Status, Task
@@ -18,8 +18,8 @@ _MARKS = {
     Status.UNCHECKED: Span("?", "yellow"),
     Status.UNSOLVED: dim("-"),
     Status.WRONG: Span("✗", "red"),
-    Status.ERROR: Span("✗ error", "red"),
-    Status.TIMEOUT: Span("✗ timeout", "red"),
+    Status.ERROR: Span("✗", "red"),
+    Status.TIMEOUT: Span("✗", "red"),
 }
 
 
@@ -43,12 +43,12 @@ class SeasonView(Observer):
         if not reports:
             return
         times = [_total_ns(report) for report in reports]
-        header = ["", "", "examples", "parse", "part 1", "", "part 2", "", "share"]
-        rows: list[list[Line]] = [[dim(name) for name in header]]
-        if not any(times):
-            rows[0][3:] = ["", dim("part 1"), "", dim("part 2")]
+        timed = dim("parse" * any(times)), dim("share" * any(times))
+        rows: list[list[Line]] = [
+            ["", "", dim("examples"), timed[0], "", dim("part 1"), "", dim("part 2"), timed[1]]
+        ]
         for report, time in zip(reports, times, strict=True):
-            share = Span(bar(time / (sum(times) or 1), 10), "cyan")
+            share = Span(bar(time / (sum(times) or 1), 8), "cyan")
             rows.append([str(report.module.puzzle), "", *_cells(report), share])
         align = "<  <  <  >  < >  < >  <"
         room = screen.width - 3 - max(map(screen.measure, screen.columns(rows, align)))
@@ -76,9 +76,10 @@ def _cells(report: DayReport) -> list[Line]:
     cells: list[Line] = [tally, duration(_parse_ns(report))]
     for part in PARTS:
         if result := report.on_input(part):
-            cells += [_MARKS[result.status], duration(result.outcome.part_ns)]
+            time = Span(result.status, "red") if result.outcome.error else part_time(result)
+            cells += [_MARKS[result.status], time]
         else:
-            cells += [dim("no input" if report.lacks_input and part == 1 else ""), ""]
+            cells += ["", dim("no input" if report.lacks_input and part == 1 else "")]
     return cells
 
 
