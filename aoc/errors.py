@@ -52,9 +52,10 @@ _REMEDIES = {
 
 def explain(error: OSError, action: str = "use", name: object = None) -> SetupError:
     """The operating system's refusal, in the user's terms."""
-    name = name or error.filename or "a file"
+    name = name or error.filename
+    cause = f"Cannot {action} {name}" if name else "The system refused"
     remedy = _REMEDIES.get(error.errno or 0, "Mend that and try again.")
-    return SetupError(f"Cannot {action} {name}: {error.strerror or error}.", remedy)
+    return SetupError(f"{cause}: {error.strerror or error}.", remedy)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 from aoc.clock import Clock
@@ -21,7 +22,8 @@ def main(clock: Clock | None = None) -> NoReturn:
     try:
         with Worker() as worker:
             if sys.argv[1:2] == ["run"]:
-                worker.start()  # it boots on another core while typer is imported
+                with suppress(OSError):  # which is met again, and reported, in the command
+                    worker.start()  # it boots on another core while typer is imported
 
             from aoc.cli.app import run_command_line
 

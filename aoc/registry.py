@@ -84,9 +84,6 @@ class NearMiss(NamedTuple):
         miss = cls(path, year, int(name[1]), source.folder / f"y{year or 'YYYY'}" / right)
         return miss if str(miss.right_name) != str(path) else None
 
-    def concerns(self, puzzle: Puzzle) -> bool:
-        return self.day == puzzle.day and self.year in (None, puzzle.year)
-
     def advice(self, year: int | None = None) -> str:
         right = shown(self.right_name).replace("yYYYY", f"y{year or 'YYYY'}")
         return f"{shown(self.path)} is not picked up under that name: rename it to {right}."
@@ -122,12 +119,19 @@ class Registry:
         )
         return max(saves, default=(0, None))[1]
 
+    def misnamed(self, puzzle: Puzzle, suffix: str) -> list[NearMiss]:
+        """The near misses of the puzzle's modules (`.py`) or examples (`.toml`)."""
+        return [
+            miss
+            for miss in self.near_misses
+            if (miss.year or puzzle.year, miss.day) == puzzle and miss.right_name.suffix == suffix
+        ]
+
     def why_missing(self, puzzle: Puzzle, variant: str | None) -> SetupError | None:
         """The error for a module that is not there, if something close to it is."""
         wanted = f"{puzzle} has no " + (f"variant `{variant}`." if variant else "main module.")
-        for miss in self.near_misses:
-            if miss.concerns(puzzle) and miss.right_name.suffix == ".py":
-                return SetupError(wanted, miss.advice(puzzle.year))
+        if misses := self.misnamed(puzzle, ".py"):
+            return SetupError(wanted, misses[0].advice(puzzle.year))
         modules = self.modules(puzzle)
         variants = [module.variant for module in modules if module.variant]
         if variant and variants:

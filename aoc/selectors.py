@@ -1,7 +1,7 @@
 """The words that pick days: `4`, `1-4`, `2022/7`, `2022/1-4`, `2022`, `2021-2023`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from aoc.errors import SetupError
@@ -23,8 +23,13 @@ class Selection(NamedTuple):
 
 
 def parse_selectors(
-    words: Iterable[str], calendar: Calendar, default_year: Callable[[], int]
+    words: Sequence[str], calendar: Calendar, default_year: Callable[[], int]
 ) -> Selection:
+    if slip := re.search(r"(?:^| )([0-9]{4}) ([0-9]{1,2}(?:-[0-9]+)?)(?: |$)", " ".join(words)):
+        raise SetupError(
+            f"`{slip[0].strip()}` would be all of {slip[1]}, and days of another year.",
+            f"Write {slip[1]}/{slip[2]}.",
+        )
     puzzles: set[Puzzle] = set()
     named: set[Puzzle] = set()
     for word in (piece.strip() for listed in words for piece in listed.strip(",").split(",")):

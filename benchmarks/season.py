@@ -18,7 +18,7 @@ def seconds_for(days: int) -> float:
             place.write(f"inputs/{name}.txt", "a b c\n")
             place.write(f"inputs/{name}.toml", "part1 = 3\npart2 = 3\n")
         runs = [place.time("aoc", "run", "--all") for _ in range(7)]
-    assert all(f"{4 * days} correct" in output for _, output in runs)
+    assert all(output.count(f" {2 * days} correct") == 2 for _, output in runs)
     return median(seconds for seconds, _ in runs)
 
 

@@ -116,7 +116,7 @@ def test_imports_are_outside_the_timed_spans(user):
         ("sys.exit(3)", "rather than calling sys.exit"),
         ("print('last words'); os._exit(7)", "exit code 7"),
         ("sys.stdout.close(); 1/0", "ZeroDivisionError"),
-        ("raise KeyboardInterrupt", "crashed"),
+        ("raise KeyboardInterrupt", "in part1"),
         ("part1(t)", "RecursionError"),
         pytest.param("os.kill(os.getpid(), 11)", "SIGSEGV", marks=posix),
         pytest.param(

@@ -43,6 +43,8 @@ TEXT = "10\n20\n30\n"
         ("status --year 1999", "no Advent of Code 1999"),
         ("leaderboard mine", "not a leaderboard"),
         ("rnu", "run"),
+        ("run 2024 5", "Write 2024/5"),
+        ("submit 5 55", "--answer 55"),
         ("run --input ~nobody-here.txt", "Cannot read"),
         ("status https://adventofcode.com/?view_key=5ec2e7", "view_key=[hidden])"),
         pytest.param(f"run {TOKEN}", "[hidden]", id="a token"),

@@ -52,6 +52,16 @@ def test_it_never_overwrites(user, site):
     assert {name: user.read(name) for name in mine} == mine
 
 
+def test_it_points_out_a_misnamed_solution(user):
+    user.write("days/y2024/day5.py", SOLUTION)
+    assert "rename it to days/y2024/day05.py" in user.aoc("new", 5).text
+
+
+def test_outside_a_workspace_it_says_when_the_year_is_not_the_latest(user):
+    user.leave_workspace()
+    assert "This starts 2023. For the latest event: `aoc new 2025/7`." in user.aoc("new", 7).err
+
+
 def test_the_workspaces_template_is_used(user, site):
     user.write("days/template.py", '"""Day ${day}: ${title} (${year})"""\nX = f"{1}$$"\n')
     user.aoc("new", "2024/5")

@@ -82,6 +82,11 @@ def test_an_example_runs_only_the_parts_that_it_has_an_answer_for(user):
     assert user.aoc("run", "--json").rows("case", "part", "status") == [("example 2", 2, "correct")]
 
 
+def test_an_example_with_no_answer_is_pointed_out(user):
+    user.day(examples='[[example]]\ninput = "1"')
+    assert "example 1, has no `part1` or `part2` answer" in user.aoc("run").text
+
+
 def test_an_absent_or_unfinished_part_is_unsolved_and_no_failure(user):
     user.day("def part1(text): pass", text=TEXT)
     ran = user.aoc("run", "--json")

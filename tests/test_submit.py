@@ -428,3 +428,25 @@ def test_a_ledger_that_is_held_or_unreadable_is_not_called_damaged(user, site, m
     assert (held.code, unreadable.code, site.guesses) == (3, 2, [])
     assert "Another aoc" in held.err
     assert "Cannot read" in unreadable.err
+
+
+def test_outside_a_workspace_a_person_is_asked_before_a_plugins_answer_is_sent(
+    user, site, terminal
+):
+    user.leave_workspace()
+    site.story(2023, 4).input = "Card 1: 1 | 2\n"
+    assert user.aoc("submit").code == 2
+    for reply, guesses in [("\n", []), ("y\n", [(1, "0")])]:
+        screen = terminal("submit", 4)
+        screen.wait_for("Submit its answer?")
+        screen.press(reply)
+        assert (screen.wait_for_exit(), site.guesses) == (1, guesses)
+
+
+def test_ctrl_c_says_that_the_guess_may_have_left(user, site, terminal):
+    site.fail("POST", "hang")
+    screen = terminal("submit")
+    eventually(lambda: site.guesses)
+    screen.press("\x03")
+    assert screen.wait_for_exit() == 130
+    assert "60 may have been sent" in screen.text

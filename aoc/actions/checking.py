@@ -14,6 +14,7 @@ from aoc.running.execution import Outcome
 from aoc.running.process import Worker
 from aoc.running.results import Result, Status, Task
 from aoc.running.runner import Cancelled, Observer, Runner
+from aoc.text import shown
 
 if TYPE_CHECKING:
     from aoc.running.profiling import Hotspot
@@ -152,14 +153,18 @@ def profile_day(runner: Runner, report: DayReport) -> "dict[tuple[str, str], lis
 
 def _examples(context: Context, report: DayReport) -> list[Case]:
     module = report.module
-    for miss in context.registry.near_misses:
-        if miss.concerns(module.puzzle) and miss.right_name.suffix == ".toml":
-            report.notes.append(miss.advice(module.puzzle.year))
+    for miss in context.registry.misnamed(module.puzzle, ".toml"):
+        report.notes.append(miss.advice(module.puzzle.year))
     try:
-        return read_examples(module.examples_path)
+        examples = read_examples(module.examples_path)
     except AocError as error:
         report.problems.append(error)
         return []
+    for case in examples:
+        if case.text and not case.expected:
+            where = f"{shown(module.examples_path)}, {case.label},"
+            report.notes.append(f"{where} has no `part1` or `part2` answer, so it does not run.")
+    return examples
 
 
 class _Stoppable(Observer):

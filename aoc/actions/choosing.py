@@ -45,6 +45,11 @@ def select(
 
 
 def select_one(context: Context, word: str | None, year: int | None) -> Puzzle:
+    if word is None and context.workspace is None:  # a plugin's last save means nothing to the user
+        raise SetupError(
+            "No day was given, and there is no days/ folder here or above.",
+            "Go to your workspace, or name a day, as in 2022/7.",
+        )
     puzzle = select(context, None if word is None else [word], year).single
     if puzzle is None:
         raise SetupError(f"`{word}` is several days.", "Give one, as in 4 or 2022/7.")
@@ -88,10 +93,8 @@ def modules_for(
         context.calendar.require_open(selection.puzzles[0])
         having = f"has a variant `{variant}`" if variant else "is written"
         raise _nothing_written(context, f"None of those days {having}.")
-    unnamed = [puzzle for puzzle in selection.puzzles if puzzle not in selection.named]
-    for miss in registry.near_misses:
-        if miss.right_name.suffix == ".py" and any(map(miss.concerns, unnamed)):
-            choice.notes.append(miss.advice())
+    for puzzle in sorted(set(selection.puzzles) - selection.named):
+        choice.notes.extend(miss.advice() for miss in registry.misnamed(puzzle, ".py"))
     return choice
 
 

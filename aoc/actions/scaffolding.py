@@ -14,6 +14,7 @@ from aoc.errors import AocError, NotNow
 from aoc.events import Puzzle
 from aoc.examples_writing import BLANK
 from aoc.inputs import InputStore
+from aoc.registry import Registry, Source
 from aoc.remote.pages import PuzzlePage
 from aoc.text import read_file
 from aoc.workspace import Workspace
@@ -56,6 +57,8 @@ class Scaffold:
     def build(self) -> Iterator[Step]:
         """Write what is missing. If the site fails, the day's files are written all the same."""
         context, puzzle = self._context, self._puzzle
+        for miss in Registry([Source.of(self.workspace)]).misnamed(puzzle, ".py"):
+            self.notes.append(miss.advice(puzzle.year))
         store = InputStore(self.workspace.inputs)
         files.hide_from_git(store.folder)  # before anything can be pasted there
         page, failure = None, None

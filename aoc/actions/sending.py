@@ -112,6 +112,10 @@ class Sender:
 
         try:
             ruling = self._site.answer(self._puzzle, part, answer, record)
+        except KeyboardInterrupt:
+            if any(guess.verdict == Verdict.PENDING for guess in self.guesses(part)):
+                self._notes.append(f"{answer} may have been sent. The next submit will find out.")
+            raise
         except (Unreachable, BadReply, Refused, Locked) as error:
             if isinstance(error, BadReply) or (isinstance(error, Unreachable) and error.sent):
                 ruling = Ruling(Verdict.UNKNOWN, ASSUMED_COOLDOWN, error.cause)

@@ -159,8 +159,8 @@ class Submission:
         real = self._real_input()
         examples = self._checked(DayReport(module), Plan(part))
         if not any(result.task.part == part for result in examples.results):
-            if examples.notes and not self.order.force:  # a misnamed examples file
-                raise Held(examples.notes[0])
+            if (misses := context.registry.misnamed(puzzle, ".toml")) and not self.order.force:
+                raise Held(misses[0].advice(puzzle.year))
             self.notes.append(f"Part {part} has no example, so nothing checked this answer.")
         self._require_passed(examples.unmet_examples(part))
         plan = Plan(part, examples=False, supply=lambda *_: Case(INPUT, real, {}))

@@ -50,11 +50,18 @@ def _dispatch(arguments: list[str], invocation: Invocation) -> int:
         app = _app_for(arguments)
         return app(arguments, prog_name="aoc", obj=invocation, standalone_mode=False) or OK
     except _USAGE_ERROR as error:
-        command = " ".join(["aoc", *(name for name in arguments[:1] if name in COMMANDS)])
-        raise SetupError(error.format_message(), f"See `{command} --help`.") from None
+        raise _usage_error(error.format_message(), arguments[0]) from None
     except OSError as error:
         invocation.screen.write("", sys.stdout)  # which raises if the output is the cause
         raise explain(error) from None
+
+
+def _usage_error(message: str, command: str) -> SetupError:
+    remedy = f"See `aoc {command} --help`." if command in COMMANDS else "See `aoc --help`."
+    if "extra argument" in message and command in ("new", "watch", "read", "submit"):
+        by_hand = ", and an answer as `--answer 55`" if command == "submit" else ""
+        remedy = f"Give a day and its year as 2022/7{by_hand}. {remedy}"
+    return SetupError(message, remedy)
 
 
 def _app_for(arguments: list[str]) -> typer.Typer:

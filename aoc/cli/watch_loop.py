@@ -86,7 +86,7 @@ class WatchLoop:
 
     def _rerun(self) -> None:
         screen, report = self._screen, DayReport(self._module)
-        cause = f"  {shown(self._saved[0])} saved" if self._saved else ""
+        cause = f"  {shown(self._saved[0])} changed" if self._saved else ""
         self._saved, self._on_screen = [], report.results
         self._saves.take_stock()
         now = time.strftime("  %H:%M:%S", time.localtime(self._context.clock.now()))

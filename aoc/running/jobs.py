@@ -73,7 +73,11 @@ def run(
     text: str,
     params: Mapping[str, Any],
 ) -> Outcome:
-    return _current.open(report, target, interactive).run(part, text, params)
+    solution = _current.open(report, target, interactive)
+    try:
+        return solution.run(part, text, params)
+    except KeyboardInterrupt as error:  # the solution's own: Ctrl-C does not reach a worker
+        return Outcome(error=solution.describe(error))
 
 
 def profile(

@@ -50,6 +50,9 @@ def command(
     def announce_retry(error: NotNow, pause: int) -> None:
         screen.warn(f"{error.cause} Trying again in {pause} s.")
 
+    latest = context.calendar.latest_year()
+    if day and "/" not in day and year is None and not context.workspace and puzzle.year != latest:
+        screen.warn(f"This starts {puzzle.year}. For the latest event: `aoc new {latest}/{day}`.")
     scaffold = Scaffold(context, puzzle, announce_retry if wait else None)
     screen.print(bold(str(puzzle)))
     for step in scaffold.build():

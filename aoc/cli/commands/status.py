@@ -36,6 +36,8 @@ def command(
     years = (active_years(context) if year is None else []) or [default_year(context, year)]
     notes: list[str] = []
     problems: list[AocError] = []
+    if context.workspace is None:
+        notes.append("There is no workspace here: the days marked as written are plugins'.")
     try:
         for done, each in enumerate(years if refresh else []):
             if context.calendar.is_open(Puzzle(each, 1)):

@@ -1,17 +1,20 @@
 """`aoc submit`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
-from aoc.actions.choosing import select_one
+from aoc.actions.choosing import module_for, select_one
 from aoc.actions.submitting import COOLDOWN, Order, Submission
 from aoc.cli import options
 from aoc.cli.invocation import begin
+from aoc.cli.screen import Screen
 from aoc.cli.views import submission as view
 from aoc.cli.views.day import QuietView
 from aoc.cli.views.progress import Countdown
-from aoc.errors import SetupError
+from aoc.errors import AocError, SetupError
+from aoc.registry import DayModule
 from aoc.running.runner import Runner
 
 
@@ -45,6 +48,8 @@ def command(
     if answer is not None and variant:
         raise SetupError("--answer and --variant contradict each other.", "Give one of them.")
     puzzle = select_one(context, day, year)
+    if answer is None and context.workspace is None:
+        _confirm_borrowing(screen, module_for(context, puzzle, variant))
     countdown = Countdown(screen, "Cooldown: sending in") if wait else None
     limit = options.timeout_for(timeout, None)
     runner = Runner(invocation.worker, QuietView(screen), limit, interactive=True)
@@ -57,3 +62,15 @@ def command(
     if as_json:
         screen.print_json(view.as_json(submission))
     raise typer.Exit(submission.exit_code)
+
+
+def _confirm_borrowing(screen: Screen, module: DayModule) -> None:
+    """A star cannot be given back, and the user may only be in the wrong folder."""
+    screen.warn(
+        f"There is no workspace here, so {module.puzzle} would be solved by the plugin "
+        f"`{module.source.plugin}`, and not by code of yours."
+    )
+    if sys.stdin.isatty():
+        screen.warn("Submit its answer? [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise AocError("Not sent.", "Go to your workspace, and submit from there.")

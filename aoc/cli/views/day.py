@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _SLOW = 0.3
 _MOST_HOTSPOTS = 8
+_WIDEST_IN_A_PIPE = 200
 
 
 def name_of(module: DayModule) -> str:
@@ -185,10 +186,8 @@ class DayView(QuietView):
             rows.append([label, duration(parses.get(label))])
             rows[-1] += [cell for part in parts for cell in cells.get(part, ["", ""])]
         lines = self._screen.columns(rows, "  <   >    <  >    <  >")
-        if (
-            not self._screen.is_terminal
-            or max(map(self._screen.measure, lines)) < self._screen.width
-        ):
+        room = self._screen.width if self._screen.is_terminal else _WIDEST_IN_A_PIPE
+        if max(map(self._screen.measure, lines)) < room:
             return lines
         # Too wide side by side, and an answer is never cut: one row for each part.
         rows = [["", "", rows[0][1], dim("part"), dim("answer")]]

@@ -91,7 +91,8 @@ def _figures(entrants: list[Entrant]) -> list[list[Line]]:
             )
             if entrant.before and (change := entrant.changes.get(phase)):
                 old, style = entrant.before.timings[phase].median_ns, _CHANGE_STYLES[change]
-                percent = f"{timing.median_ns / (old or 1) - 1:+.0%}"
+                ratio = timing.median_ns / (old or 1)
+                percent = f"{ratio - 1:+.0%}" if ratio < 3 else f"{ratio:.0f}×"
                 rows[-1] += [dim(format_ns(old)), Span(percent, style), Span(change, style)]
             name = ""
     return rows

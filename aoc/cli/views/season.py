@@ -55,7 +55,7 @@ class SeasonView(Observer):
         for row, report in zip(rows[1:], reports, strict=True):
             title = report.module.title() or ""
             row[1] = title if len(title) <= room else clipped(title, room - 1) + "…" * (room > 1)
-        screen.print(*screen.columns(rows, align), "", _totals(reports, sum(times)))
+        screen.print(*screen.columns(rows, align), "", *_totals(reports, sum(times)))
         for report in reports:
             for result in report.failures:
                 explain_failure(screen, result, f"{name_of(report.module)}, ")
@@ -96,14 +96,16 @@ def _total_ns(report: DayReport) -> int:
     return (_parse_ns(report) or 0) + sum(r.outcome.part_ns or 0 for r in _on_input(report))
 
 
-def _totals(reports: Sequence[DayReport], total_ns: int) -> Line:
-    counts = Counter(result.status for report in reports for result in report.results)
-    legend = {Status.UNCHECKED: " (?)", Status.UNSOLVED: " (-)"}
-    tallies = [f"{counts[s]} {s}{legend.get(s, '')}" for s in Status if counts[s]]
-    failed = any(report.failures for report in reports)
-    return [
-        bold(counted(len(reports), "day")),
-        bold(f" in {format_ns(total_ns)}" if total_ns else ""),
-        ": " if tallies else "",
-        Span(", ".join(tallies), "red" if failed else "green"),
-    ]
+def _totals(reports: Sequence[DayReport], total_ns: int) -> list[Line]:
+    time = f" in {format_ns(total_ns)}" if total_ns else ""
+    lines: list[Line] = [bold(counted(len(reports), "day") + time)]
+    results = [result for report in reports for result in report.results if result.task.case]
+    for on_input, label in ((False, "examples"), (True, "inputs")):
+        counts = Counter(result.status for result in results if result.task.on_input == on_input)
+        tallies = [
+            Span(f"  {counts[status]} {status} {mark.text}", mark.style)
+            for status, mark in _MARKS.items()
+            if counts[status]
+        ]
+        lines += [[f"  parts on {label + ':':9}", tallies]] if tallies else []
+    return lines
