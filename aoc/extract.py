@@ -18,6 +18,7 @@ __all__ = ["Example", "guess"]
 _LEAD_SIGNS = (
     (r"\bfor (example|instance)\b", 2),
     (r"\bexample\b", 1),
+    (r"^for example:$|^suppose\b", 2),
     (r"\b(suppose|consider|given|imagine)\b", 2),
     (r"\bthe following\b|\bmight look\b", 1),
     (r"\b(after|becomes?|then|result(s|ing)?|produces?|would|marked|shown)\b", -2),
@@ -29,6 +30,8 @@ _ANOTHER_EXAMPLE = re.compile(
     rf"\b({_LARGER}|new|another|second|third|final|different)( \w+){{0,2}} examples?\b"
     rf"|\b(this|the following|a) (\w+ )?(larger|bigger)\b"
 )
+_NAMED_EXAMPLE = re.compile(rf"\bthe (?:\w+ )?({_LARGER}|smaller|second|third|last) example")
+_FIRST_STATE = re.compile(r"Initial[\w ]*:\n(.+?)\n\n", re.S)
 _INTRODUCES = re.compile(r"\bfor example\b|\bsuppose\b", re.I)
 _ANNOUNCES_RESULT = re.compile(r"(\b(total of|produces|becomes|would be|answer is|takes)|=) ?$")
 _RULED_LINE = re.compile(r"-{6,}|^ {8,}\S{1,3}$", re.M)
@@ -50,6 +53,7 @@ class _Block(NamedTuple):
     position: int
     score: int
     is_another: bool
+    lead: str
 
 
 class _Value(NamedTuple):
@@ -95,7 +99,13 @@ class _Article:
     def _subject(self) -> str | None:
         """The input that the article's answer belongs to."""
         end = self._answer.position if self._answer else len(self._elements)
+        for block in self._blocks:  # "For example, this one takes 6 steps:"
+            introduced = block.score >= _CONVINCING and _INTRODUCES.search(block.lead)
+            if introduced and block.position == end + 1:
+                return block.text
         blocks = [block for block in self._blocks if block.position <= end]
+        if named := self._named_by(self._answer):
+            return named
         if others := [block for block in blocks if block.is_another]:
             later = [
                 b for b in blocks if b.position > others[-1].position and b.score >= _CONVINCING
@@ -104,18 +114,20 @@ class _Article:
         best = max(blocks, key=lambda block: block.score, default=None)
         if best and best.score >= _CONVINCING:
             return best.text
-        if self._earlier and (inherited := self._earlier._reused_for(self._answer)):
+        if self._earlier and (inherited := self._earlier._subject()):
             return inherited
         inline = self._inline_subject(end)
         # A digit or two in a sentence is more often a parameter than an input.
         return best.text if best and (best.score > 0 or len(inline or "") < 3) else inline
 
-    def _reused_for(self, answer: _Value | None) -> str | None:
-        """The input that part 2 means, when it shows none of its own."""
-        others = [block for block in self._blocks if block.is_another]
-        if others and answer and re.search(rf"\b({_LARGER}) example", answer.said_before):
-            return others[-1].text
-        return self._subject()
+    def _named_by(self, answer: _Value | None) -> str | None:
+        """The block that was introduced as "the smaller example", say, if the answer names one."""
+        names = _NAMED_EXAMPLE.findall(answer.said_before) if answer else []
+        blocks = self._earlier._blocks if self._earlier else self._blocks
+        for block in reversed(blocks if names else []):
+            if f"{names[-1]} example" in block.lead and not _NAMED_EXAMPLE.search(block.lead):
+                return block.text
+        return None
 
     def _block(self, position: int, pre: Tag) -> _Block:
         paragraph, text = self._paragraph_before(position), pre.get_text().rstrip("\n")
@@ -123,8 +135,13 @@ class _Article:
         score = sum(weight for sign, weight in _LEAD_SIGNS if re.search(sign, lead))
         score += 2 * ("puzzle input" in paragraph) - 2 * bool(pre.em)
         score -= 3 * bool(_RULED_LINE.search(text))  # a diagram or a table
+        if trace := _FIRST_STATE.match(text):
+            text = trace[1]
         is_another = bool(_ANOTHER_EXAMPLE.search(lead)) and score >= 0
-        return _Block(text, position, score, is_another)
+        if self._earlier and _NAMED_EXAMPLE.search(lead) and "following" not in lead:
+            # It points back at part 1, and shows either that input or the work on it.
+            is_another = any(block.text == text for block in self._earlier._blocks)
+        return _Block(text, position, score, is_another, lead)
 
     def _paragraph_before(self, position: int) -> str:
         before = self._elements[position - 1] if position else None
@@ -136,7 +153,7 @@ class _Article:
         if asking:
             # What the question names belongs to the real input, unless it turns to the example.
             question = words_of(self._elements[asking[-1]]).rpartition("?")[0]
-            named = re.findall(r"[0-9]{3,}", _last_sentence(question))
+            named = re.findall(r"[0-9]{2,}", _last_sentence(question))
             values = [
                 value
                 for value in values

@@ -89,3 +89,19 @@ def test_inline_examples_in_a_list():
 @pytest.mark.parametrize("html", ["", "<p>Nothing</p>", page("<p>No example here.</p>")])
 def test_no_example_is_no_guess(html):
     assert guess(html) == []
+
+
+def test_the_answer_may_name_its_example():
+    smaller = block("Here is a smaller example:", "c")
+    closing = "<p>In the smaller example it is <code><em>2</em></code>.</p>"
+    assert guess(page(FIRST + smaller + closing)) == [Example("c", "2")]
+
+
+def test_the_answer_may_come_before_its_example():
+    second = block("For example, this one takes <code><em>2</em></code> turns:", "c")
+    assert guess(page(FIRST + second)) == [Example("c", "2")]
+
+
+def test_a_trace_gives_its_first_state():
+    trace = block("For example:", "Initial row:\na b\n\nAfter 1 turn:\nb a")
+    assert guess(page(trace + value(1))) == [Example("a b", "1")]

@@ -238,6 +238,13 @@ def test_part_1_shows_in_a_pipe_while_part_2_runs(user):
     assert user.finish(child).code == 0
 
 
+def test_an_unfinished_line_does_not_hide_part_1(user, terminal):
+    user.day(WAITER.replace('return "first"', 'return print(end="?") or "first"'), None, "x")
+    screen = terminal("run")
+    screen.wait_for("first")
+    screen.wait_for(" s …")
+
+
 def test_a_slow_part_shows_its_time_live_and_leaves_one_table(user, terminal):
     user.day(WAITER, None, "x")
     screen = terminal("run")

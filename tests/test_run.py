@@ -42,6 +42,12 @@ def test_json_is_the_contract(user):
     assert all(type(ns) is int and ns > 0 for row in ran.rows("parse_ns", "part_ns") for ns in row)
 
 
+def test_a_pasted_input_is_kept_out_of_git(user):
+    user.day(text=TEXT)
+    user.aoc("run")
+    assert "*" in user.read("inputs/.gitignore").split()
+
+
 def test_json_stays_alone_on_standard_output(user):
     user.day("import os\nprint('top')\ndef part1(t):\n    os.write(1, b'raw')\n    return 9")
     ran = user.aoc("run", "--json", "--part", 1)

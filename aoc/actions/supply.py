@@ -1,8 +1,10 @@
 """Getting hold of the real input to run on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Lock
 
+from aoc import files
 from aoc.actions.context import Context
 from aoc.cases import INPUT, Case
 from aoc.errors import AocError, NotNow, SetupError
@@ -45,7 +47,11 @@ class InputSupply:
 
     def _stored(self, puzzle: Puzzle) -> str | None:
         store = self._context.store
-        return store.read(puzzle) if store else None
+        text = store.read(puzzle) if store else None
+        if store and text:
+            with suppress(SetupError):  # a pasted input must stay out of git too
+                files.hide_from_git(store.folder)
+        return text
 
     def _download(self, puzzle: Puzzle, notes: list[str]) -> str | None:
         if not self._fetch:

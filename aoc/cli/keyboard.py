@@ -1,6 +1,7 @@
 """Single key presses, with the terminal put back as it was."""
 
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -55,8 +56,10 @@ def _unbuffered() -> Iterator[None]:
 
     before = termios.tcgetattr(0)
     tty.setcbreak(0)
+    on_resume = signal.signal(signal.SIGCONT, lambda *_: tty.setcbreak(0))  # after Ctrl-Z and fg
     try:
         yield
     finally:
+        signal.signal(signal.SIGCONT, on_resume)
         with suppress(termios.error):  # the terminal may be gone
             termios.tcsetattr(0, termios.TCSADRAIN, before)

@@ -107,30 +107,30 @@ class Screen:
                 self._mid_line = None
             self._send(text, stream)
 
-    def show_live(self, *lines: Line) -> None:
-        """Show lines below the rest, until the next output. Only a terminal gets them."""
-        stream = self._live_stream()
-        if stream is None:
-            return
+    def show_live(self, *lines: Line) -> bool:
+        """Show lines below the rest, until the next output. Returns whether they could be shown.
+
+        That takes a terminal, and no unfinished line on it, which may be a solution's prompt.
+        """
+        if not self.is_terminal or self._mid_line:
+            return False
+        stream = self.stream
         width, height = shutil.get_terminal_size()
         with self._lock:
             live = [self._rendered(line, stream, width - 1) for line in lines[1 - height :]]
-            if live != self._live and not self._mid_line:  # which may be a prompt
+            if live != self._live:
                 self._send(self._erasure() + "\n".join(live), stream)
                 self._live = live
+        return True
 
     def clear_live(self) -> None:
         with self._lock:
-            if self._live and (stream := self._live_stream()):
-                self._send(self._erasure(), stream)
+            if self._live:
+                self._send(self._erasure(), self.stream)
                 self._live = []
 
     def _erasure(self) -> str:
         return "\r\x1b[K" + "\x1b[A\x1b[K" * (len(self._live) - 1) if self._live else ""
-
-    def _live_stream(self) -> TextIO | None:
-        # Not standard error while the results are piped: the pipe's reader may draw there too.
-        return self.stream if self.is_terminal else None
 
     def _is_terminal(self, stream: TextIO) -> bool:
         return stream.isatty() and self._environment.get("TERM") != "dumb"

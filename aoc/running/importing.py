@@ -29,7 +29,9 @@ class Importer:
         # A virtual environment or this tool's checkout may lie inside the workspace.
         inside = (sys.prefix, sys.base_prefix, _OUR_FOLDER)
         self._foreign = tuple(
-            os.path.join(folder, "") for folder in inside if folder.startswith(root + os.sep)
+            os.path.join(folder, "")
+            for folder in inside
+            if folder != root and folder.startswith(os.path.join(root, ""))
         )
 
     def __enter__(self) -> Self:

@@ -137,8 +137,7 @@ class DayView(QuietView):
         self._announced = 0
 
     def _still_running(self, task: Task, elapsed: Span) -> None:
-        if self._screen.is_terminal:
-            self._screen.show_live(*self._table(task, elapsed))
+        if self._screen.show_live(*self._table(task, elapsed)):
             return
         for result in self._results[self._announced :]:
             if result.task.on_input:

@@ -22,8 +22,6 @@ class Countdown:
 
     def __call__(self, seconds: float) -> None:
         line = [f"{self._before} ", Span(format_wait(seconds), "bold yellow")]
-        if self._screen.is_terminal:
-            self._screen.show_live(line)
-        elif not self._said:
+        if not self._screen.show_live(line) and not self._said:
             self._screen.print(line)
             self._said = True
