@@ -155,11 +155,13 @@ class _Child:
     def finish(self) -> None:
         """Let an idle worker leave by itself, so that the solution's files are flushed."""
         self.abandon()
-        if self._used and not self._hung_up.wait(_GRACE):
-            self.kill()
-        self._signal_group()
-        self._process.kill()
-        self._process.wait()
+        try:
+            if self._used and not self._hung_up.wait(_GRACE):
+                self.kill()
+        finally:
+            self._signal_group()
+            self._process.kill()
+            self._process.wait()
 
     def kill(self) -> None:
         """End the worker and all that it started."""
