@@ -175,3 +175,14 @@ def test_q_stops_a_guess_that_has_not_left(user, site, terminal):
     site.fail("GET /2024/day/5$", lambda: screen.press("q"), processed=True)
     screen.press("s")
     assert (screen.wait_for_exit(), site.guesses) == (0, [])
+
+
+def test_a_double_press_sends_one_part(user, site, terminal):
+    user.day()
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    screen.press("ss\r")
+    screen.wait_for("The scale multiplies")
+    screen.wait_for(READY)
+    screen.press("q\r")
+    assert (screen.wait_for_exit(), site.guesses) == (0, [(1, "60")])

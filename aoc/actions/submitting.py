@@ -88,7 +88,8 @@ class Submission:
             return []
         notes = self._keep(self._accepted)
         try:
-            context.site.account.note_stars({puzzle: self.part})
+            if self.part > context.site.account.stars().get(puzzle, 0):
+                context.site.account.note_stars({puzzle: self.part})
             if self.part == 1:
                 notes += self._add_second_example(page_to_read(context, puzzle, 2, False, notes))
         except AocError as error:

@@ -11,19 +11,27 @@ HUNG_UP = "\x04"
 
 
 @contextmanager
-def key_presses(on_key: Callable[[str], None]) -> Iterator[None]:
+def key_presses(known: str, on_key: Callable[[str], None]) -> Iterator[None]:
     """Meanwhile, `on_key` is called from another thread with each key."""
+
+    def deliver(typed: str) -> None:
+        # Other text that comes in one piece is a paste or a special key, and holds no commands.
+        if len(typed) == 1 or set(typed) <= {*known, "\r", "\n"}:
+            for key in typed.strip("\r\n") or typed:
+                on_key(key)
+
     done = Event()
     with _unbuffered():
-        Thread(target=_read_keys, args=[on_key, done], daemon=True).start()
+        Thread(target=_read_keys, args=[deliver, done], daemon=True).start()
         try:
             yield
         finally:
             done.set()
 
 
-def _read_keys(on_key: Callable[[str], None], done: Event) -> None:
-    if sys.platform == "win32" and os.isatty(0):
+def _read_keys(deliver: Callable[[str], None], done: Event) -> None:
+    is_terminal = os.isatty(0)
+    if sys.platform == "win32" and is_terminal:
         import msvcrt
 
         # Polled, because a read that is still waiting at exit leaves the console's mode changed.
@@ -31,18 +39,13 @@ def _read_keys(on_key: Callable[[str], None], done: Event) -> None:
             keys = ""
             while msvcrt.kbhit():
                 keys += msvcrt.getwch()
-            if len(keys) == 1:
-                on_key(keys)
+            deliver(keys)
         return
-    is_terminal = os.isatty(0)
     with suppress(OSError):
         while typed := os.read(0, 1024):
-            # Several at once are a paste or a special key, and the letters in them are no commands.
-            if len(typed) == 1 or not is_terminal:
-                for key in typed.decode("latin-1"):
-                    on_key(key)
+            deliver(typed.decode("latin-1"))
     if is_terminal:
-        on_key(HUNG_UP)
+        deliver(HUNG_UP)
 
 
 @contextmanager

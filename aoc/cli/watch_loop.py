@@ -52,7 +52,7 @@ class WatchLoop:
         problems: list[AocError] = []
         InputSupply(self._context)(self._module.puzzle, notes, problems)  # reruns never fetch
         self._screen.conclude(notes, problems)
-        with self._saves, key_presses(self._arrivals.put):
+        with self._saves, key_presses("srqyn", self._arrivals.put):
             self._rerun()
             while not self._screen.reader_left and (order := self._next_order()) != _QUIT:
                 if order == _SUBMIT:
@@ -137,14 +137,14 @@ class WatchLoop:
         except AocError as error:
             screen.error(error)
         else:
+            if submission.won:
+                self._take_in()
+                # A second press while part 1 was on its way must not send part 2 unseen.
+                self._orders = deque(order for order in self._orders if order != _SUBMIT)
             if submission.won and submission.part == 1 and page and page.articles[1:]:
                 screen.write("\n" + rendered(screen, page.articles[1:]), screen.stream)
-                if self._plan.part == 1:
-                    self._plan = self._plan._replace(part=None)
+                self._plan = self._plan._replace(part=None)
         self._worker.close()
-        self._take_in()
-        # A second press while this one was under way must not send the next part unseen.
-        self._orders = deque(order for order in self._orders if order != _SUBMIT)
 
     def _confirm(self, unmet: list[Result]) -> bool:
         for result in unmet:
