@@ -71,7 +71,9 @@ class Saves:
 
     def news(self, paths: Iterable[Path]) -> list[Path]:
         """Those of `paths` that concern the day, and have changed since they were last seen."""
-        paths = (self._linked.get(path, path) for path in paths)
+        paths = {self._linked.get(path, path) for path in paths}
+        # A file can be written into a new folder before that folder is watched.
+        paths |= {path for path in self._own if path.parent in paths}
         stamps = {path: _stamp(path) for path in paths if self._concerns(path)}
         changed = [path for path, stamp in stamps.items() if self._seen.get(path, ...) != stamp]
         self._seen |= stamps
