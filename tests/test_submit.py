@@ -253,6 +253,7 @@ def test_a_lost_reply_that_won_nothing_is_unknown_and_may_be_sent_again(user, si
     assert (user.aoc("submit").code, len(site.guesses)) == (3, 1)
     user.clock.advance(60)
     assert (user.aoc("submit").code, len(site.guesses)) == (0, 2)
+    assert "6000 is right" in user.aoc("submit").out
 
 
 @pytest.mark.parametrize(("effect", "code"), [((302, ""), 2), ((400, ""), 2), ((404, ""), 3)])
@@ -326,9 +327,9 @@ def test_a_part_solved_in_the_browser_is_learnt_and_the_next_one_sent(user, site
 
 def test_a_part_solved_in_the_browser_at_the_last_moment(user, site):
     site.fail("GET /2024/day/5$", lambda: site.user.stars.update({DAY: 1}), processed=True)
-    ran = user.aoc("submit")
+    ran = user.aoc("submit", "--json")
     assert (ran.code, site.guesses) == (0, [(1, "60")])
-    assert "Already solved" in ran.out
+    assert (ran.json["status"], ran.json["sent"]) == ("done", True)
     assert "60" in user.read("inputs/2024/day05.toml")
 
 

@@ -186,3 +186,12 @@ def test_a_double_press_sends_one_part(user, site, terminal):
     screen.wait_for(READY)
     screen.press("q\r")
     assert (screen.wait_for_exit(), site.guesses) == (0, [(1, "60")])
+
+
+def test_what_a_submit_stores_does_not_cancel_it(user, site, terminal):
+    user.day()
+    site.user.stars[2024, 5] = 1
+    screen = terminal("watch", skips_sleep=False)
+    screen.wait_for(READY)
+    screen.press("s")
+    screen.wait_for("6000 is right")

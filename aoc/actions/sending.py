@@ -51,6 +51,7 @@ class Sender:
     def __init__(
         self, context: Context, puzzle: Puzzle, notes: list[str], last_chance: Callable[[], None]
     ) -> None:
+        self.has_sent = False
         self._last_chance = last_chance
         self._site, self._clock = context.site, context.clock
         self._puzzle, self._notes = puzzle, notes
@@ -79,6 +80,7 @@ class Sender:
         with self._ledger.locked():
             self._require_clear(part, answer, is_claim)
             pending, ruling = self._post(part, answer)
+            self.has_sent = True
             settled = pending._replace(
                 verdict=ruling.verdict, at=self._clock.now(), wait=ruling.wait
             )
@@ -140,7 +142,8 @@ class Sender:
         for guess in self._ledger.guesses:
             if guess.puzzle != self._puzzle or guess.verdict not in _UNDECIDED:
                 continue
-            if _won(guess, page):
+            won_before = any(other.verdict == Verdict.RIGHT for other in self.guesses(guess.part))
+            if _won(guess, page) and not won_before:
                 settled = guess._replace(verdict=Verdict.RIGHT, wait=0)
             elif guess.verdict == Verdict.PENDING:
                 settled = guess._replace(verdict=Verdict.UNKNOWN)

@@ -77,6 +77,7 @@ class Submission:
         except CoolingDown as cooling:
             self.wait = cooling.until - self._context.clock.now()
             self._end(COOLDOWN, f"Not sent: {format_wait(self.wait)} of cooldown left.", NOT_NOW)
+        self.sent = sender.has_sent
 
     def follow_up(self) -> list[str]:
         """Store a new star's answer and add part 2's example. Returns what to tell the user.
@@ -216,7 +217,7 @@ class Submission:
                     raise
                 clock.wait_until(cooling.until, countdown)
                 continue
-            self.sent, sends = True, sends + 1
+            sends += 1
             # "Too recently" was not judged, so sending it again wastes nothing.
             again = countdown and ruling.verdict == Verdict.TOO_SOON and ruling.wait
             if not again or sends == _MOST_SENDS:

@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
@@ -118,7 +117,13 @@ class WatchLoop:
         screen.print("")
         screen.show_live(dim("submitting …"))
         context = self._context.renewed()  # the user may have logged in since
-        may_cancel = partial(self._cancel_on, _SAVED, _QUIT)
+
+        def may_cancel() -> None:
+            self._cancel_on(_QUIT)
+            # Only code counts: the submit itself may store the input, an answer or an example.
+            if any(path.suffix == ".py" for path in self._saved):
+                raise Cancelled
+
         known = [] if self._saved or self._saves.is_stale() else self._on_screen
         runner = Runner(self._worker, _Cancellable(screen, may_cancel), self._timeout, known=known)
         order = Order(
