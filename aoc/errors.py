@@ -58,6 +58,10 @@ def explain(error: OSError, action: str = "use", name: object = None) -> SetupEr
     return SetupError(f"{cause}: {error.strerror or error}.", remedy)
 
 
+def contradiction(one: str, other: str) -> SetupError:
+    return SetupError(f"{one} and {other} contradict each other.", "Give one of them.")
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The remedy for a misspelt name."""
     from difflib import get_close_matches

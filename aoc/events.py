@@ -13,6 +13,11 @@ PARTS = (1, 2)
 _SITE_ZONE = timezone(timedelta(hours=-5))
 
 
+def is_year(value: object) -> bool:
+    """Whether it is written as one: in four digits."""
+    return str(value).isdecimal() and len(str(value)) == 4
+
+
 class Puzzle(NamedTuple):
     year: int
     day: int

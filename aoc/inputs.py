@@ -63,10 +63,7 @@ class InputStore:
 
     def holds(self, puzzle: Puzzle, text: str) -> bool:
         """Whether the stored input is `text`."""
-        try:
-            return self.read(puzzle) == text
-        except SetupError:
-            return False
+        return self._read_if_sound(puzzle) == text
 
     def add(self, puzzle: Puzzle, text: str) -> bool:
         """Store the input, unless a file is there. Returns whether it was stored."""
@@ -102,10 +99,7 @@ class InputStore:
 
     def answered_input(self, puzzle: Puzzle) -> str | None:
         """The stored input, if it is sound and the stored answers are its own."""
-        try:
-            text = self.read(puzzle)
-        except SetupError:
-            return None
+        text = self._read_if_sound(puzzle)
         return text if text and self.case(puzzle, text).expected else None
 
     def accept(self, puzzle: Puzzle, text: str, answers: Mapping[int, str]) -> Path | None:
@@ -130,3 +124,9 @@ class InputStore:
         copy = None if stored.items() <= merged.items() else files.keep_copy(path)
         files.edit(path, update)
         return copy
+
+    def _read_if_sound(self, puzzle: Puzzle) -> str | None:
+        try:
+            return self.read(puzzle)
+        except SetupError:
+            return None

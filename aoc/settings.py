@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.errors import SetupError
+from aoc.events import is_year
 from aoc.text import shown
 from aoc.tomlfile import read_toml, require_known_keys
 
@@ -29,7 +30,7 @@ def read_settings(path: Path) -> Settings:
         return SetupError(f"{where} has a wrong `{key}`.", f"Write it as `{key} = {example}`.")
 
     year, contact, board, lengths = map(table.get, Settings._fields)
-    if year is not None and not _is_year(year):
+    if year is not None and not is_year(year):
         raise wrong("year", "2023")
     if not isinstance(contact, str | None):
         raise wrong("contact", '"how to reach you"')
@@ -37,7 +38,7 @@ def read_settings(path: Path) -> Settings:
         raise wrong("leaderboard", "123456")
     lengths = {} if lengths is None else lengths
     if not isinstance(lengths, dict) or not all(
-        _is_year(key) and type(days) is int and 1 <= days <= 25 for key, days in lengths.items()
+        is_year(key) and type(days) is int and 1 <= days <= 25 for key, days in lengths.items()
     ):
         raise wrong("event_days", "{ 2027 = 25 }")
     return Settings(
@@ -46,7 +47,3 @@ def read_settings(path: Path) -> Settings:
         leaderboard=None if board is None else str(board),
         event_days={int(key): days for key, days in lengths.items()},
     )
-
-
-def _is_year(value: object) -> bool:
-    return str(value).isdecimal() and len(str(value)) == 4

@@ -10,7 +10,7 @@ from aoc.errors import FAILED, AocError, worst
 from aoc.events import PARTS
 from aoc.examples import read_examples
 from aoc.registry import DayModule
-from aoc.running.execution import Outcome
+from aoc.running.execution import Outcome, with_parse
 from aoc.running.process import Worker
 from aoc.running.results import Result, Status, Task
 from aoc.running.runner import Cancelled, Observer, Runner
@@ -77,9 +77,10 @@ def check_day(context: Context, runner: Runner, report: DayReport, plan: Plan) -
     if plan.supply is None:
         return report
     real = plan.supply(module.puzzle, report.notes, report.problems)
-    report.lacks_input = real is None
-    for part in parts if real else ():
-        assert real is not None
+    if real is None:
+        report.lacks_input = True
+        return report
+    for part in parts:
         if plan.gated and any(not r.task.guessed for r in report.unmet_examples(part)):
             report.notes.append(f"Part {part} runs on the input once its examples pass.")
         else:
@@ -142,8 +143,8 @@ def profile_day(runner: Runner, report: DayReport) -> "dict[tuple[str, str], lis
     """
     answered = {r.task.part: r.task for r in report.results if r.answer is not None}
     tasks = {f"part{part}": task for part, task in answered.items()}
-    if tasks and "parse" in report.phases:
-        tasks = {"parse": next(iter(tasks.values())), **tasks}
+    if "parse" in report.phases:
+        tasks = with_parse(tasks)
     return {
         (task.case.label, phase): runner.profile(task, phase)
         for phase, task in tasks.items()

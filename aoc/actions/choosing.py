@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from aoc.actions.context import Context
-from aoc.errors import AocError, SetupError
-from aoc.events import FIRST_YEAR, Puzzle
+from aoc.errors import AocError, SetupError, contradiction
+from aoc.events import FIRST_YEAR, Puzzle, is_year
 from aoc.registry import DayModule, Registry, Source
 from aoc.selectors import Selection, parse_selectors
 from aoc.text import shown
@@ -30,7 +30,7 @@ def select(
     if year is not None:
         calendar.require_year(year)
     if every and words:
-        raise SetupError("--all and a list of days contradict each other.", "Give one of them.")
+        raise contradiction("--all", "a list of days")
     if every:
         years = {*range(FIRST_YEAR, calendar.latest_year() + 1), *context.registry.years}
         chosen = [year] if year else sorted(y for y in years if y >= FIRST_YEAR)
@@ -105,7 +105,7 @@ def _nothing_written(context: Context, cause: str) -> SetupError:
 
 def _year_from_surroundings(context: Context) -> int:
     if variable := context.environment.get("AOC_YEAR", "").strip():
-        if not variable.isdecimal() or len(variable) != 4:
+        if not is_year(variable):
             raise SetupError(
                 f"AOC_YEAR is `{variable}`, not a year.", "Set it to one, or unset it."
             )

@@ -14,7 +14,6 @@ from aoc.text import shown
 
 
 class Fetched(NamedTuple):
-    puzzle: Puzzle
     input: str
     """`fetched`, `repaired`, `already here` or `differs`."""
     answers: Mapping[int, str]
@@ -44,7 +43,7 @@ def fetch_days(context: Context, puzzles: Sequence[Puzzle], refresh: bool) -> It
         if refresh or (incomplete and may_have_more(puzzle, len(answers))):
             answers = context.site.page(puzzle).answers
             notes += keep_answers(context, puzzle, answers)
-        yield Fetched(puzzle, outcome, answers, notes)
+        yield Fetched(outcome, answers, notes)
 
 
 def keep_answers(context: Context, puzzle: Puzzle, answers: Mapping[int, str]) -> list[str]:

@@ -11,6 +11,7 @@ from aoc.bench.timings import Change, Machine, Measurement, Timing, change_betwe
 from aoc.cases import Case
 from aoc.errors import FAILED, AocError, worst
 from aoc.registry import DayModule
+from aoc.running.execution import with_parse
 from aoc.running.process import Crashed, Listener, TimedOut, Worker
 from aoc.running.results import Status
 from aoc.running.runner import Observer, Runner
@@ -174,9 +175,7 @@ def _cases_to_time(report: DayReport) -> dict[str, Case]:
     for (_, case, part), outcome, _ in results:
         if case and part and outcome.answer:
             cases.setdefault(f"part{part}", case._replace(expected={part: outcome.answer.text}))
-    if cases and "parse" in report.phases:
-        return {"parse": next(iter(cases.values())), **cases}
-    return cases
+    return with_parse(cases) if "parse" in report.phases else cases
 
 
 def _require_agreement(entrants: Sequence[Entrant]) -> None:

@@ -21,7 +21,7 @@ from aoc.workspace import Workspace
 
 T = TypeVar("T")
 _RETRY_PAUSES = (2, 4, 8, 15, 30)
-_FUNCTIONS = """
+_PARSE = """
 
 def parse(text: str) -> list[str]:
     return text.split("\\n")
@@ -108,7 +108,7 @@ class Scaffold:
         else:
             parts = self._context.calendar.computed_parts(puzzle)
             heading = '"""Day ${day}: ${title}."""\n' if title else '"""Day ${day}."""\n'
-            source = heading + _FUNCTIONS + "".join(map(_PART.format, parts))
+            source = heading + _PARSE + "".join(map(_PART.format, parts))
         values = {"year": str(puzzle.year), "day": str(puzzle.day), "title": title}
         source = re.sub(r"\$\{(year|day|title)\}", lambda field: values[field[1]], source)
         return Step(path, "created" if files.create(path, source.encode()) else "kept")

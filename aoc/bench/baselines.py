@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from aoc import state
@@ -53,8 +52,7 @@ class Baseline:
 
 
 def baseline_names(workspace: Workspace) -> list[str]:
-    paths: list[Path] = sorted(workspace.baselines.glob("*.json"))
-    return [path.stem for path in paths]
+    return [path.stem for path in sorted(workspace.baselines.glob("*.json"))]
 
 
 def as_record(measurement: Measurement) -> dict[str, Any]:

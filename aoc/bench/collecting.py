@@ -14,7 +14,7 @@ from aoc.events import PARTS
 from aoc.examples import read_examples
 from aoc.inputs import InputStore
 from aoc.registry import DayModule
-from aoc.running.execution import PHASES, Outcome, Solution
+from aoc.running.execution import PHASES, Outcome, Solution, with_parse
 from aoc.running.limits import on_deep_stack
 from aoc.running.results import Result, Status, Task
 from aoc.running.runner import target_of
@@ -125,4 +125,4 @@ def _cases_to_measure(real: list[Case], examples: list[Case]) -> dict[str, Case]
     for part in PARTS:
         if case := next((case for case in (*real, *examples) if case.runs(part)), None):
             cases[f"part{part}"] = case
-    return {"parse": next(iter(cases.values())), **cases} if cases else {}
+    return with_parse(cases)

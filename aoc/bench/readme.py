@@ -20,7 +20,7 @@ _CHART = "aoc-bench.svg"
 
 
 class Readme:
-    """Making one checks that it can be written, so that no long run is wasted."""
+    """Making one checks the markers and the chart, so that no long run is wasted."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._root = workspace.root

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from time import perf_counter_ns
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from aoc.answers import Answer, answer_of
 from aoc.protocol import Day, check_day, declared
@@ -13,6 +13,12 @@ from aoc.running.importing import Importer
 from aoc.running.limits import lift_limits
 
 PHASES = ("parse", "part1", "part2")
+T = TypeVar("T")
+
+
+def with_parse(by_part: dict[str, T]) -> dict[str, T]:
+    """`parse` is measured on whatever the first of the parts is measured on."""
+    return {"parse": next(iter(by_part.values())), **by_part} if by_part else {}
 
 
 class Outcome(NamedTuple):

@@ -54,7 +54,7 @@ class Runner:
         interactive: bool = False,
         known: Sequence[Result] = (),
     ) -> None:
-        self.observer, self._known = observer, known
+        self._observer, self._known = observer, known
         self._worker, self._timeout, self._interactive = worker, timeout, interactive
 
     def load(self, module: DayModule) -> Loaded:
@@ -84,7 +84,7 @@ class Runner:
 
             if outcome.error == LEFT_DEBUGGER:  # `q` means the whole run, not one part of it
                 raise KeyboardInterrupt
-        self.observer.finished(result)
+        self._observer.finished(result)
         return result
 
     def profile(self, task: Task, phase: str) -> "list[Hotspot]":
@@ -99,7 +99,7 @@ class Runner:
 
     def _call(self, job: str, task: Task, **arguments: object) -> Any:
         arguments |= {"target": target_of(task.module), "interactive": self._interactive}
-        listener = _Forwarder(self.observer, task)
+        listener = _Forwarder(self._observer, task)
         return self._worker.call(f"aoc.running.jobs:{job}", arguments, listener, self._timeout)
 
     def _mishap(self, error: Crashed | TimedOut) -> str:

@@ -13,7 +13,7 @@ from aoc.actions.supply import InputSupply
 from aoc.cli import options
 from aoc.cli.invocation import Invocation, begin
 from aoc.cli.views import day as day_view
-from aoc.errors import SetupError, worst
+from aoc.errors import SetupError, contradiction, worst
 from aoc.registry import DayModule
 from aoc.running.process import Worker
 from aoc.running.runner import Runner
@@ -56,8 +56,7 @@ def command(
     invocation = begin(call, as_json, results=[])
     screen, context = invocation.screen, invocation.context(plugin)
     if only_examples and (no_examples or input_file is not None):
-        other = "--no-examples" if no_examples else "--input"
-        raise SetupError(f"--examples and {other} contradict each other.", "Give one of them.")
+        raise contradiction("--examples", "--no-examples" if no_examples else "--input")
     selection = select(context, days, year, every)
     if profile and not selection.single:
         raise SetupError("--profile looks at one day.", "Give a single day with it.")

@@ -13,7 +13,7 @@ from aoc.cli.screen import Screen
 from aoc.cli.views import submission as view
 from aoc.cli.views.day import QuietView
 from aoc.cli.views.progress import Countdown
-from aoc.errors import AocError, SetupError
+from aoc.errors import AocError, contradiction
 from aoc.registry import DayModule
 from aoc.running.runner import Runner
 
@@ -46,7 +46,7 @@ def command(
     invocation = begin(call, as_json)
     screen, context = invocation.screen, invocation.context()
     if answer is not None and variant:
-        raise SetupError("--answer and --variant contradict each other.", "Give one of them.")
+        raise contradiction("--answer", "--variant")
     puzzle = select_one(context, day, year)
     if answer is None and context.workspace is None:
         _confirm_borrowing(screen, module_for(context, puzzle, variant))

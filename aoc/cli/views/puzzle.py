@@ -19,6 +19,7 @@ from rich.theme import Theme
 from aoc.cli.layout import defused
 from aoc.cli.screen import Screen
 from aoc.markup import parse_html
+from aoc.remote.client import ORIGIN
 
 _WIDEST = 100
 _THEME = Theme({"markdown.code": "cyan", "markdown.strong": "bold"})
@@ -36,7 +37,7 @@ def as_markdown(articles: Sequence[str], for_terminal: bool = False) -> str:
         if for_terminal:  # where an address would be an escape code, or clutter
             link.unwrap()
         elif str(link["href"]).startswith("/"):
-            link["href"] = f"https://adventofcode.com{link['href']}"
+            link["href"] = f"{ORIGIN}{link['href']}"
     for emphasis in document.select("em"):
         emphasis.name = "strong"  # the site makes it glow, which is nearer to bold than to italics
         code = emphasis.find_parent("code")

@@ -45,8 +45,7 @@ class RaceView(RaceObserver):
                 explain_failure(screen, result, f"{entrant.module.path.name}, ")
             for fault in entrant.faults:
                 screen.say(f"{entrant.module.path.name}: {fault}", "red")
-        for note in dict.fromkeys(race.notes):
-            screen.warn(note)
+        screen.conclude(race.notes, [])
 
     def _progress(self, doing: str) -> None:
         show_progress(self._screen, self._done, self._days, doing)
