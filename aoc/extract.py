@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bs4 import Tag
 
-from aoc.markup import parse_html, words_of
+from aoc.site.markup import parse_html, words_of
 
 __all__ = ["Example", "guess"]
 

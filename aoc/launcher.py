@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from aoc.clock import Clock
+from aoc.puzzles.clock import Clock
 from aoc.running.process import Worker
 
 

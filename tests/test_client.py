@@ -125,7 +125,7 @@ def test_the_user_agent_names_us_and_any_contact(user, site):
 
 @pytest.mark.parametrize("name", ["https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"])
 def test_the_proxy_is_honoured_in_either_case(user, site, name):
-    from aoc.remote.proxy import make_pool
+    from aoc.site.proxy import make_pool
 
     # On the pool alone first: if this were broken, the run below would look for the real site.
     assert make_pool({name: site.url}, {}).proxy.url == site.url
@@ -135,7 +135,7 @@ def test_the_proxy_is_honoured_in_either_case(user, site, name):
 
 
 def test_no_proxy_is_honoured():
-    from aoc.remote.proxy import make_pool
+    from aoc.site.proxy import make_pool
 
     assert (
         make_pool({"https_proxy": DEAD_PROXY, "NO_PROXY": "a.b, .adventofcode.com"}, {}).proxy

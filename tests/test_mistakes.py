@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from aoc import files
 from aoc.cli.app import COMMANDS
 from aoc.errors import SetupError
+from aoc.storage import files
 from support.standin import TOKEN
 from support.user import EXAMPLES, SOLUTION
 
@@ -156,6 +156,7 @@ def test_a_guess_that_cannot_be_recorded_is_not_sent(user, site):
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
 
+    user.env["PYTHONDONTWRITEBYTECODE"] = "1"  # Python would cache cut-off bytecode
     ran = user.finish(user.start("submit", "2024/5", "--answer", 60, preexec_fn=fill_the_disk))
     assert (ran.code, len(site.guesses), ledger.read_bytes()) == (2, 1, before)
     assert "Free some disk space" in ran.err

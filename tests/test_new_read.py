@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aoc.cases import Case
-from aoc.events import Puzzle
-from aoc.examples import read_examples
-from aoc.examples_writing import BLANK, write_examples
-from aoc.text import normalise
+from aoc.puzzles.calendar import Puzzle
+from aoc.puzzles.case import Case, CaseKind
+from aoc.storage.text import normalise
+from aoc.workspace.examples import read_examples
+from aoc.workspace.examples_writing import BLANK, write_examples
 from support.user import SOLUTION
 
 MODULE, EXAMPLES, INPUT = "days/y2024/day05.py", "days/y2024/day05.toml", "inputs/2024/day05.txt"
@@ -184,8 +184,8 @@ def test_a_failing_guess_says_that_it_may_be_the_guess(user, site):
 def test_any_example_is_read_back_as_it_was_written(tmp_path_factory, text, answer, start):
     path = tmp_path_factory.mktemp("examples") / "day01.toml"
     path.write_text(start)
-    write_examples(path, [Case("", text, {2: answer}, {"n": 1}, True)])
-    assert read_examples(path)[-1][1:] == (text, {2: answer}, {"n": 1}, True)
+    write_examples(path, [Case(CaseKind.EXAMPLE, "", text, {2: answer}, {"n": 1}, True)])
+    assert read_examples(path)[-1][2:6] == (text, {2: answer}, {"n": 1}, True)
 
 
 def test_read_gives_markdown_in_a_pipe_and_uses_its_cache(user, site):

@@ -69,7 +69,7 @@ def test_it_does_nothing_in_other_projects(user):
     user.write(user.cwd / "y2024/day05.py", "raise SystemExit")
     user.write(
         user.cwd / "test_mine.py",
-        "import sys\ndef test_it(): assert 'aoc.registry' not in sys.modules",
+        "import sys\ndef test_it(): assert 'aoc.workspace' not in sys.modules",
     )
     assert outcomes(user.pytest("-v")) == {"test_it": "PASSED"}
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from aoc.registry import Registry, Source
-from aoc.workspace import Workspace
+from aoc.workspace.discovery import Registry, Source
+from aoc.workspace.layout import Workspace
 from support.user import SOLUTION
 
 

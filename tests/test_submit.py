@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from aoc import state
+from aoc.storage import records
 from support import pages
 from support.standin import TOKEN
 from support.standin import User as Player
@@ -421,8 +421,8 @@ def test_a_day_that_only_seems_the_last_gets_no_claim(user, site):
 
 
 def test_a_ledger_that_is_held_or_unreadable_is_not_called_damaged(user, site, monkeypatch):
-    monkeypatch.setattr(state, "_LOCK_PATIENCE", 0)
-    with state.locked(user.aocd / LEDGER):
+    monkeypatch.setattr(records, "_LOCK_PATIENCE", 0)
+    with records.locked(user.aocd / LEDGER):
         held = user.aoc("submit")
     (user.aocd / LEDGER).mkdir()
     unreadable = user.aoc("submit")

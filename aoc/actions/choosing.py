@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from aoc.actions.context import Context
 from aoc.errors import AocError, SetupError, contradiction
-from aoc.events import FIRST_YEAR, Puzzle, is_year
-from aoc.registry import DayModule, Registry, Source
-from aoc.selectors import Selection, parse_selectors
-from aoc.text import shown
+from aoc.puzzles.calendar import FIRST_YEAR, Puzzle, is_year
+from aoc.puzzles.selectors import Selection, parse_selectors
+from aoc.storage.text import shown
+from aoc.workspace.discovery import DayModule, Registry, Source
 
 
 class Choice(NamedTuple):

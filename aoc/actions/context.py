@@ -5,19 +5,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aoc.clock import Clock
 from aoc.errors import SetupError
-from aoc.events import Calendar
-from aoc.inputs import InputStore
-from aoc.registry import Registry, Source
-from aoc.remote.folders import Folders
-from aoc.remote.token import Token, find_token
-from aoc.settings import Settings, read_settings
-from aoc.workspace import Workspace
+from aoc.puzzles.calendar import Calendar
+from aoc.puzzles.clock import Clock
+from aoc.site.folders import Folders
+from aoc.site.token import Token, find_token
+from aoc.workspace.discovery import Registry, Source
+from aoc.workspace.inputs import InputStore
+from aoc.workspace.layout import Workspace
+from aoc.workspace.settings import Settings, read_settings
 
 if TYPE_CHECKING:
-    from aoc.remote.account import Account
-    from aoc.remote.site import Site
+    from aoc.site.account import Account
+    from aoc.site.site import Site
 
 
 class Context:
@@ -55,7 +55,7 @@ class Context:
         if self.workspace and self.plugin is None:
             return Registry([Source.of(self.workspace)])
 
-        from aoc.plugins import all_plugins, plugin_named
+        from aoc.workspace.plugins import all_plugins, plugin_named
 
         return Registry(all_plugins() if self.plugin is None else [plugin_named(self.plugin)])
 
@@ -72,14 +72,14 @@ class Context:
         return self.site_for(self.token)
 
     def site_for(self, token: Token | None) -> "Site":
-        from aoc.remote.site import Site
+        from aoc.site.site import Site
 
         contact = self.environment.get("AOC_CONTACT") or self.settings.contact
         return Site(token, self.folders, self.calendar, self.clock, self.environment, contact)
 
     def known_account(self) -> "Account | None":
         """The account, if that can be told without a request."""
-        from aoc.remote.account import Account
+        from aoc.site.account import Account
 
         return Account.known(self.token, self.folders) if self.token else None
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Lock
 
-from aoc import files
 from aoc.actions.context import Context
-from aoc.cases import INPUT, Case
 from aoc.errors import AocError, NotNow, SetupError
-from aoc.events import Locked, Puzzle
-from aoc.remote.token import Refused
-from aoc.text import shown
+from aoc.puzzles.calendar import Locked, Puzzle
+from aoc.puzzles.case import Case, CaseKind
+from aoc.site.token import Refused
+from aoc.storage import files
+from aoc.storage.text import shown
 
 Supply = Callable[[Puzzle, list[str], list[AocError]], Case | None]
 """Gives a puzzle's input, or None. It adds to the notes and the problems that it is passed."""
@@ -32,7 +32,7 @@ class InputSupply:
             return None
         if text is None:
             return None
-        case = Case(INPUT, text, {})
+        case = Case(CaseKind.INPUT, "", text, {})
         try:
             if store := self._context.store:
                 case = store.case(puzzle, text)

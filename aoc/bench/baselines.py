@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from aoc import state
 from aoc.bench.timings import Machine, Measurement, Timing
 from aoc.errors import SetupError, suggest
-from aoc.events import Puzzle
-from aoc.workspace import Workspace
+from aoc.puzzles.calendar import Puzzle
+from aoc.storage import records
+from aoc.workspace.layout import Workspace
 
 PUBLISHED = "readme"
 """The baseline that holds what the README shows."""
@@ -43,12 +43,12 @@ class Baseline:
         self.measurements = sorted(
             [*kept, *measurements], key=lambda m: (m.puzzle, m.variant or "")
         )
-        state.save(
+        records.save(
             self.path, {"measurements": list(map(as_record, self.measurements))}, private=False
         )
 
     def _read(self) -> list[Measurement]:
-        return state.load(self.path, _measurements_from, "Mend it, or move it away.") or []
+        return records.load(self.path, _measurements_from, "Mend it, or move it away.") or []
 
 
 def baseline_names(workspace: Workspace) -> list[str]:
@@ -69,17 +69,19 @@ def as_record(measurement: Measurement) -> dict[str, Any]:
 
 def _measurements_from(record: dict[str, Any]) -> list[Measurement]:
     def timing(row: dict[str, Any]) -> Timing:
-        median, q1, q3, least, most, rounds = (state.expect_number(row[f]) for f in Timing._fields)
+        median, q1, q3, least, most, rounds = (
+            records.expect_number(row[f]) for f in Timing._fields
+        )
         return Timing(median, q1, q3, least, most, int(rounds))
 
     return [
         Measurement(
-            Puzzle(state.expect(row["year"], int), state.expect(row["day"], int)),
-            row["variant"] and state.expect(row["variant"], str),
-            state.expect(row["case"], str),
-            state.expect(row["sha256"], str),
-            Machine(*(state.expect(row["machine"][field], str) for field in Machine._fields)),
-            state.expect_number(row["at"]),
+            Puzzle(records.expect(row["year"], int), records.expect(row["day"], int)),
+            row["variant"] and records.expect(row["variant"], str),
+            records.expect(row["case"], str),
+            records.expect(row["sha256"], str),
+            Machine(*(records.expect(row["machine"][field], str) for field in Machine._fields)),
+            records.expect_number(row["at"]),
             {phase: timing(figures) for phase, figures in row["timings"].items()},
         )
         for row in record["measurements"]

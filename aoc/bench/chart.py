@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from html import escape
 
-from aoc.units import format_ns
+from aoc.puzzles.units import format_ns
 
 SIGNATURE = "<!-- Drawn by aoc bench, which will draw over any change. -->"
 _WIDTH, _ROW, _TOP, _BOTTOM, _RIGHT = 720, 24, 44, 34, 70

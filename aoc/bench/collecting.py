@@ -8,17 +8,17 @@ from typing import Any, TypeVar
 import pytest
 
 from aoc.bench.sampling import sample
-from aoc.cases import Case
 from aoc.errors import AocError
-from aoc.events import PARTS
-from aoc.examples import read_examples
-from aoc.inputs import InputStore
-from aoc.registry import DayModule
+from aoc.puzzles.calendar import PARTS
+from aoc.puzzles.case import Case
 from aoc.running.execution import PHASES, Outcome, Solution, with_parse
 from aoc.running.limits import on_deep_stack
 from aoc.running.results import Result, Status, Task
 from aoc.running.runner import target_of
-from aoc.workspace import Workspace
+from aoc.workspace.discovery import DayModule
+from aoc.workspace.examples import read_examples
+from aoc.workspace.inputs import InputStore
+from aoc.workspace.layout import Workspace
 
 T = TypeVar("T")
 

@@ -17,9 +17,9 @@ from pytest_benchmark.stats import Stats
 from aoc.bench.collecting import DayFile
 from aoc.bench.sampling import BEFORE_ROUND
 from aoc.bench.timings import Machine, Timing
-from aoc.cases import Case
-from aoc.registry import DayModule
+from aoc.puzzles.case import Case
 from aoc.running import channel
+from aoc.workspace.discovery import DayModule
 
 # Modules and phases take turns, so that a busy moment on the machine is not all one's own.
 _TURNS = 3

@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from aoc import files
 from aoc.bench.chart import SIGNATURE, draw_chart
 from aoc.bench.timings import Measurement
-from aoc.cases import INPUT
 from aoc.errors import SetupError
-from aoc.registry import DayModule
+from aoc.puzzles.case import CaseKind
+from aoc.puzzles.units import format_ns
 from aoc.running.execution import PHASES
-from aoc.text import encoding_of, line_end_of, shown
-from aoc.units import format_ns
-from aoc.workspace import Workspace
+from aoc.storage import files
+from aoc.storage.text import encoding_of, line_end_of, shown
+from aoc.workspace.discovery import DayModule
+from aoc.workspace.layout import Workspace
 
 START, END = "<!-- aoc-bench:start -->", "<!-- aoc-bench:end -->"
 _CHART = "aoc-bench.svg"
@@ -78,7 +78,7 @@ class Readme:
 
 
 def _label(measurement: Measurement) -> str:
-    tags = [measurement.variant, None if measurement.case == INPUT else "example"]
+    tags = [measurement.variant, None if measurement.case == CaseKind.INPUT else "example"]
     return str(measurement.puzzle) + (f" ({', '.join(filter(None, tags))})" if any(tags) else "")
 
 

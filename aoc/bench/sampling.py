@@ -8,8 +8,8 @@ from typing import Any
 
 import pytest
 
-from aoc.answers import answer_of
-from aoc.cases import Case
+from aoc.puzzles.answer import answer_of
+from aoc.puzzles.case import Case
 from aoc.running.execution import Outcome, Solution
 
 BEFORE_ROUND = pytest.StashKey[Callable[[], None]]()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from aoc.events import Puzzle
+from aoc.puzzles.calendar import Puzzle
 
 _SMALLEST_CHANGE_NS = 2000
 

@@ -10,8 +10,8 @@ import typer
 
 from aoc import __version__
 from aoc.cli.invocation import Invocation
-from aoc.clock import Clock
 from aoc.errors import OK, AocError, SetupError, explain
+from aoc.puzzles.clock import Clock
 from aoc.running.process import Worker
 
 COMMANDS = (

@@ -7,9 +7,9 @@ from typing import Any
 import typer
 
 from aoc.actions.context import Context
-from aoc.cli.screen import Screen
-from aoc.clock import Clock
+from aoc.cli.terminal.screen import Screen
 from aoc.errors import explain
+from aoc.puzzles.clock import Clock
 from aoc.running.process import Worker
 
 

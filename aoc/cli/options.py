@@ -9,13 +9,13 @@ from typing import Annotated
 import typer
 
 from aoc.actions.context import Context
-from aoc.cli.screen import Screen
-from aoc.clock import Clock
+from aoc.cli.terminal.screen import Screen
 from aoc.errors import AocError, SetupError
-from aoc.inputs import flaw_in
-from aoc.registry import DayModule
-from aoc.selectors import Selection
-from aoc.text import read_file, read_stream
+from aoc.puzzles.clock import Clock
+from aoc.puzzles.selectors import Selection
+from aoc.storage.text import read_file, read_stream
+from aoc.workspace.discovery import DayModule
+from aoc.workspace.inputs import flaw_in
 
 SEASON_TIMEOUT = 60.0
 

@@ -7,21 +7,21 @@ from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from aoc.actions.checking import DayReport, Plan, check_day
 from aoc.actions.context import Context
+from aoc.actions.run import DayReport, Plan, check_day
+from aoc.actions.saves import Saves
 from aoc.actions.supply import InputSupply
-from aoc.actions.watching import Saves
-from aoc.cli.keyboard import HUNG_UP, key_presses
-from aoc.cli.layout import Line, Span, bold, dim
-from aoc.cli.screen import Screen
-from aoc.cli.views import day as day_view
+from aoc.cli.terminal.keyboard import HUNG_UP, key_presses
+from aoc.cli.terminal.lines import Line, Span, bold, dim
+from aoc.cli.terminal.screen import Screen
+from aoc.cli.views import run as day_view
 from aoc.errors import AocError
-from aoc.registry import DayModule
 from aoc.running.process import Worker
 from aoc.running.results import Result, Task
 from aoc.running.runner import Cancelled, Runner
-from aoc.text import shown
-from aoc.workspace import Workspace
+from aoc.storage.text import shown
+from aoc.workspace.discovery import DayModule
+from aoc.workspace.layout import Workspace
 
 _RERUN, _SUBMIT, _QUIT, _SAVED = "r", "s", "q", "saved"
 _KEYS = [bold("s"), dim(" submit   "), bold("r"), dim(" rerun   "), bold("q"), dim(" quit")]
@@ -109,9 +109,9 @@ class WatchLoop:
 
     def _submit(self) -> None:
         # Here and not above: the site's libraries would hold up the first run.
-        from aoc.actions.submitting import Order, Submission
-        from aoc.cli.views import submission as submission_view
-        from aoc.cli.views.puzzle import rendered
+        from aoc.actions.submit import Order, Submission
+        from aoc.cli.views import submit as submission_view
+        from aoc.cli.views.read import rendered
 
         screen, module = self._screen, self._module
         screen.print("")

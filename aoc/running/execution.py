@@ -7,8 +7,8 @@ from functools import partial
 from time import perf_counter_ns
 from typing import Any, NamedTuple, TypeVar
 
-from aoc.answers import Answer, answer_of
 from aoc.protocol import Day, check_day, declared
+from aoc.puzzles.answer import Answer, answer_of
 from aoc.running.importing import Importer
 from aoc.running.limits import lift_limits
 

@@ -8,10 +8,10 @@ from collections import deque
 from pathlib import Path
 from types import TracebackType
 
-from aoc.answers import NotAnAnswer
 from aoc.protocol import ProtocolError
 from aoc.running.importing import Importer
-from aoc.text import shown
+from aoc.storage.text import shown
+from aoc.worker.answers import NotAnAnswer
 
 LEFT_DEBUGGER = "The debugger was quit."
 _MOST_FRAMES = 40

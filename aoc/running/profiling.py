@@ -6,7 +6,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from aoc.running.execution import Solution
-from aoc.text import shown
+from aoc.storage.text import shown
 
 
 class Hotspot(NamedTuple):

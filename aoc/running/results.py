@@ -3,10 +3,10 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from aoc.cases import INPUT, Case
-from aoc.registry import DayModule
+from aoc.puzzles.case import Case
 from aoc.running.execution import Outcome
-from aoc.text import shown
+from aoc.storage.text import shown
+from aoc.workspace.discovery import DayModule
 
 
 class Status(StrEnum):
@@ -30,7 +30,7 @@ class Task(NamedTuple):
 
     @property
     def on_input(self) -> bool:
-        return self.case is not None and self.case.label == INPUT
+        return self.case is not None and not self.case.is_example
 
     @property
     def guessed(self) -> bool:

@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from aoc.cases import Case
-from aoc.registry import DayModule
+from aoc.puzzles.case import Case
 from aoc.running.execution import Outcome
 from aoc.running.jobs import Loaded, Target
 from aoc.running.process import Crashed, Listener, TimedOut, Worker
 from aoc.running.results import Result, Task
-from aoc.text import shown
+from aoc.storage.text import shown
+from aoc.workspace.discovery import DayModule
 
 if TYPE_CHECKING:
     from aoc.running.profiling import Hotspot

@@ -1,10 +1,13 @@
 """A user with a workspace, a token and a command line, all of them in one temporary folder."""
 
+import atexit
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
@@ -18,6 +21,8 @@ from support.clock import SharedClock
 from support.standin import TOKEN, StandIn, authority
 
 REPOSITORY = Path(__file__).parents[2]
+BYTECODE = Path(tempfile.mkdtemp(prefix="aoc-bytecode-"))
+atexit.register(shutil.rmtree, BYTECODE, ignore_errors=True)
 DEAD_PROXY = "http://127.0.0.1:9"
 SOLUTION = """
     import math
@@ -50,11 +55,14 @@ def sealed_environment(folder):
         if not name.lower().endswith("_proxy")
         and not name.startswith(("AOC", "PYTEST_", "PYTHON", "SSL_CERT"))
         and name not in ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "PAGER", "LESS")
+        and name not in ("VIRTUAL_ENV", "CONDA_PREFIX", "EDITOR", "VISUAL", "BROWSER")
     }
     return kept | {
         "AOCD_DIR": str(folder / "aocd"),
         "https_proxy": DEAD_PROXY,
         "PYTHONIOENCODING": "utf-8",
+        # Processes that tests start write nothing into the checkout or the environment.
+        "PYTHONPYCACHEPREFIX": str(BYTECODE),
     }
 
 

@@ -5,18 +5,18 @@ from typing import Annotated
 
 import typer
 
+from aoc.actions.bench import Racer, Rules
 from aoc.actions.choosing import modules_for, select
 from aoc.actions.context import Context
-from aoc.actions.racing import Racer, Rules
 from aoc.actions.supply import InputSupply
 from aoc.bench.baselines import PUBLISHED, Baseline
 from aoc.bench.readme import Readme
 from aoc.bench.timings import Measurement
 from aoc.cli import options
 from aoc.cli.invocation import begin
-from aoc.cli.views import race as race_view
+from aoc.cli.views import bench as race_view
 from aoc.errors import SetupError, worst
-from aoc.text import shown
+from aoc.storage.text import shown
 
 
 def command(

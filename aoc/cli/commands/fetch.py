@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from aoc.actions.choosing import select
-from aoc.actions.fetching import fetch_days
+from aoc.actions.fetch import fetch_days
 from aoc.cli import options
 from aoc.cli.invocation import begin
-from aoc.cli.layout import Span, dim
-from aoc.cli.views.progress import show_progress
-from aoc.text import shown
+from aoc.cli.terminal.lines import Span, dim
+from aoc.cli.terminal.progress import show_progress
+from aoc.storage.text import shown
 
 
 def command(

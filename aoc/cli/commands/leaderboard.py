@@ -5,15 +5,15 @@ from typing import Annotated
 import typer
 
 from aoc.actions.choosing import default_year
-from aoc.actions.standings import standings
+from aoc.actions.leaderboard import standings
 from aoc.cli import options
 from aoc.cli.invocation import begin
-from aoc.cli.layout import bold, dim
-from aoc.cli.views import board as view
+from aoc.cli.terminal.lines import bold, dim
+from aoc.cli.views import leaderboard as view
 from aoc.errors import SetupError
-from aoc.events import Calendar, Puzzle
-from aoc.remote.boards import Address
-from aoc.units import format_wait
+from aoc.puzzles.calendar import Calendar, Puzzle
+from aoc.puzzles.units import format_wait
+from aoc.site.leaderboard import Address
 
 
 def command(

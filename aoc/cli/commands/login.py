@@ -7,8 +7,8 @@ import typer
 
 from aoc.cli.invocation import begin
 from aoc.errors import SetupError
-from aoc.remote.token import TYPED, VARIABLE, clean_token, store_token
-from aoc.text import read_stream
+from aoc.site.token import TYPED, VARIABLE, clean_token, store_token
+from aoc.storage.text import read_stream
 
 # Taken in and refused below, because the usual error would repeat a token given as an argument.
 SETTINGS = {"context_settings": {"allow_extra_args": True, "ignore_unknown_options": True}}

@@ -6,17 +6,17 @@ import typer
 
 from aoc.actions.choosing import select_one
 from aoc.actions.context import Context
-from aoc.actions.scaffolding import Scaffold, Step
+from aoc.actions.new import Scaffold, Step
 from aoc.cli import options
 from aoc.cli.invocation import begin
-from aoc.cli.layout import Span, bold, dim
-from aoc.cli.screen import Screen
-from aoc.cli.views.day import explain_missing_input
-from aoc.cli.views.progress import Countdown
+from aoc.cli.terminal.lines import Span, bold, dim
+from aoc.cli.terminal.progress import Countdown
+from aoc.cli.terminal.screen import Screen
+from aoc.cli.views.run import explain_missing_input
 from aoc.errors import NotNow
-from aoc.events import Puzzle
-from aoc.examples_writing import BLANK
-from aoc.text import shown
+from aoc.puzzles.calendar import Puzzle
+from aoc.storage.text import shown
+from aoc.workspace.examples_writing import BLANK
 
 _MOST_LINES = 10
 

@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from aoc.actions.choosing import select_one
-from aoc.actions.reading import page_to_read
+from aoc.actions.read import page_to_read
 from aoc.cli import options
 from aoc.cli.invocation import begin
-from aoc.cli.views.puzzle import rendered, show_paged
+from aoc.cli.views.read import rendered, show_paged
 from aoc.errors import NotNow
-from aoc.remote.token import NoToken
+from aoc.site.token import NoToken
 
 
 def command(

@@ -6,19 +6,19 @@ from typing import Annotated
 
 import typer
 
-from aoc.actions.checking import DayReport, Plan, check_day, check_days, profile_day
 from aoc.actions.choosing import modules_for, select
 from aoc.actions.context import Context
+from aoc.actions.run import DayReport, Plan, check_day, check_days, profile_day
 from aoc.actions.supply import InputSupply
 from aoc.cli import options
 from aoc.cli.invocation import Invocation, begin
-from aoc.cli.views import day as day_view
+from aoc.cli.views import run as day_view
 from aoc.errors import SetupError, contradiction, worst
-from aoc.registry import DayModule
+from aoc.puzzles.units import counted
 from aoc.running.process import Worker
 from aoc.running.runner import Runner
-from aoc.text import shown
-from aoc.units import counted
+from aoc.storage.text import shown
+from aoc.workspace.discovery import DayModule
 
 
 def command(
@@ -122,7 +122,7 @@ def _run_many(
     timeout: float | None,
     jobs: int,
 ) -> list[DayReport]:
-    from aoc.cli.views.season import SeasonView
+    from aoc.cli.views.run_many import SeasonView
 
     screen = invocation.screen
     view = SeasonView(screen, len(modules))

@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from aoc.actions.choosing import default_year
-from aoc.actions.surveying import active_years, survey
+from aoc.actions.status import active_years, survey
 from aoc.cli import options
 from aoc.cli.invocation import begin
-from aoc.cli.views import calendar as view
-from aoc.cli.views.progress import show_progress
+from aoc.cli.terminal.progress import show_progress
+from aoc.cli.views import status as view
 from aoc.errors import AocError, worst
-from aoc.events import Puzzle
+from aoc.puzzles.calendar import Puzzle
 
 
 def command(

@@ -6,16 +6,16 @@ from typing import Annotated
 import typer
 
 from aoc.actions.choosing import module_for, select_one
-from aoc.actions.submitting import COOLDOWN, Order, Submission
+from aoc.actions.submit import COOLDOWN, Order, Submission
 from aoc.cli import options
 from aoc.cli.invocation import begin
-from aoc.cli.screen import Screen
-from aoc.cli.views import submission as view
-from aoc.cli.views.day import QuietView
-from aoc.cli.views.progress import Countdown
+from aoc.cli.terminal.progress import Countdown
+from aoc.cli.terminal.screen import Screen
+from aoc.cli.views import submit as view
+from aoc.cli.views.run import QuietView
 from aoc.errors import AocError, contradiction
-from aoc.registry import DayModule
 from aoc.running.runner import Runner
+from aoc.workspace.discovery import DayModule
 
 
 def command(

@@ -4,13 +4,13 @@ from subprocess import DEVNULL
 
 import typer
 
-from aoc import files
-from aoc.actions.checking import Plan
 from aoc.actions.choosing import module_for, select_one
+from aoc.actions.run import Plan
 from aoc.cli import options
 from aoc.cli.invocation import begin
 from aoc.cli.watch_loop import WatchLoop
 from aoc.running.process import Worker
+from aoc.storage import files
 
 
 def command(

@@ -1,0 +1,251 @@
+"""Submitting: which part is due, what its answer is, and what came of sending it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from aoc.actions.choosing import module_for
+from aoc.actions.context import Context
+from aoc.actions.fetch import keep_answers
+from aoc.actions.page_examples import add_examples
+from aoc.actions.read import page_to_read
+from aoc.actions.run import DayReport, Plan, check_day
+from aoc.actions.supply import InputSupply
+from aoc.errors import FAILED, NOT_NOW, OK, AocError
+from aoc.puzzles.answer import answer_of
+from aoc.puzzles.calendar import Puzzle
+from aoc.puzzles.case import Case, CaseKind
+from aoc.puzzles.units import format_wait
+from aoc.running.results import Result
+from aoc.running.runner import Runner
+from aoc.site.guards import bounds, malformed
+from aoc.site.pages import PuzzlePage
+from aoc.site.sender import AlreadyWon, CoolingDown, Held, Sender
+from aoc.site.verdicts import Verdict
+from aoc.storage.text import shown
+
+HELD, DONE, COOLDOWN = "held", "done", "cooldown"
+_CLAIM = "0"  # what the site's own button sends
+_MOST_SENDS = 3
+
+
+class Order(NamedTuple):
+    puzzle: Puzzle
+    part: int | None = None
+    answer: str | None = None
+    variant: str | None = None
+    force: bool = False
+    countdown: Callable[[float], None] | None = None
+    """With one, a cooldown is sat out, and this is shown the seconds left."""
+    confirm: Callable[[list[Result]], bool] | None = None
+    """Asked whether to go on when the only failing examples are guessed ones."""
+    last_chance: Callable[[], None] = lambda: None
+    """Called just before a guess leaves. It may raise to stop it."""
+
+
+class Submission:
+    """One submit. After `carry_out`, the attributes say how it ended."""
+
+    def __init__(self, context: Context, runner: Runner, order: Order) -> None:
+        self._context, self._runner, self.order = context, runner, order
+        self.part, self.answer = order.part, order.answer
+        self.status: str = HELD
+        """A Verdict, or HELD, DONE or COOLDOWN."""
+        self.message, self.exit_code, self.wait, self.sent = "", FAILED, 0.0, False
+        self.notes: list[str] = []
+        self.evidence: list[Result] = []
+        """The results that held the answer back."""
+        self._accepted: dict[int, str] = {}
+
+    @property
+    def won(self) -> bool:
+        """Whether the part turned out to have its star, by this guess or by an earlier one."""
+        return bool(self._accepted)
+
+    def carry_out(self) -> None:
+        context, order = self._context, self.order
+        context.calendar.require_open(order.puzzle)
+        sender = Sender(context.site, context.clock, order.puzzle, self.notes, order.last_chance)
+        try:
+            page = self._look(sender)
+            self.part = self._due_part(page)
+            if self.part is not None:
+                self.answer = self._answer_for(self.part, page)
+                self._send(sender, self.part, self.answer)
+        except Held as held:
+            self._end(HELD, f"Not sent: {held}", FAILED)
+        except AlreadyWon as won:
+            self._already_won(won.part, won.answer)
+        except CoolingDown as cooling:
+            self.wait = cooling.until - self._context.clock.now()
+            self._end(COOLDOWN, f"Not sent: {format_wait(self.wait)} of cooldown left.", NOT_NOW)
+        self.sent = sender.has_sent
+
+    def follow_up(self) -> list[str]:
+        """Store a new star's answer and add part 2's example. Returns what to tell the user.
+
+        Apart from `carry_out`, so that the verdict is not kept waiting for more requests.
+        """
+        context, puzzle = self._context, self.order.puzzle
+        if not self._accepted or self.part is None:
+            return []
+        notes = self._keep(self._accepted)
+        try:
+            if self.part > context.site.account.stars().get(puzzle, 0):
+                context.site.account.note_stars({puzzle: self.part})
+            if self.part == 1:
+                notes += self._add_second_example(page_to_read(context, puzzle, 2, False, notes))
+        except AocError as error:
+            notes.append(f"Part 2 could not be read. {error}")
+        return notes
+
+    def _add_second_example(self, page: PuzzlePage) -> list[str]:
+        workspace, puzzle = self._context.workspace, self.order.puzzle
+        path = workspace.examples_path(puzzle) if workspace else None
+        if path is None or not path.exists() or self._context.calendar.is_last(puzzle):
+            return []
+        try:
+            answers = ", ".join(case.expected[2] for case in add_examples(path, puzzle, page, [2]))
+        except AocError as error:
+            return [f"Part 2's example was not added. {error}"]
+        return [f"Guessed part 2's example (answer {answers}): see {shown(path)}."] * bool(answers)
+
+    def _look(self, sender: Sender) -> PuzzlePage:
+        known_stars = self._context.site.account.stars().get(self.order.puzzle, 0)
+        page, recovered = sender.look()
+        self.notes += self._keep(page.answers)
+        if (known_stars, page.stars) == (0, 1):  # won in the browser
+            self.notes += self._add_second_example(page)
+        for guess in recovered:
+            if guess.verdict != Verdict.RIGHT:
+                self.notes.append(
+                    f"A submit of {guess.answer} was cut short, and its outcome is unknown. "
+                    "It won no star."
+                )
+            elif self.part in (None, guess.part) and self.answer in (None, guess.answer):
+                raise AlreadyWon(guess.part, guess.answer)  # this is that submit, tried again
+        return page
+
+    def _due_part(self, page: PuzzlePage) -> int | None:
+        asked, is_last = self.order.part, self._context.calendar.is_last(self.order.puzzle)
+        if page.stars == 2:
+            self._end(DONE, "Both stars are in: there is nothing left to send.", OK)
+        elif asked == 1 and page.stars == 1:
+            raise AlreadyWon(1, page.answers.get(1))
+        elif asked == 2 and page.stars == 0:
+            raise Held("part 1 is not solved yet. Submit that first.")
+        elif is_last and page.stars == 1 and asked is None:
+            claim = f"`aoc submit {self.order.puzzle.selector} --part 2`"
+            self._end(DONE, f"Nothing left to compute. Claim the last star with {claim}.", OK)
+        else:
+            return page.stars + 1
+        return None
+
+    def _is_claim(self) -> bool:
+        return self.part == 2 and self._context.calendar.is_last(self.order.puzzle)
+
+    def _answer_for(self, part: int, page: PuzzlePage) -> str:
+        if self._is_claim():
+            if not page.can_claim:
+                raise Held("the last star needs all the other stars of the year first.")
+            return _CLAIM
+        by_hand = self.order.answer
+        self.answer = self._computed(part) if by_hand is None else answer_of(by_hand).text
+        if reason := malformed(self.answer):
+            raise Held(reason)
+        if part == 2 and self.answer == page.answers.get(1) and not self.order.force:
+            raise Held(f"{self.answer} is part 1's answer. `--force` sends it all the same.")
+        return self.answer
+
+    def _computed(self, part: int) -> str:
+        context, puzzle = self._context, self.order.puzzle
+        module = module_for(context, puzzle, self.order.variant)
+        real = self._real_input()
+        examples = self._checked(DayReport(module), Plan(part))
+        if not any(result.task.part == part for result in examples.results):
+            if (misses := context.registry.misnamed(puzzle, ".toml")) and not self.order.force:
+                raise Held(misses[0].advice(puzzle.year))
+            self.notes.append(f"Part {part} has no example, so nothing checked this answer.")
+        self._require_passed(examples.unmet_examples(part))
+        plan = Plan(part, examples=False, supply=lambda *_: Case(CaseKind.INPUT, "", real, {}))
+        [result] = self._checked(DayReport(module), plan).results
+        if result.answer is None and not result.failed:
+            raise Held(f"part{part} has no answer yet: it is missing or returns None.")
+        if result.answer is None or "\n" in result.answer:
+            self.evidence = [result]
+        if result.answer is None:
+            raise Held(f"part {part} failed on the input.")
+        return result.answer
+
+    def _checked(self, report: DayReport, plan: Plan) -> DayReport:
+        check_day(self._context, self._runner, report, plan)
+        if report.problems:
+            raise report.problems[0]
+        if any(result.task.case is None for result in report.results):
+            self.evidence = report.results
+            raise Held("the module cannot be loaded.")
+        return report
+
+    def _require_passed(self, unmet: list[Result]) -> None:
+        if not unmet:
+            return
+        labels = ", ".join(result.task.case.label for result in unmet if result.task.case)
+        confirm = self.order.confirm if all(result.task.guessed for result in unmet) else None
+        if self.order.force or (confirm and confirm(unmet)):
+            self.notes.append(f"Going on although {labels} did not pass.")
+        else:
+            self.evidence = unmet
+            raise Held(f"{labels} did not pass. `aoc submit --force` sends it all the same.")
+
+    def _real_input(self) -> str:
+        puzzle = self.order.puzzle
+        real, store = self._context.site.input(puzzle), self._context.store
+        if store and store.input_path(puzzle).exists() and not store.holds(puzzle, real):
+            raise Held(
+                f"{shown(store.input_path(puzzle))} is not this account's input: it was edited, or "
+                f"is another account's. `aoc fetch {puzzle.selector} --refresh` restores it."
+            )
+        InputSupply(self._context)(puzzle, self.notes, [])  # which keeps it in the workspace
+        return real
+
+    def _send(self, sender: Sender, part: int, answer: str) -> None:
+        clock, countdown = self._context.clock, self.order.countdown
+        sends = 0
+        while True:
+            try:
+                ruling = sender.send(part, answer, self._is_claim())
+            except CoolingDown as cooling:
+                if countdown is None:
+                    raise
+                clock.wait_until(cooling.until, countdown)
+                continue
+            sends += 1
+            # "Too recently" was not judged, so sending it again wastes nothing.
+            again = countdown and ruling.verdict == Verdict.TOO_SOON and ruling.wait
+            if not again or sends == _MOST_SENDS:
+                break
+        verdict, self.wait = ruling.verdict, ruling.wait
+        if verdict == Verdict.RIGHT:
+            self._accepted, code = {part: answer}, OK
+        else:
+            code = FAILED if verdict.rejects or verdict == Verdict.EMPTY else NOT_NOW
+        sent = None if self._is_claim() else answer
+        self._end(verdict, ruling.summary(sent, bounds(sender.guesses(part))), code)
+
+    def _already_won(self, part: int, accepted: str | None) -> None:
+        offered, self.part = self.answer, part
+        if accepted is None or self._is_claim():
+            return self._end(DONE, "The star is already in.", OK)
+        self._accepted, self.answer = {part: accepted}, accepted
+        if offered is None or offered.strip() == accepted:
+            return self._end(DONE, f"Already solved: {accepted} was right.", OK)
+        return self._end(DONE, f"Already solved, with {accepted} and not {offered}.", OK)
+
+    def _keep(self, answers: dict[int, str]) -> list[str]:
+        puzzle = self.order.puzzle
+        try:
+            return keep_answers(self._context, puzzle, answers)
+        except AocError as error:
+            return [f"The accepted answer was not stored; `aoc fetch` will do that. {error}"]
+
+    def _end(self, status: str, message: str, exit_code: int) -> None:
+        self.status, self.message, self.exit_code = status, message, exit_code

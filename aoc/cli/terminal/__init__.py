@@ -1,0 +1,1 @@
+"""The terminal: styled lines, the screen that shows them, and the keyboard."""

@@ -1,0 +1,197 @@
+"""Everything that reaches the user goes through here, and arrives as text and nothing more."""
+
+import errno
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from threading import RLock
+from typing import Any, TextIO
+
+from aoc.cli.terminal.lines import Line, Span, cells, clipped, columns, defused, spans_of
+from aoc.errors import AocError, explain
+
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+_PLAIN_SIGNS = {
+    "✓": "ok", "✗": "X", "★": "*", "█": "#", "░": "-", "─": "-",
+    "µ": "u", "×": "x", "±": "+-", "·": ".", "…": "...",
+}  # fmt: skip
+
+
+class Screen:
+    """With `as_json`, standard output is kept for the JSON and all else goes to standard error."""
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self.as_json = False
+        self.reader_left = False
+        """Whether standard output was a pipe that has been closed."""
+        self._environment = environment
+        self._lock = RLock()
+        self._live: list[str] = []
+        self._mid_line: TextIO | None = None
+        self._signs: dict[str, dict[int, str]] = {}
+        if sys.platform == "win32":
+            os.system("")  # as a side effect, this makes the console understand colours
+
+    @property
+    def stream(self) -> TextIO:
+        return sys.stderr if self.as_json else sys.stdout
+
+    @property
+    def is_terminal(self) -> bool:
+        return self._is_terminal(self.stream)
+
+    @property
+    def has_colour(self) -> bool:
+        return self._has_colour(self.stream)
+
+    @property
+    def width(self) -> int:
+        return shutil.get_terminal_size((100, 24)).columns
+
+    def measure(self, line: Line) -> int:
+        return sum(cells(self._fitted(span.text, self.stream)) for span in spans_of(line))
+
+    def columns(self, rows: Sequence[Sequence[Line]], align: str) -> list[Line]:
+        return columns(rows, align, self.measure)
+
+    def print(self, *lines: Line, stream: TextIO | None = None) -> None:
+        stream = stream or self.stream
+        self.write("".join(self._rendered(line, stream) + "\n" for line in lines), stream)
+
+    def say(self, text: str, style: str = "", stream: TextIO | None = None) -> None:
+        """Print prose, folded at spaces if it goes to a terminal."""
+        stream = stream or self.stream
+        lines = text.split("\n")
+        if self._is_terminal(stream):
+            lines = [piece for line in lines for piece in _folded(line, self.width)]
+        self.print(*(Span(line, style) for line in lines), stream=stream)
+
+    def warn(self, text: str) -> None:
+        self.say(text, "yellow", sys.stderr)
+
+    def error(self, error: AocError) -> None:
+        with self._lock:
+            self.say(error.cause, "red", sys.stderr)
+            if error.remedy:
+                self.say(error.remedy, "", sys.stderr)
+
+    def conclude(self, notes: Iterable[str], problems: Iterable[AocError]) -> list[str]:
+        """Show each note and problem once. Returns the problems, for the JSON."""
+        for note in dict.fromkeys(notes):
+            self.warn(note)
+        distinct = {str(problem): problem for problem in problems}
+        for problem in distinct.values():
+            self.error(problem)
+        return list(distinct)
+
+    def print_json(self, record: dict[str, Any]) -> None:
+        self.write(json.dumps({"schema": 1, **record}) + "\n", sys.stdout)
+
+    def relay(self, text: str, to_stderr: bool) -> None:
+        """Pass on a solution's own output, as it is."""
+        stream = sys.stderr if to_stderr else self.stream
+        with self._lock:
+            self.clear_live()
+            self._send(text, stream)
+            self._mid_line = None if text.endswith("\n") else stream
+
+    def write(self, text: str, stream: TextIO) -> None:
+        """Write text that is already safe and styled, starting on a line of its own."""
+        with self._lock:
+            self.clear_live()
+            if self._mid_line and text:
+                self._send("\n", self._mid_line)
+                self._mid_line = None
+            self._send(text, stream)
+
+    def show_live(self, *lines: Line) -> bool:
+        """Show lines below the rest, until the next output. Returns whether they could be shown.
+
+        That takes a terminal, and no unfinished line on it, which may be a solution's prompt.
+        """
+        if not self.is_terminal or self._mid_line:
+            return False
+        stream = self.stream
+        width, height = shutil.get_terminal_size()
+        with self._lock:
+            live = [self._rendered(line, stream, width - 1) for line in lines[1 - height :]]
+            if live != self._live:
+                self._send(self._erasure() + "\n".join(live), stream)
+                self._live = live
+        return True
+
+    def clear_live(self) -> None:
+        with self._lock:
+            if self._live:
+                self._send(self._erasure(), self.stream)
+                self._live = []
+
+    def _erasure(self) -> str:
+        return "\r\x1b[K" + "\x1b[A\x1b[K" * (len(self._live) - 1) if self._live else ""
+
+    def _is_terminal(self, stream: TextIO) -> bool:
+        return stream.isatty() and self._environment.get("TERM") != "dumb"
+
+    def _has_colour(self, stream: TextIO) -> bool:
+        if self._environment.get("NO_COLOR"):
+            return False
+        return self._environment.get("FORCE_COLOR", "") not in ("", "0") or self._is_terminal(
+            stream
+        )
+
+    def _fitted(self, text: str, stream: TextIO) -> str:
+        """Harmless, and in characters that the stream can carry."""
+        text, encoding = defused(text), stream.encoding or "utf-8"
+        if text.isascii():
+            return text
+        if encoding not in self._signs:
+            lacking = [sign for sign in _PLAIN_SIGNS if not sign.encode(encoding, "ignore")]
+            self._signs[encoding] = {ord(sign): _PLAIN_SIGNS[sign] for sign in lacking}
+        return _encodable(text.translate(self._signs[encoding]), stream)
+
+    def _rendered(self, line: Line, stream: TextIO, width: int | None = None) -> str:
+        pieces, colour = [], self._has_colour(stream)
+        for span in spans_of(line):
+            text = self._fitted(span.text, stream)
+            if width is not None:
+                text = clipped(text, width)
+                width -= cells(text)
+            if colour and span.style and text:
+                codes = ";".join(str(_CODES[name]) for name in span.style.split())
+                text = f"\x1b[{codes}m{text}\x1b[0m"
+            pieces.append(text)
+        return "".join(pieces).rstrip(" ")
+
+    def _send(self, text: str, stream: TextIO) -> None:
+        try:
+            stream.write(_encodable(text, stream))
+            stream.flush()
+        except OSError as error:
+            # From here on, write nowhere: the work goes on, so that nothing is left half done.
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), stream.fileno())
+            self.reader_left = True
+            # Windows reports a closed pipe as an invalid argument.
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
+                raise explain(error, "write", "the output") from None
+
+
+def _encodable(text: str, stream: TextIO) -> str:
+    encoding = stream.encoding or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _folded(line: str, width: int) -> list[str]:
+    """Fold at spaces, but not inside a `command`, which the user may want to copy."""
+    if len(line) <= width:
+        return [line]
+    pieces, indent = [""], " " * (len(line) - len(line.lstrip(" ")))
+    for gap, word in re.findall(r"( *)((?:`[^`]*`|[^ ])+)", line):
+        if pieces[-1] and len(pieces[-1] + gap + word) > width:
+            pieces.append(indent + word)
+        else:
+            pieces[-1] += gap + word
+    return pieces

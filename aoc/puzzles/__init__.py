@@ -1,0 +1,1 @@
+"""Plain values: which puzzles exist, how to name them, their cases and their answers."""

@@ -1,0 +1,51 @@
+"""A text to run a solution on, with what is known of its answers."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class CaseKind(StrEnum):
+    EXAMPLE = "example"
+    INPUT = "input"
+
+
+class Case(NamedTuple):
+    kind: CaseKind
+    name: str
+    """An example's number, or a named input's name. Any other input has none."""
+    text: str
+    expected: Mapping[int, str] = {}
+    params: Mapping[str, Any] = {}
+    guessed: bool = False
+    """Whether it is an example that was taken from the page, and that nobody has confirmed."""
+    recorded: frozenset[int] = frozenset()
+    """The parts whose expected answer is only an earlier run's, and not one that won a star."""
+    path: Path | None = None
+    """The file that an input was read from. A script gets its very bytes."""
+    is_own: bool = False
+    """Whether it is the day's own input, the one whose answers can be submitted."""
+
+    @property
+    def label(self) -> str:
+        """How it is shown: `example 1`, `input` or `input joe`."""
+        return f"{self.kind} {self.name}".rstrip()
+
+    @property
+    def is_example(self) -> bool:
+        return self.kind == CaseKind.EXAMPLE
+
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether it is an example with no answer. That shows what it gives, but cannot fail."""
+        return self.is_example and not self.expected
+
+    def runs(self, part: int) -> bool:
+        """An example with answers runs only the parts that they are for."""
+        if self.is_unanswered:
+            return bool(self.text)
+        return not self.is_example or part in self.expected
+
+    def has_star(self, part: int) -> bool:
+        return self.is_own and part in self.expected and part not in self.recorded

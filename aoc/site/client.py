@@ -1,0 +1,211 @@
+"""The adapter round aocd: the only module that imports it or sends a request.
+
+aocd's HTTP client waits for ever, repeats a POST, follows redirects and logs the token.
+Every request goes through it all the same, on a connection pool that does none of that.
+"""
+
+import json
+import logging
+import os
+import re
+import ssl
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module, resources
+from threading import Thread
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import urllib3
+from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError
+
+from aoc import __version__
+from aoc.errors import NotNow, SetupError
+from aoc.puzzles.calendar import Puzzle
+from aoc.site.proxy import make_pool
+from aoc.site.token import Token
+from aoc.storage.text import SIZE_LIMIT
+
+ORIGIN = "https://adventofcode.com"
+_TIMEOUT_VARIABLE = "AOC_HTTP_TIMEOUT"
+_DEFAULT_TIMEOUT = 10.0
+
+
+class Unreachable(NotNow):
+    """No reply came. If `sent` is false, the request certainly never left."""
+
+    def __init__(self, why: str, sent: bool) -> None:
+        super().__init__(
+            f"Cannot reach adventofcode.com: {why}.",
+            "Check your connection and proxy, and try again.",
+        )
+        self.sent = sent
+
+
+class Reply(NamedTuple):
+    status: int
+    body: bytes
+
+    @property
+    def text(self) -> str:
+        return self.body.decode(errors="replace")
+
+
+class Client:
+    """Makes one attempt at each request. Pacing is the caller's job."""
+
+    def __init__(self, environment: Mapping[str, str], contact: str | None) -> None:
+        self._timeout = _timeout_from(environment)
+        self._pool = make_pool(environment, {"User-Agent": user_agent(contact)})
+        self._open = self._pool.urlopen
+        self._pool.urlopen = self._open_once  # type: ignore[method-assign, assignment]
+        self._last = Reply(0, b"")
+        self._utils = _aocd("utils")
+
+    def get(self, path: str, token: Token | None) -> Reply:
+        self._http().get(ORIGIN + path, token=token and token.secret, redirect=False)
+        return _without(token, self._last)
+
+    def post(self, path: str, token: Token, fields: Mapping[str, str]) -> Reply:
+        self._http().post(ORIGIN + path, token=token.secret, fields=fields)
+        return _without(token, self._last)
+
+    def owner(self, token: Token) -> tuple[str | None, Reply]:
+        """aocd's id for the token's account if the settings page gives one, and that page."""
+        self._http()
+        try:
+            owner: str = self._utils.get_owner(token.secret)
+        except (_aocd("exceptions").DeadTokenError, AttributeError, IndexError):
+            return None, self._last
+        return (owner if re.search(r"\.[0-9]+$", owner) else None), self._last
+
+    def _http(self) -> Any:
+        http = self._utils.http
+        http.pool_manager = self._pool
+        http._max_t = -1  # its own throttle comes in bursts, and doubles for good
+        return http
+
+    def _open_once(self, method: str, url: str, **options: Any) -> urllib3.BaseHTTPResponse:
+        # Giving up on a guess costs a minute, so a POST is given longer.
+        seconds = self._timeout * (2 if method == "POST" else 1)
+        options.update(
+            timeout=urllib3.Timeout(connect=self._timeout / 2, read=seconds),
+            retries=False,
+            redirect=False,
+            preload_content=False,
+        )
+
+        def exchange() -> Reply:
+            response = self._open(method, url, **options)
+            try:
+                body = bytearray()
+                for chunk in response.stream(1 << 16):
+                    body += chunk
+                    if len(body) > SIZE_LIMIT:
+                        raise Unreachable("its reply does not end", sent=True)
+                return Reply(response.status, bytes(body))
+            finally:
+                response.close()
+
+        try:
+            self._last = _within(seconds, exchange)
+        except (HTTPError, OSError) as error:
+            raise _unreachable(error, seconds) from None
+        finally:
+            self._pool.clear()  # a connection kept from before could fail in the middle of a guess
+        return urllib3.HTTPResponse(self._last.body, status=self._last.status)
+
+
+def user_agent(contact: str | None) -> str:
+    contact = " ".join((contact or "").split()).encode("ascii", "backslashreplace").decode()
+    agent = f"aoc-runner/{__version__}" + (f" ({contact})" if contact else "")
+    return "".join(filter(str.isprintable, agent))
+
+
+def reference_examples(puzzle: Puzzle, html: str) -> list[Any] | None:
+    """aocd-example-parser's examples, or None if it has no entry for this very puzzle."""
+    page = _aocd("examples").Page
+    parser = import_module("aocd_example_parser")
+    entries = json.loads((resources.files(parser) / "examples.json").read_bytes())
+    if f"{puzzle.year}/{puzzle.day:02}" not in entries:
+        return None
+    title = f"<title>Day {puzzle.day} - Advent of Code {puzzle.year}</title>"
+    try:
+        return list(parser.reference(page.from_raw(title + html), []))
+    except Exception:  # its fixed positions do not fit this page
+        return None
+
+
+@cache
+def _aocd(submodule: str) -> ModuleType:
+    logger = logging.getLogger("aocd")
+    logger.addHandler(logging.NullHandler())
+    logger.propagate = False
+    with _without_variables("http_proxy", "https_proxy"):  # on some values, the import raises
+        import_module("aocd")
+    return import_module(f"aocd.{submodule}")
+
+
+@contextmanager
+def _without_variables(*names: str) -> Iterator[None]:
+    hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
+def _timeout_from(environment: Mapping[str, str]) -> float:
+    try:
+        seconds = float(environment.get(_TIMEOUT_VARIABLE) or _DEFAULT_TIMEOUT)
+    except ValueError:
+        seconds = 0
+    if not 0 < seconds <= 3600:
+        raise SetupError(
+            f"{_TIMEOUT_VARIABLE} is wrong.", "Set it to a number of seconds, as in 30."
+        )
+    return seconds
+
+
+def _within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
+    """A limit on the whole: urllib3's is per read, which a slow drip never reaches."""
+    outcome: list[Reply | Exception] = []
+
+    def attempt() -> None:
+        try:
+            outcome.append(exchange())
+        except Exception as error:
+            outcome.append(error)
+
+    thread = Thread(target=attempt, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    if not outcome:
+        raise TimeoutError
+    if isinstance(outcome[0], Exception):
+        raise outcome[0]
+    return outcome[0]
+
+
+def _unreachable(error: BaseException, seconds: float) -> Unreachable:
+    """In our own words: the error's may quote a URL with a secret in it."""
+    cause = getattr(error, "original_error", error)  # behind a ProxyError
+    if any(isinstance(inner, ssl.SSLCertVerificationError) for inner in (cause, *cause.args)):
+        return Unreachable("its certificate could not be verified", sent=False)
+    if isinstance(cause, NewConnectionError | ConnectTimeoutError) or "Tunnel connection" in str(
+        cause
+    ):
+        return Unreachable(
+            "no connection" + " through the proxy" * (cause is not error), sent=False
+        )
+    if isinstance(cause, TimeoutError | urllib3.exceptions.TimeoutError):
+        return Unreachable(f"no reply in {seconds:g} s", sent=True)
+    return Unreachable("the connection broke", sent=True)
+
+
+def _without(token: Token | None, reply: Reply) -> Reply:
+    """The reply, with any echo of the token blanked. A very short one could match by chance."""
+    if token is None or len(token.secret) < 16:
+        return reply
+    return reply._replace(body=reply.body.replace(token.secret.encode(), b"[token]"))

@@ -1,0 +1,191 @@
+"""The site as one account sees it: paced requests, checked replies, and the caches."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from aoc.errors import NotNow, SetupError
+from aoc.puzzles.calendar import Calendar, Locked, Puzzle
+from aoc.puzzles.clock import Clock
+from aoc.site.account import Account, Stars
+from aoc.site.client import Client, Reply
+from aoc.site.folders import Folders
+from aoc.site.pacing import wait_for_turn
+from aoc.site.pages import PuzzlePage, is_logged_out, parse_calendar, parse_puzzle_page
+from aoc.site.token import NoToken, Token
+from aoc.site.verdicts import Ruling, parse_reply
+from aoc.storage import files, records
+from aoc.storage.text import decode, read_file
+from aoc.workspace.inputs import flaw_in
+
+
+class BadReply(NotNow):
+    """The site replied, but not with what was asked for."""
+
+    def __init__(self, cause: str, remedy: str = "Try again in a minute.") -> None:
+        super().__init__(cause, remedy)
+
+
+class Site:
+    """Without a token it offers only what is public: part 1 of a puzzle, a shared leaderboard."""
+
+    def __init__(
+        self,
+        token: Token | None,
+        folders: Folders,
+        calendar: Calendar,
+        clock: Clock,
+        environment: Mapping[str, str],
+        contact: str | None,
+    ) -> None:
+        self._token, self._folders, self._calendar, self._clock = token, folders, calendar, clock
+        self._environment, self._contact = environment, contact
+
+    @cached_property
+    def account(self) -> Account:
+        """The token's account. A token that was never seen costs one request."""
+        return Account.known(self._required_token(), self._folders) or self.check_token()
+
+    def check_token(self) -> Account:
+        """Ask the site whose token this is."""
+        token = self._required_token()
+        owner, reply = self._take_turn().owner(token)
+        if owner is None:
+            self._require_success(reply, token)
+            raise BadReply("The site's settings page names no account.")
+        return Account.remember(token, owner, self._folders)
+
+    def input(self, puzzle: Puzzle, *, refresh: bool = False) -> str:
+        """The account's input: from aocd's cache, or else downloaded into it."""
+        self._calendar.require_open(puzzle)
+        cached = self.cached_input(puzzle)
+        if cached is not None and not refresh:
+            return cached
+        reply = self._get(f"/{puzzle.year}/day/{puzzle.day}/input", puzzle)
+        try:
+            text = decode(reply.body, "input")
+            flaw = flaw_in(text)
+        except SetupError:
+            flaw = "is not text"
+        if flaw:
+            raise BadReply(
+                f"What the site sent as the input of {puzzle} {flaw}, so it was not kept."
+            )
+        if text != cached:
+            path = self.account.aocd_input_path(puzzle)
+            if path.exists():
+                files.keep_copy(path, private=True)
+            files.replace(path, f"{text}\n".encode(), private=True)
+        return text
+
+    def cached_input(self, puzzle: Puzzle) -> str | None:
+        path = self.account.aocd_input_path(puzzle)
+        try:
+            text = read_file(path)
+        except SetupError:
+            return None
+        return None if flaw_in(text) else text  # aocd keeps error pages for good
+
+    def page(self, puzzle: Puzzle) -> PuzzlePage:
+        """The puzzle's page as it is now."""
+        self._calendar.require_open(puzzle)
+        path = self._page_path(puzzle)
+        page = parse_puzzle_page(self._get(f"/{puzzle.year}/day/{puzzle.day}", puzzle).text)
+        if page is None:
+            raise BadReply(f"What the site sent is not the page of {puzzle}.")
+        records.save(path, page._asdict())
+        if self._token:
+            self.account.note_stars({puzzle: page.stars})
+        return page
+
+    def cached_page(self, puzzle: Puzzle) -> PuzzlePage | None:
+        return records.load_cache(self._page_path(puzzle), _page_from)
+
+    def stars(self, year: int) -> Stars:
+        """The stars on the year's calendar, for each open day."""
+        self._calendar.require_open(Puzzle(year, 1))
+        account = self.account
+        days = parse_calendar(self._get(f"/{year}", Puzzle(year, 1)).text)
+        if days is None:
+            raise BadReply(f"What the site sent is not the calendar of {year}.")
+        stars = {Puzzle(year, day): count for day, count in days.items()}
+        account.note_stars(stars)
+        return stars
+
+    def answer(self, puzzle: Puzzle, part: int, answer: str, record: Callable[[], None]) -> Ruling:
+        """Send one guess, once. `record` is called at the last moment before it leaves."""
+        token = self._required_token()
+        client = self._take_turn()
+        record()
+        fields = {"level": str(part), "answer": answer}
+        reply = client.post(f"/{puzzle.year}/day/{puzzle.day}/answer", token, fields)
+        self._require_success(reply, token, puzzle)
+        return parse_reply(reply.text)
+
+    def leaderboard(self, year: int, board: str, view_key: str | None) -> str | None:
+        """The board's JSON, or None if the site will not show it."""
+        token = None if view_key else self._required_token()
+        query = "?" + urlencode({"view_key": view_key}) if view_key else ""
+        reply = self._take_turn().get(
+            f"/{year}/leaderboard/private/view/{board}.json{query}", token
+        )
+        if 300 <= reply.status <= 404 or (reply.status == 200 and is_logged_out(reply.text)):
+            return None
+        self._require_success(reply, token)
+        return reply.text
+
+    @cached_property
+    def _client(self) -> Client:
+        return Client(self._environment, self._contact)
+
+    def _take_turn(self) -> Client:
+        client = self._client  # first: building it takes time, which would eat into the gap
+        self._folders.prepare()
+        wait_for_turn(self._folders.ours / "pacing.json", self._clock)
+        return client
+
+    def _required_token(self) -> Token:
+        if self._token is None:
+            raise NoToken
+        return self._token
+
+    def _get(self, path: str, puzzle: Puzzle) -> Reply:
+        reply = self._take_turn().get(path, self._token)
+        self._require_success(reply, self._token, puzzle)
+        return reply
+
+    def _require_success(
+        self, reply: Reply, token: Token | None, puzzle: Puzzle | None = None
+    ) -> None:
+        if token and (
+            300 <= reply.status <= 401
+            or (reply.status == 200 and is_logged_out(reply.text))
+            or (reply.status == 500 and not token.looks_right)
+        ):
+            raise token.refusal()
+        if reply.status == 404 and puzzle:
+            raise Locked(f"The site has not opened {puzzle}.", "Check your clock, and try again.")
+        if reply.status == 500 and token:
+            raise BadReply(
+                "The site replied with HTTP 500.",
+                f"Try again in a minute. If it lasts, the token from {token.source} may be cut "
+                "short: run `aoc login`.",
+            )
+        if reply.status != 200:
+            raise BadReply(f"The site replied with HTTP {reply.status}.")
+
+    def _page_path(self, puzzle: Puzzle) -> Path:
+        folder = self.account.folder if self._token else self._folders.ours / "public"
+        return folder / "pages" / f"{puzzle.year}-{puzzle.day:02}.json"
+
+
+def _page_from(record: dict[str, Any]) -> PuzzlePage:
+    return PuzzlePage(
+        title=record["title"] and records.expect(record["title"], str),
+        articles=[records.expect(article, str) for article in record["articles"]],
+        answers={int(part): records.expect(text, str) for part, text in record["answers"].items()},
+        stars=records.expect(record["stars"], int),
+        can_claim=bool(record["can_claim"]),
+    )

@@ -1,0 +1,75 @@
+"""The session token: finding it, cleaning it, and keeping it out of sight."""
+
+import re
+from collections.abc import Mapping
+
+from aoc.errors import SetupError
+from aoc.site.folders import Folders
+from aoc.storage import files
+from aoc.storage.text import fingerprint, read_file
+
+VARIABLE = "AOC_SESSION"
+TYPED = "what you entered"
+
+
+class NoToken(SetupError):
+    def __init__(self) -> None:
+        super().__init__("This needs your session token.", f"Run `aoc login`, or set {VARIABLE}.")
+
+
+class Refused(SetupError):
+    """The site does not accept the token."""
+
+
+class Token:
+    """A secret, and where it came from. Printing one shows only the latter."""
+
+    def __init__(self, secret: str, source: str) -> None:
+        self.secret, self.source = secret, source
+
+    def __repr__(self) -> str:
+        return f"<token from {self.source}>"
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.secret)
+
+    @property
+    def looks_right(self) -> bool:
+        return re.fullmatch(r"[0-9a-fA-F]+", self.secret) is not None
+
+    def refusal(self) -> Refused:
+        remedy = {
+            VARIABLE: "Set it to a new one, or unset it and run `aoc login`.",
+            TYPED: "Copy the whole value of the `session` cookie, and try again.",
+        }.get(self.source, "Run `aoc login` to store a new one.")
+        return Refused(
+            f"The site refused the token from {self.source}: it is wrong or has expired.", remedy
+        )
+
+
+def clean_token(text: str, source: str) -> Token | None:
+    """The token in `text`, however it was copied. None if there is nothing there."""
+    text = text.replace("\ufeff", "").replace("\u200b", "")
+    cookie = re.search(r"""\bsession\s*[=:]\s*["']?([^\s;"']*)""", text, re.I)
+    secret = cookie[1] if cookie else next(iter(text.split()), "").strip("\"';")
+    if not secret:
+        return None
+    if not re.fullmatch(r"[!-~]+", secret):
+        raise SetupError(
+            f"The token from {source} has characters that no token has.",
+            "Copy the value of the `session` cookie again, and give it to `aoc login`.",
+        )
+    return Token(secret, source)
+
+
+def find_token(environment: Mapping[str, str], folders: Folders) -> Token | None:
+    """The token, from where aocd looks for it."""
+    token = clean_token(environment.get(VARIABLE, ""), VARIABLE)
+    if token is None and folders.token_file.exists():
+        return clean_token(read_file(folders.token_file), str(folders.token_file))
+    return token
+
+
+def store_token(token: Token, folders: Folders) -> None:
+    files.replace(folders.token_file, f"{token.secret}\n".encode(), private=True)

@@ -1,0 +1,1 @@
+"""Reading and writing files: text, TOML and versioned records, always atomically."""

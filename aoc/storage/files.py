@@ -1,0 +1,92 @@
+"""Writing files so that a crash or a full disk loses nothing."""
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from aoc.errors import explain
+from aoc.storage.text import encoding_of, line_end_of, shown, unify
+
+
+def replace(path: Path, data: bytes, *, private: bool = False) -> None:
+    """Write `path` in one step. An existing file keeps its mode, unless it is to be private."""
+    target = Path(os.path.realpath(path))  # through a link, not over it
+    with _staged(target, data, private) as staged:
+        if not private and target.exists():
+            staged.chmod(stat.S_IMODE(target.stat().st_mode))
+        # Windows refuses while a reader or a virus scanner has the file open.
+        for _ in range(20 if sys.platform == "win32" else 0):
+            with suppress(PermissionError):
+                return os.replace(staged, target)
+            time.sleep(0.05)
+        return os.replace(staged, target)
+
+
+def create(path: Path, data: bytes, *, private: bool = False) -> bool:
+    """Write `path` in one step, unless it exists. Returns whether it was written."""
+    if os.path.lexists(path):
+        return False
+    with _staged(path, data, private) as staged:
+        try:
+            os.link(staged, path)  # unlike a rename, it fails if the file appeared meanwhile
+        except OSError:
+            if os.path.lexists(path):
+                return False
+            os.replace(staged, path)  # a file system without hard links
+    return True
+
+
+def edit(path: Path, change: Callable[[str], str]) -> None:
+    """Rewrite a user's text file in its own encoding and line ends."""
+    data = path.read_bytes()
+    encoding = encoding_of(data)
+    old = data.decode(encoding)
+    new = change(unify(old))
+    if new != unify(old):
+        mark = "\ufeff" if old.startswith("\ufeff") else ""
+        replace(path, (mark + new.replace("\n", line_end_of(old))).encode(encoding))
+
+
+def keep_copy(path: Path, *, private: bool = False) -> Path:
+    """Copy `path` to the first free name of NAME.1.bak, NAME.2.bak and so on."""
+    data = path.read_bytes()
+    copies = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    return next(copy for copy in copies if create(copy, data, private=private))
+
+
+def hide_from_git(folder: Path) -> None:
+    create(folder / ".gitignore", b"# Puzzle inputs and texts may not be published.\n*\n")
+
+
+def make_private_folder(folder: Path) -> None:
+    """Make `folder`, and any missing parents, for this user's eyes only."""
+    for each in (*reversed(folder.parents), folder):
+        if not each.is_dir():
+            each.mkdir(mode=0o700, exist_ok=True)
+
+
+@contextmanager
+def _staged(path: Path, data: bytes, private: bool) -> Iterator[Path]:
+    """A complete file beside `path`, removed afterwards if it is still there."""
+    staged = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    mode = 0o600 if private else 0o666
+    try:
+        if private:
+            make_private_folder(path.parent)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        yield staged
+    except OSError as error:
+        raise explain(error, "write", shown(path)) from None
+    finally:
+        with suppress(OSError):
+            staged.unlink()

@@ -1,0 +1,1 @@
+"""A user's folder: its settings, and where its solutions, examples and inputs are."""

@@ -1,0 +1,44 @@
+"""Reading a day's examples file."""
+
+from pathlib import Path
+from typing import Any
+
+from aoc.errors import SetupError
+from aoc.puzzles.case import Case, CaseKind
+from aoc.storage.text import normalise, shown
+from aoc.storage.toml import read_toml, require_known_keys
+from aoc.workspace.answers import answers_in
+
+_KEYS = ("input", "part1", "part2", "params", "guessed")
+
+
+def read_examples(path: Path) -> list[Case]:
+    """The examples in `path`: none if there is no such file."""
+    document = read_toml(path)
+    if stray := [key for key in document if key in _KEYS]:
+        raise SetupError(
+            f"{shown(path)} has `{stray[0]}` outside any example.",
+            "Put a line `[[example]]` above it.",
+        )
+    require_known_keys(document, ["example"], shown(path))
+    tables = document.get("example", [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise SetupError(
+            f"{shown(path)} does not hold a list of examples.",
+            "Begin each one with `[[example]]`, in double brackets.",
+        )
+    return [_example(table, n, path) for n, table in enumerate(tables, 1)]
+
+
+def _example(table: dict[str, Any], number: int, path: Path) -> Case:
+    where = f"{shown(path)}, example {number},"
+    require_known_keys(table, _KEYS, where)
+    text, params, guessed = table.get("input"), table.get("params", {}), table.get("guessed", False)
+    if not isinstance(text, str):
+        raise SetupError(f"{where} has no `input` text.", "Write it between ''' and '''.")
+    if not isinstance(params, dict):
+        raise SetupError(f"{where} has wrong `params`.", "Write them as `params = { steps = 6 }`.")
+    if not isinstance(guessed, bool):
+        raise SetupError(f"{where} has a wrong `guessed`.", "Write true or false, with no quotes.")
+    expected = answers_in(table, where)
+    return Case(CaseKind.EXAMPLE, str(number), normalise(text), expected, params, guessed)
