@@ -71,6 +71,7 @@ def locked(path: Path) -> Iterator[None]:
     lock = FileLock(path.with_name(path.name + ".lock"))
     try:
         files.make_private_folder(path.parent)
+        # In short naps, because on Windows Ctrl-C does not end a blocking wait.
         lock.acquire(_LOCK_PATIENCE, poll_interval=0.02)
     except Timeout:
         raise NotNow(

@@ -10,6 +10,7 @@ from aoc.errors import SetupError, explain
 
 SIZE_LIMIT = 256 * 1024 * 1024
 _CHUNK = 1024 * 1024
+_GIT_CRYPT_MARK = b"\0GITCRYPT\0"
 
 
 def encoding_of(data: bytes) -> str:
@@ -35,6 +36,10 @@ def normalise(text: str) -> str:
 def read_stream(stream: BinaryIO, name: str) -> str:
     """Normalised text. Binary and endless streams are refused as soon as they show."""
     chunk = stream.read(_CHUNK)
+    if chunk.startswith(_GIT_CRYPT_MARK):
+        raise SetupError(
+            f"{name} is locked by git-crypt.", "Run `git-crypt unlock`, and try again."
+        )
     decoder = codecs.getincrementaldecoder(encoding_of(chunk))()
     pieces, size = [], 0
     while True:

@@ -26,11 +26,16 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def _remedy(text: str, complaint: str) -> str:
-    """Names a character that came with pasting and looks like a plain one."""
+    """Names what came with pasting: a fence, or a character that looks like a plain one."""
     from unicodedata import name
 
-    if place := re.search(r"line (\d+), column (\d+)", complaint):
-        culprit = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+    lines = text.split("\n")
+    place = re.search(r"line (\d+), column (\d+)", complaint)
+    line = lines[int(place[1]) - 1] if place else lines[-1]
+    if fence := re.match(r"\s*(```|~~~)", line):
+        return f"It was pasted with its Markdown fence: delete the {fence[1]} lines."
+    if place:
+        culprit = line[int(place[2]) - 1 :][:1]
         if not culprit.isascii():
             return f"There is a {name(culprit, 'special character').lower()} there: retype it."
     return "Mend that line. Text needs quotes, and several lines go between ''' and '''."
