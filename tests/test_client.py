@@ -1,15 +1,20 @@
 """Fetching an input through aocd's client, with each of its traps closed."""
 
+import _thread
 import base64
 import json
 import logging
 import stat
 import sys
+import threading
 from itertools import pairwise
 
 import pytest
+import truststore
 
 import aoc
+from aoc.site.client import Client
+from aoc.site.proxy import make_pool
 from support.standin import TOKEN
 from support.user import DEAD_PROXY
 
@@ -125,8 +130,6 @@ def test_the_user_agent_names_us_and_any_contact(user, site):
 
 @pytest.mark.parametrize("name", ["https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"])
 def test_the_proxy_is_honoured_in_either_case(user, site, name):
-    from aoc.site.proxy import make_pool
-
     # On the pool alone first: if this were broken, the run below would look for the real site.
     assert make_pool({name: site.url}, {}).proxy.url == site.url
     del user.env["https_proxy"]
@@ -135,8 +138,6 @@ def test_the_proxy_is_honoured_in_either_case(user, site, name):
 
 
 def test_no_proxy_is_honoured():
-    from aoc.site.proxy import make_pool
-
     assert (
         make_pool({"https_proxy": DEAD_PROXY, "NO_PROXY": "a.b, .adventofcode.com"}, {}).proxy
         is None
@@ -170,6 +171,39 @@ def test_an_untrusted_certificate_gets_no_token(user, site):
     ran = user.aoc("run")
     assert (ran.code, site.requests) == (3, [])
     assert "certificate" in ran.err
+    assert "the system's trust store, or set SSL_CERT_FILE" in ran.text
+    assert "proxy" not in ran.err
+
+
+@pytest.mark.parametrize(
+    "environment", [{}, {"https_proxy": DEAD_PROXY}, {"SSL_CERT_FILE": "gone"}]
+)
+def test_the_systems_trust_store_is_used(environment):
+    context = make_pool(environment, {}).connection_pool_kw["ssl_context"]
+    assert (type(context), context.check_hostname) == (truststore.SSLContext, True)
+
+
+@pytest.mark.parametrize("name", ["missing.pem", "days/y2024/day05.py"])
+def test_a_certificate_file_that_holds_none_is_named(user, site, name):
+    user.env["SSL_CERT_FILE"] = name
+    ran = user.aoc("run")
+    assert (ran.code, site.requests) == (3, [])
+    assert "SSL_CERT_FILE names no certificates" in ran.text
+
+
+def test_ctrl_c_is_heard_during_a_request(user, site):
+    heard, order = threading.Event(), []
+
+    def interrupt_and_stall():
+        _thread.interrupt_main()  # like Ctrl-C on Windows, this wakes no blocked thread
+        heard.wait(5)
+        order.append("replied")
+
+    site.fail("/2024", interrupt_and_stall)
+    with pytest.raises(KeyboardInterrupt):
+        Client(user.env, None).get("/2024", None)
+    assert order == []
+    heard.set()
 
 
 @pytest.mark.parametrize(

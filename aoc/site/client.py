@@ -9,10 +9,11 @@ import logging
 import os
 import re
 import ssl
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from importlib import import_module, resources
+from importlib import import_module, metadata, resources
 from threading import Thread
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -25,21 +26,22 @@ from aoc.errors import NotNow, SetupError
 from aoc.puzzles.calendar import Puzzle
 from aoc.site.proxy import make_pool
 from aoc.site.token import Token
+from aoc.site.trust import remedy_for_distrust
 from aoc.storage.text import SIZE_LIMIT
 
 ORIGIN = "https://adventofcode.com"
 _TIMEOUT_VARIABLE = "AOC_HTTP_TIMEOUT"
 _DEFAULT_TIMEOUT = 10.0
+_NAP = 0.1
 
 
 class Unreachable(NotNow):
     """No reply came. If `sent` is false, the request certainly never left."""
 
-    def __init__(self, why: str, sent: bool) -> None:
-        super().__init__(
-            f"Cannot reach adventofcode.com: {why}.",
-            "Check your connection and proxy, and try again.",
-        )
+    def __init__(
+        self, why: str, sent: bool, remedy: str = "Check your connection and proxy, and try again."
+    ) -> None:
+        super().__init__(f"Cannot reach adventofcode.com: {why}.", remedy)
         self.sent = sent
 
 
@@ -56,6 +58,7 @@ class Client:
     """Makes one attempt at each request. Pacing is the caller's job."""
 
     def __init__(self, environment: Mapping[str, str], contact: str | None) -> None:
+        self._environment = environment
         self._timeout = _timeout_from(environment)
         self._pool = make_pool(environment, {"User-Agent": user_agent(contact)})
         self._open = self._pool.urlopen
@@ -111,7 +114,7 @@ class Client:
         try:
             self._last = _within(seconds, exchange)
         except (HTTPError, OSError) as error:
-            raise _unreachable(error, seconds) from None
+            raise _unreachable(error, seconds, self._environment) from None
         finally:
             self._pool.clear()  # a connection kept from before could fail in the middle of a guess
         return urllib3.HTTPResponse(self._last.body, status=self._last.status)
@@ -124,17 +127,21 @@ def user_agent(contact: str | None) -> str:
 
 
 def reference_examples(puzzle: Puzzle, html: str) -> list[Any] | None:
-    """aocd-example-parser's examples, or None if it has no entry for this very puzzle."""
+    """aocd-example-parser's examples, or None if it does not know this puzzle."""
     page = _aocd("examples").Page
     parser = import_module("aocd_example_parser")
     entries = json.loads((resources.files(parser) / "examples.json").read_bytes())
-    if f"{puzzle.year}/{puzzle.day:02}" not in entries:
+    has_entry = f"{puzzle.year}/{puzzle.day:02}" in entries
+    # Its version is the date of its last puzzle. Up to then, no entry means that its defaults fit.
+    released = [int(n) for n in re.findall(r"[0-9]+", metadata.version("aocd-example-parser"))]
+    if not has_entry and [puzzle.year, 12, puzzle.day] > released:
         return None
     title = f"<title>Day {puzzle.day} - Advent of Code {puzzle.year}</title>"
     try:
-        return list(parser.reference(page.from_raw(title + html), []))
+        examples = list(parser.reference(page.from_raw(title + html), []))
     except Exception:  # its fixed positions do not fit this page
         return None
+    return examples if examples or has_entry else None
 
 
 @cache
@@ -180,7 +187,9 @@ def _within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
 
     thread = Thread(target=attempt, daemon=True)
     thread.start()
-    thread.join(seconds)
+    deadline = time.monotonic() + seconds
+    while thread.is_alive() and time.monotonic() < deadline:
+        thread.join(_NAP)  # on Windows, Ctrl-C is heard only between waits
     if not outcome:
         raise TimeoutError
     if isinstance(outcome[0], Exception):
@@ -188,11 +197,14 @@ def _within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
     return outcome[0]
 
 
-def _unreachable(error: BaseException, seconds: float) -> Unreachable:
+def _unreachable(
+    error: BaseException, seconds: float, environment: Mapping[str, str]
+) -> Unreachable:
     """In our own words: the error's may quote a URL with a secret in it."""
     cause = getattr(error, "original_error", error)  # behind a ProxyError
     if any(isinstance(inner, ssl.SSLCertVerificationError) for inner in (cause, *cause.args)):
-        return Unreachable("its certificate could not be verified", sent=False)
+        remedy = remedy_for_distrust(environment)
+        return Unreachable("its certificate could not be verified", sent=False, remedy=remedy)
     if isinstance(cause, NewConnectionError | ConnectTimeoutError) or "Tunnel connection" in str(
         cause
     ):

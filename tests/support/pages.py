@@ -6,14 +6,16 @@ LOCKED = "Please don't repeatedly request this endpoint before it unlocks! Be pa
 LOG_IN = "Puzzle inputs differ by user.  Please log in to get your puzzle input.\n"
 NO_PERMISSION = "You don't have permission to view that private leaderboard.\n"
 
+# The example comes first, where aocd-example-parser expects it on a past day with no entry.
 PART_ONE = """<p>The reindeer are <em>weighing</em> parcels &amp; want a
-<span title="A hover joke.">total</span>. A label looks like this:</p>
-<pre><code>[<em>weight</em>]
-</code></pre>
+<span title="A hover joke.">total</span>.</p>
 <p>They hand you a list of weights (your puzzle input). For example:</p>
 <pre><code>2
 3
 4
+</code></pre>
+<p>A label looks like this:</p>
+<pre><code>[<em>weight</em>]
 </code></pre>
 <p>Together these weigh <code>2 + 3 + 4 = <em>9</em></code>.</p>
 <p><em>What do all of your parcels weigh?</em></p>"""
