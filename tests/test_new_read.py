@@ -191,7 +191,7 @@ def test_any_example_is_read_back_as_it_was_written(tmp_path_factory, text, answ
 def test_read_gives_markdown_in_a_pipe_and_uses_its_cache(user, site):
     out = user.aoc("read", "2024/5").out
     assert out.startswith("## Day 5: Parcel Scale\n")
-    for piece in ("**weighing**", "```\n2\n3\n4\n```", "```\n[weight]\n```", "**`2 + 3 + 4 = 9`**"):
+    for piece in ("**weighing**", "```\n2\n3\n4\n```", "```\n[weight]\n```", "4 =` **`9`**"):
         assert piece in out
     site.requests.clear()
     assert (user.aoc("read", "2024/5").out, site.requests) == (out, [])

@@ -7,10 +7,14 @@ from aoc.extract import guess
 from aoc.puzzles.calendar import Puzzle
 from aoc.puzzles.case import Case, CaseKind
 from aoc.site.client import reference_examples
+from aoc.site.markup import parse_html
 from aoc.site.pages import PuzzlePage
 from aoc.storage.text import normalise
 from aoc.workspace.examples import read_examples
 from aoc.workspace.examples_writing import write_examples
+
+# What aocd-example-parser gives as the answer where an example draws a picture and no letters.
+_PLACEHOLDERS = ("□", "⟋", "CRT")
 
 
 def add_examples(path: Path, puzzle: Puzzle, page: PuzzlePage, parts: Iterable[int]) -> list[Case]:
@@ -26,6 +30,12 @@ def add_examples(path: Path, puzzle: Puzzle, page: PuzzlePage, parts: Iterable[i
     return found
 
 
+def code_blocks(page: PuzzlePage) -> list[str]:
+    """The text of the page's <pre> blocks, in order, as a solution would get it."""
+    blocks = parse_html("".join(page.articles)).select("pre")
+    return [normalise(block.get_text()) for block in blocks]
+
+
 def _examples_on(puzzle: Puzzle, page: PuzzlePage) -> list[Case]:
     html = "".join(page.articles)
     known = reference_examples(puzzle, html)
@@ -39,9 +49,14 @@ def _examples_on(puzzle: Puzzle, page: PuzzlePage) -> list[Case]:
             CaseKind.EXAMPLE,
             "",
             normalise(text),
-            {part: answer for part, answer in ((1, first), (2, second)) if answer},
+            _expected(first, second),
             params or {},
             guessed=True,
         )
         for text, first, second, params in rows
     ]
+
+
+def _expected(*answers: str | None) -> dict[int, str]:
+    by_part = enumerate(answers, start=1)
+    return {part: answer for part, answer in by_part if answer and answer not in _PLACEHOLDERS}

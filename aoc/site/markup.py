@@ -3,13 +3,16 @@
 import warnings
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
+from selectolax.lexbor import LexborHTMLParser
 
 
 def parse_html(html: str) -> BeautifulSoup:
-    """Any text gives a document: an empty one, if it is beyond the parser."""
+    """The document that a browser would build. Any text gives one, if only an empty one."""
+    # The site leaves some tags open. Lexbor closes them by the HTML standard's rules.
+    balanced = LexborHTMLParser(html).html or ""
     with warnings.catch_warnings(action="ignore"):  # "this looks like a file name", and the like
         try:
-            return BeautifulSoup(html, "html.parser")
+            return BeautifulSoup(balanced, "html.parser")
         except (ParserRejectedMarkup, ValueError):
             return BeautifulSoup("", "html.parser")
 

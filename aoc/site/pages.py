@@ -35,7 +35,8 @@ def parse_puzzle_page(html: str) -> PuzzlePage | None:
         code.get_text().strip()
         for paragraph in main.select("p")
         if words_of(paragraph).startswith("Your puzzle answer was")
-        for code in paragraph.select("code")[:1]
+        # The innermost, because a <code> that the story left open goes on round this text.
+        for code in paragraph.select("code:not(:has(code))")[:1]
     ]
     state = words_of(main)
     if "Both parts of this puzzle are complete" in state:

@@ -6,10 +6,9 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from bs4 import Tag
-from markdownify import MarkdownConverter
+from markdown_it.token import Token
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.markdown import CodeBlock, Heading, Markdown
 from rich.padding import Padding
@@ -18,37 +17,16 @@ from rich.theme import Theme
 
 from aoc.cli.terminal.lines import defused
 from aoc.cli.terminal.screen import Screen
-from aoc.site.client import ORIGIN
-from aoc.site.markup import parse_html
+from aoc.site.markdown import OFF, ON, to_markdown, to_marked_markdown
 
 _WIDEST = 100
 _THEME = Theme({"markdown.code": "cyan", "markdown.strong": "bold"})
-# Around emphasis inside a block, where Markdown has none. Private-use characters.
-_ON, _OFF = "\ue000", "\ue001"
 
 
 def as_markdown(articles: Sequence[str], for_terminal: bool = False) -> str:
-    document = parse_html("".join(articles))
-    for tag in document.select("script, style"):
-        tag.decompose()
-    for heading in document.select("h2"):
-        heading.string = heading.get_text().strip("- ")
-    for link in document.select("a[href]"):
-        if for_terminal:  # where an address would be an escape code, or clutter
-            link.unwrap()
-        elif str(link["href"]).startswith("/"):
-            link["href"] = f"{ORIGIN}{link['href']}"
-    for emphasis in document.select("em"):
-        emphasis.name = "strong"  # the site makes it glow, which is nearer to bold than to italics
-        code = emphasis.find_parent("code")
-        if emphasis.find_parent("pre"):
-            emphasis.insert(0, _ON * for_terminal)
-            emphasis.append(_OFF * for_terminal)
-        elif code:
-            code.wrap(document.new_tag("strong"))
-    converter = _Converter(heading_style="atx", bullets="-", escape_misc=True)
-    lines = converter.convert_soup(document).strip("\n").split("\n")
-    return "".join(defused(line) + "\n" for line in lines)
+    # In a terminal an address would be an escape code, or clutter, and blocks can show emphasis.
+    text = to_marked_markdown(articles) if for_terminal else to_markdown(articles)
+    return "".join(defused(line) + "\n" for line in text.split("\n"))
 
 
 def rendered(screen: Screen, articles: Sequence[str]) -> str:
@@ -62,7 +40,7 @@ def rendered(screen: Screen, articles: Sequence[str]) -> str:
         color_system="standard" if screen.has_colour else None,
         theme=_THEME,
     )
-    console.print(_Puzzle(as_markdown(articles, for_terminal=True), hyperlinks=False))
+    console.print(_Puzzle(as_markdown(articles, for_terminal=True)))
     return "".join(line.rstrip(" ") + "\n" for line in output.getvalue().splitlines())
 
 
@@ -87,14 +65,6 @@ def show_paged(screen: Screen, text: str, environment: Mapping[str, str]) -> Non
     screen.write(text, screen.stream)
 
 
-class _Converter(MarkdownConverter):
-    def convert_pre(self, el: Tag, text: str, parent_tags: object) -> str:
-        """With its spaces as they are, in a fence that nothing inside can close."""
-        block = el.get_text().strip("\n")
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block))])
-        return f"\n\n{fence}\n{block}\n{fence}\n\n"
-
-
 class _LeftHeading(Heading):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield Text(self.text.plain, style="bold green")
@@ -105,10 +75,30 @@ class _PlainBlock(CodeBlock):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         block = Text(style="cyan", overflow="fold")
-        for number, piece in enumerate(self.text.plain.rstrip("\n").replace(_OFF, _ON).split(_ON)):
+        for number, piece in enumerate(self.text.plain.rstrip("\n").replace(OFF, ON).split(ON)):
             block.append(piece, "bold bright_white" if number % 2 else "")
         yield Padding(block, (0, 0, 0, 2))
 
 
 class _Puzzle(Markdown):
     elements = Markdown.elements | {"heading_open": _LeftHeading, "fence": _PlainBlock}
+
+    def __init__(self, marked: str) -> None:
+        super().__init__(marked, hyperlinks=False)
+        for token in self.parsed:
+            if token.children:
+                token.children = [piece for child in token.children for piece in _unmarked(child)]
+
+
+def _unmarked(token: Token) -> Iterator[Token]:
+    """The marks in a text as emphasis. Asterisks would not do: they fail inside a word."""
+    if token.type != "text":
+        yield token
+        return
+    for piece in re.split(f"([{ON}{OFF}])", token.content):
+        if piece == ON:
+            yield Token("strong_open", "strong", 1)
+        elif piece == OFF:
+            yield Token("strong_close", "strong", -1)
+        elif piece:
+            yield Token("text", "", 0, content=piece)
