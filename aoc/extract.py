@@ -2,7 +2,8 @@
 
 An article tells a story, shows an example, works out its answer and closes with a question. So the
 answer is the last prominent value before the question, and the input is the block that was
-introduced most like an example.
+introduced most like an example. Some parts have no example, and a wrong guess gets in the user's
+way, so a value that does not read like a result is not given.
 """
 
 import re
@@ -34,6 +35,13 @@ _NAMED_EXAMPLE = re.compile(rf"\bthe (?:\w+ )?({_LARGER}|smaller|second|third|la
 _FIRST_STATE = re.compile(r"Initial[\w ]*:\n(.+?)\n\n", re.S)
 _INTRODUCES = re.compile(r"\bfor example\b|\bsuppose\b", re.I)
 _ANNOUNCES_RESULT = re.compile(r"(\b(total of|produces|becomes|would be|answer is|takes)|=) ?$")
+_SPEAKS_OF_EXAMPLE = re.compile(r"\b(examples?|for instance|suppose|consider|above|earlier)\b")
+_STATES_A_RULE = re.compile(r"\b(will|should|must)\b")
+_ASKS_FOR_NUMBER = re.compile(
+    r"\bhow (many|much|long|far)\b"
+    r"|\b(fewest|(minimum|maximum|smallest|largest|least|total) number|what value)\b"
+    r"|\bwhat is the (sum|product|total)\b"
+)
 _RULED_LINE = re.compile(r"-{6,}|^ {8,}\S{1,3}$", re.M)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 # How much a value stands out.
@@ -65,7 +73,8 @@ class _Value(NamedTuple):
 
 def guess(html: str) -> list[Example]:
     """The examples on a puzzle's page, likeliest first. Empty if it seems to have none."""
-    tags = parse_html(html).find_all("article")
+    # Taken out, so that a tag left open in part 1 does not enclose part 2.
+    tags = [article.extract() for article in parse_html(html).find_all("article")]
     if not tags:
         return []
     first = _Article(tags[0], None)
@@ -87,14 +96,36 @@ class _Article:
             for pre in ([element] if element.name == "pre" else element.select("pre"))
             if pre.get_text().strip()
         ]
+        asking = [n for n, e in enumerate(self._elements) if e.name == "p" and "?" in e.get_text()]
+        self._asking = asking[-1] if asking else None
         self._answer = self._last_value()
 
     def pairs(self) -> list[tuple[str, str]]:
         """(input, answer) pairs."""
         if listed := self._listed():
             return listed
-        subject = self._subject()
-        return [(subject, self._answer.text)] if subject and self._answer else []
+        subject, answer = self._subject(), self._answer
+        if subject and answer and answer.text != subject and self._is_result(answer):
+            return [(subject, answer.text)]
+        return []
+
+    def _is_result(self, value: _Value) -> bool:
+        """Whether the value reads like what an example comes to, and not like part of the rules."""
+        if _ASKS_FOR_NUMBER.search(self._question().lower()) and not re.search("[0-9]", value.text):
+            return False
+        if value.prominence == _EMPHASISED:
+            return True
+        story = " ".join(map(words_of, self._elements)).lower()
+        if not self._blocks and not _SPEAKS_OF_EXAMPLE.search(story):
+            return False
+        sentence = _last_sentence(value.said_before)
+        return "example" in sentence or not _STATES_A_RULE.search(sentence)
+
+    def _question(self) -> str:
+        """The article's last question, or nothing."""
+        if self._asking is None:
+            return ""
+        return _last_sentence(words_of(self._elements[self._asking]).rpartition("?")[0])
 
     def _subject(self) -> str | None:
         """The input that the article's answer belongs to."""
@@ -149,16 +180,16 @@ class _Article:
 
     def _last_value(self) -> _Value | None:
         values = [v for n, element in enumerate(self._elements) for v in _values_in(element, n)]
-        asking = [n for n, e in enumerate(self._elements) if e.name == "p" and "?" in e.get_text()]
-        if asking:
+        if self._asking is not None:
             # What the question names belongs to the real input, unless it turns to the example.
-            question = words_of(self._elements[asking[-1]]).rpartition("?")[0]
-            named = re.findall(r"[0-9]{2,}", _last_sentence(question))
+            named = re.findall(r"[0-9]{2,}", self._question())
             values = [
                 value
                 for value in values
                 if value.text not in named
-                and (value.position < asking[-1] or "example" in _last_sentence(value.said_before))
+                and (
+                    value.position < self._asking or "example" in _last_sentence(value.said_before)
+                )
             ]
         return max(reversed(values), key=lambda value: value.prominence, default=None)
 

@@ -105,3 +105,36 @@ def test_the_answer_may_come_before_its_example():
 def test_a_trace_gives_its_first_state():
     trace = block("For example:", "Initial row:\na b\n\nAfter 1 turn:\nb a")
     assert guess(page(trace + value(1))) == [Example("a b", "1")]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "<p>The sleigh starts with <code>12</code> bells this time.</p>",
+        "<p>As above, but a bell that cracks will count as <code>0</code>.</p>",
+    ],
+)
+def test_a_number_in_a_new_rule_is_no_answer(second):
+    assert guess(page(FIRST, second)) == [Example("a\nb", "1")]
+
+
+def test_a_plain_number_that_the_example_comes_to_is_an_answer():
+    second = "<p>The example will now ring <code>12</code> bells.</p>"
+    assert guess(page(FIRST, second)) == [Example("a\nb", "1", "12")]
+
+
+@pytest.mark.parametrize(
+    ("question", "examples"),
+    [
+        ("What is the fewest number of hops?", []),
+        ("How many hops are there?", []),
+        ("Which word is spelt?", [Example("x", "hop")]),
+    ],
+)
+def test_a_word_does_not_answer_a_question_that_asks_for_a_number(question, examples):
+    html = f"<article>{block('For example:', 'x')}{value('hop')}<p>{question}</p></article>"
+    assert guess(html) == examples
+
+
+def test_an_input_is_not_its_own_answer():
+    assert guess(page("<p>For example, <code>ab-cd</code> is a fine name.</p>")) == []
