@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from aoc.errors import AocError, SetupError
+from aoc.puzzles.answer import shortened
 from aoc.puzzles.calendar import Locked, Puzzle
 from aoc.puzzles.clock import Clock
 from aoc.site.client import Unreachable
@@ -107,7 +108,7 @@ class Sender:
         if until > self._clock.now():
             raise CoolingDown(until)
         if any((guess.part, guess.answer) == (part, answer) for guess in self._rivals()):
-            raise Held(f"another submit has just sent {answer}.")
+            raise Held(f"another submit has just sent {shortened(answer)}.")
 
     def _post(self, part: int, answer: str) -> tuple[Guess, Ruling]:
         def record() -> None:
@@ -121,7 +122,9 @@ class Sender:
             ruling = self._site.answer(self._puzzle, part, answer, record)
         except KeyboardInterrupt:
             if any(guess.verdict == Verdict.PENDING for guess in self.guesses(part)):
-                self._notes.append(f"{answer} may have been sent. The next submit will find out.")
+                self._notes.append(
+                    f"{shortened(answer)} may have been sent. The next submit will find out."
+                )
             raise
         except (Unreachable, BadReply, Refused, Locked) as error:
             if isinstance(error, BadReply) or (isinstance(error, Unreachable) and error.sent):

@@ -11,6 +11,7 @@ from aoc.puzzles.calendar import Calendar, Locked, Puzzle
 from aoc.puzzles.clock import Clock
 from aoc.site.account import Account, Stars
 from aoc.site.client import Client, Reply
+from aoc.site.contact import stored_contact
 from aoc.site.folders import Folders
 from aoc.site.pacing import wait_for_turn
 from aoc.site.pages import PuzzlePage, is_logged_out, parse_calendar, parse_puzzle_page
@@ -122,7 +123,10 @@ class Site:
         fields = {"level": str(part), "answer": answer}
         reply = client.post(f"/{puzzle.year}/day/{puzzle.day}/answer", token, fields)
         self._require_success(reply, token, puzzle)
-        return parse_reply(reply.text)
+        ruling = parse_reply(reply.text)
+        if not ruling.message:
+            raise BadReply("The site's reply was empty.")
+        return ruling
 
     def leaderboard(self, year: int, board: str, view_key: str | None) -> str | None:
         """The board's JSON, or None if the site will not show it."""
@@ -138,7 +142,7 @@ class Site:
 
     @cached_property
     def _client(self) -> Client:
-        return Client(self._environment, self._contact)
+        return Client(self._environment, self._contact or stored_contact(self._folders))
 
     def _take_turn(self) -> Client:
         client = self._client  # first: building it takes time, which would eat into the gap

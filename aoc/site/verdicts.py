@@ -4,8 +4,8 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
+from aoc.puzzles.answer import shortened
 from aoc.puzzles.units import format_wait
-from aoc.site.markup import parse_html, words_of
 
 
 class Verdict(StrEnum):
@@ -34,12 +34,13 @@ class Ruling(NamedTuple):
 
     def summary(self, answer: str | None, bounds: tuple[int | None, int | None]) -> str:
         """In one line. Without an answer, it was the claim of an event's last star."""
-        verdict, subject = self.verdict, answer or "The claim"
+        verdict, subject = self.verdict, shortened(answer or "The claim")
         wait = f" Wait {format_wait(self.wait)}." if self.wait else ""
         if verdict == Verdict.RIGHT:
-            return f"{answer} is right!" if answer else "The last star is yours!"
+            return f"{subject} is right!" if answer else "The last star is yours!"
         if verdict.rejects:
-            between = "" if None in bounds else f" (it is between {bounds[0]} and {bounds[1]})"
+            low, high = (shortened(str(bound)) for bound in bounds)
+            between = "" if None in bounds else f" (it is between {low} and {high})"
             other = ", but right for someone else" * ("for someone else" in self.message)
             return f"{subject} is {verdict.replace('_', ' ')}{between}{other}.{wait}"
         if verdict == Verdict.UNKNOWN:
@@ -49,8 +50,11 @@ class Ruling(NamedTuple):
             Verdict.TOO_SOON: "you gave an answer too recently",
             Verdict.WRONG_LEVEL: "the site is not taking this part",
             Verdict.EMPTY: "the site saw no answer",
-        }.get(verdict, f'the reply was not recognised ("{self.message[:200]}")')
-        return f"{subject} was not judged: {said}.{wait}"
+        }.get(verdict)
+        if said:
+            return f"{subject} was not judged: {said}.{wait}"
+        reply = self.message[:200]
+        return f'{subject} was sent, but the reply was not recognised ("{reply}").{wait}'
 
 
 _PHRASES = (
@@ -67,9 +71,14 @@ _NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "five": 5, "ten": 1
 
 
 def parse_reply(html: str) -> Ruling:
+    # Imported late: every `aoc run` reads the ledger, and must not wait for an HTML parser.
+    from aoc.site.markup import parse_html, words_of
+
     page = parse_html(html)
-    main = page.select_one("main")
-    return parse_message(" ".join(map(words_of, (main or page).select("article")[:1])))
+    content = page.select_one("main") or page.body or page
+    if article := content.select_one("article"):
+        return parse_message(words_of(article))
+    return Ruling(Verdict.UNRECOGNISED, message=words_of(content))
 
 
 def parse_message(message: str) -> Ruling:
