@@ -44,6 +44,8 @@ def test_login_hides_what_is_typed(user, terminal):
     screen = terminal("login")
     screen.wait_for("Token (hidden):")
     screen.press(TOKEN + "\n")
+    screen.wait_for("Contact (Enter to skip):")
+    screen.press("\n")
     assert screen.wait_for_exit() == 0
     assert TOKEN[:20] not in screen.raw
 

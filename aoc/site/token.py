@@ -50,17 +50,32 @@ class Token:
 
 def clean_token(text: str, source: str) -> Token | None:
     """The token in `text`, however it was copied. None if there is nothing there."""
-    text = text.replace("\ufeff", "").replace("\u200b", "")
-    cookie = re.search(r"""\bsession\s*[=:]\s*["']?([^\s;"']*)""", text, re.I)
-    secret = cookie[1] if cookie else next(iter(text.split()), "").strip("\"';")
-    if not secret:
+    if not text.strip():
         return None
-    if not re.fullmatch(r"[!-~]+", secret):
+    if re.fullmatch(r"[0-9a-f]+", text):
+        return Token(text, source)
+
+    from aoc.site.pasted import is_blank, tokens_in
+
+    if is_blank(text):
+        return None
+    secrets = tokens_in(text)
+    if len(secrets) > 1:
         raise SetupError(
-            f"The token from {source} has characters that no token has.",
-            "Copy the value of the `session` cookie again, and give it to `aoc login`.",
+            f"There are {len(secrets)} tokens in {source}, and nothing tells which one is meant.",
+            "Give just one of them to `aoc login`.",
         )
-    return Token(secret, source)
+    if not secrets or not re.fullmatch(r"[!-~]+", secrets[0]):
+        raise holds_no_token(source)
+    return Token(secrets[0], source)
+
+
+def holds_no_token(source: str) -> SetupError:
+    then = f"set {VARIABLE} to it" if source == VARIABLE else "give it to `aoc login`"
+    return SetupError(
+        f"There is no session token in {source}.",
+        f"Copy the whole value of the `session` cookie, which is all 0-9 and a-f, and {then}.",
+    )
 
 
 def find_token(environment: Mapping[str, str], folders: Folders) -> Token | None:
