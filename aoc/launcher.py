@@ -1,53 +1,78 @@
 """The start of the `aoc` process: what has to happen before the slow imports."""
 
 import gc
+import io
 import os
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
+from aoc.errors import AocError
 from aoc.puzzles.clock import Clock
-from aoc.running.process import Worker
+from aoc.running.process import Workers
 
 
 def main(clock: Clock | None = None) -> NoReturn:
     """Run the command line in `sys.argv`, and exit with its code."""
     _remove_stand_in()
     _reopen_closed_streams()
+    _pipe_in_utf8()
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _unwind)
     gc.disable()  # imports make many objects and no garbage
     try:
-        with Worker() as worker:
-            if sys.argv[1:2] == ["run"]:
-                with suppress(OSError):  # which is met again, and reported, in the command
-                    worker.start()  # it boots on another core while typer is imported
+        with Workers() as workers:
+            if sys.argv[1:2] in (["run"], ["bench"]):
+                _start_early(workers, sys.argv[2:])
 
             from aoc.cli.app import run_command_line
 
             gc.freeze()
             gc.enable()
-            code = run_command_line(sys.argv[1:], clock or Clock(), worker)
+            code = run_command_line(sys.argv[1:], clock or Clock(), workers)
     except KeyboardInterrupt:
         code = 130
     sys.exit(code)
 
 
+def _start_early(workers: Workers, arguments: list[str]) -> None:
+    """Let the likely worker boot on another core while typer is imported."""
+    from aoc.running.interpreter import choose_interpreter
+    from aoc.workspace.layout import workspace_root
+    from aoc.workspace.settings import FILE_NAME, read_settings
+
+    if any(word.startswith(("--python", "--help", "-h")) for word in arguments):
+        return
+    with suppress(AocError, OSError):  # which is met again, and reported, in the command
+        root = workspace_root(Path.cwd())
+        setting = read_settings(root / FILE_NAME).python if root else None
+        workers.start(choose_interpreter(None, os.environ, setting, root or Path.cwd()))
+
+
 def _remove_stand_in() -> None:
-    """Undo aoc_runner_launcher.pth, so that the real aocd can be imported."""
+    """Undo what packaging/ does at start-up, so that the real aocd can be imported."""
     if getattr(sys.modules.get("aocd.runner"), "__name__", None) == "aoc_runner_stand_in":
         del sys.modules["aocd.runner"]
 
 
 def _reopen_closed_streams() -> None:
-    """Or the next file to be opened would take a standard stream's number."""
+    """Give each closed standard stream the null device, before another file takes its number."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             nowhere = os.open(os.devnull, os.O_RDWR)
             os.set_inheritable(nowhere, True)
             setattr(sys, name, os.fdopen(nowhere, mode, encoding="utf-8"))
+
+
+def _pipe_in_utf8() -> None:
+    """On Windows, Python writes to a pipe in an old code page, which few readers expect."""
+    if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def _unwind(number: int, _frame: object) -> NoReturn:

@@ -2,19 +2,31 @@
 
 import re
 from collections.abc import Generator
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+_DEFAULT_DAY = re.compile(r"/days/y[0-9]{4}/day[^/]*\.py$")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
-    """Collect the days even where `testpaths` lists only the user's own tests."""
+    """Collect the solutions even where `testpaths` lists only the user's own tests."""
+    _may_be_adopted.cache_clear()
+    if config.args_source != config.ArgsSource.TESTPATHS:
+        return
     days = config.rootpath / "days"
-    if config.args_source == config.ArgsSource.TESTPATHS and any(days.glob("y????/day*.py")):
-        listed = [(config.rootpath / path).resolve() for path in config.args]
-        if not any(path.is_relative_to(days) or days.is_relative_to(path) for path in listed):
-            config.args.append(str(days))
+    if _may_be_adopted(config.rootpath):
+        from aoc.pytest_items import solution_files
+
+        wanted = solution_files(config)
+    else:
+        wanted = [days] if any(days.glob("y????/day*.py")) else []
+    listed = [(config.rootpath / path).resolve() for path in config.args]
+    for each in wanted:
+        if not any(path.is_relative_to(each) or each.is_relative_to(path) for path in listed):
+            config.args.append(str(each))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -22,12 +34,24 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     others = yield
-    if not re.search(r"/days/y[0-9]{4}/day[^/]*\.py$", file_path.as_posix()):
+    if file_path.suffix != ".py":
+        return others
+    if not (_DEFAULT_DAY.search(file_path.as_posix()) or _may_be_adopted(file_path.parent)):
         return others
 
-    from aoc.bench.collecting import DayFile
-    from aoc.workspace.discovery import DayModule, Source
+    from aoc.pytest_items import collector_for
 
-    module = DayModule.at(file_path, Source("days", file_path.parents[1]))
     # In place of the others: named on the command line, it would be imported as a test module.
-    return [DayFile.from_parent(parent, path=file_path, module=module)] if module else others
+    collector = collector_for(file_path, parent)
+    return [collector] if collector else others
+
+
+@cache
+def _may_be_adopted(folder: Path) -> bool:
+    try:
+        settings = (folder / "pyproject.toml").read_bytes().replace(b"\0", b"")
+    except OSError:
+        settings = b""
+    if b"tool.aoc" in settings and (b"solutions" in settings or b"_file" in settings):
+        return True
+    return folder.parent != folder and _may_be_adopted(folder.parent)

@@ -10,12 +10,13 @@ from aoc.bench.timings import Change, Timing, change_between
 from support.user import SOLUTION
 
 BASELINE = ".aoc/baselines/old.json"
-# Under pytest, which is to say while it is being timed, it does what a test puts in.
+# From its second import in one process, which is while it is timed, it does what a test puts in.
 WHEN_TIMED = """
     import os, sys, time
+    os.environ["IMPORTS"] = os.environ.get("IMPORTS", "") + "."
     def parse(text): return [int(line) for line in text.split()]
     def part1(weights):
-        if "PYTEST_CURRENT_TEST" in os.environ: {}
+        if len(os.environ["IMPORTS"]) > 1: {}
         return sum(weights)
 """
 

@@ -8,11 +8,12 @@ import sys
 import psutil
 import pytest
 
-from aoc.running.failures import install_command
-from aoc.running.limits import in_roomy_thread
+from aoc.running.installing import install_command
+from aoc.worker.limits import in_roomy_thread
 from support.user import eventually
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+UV = "home = x\nuv = 0.9\n"
 SPAWNER = """
     import os, pathlib, subprocess, sys, time
     def part1(text):
@@ -97,7 +98,7 @@ def test_imports_are_outside_the_timed_spans(user):
     # On a counterfeit clock, so that nothing here depends on the machine's speed.
     user.day(
         """
-        import aoc.running.execution as execution
+        import _aoc_worker.measure as execution
         now = vars(execution).setdefault("now", [0])
         execution.perf_counter_ns = lambda: now[0]
         now[0] += 1000
@@ -156,12 +157,22 @@ def test_a_missing_package_names_the_environment_and_the_remedy(user):
     assert error.endswith(" no_such_package")
 
 
-def test_the_remedy_fits_the_tool_that_made_the_environment(tmp_path):
-    assert install_command("z3", tmp_path).endswith("-m pip install z3")
-    (tmp_path / "pyvenv.cfg").write_text("home = x\nuv = 0.9\n")
-    assert install_command("z3", tmp_path).startswith("uv pip install --python")
-    (tmp_path / "pipx_metadata.json").touch()
-    assert install_command("z3", tmp_path) == "pipx inject aoc-runner z3"
+@pytest.mark.parametrize(
+    ("prefix", "files", "command"),
+    [
+        ("env", {}, "py -m pip install z3"),
+        ("env", {"env/pyvenv.cfg": UV}, "uv pip install --python py z3"),
+        ("env", {"env/pipx_metadata.json": ""}, "pipx inject aoc-runner z3"),
+        (".venv", {".venv/pyvenv.cfg": UV, "pyproject.toml": "[project]"}, "uv add z3"),
+        ("tool", {"tool/uv-receipt.toml": "", "pyproject.toml": "[project]"}, "uv add z3"),
+        ("tool", {"tool/uv-receipt.toml": ""}, "uv init --bare && uv add z3"),
+        ("uv/archive-v0/x", {"pyproject.toml": "[tool.aoc]"}, "uv venv && uv pip install z3"),
+    ],
+)
+def test_the_remedy_is_one_that_lasts(user, prefix, files, command):
+    for name, content in files.items():
+        user.write(name, content)
+    assert install_command("z3", "py", user.root / prefix, user.root) == command
 
 
 def test_deep_recursion(user):

@@ -148,7 +148,7 @@ def test_files_are_created_where_there_are_no_hard_links(tmp_path, monkeypatch):
 def test_a_guess_that_cannot_be_recorded_is_not_sent(user, site):
     import resource
 
-    user.aoc("submit", "2024/5", "--answer", "x" * 5000)
+    user.aoc("submit", "2024/5", "--answer", "x" * 5000, "--force")
     user.clock.advance(60)
     ledger = user.aocd / "aoc-runner/accounts/4242/ledger.json"
     before = ledger.read_bytes()

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from aoc.workspace.discovery import Registry, Source
-from aoc.workspace.layout import Workspace
+from aoc.workspace.discovery import Registry
+from aoc.workspace.layout import Layout
 from support.user import SOLUTION
 
 
@@ -32,9 +32,9 @@ def install_plugin(user):
 def test_listing_imports_nothing(user):
     for name in ("day05", "day05_fast", "helper", "day05_fast.orig"):
         user.write(f"days/y2024/{name}.py", "raise SystemExit")
-    registry = Registry([Source.of(Workspace(user.root))])
+    registry = Registry([(Layout(user.root), None)])
     [puzzle] = registry.puzzles
-    assert [module.variant for module in registry.modules(puzzle)] == [None, "fast"]
+    assert [module.variant for module in registry.solutions(puzzle)] == [None, "fast"]
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,11 @@ def test_flags_narrow_the_run(user, flags, expected):
 
 def test_an_example_runs_only_the_parts_that_it_has_an_answer_for(user):
     user.day(examples='[[example]]\ninput="1"\n[[example]]\ninput="2 2"\npart2="4"')
-    assert user.aoc("run", "--json").rows("case", "part", "status") == [("example 2", 2, "correct")]
+    assert user.aoc("run", "--json").rows("case", "part", "status") == [
+        ("example 1", 1, "unchecked"),
+        ("example 1", 2, "unchecked"),
+        ("example 2", 2, "correct"),
+    ]
 
 
 def test_an_example_with_no_answer_is_pointed_out(user):

@@ -5,59 +5,118 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aoc.errors import SetupError
-from aoc.puzzles.calendar import Calendar
+from aoc.errors import SetupError, suggest
+from aoc.puzzles.calendar import FIRST_YEAR, Calendar
 from aoc.puzzles.clock import Clock
+from aoc.running.interpreter import Interpreter, choose_interpreter
 from aoc.site.folders import Folders
 from aoc.site.token import Token, find_token
-from aoc.workspace.discovery import Registry, Source
+from aoc.workspace.discovery import Registry
 from aoc.workspace.inputs import InputStore
-from aoc.workspace.layout import Workspace
-from aoc.workspace.settings import Settings, read_settings
+from aoc.workspace.layout import Layout, layout_at, workspace_root
+from aoc.workspace.settings import FILE_NAME, Settings, read_settings
+from aoc.workspace.solution import Solution
 
 if TYPE_CHECKING:
     from aoc.site.account import Account
     from aoc.site.site import Site
 
+ADOPT = "`aoc init` works out where they are and how to run them, and changes none of them."
+
 
 class Context:
+    """`plugin` and `python` are the flags' values. `root` is a workspace other than the nearest."""
+
     def __init__(
-        self, folder: Path, environment: Mapping[str, str], clock: Clock, plugin: str | None = None
+        self,
+        folder: Path,
+        environment: Mapping[str, str],
+        clock: Clock,
+        plugin: str | None = None,
+        python: str | None = None,
+        root: Path | None = None,
     ) -> None:
-        self.folder, self.environment, self.clock, self.plugin = folder, environment, clock, plugin
-        self.workspace = Workspace.around(folder)
+        self.folder, self.environment, self.clock = folder, environment, clock
+        self.plugin, self._python = plugin, python
+        self.root = root or workspace_root(folder)
 
-    def renewed(self) -> "Context":
+    def renewed(self, root: Path | None = None) -> "Context":
         """The same place, with everything looked up again."""
-        return Context(self.folder, self.environment, self.clock, self.plugin)
+        root = root or self.root
+        return Context(self.folder, self.environment, self.clock, self.plugin, self._python, root)
 
-    def require_workspace(self, purpose: str) -> Workspace:
+    @cached_property
+    def workspace(self) -> Layout | None:
+        return layout_at(self.root, self.environment) if self.root else None
+
+    def require_workspace(self, purpose: str) -> Layout:
         if self.workspace is None:
+            self.require_nothing_to_adopt()
             raise SetupError(
                 f"{purpose} needs a workspace, and there is no days/ folder here or above.",
                 "Go to yours, or start one here with `aoc new DAY`.",
             )
         return self.workspace
 
+    def has_solutions_to_adopt(self) -> bool:
+        if self.workspace and (self.settings.is_adopted or self.registry.puzzles):
+            return False
+
+        from aoc.adoption.hint import has_solutions
+
+        return has_solutions(self.root or self.folder)
+
+    def require_nothing_to_adopt(self) -> None:
+        """Outside a workspace, the user's own solutions must not be passed over for others."""
+        if self.workspace is None and self.has_solutions_to_adopt():
+            raise SetupError("There are solutions here, but no settings that say so.", ADOPT)
+
     @cached_property
     def settings(self) -> Settings:
-        return (
-            read_settings(self.workspace.root / "pyproject.toml") if self.workspace else Settings()
-        )
+        if self.workspace:
+            return self.workspace.settings
+        path = self.folder / FILE_NAME  # of a workspace that has no day yet
+        is_ours = path.is_file() and b"tool.aoc" in path.read_bytes().replace(b"\0", b"")
+        return read_settings(path) if is_ours else Settings()
 
     @cached_property
     def calendar(self) -> Calendar:
         return Calendar(self.clock, self.settings.event_days)
 
     @cached_property
+    def interpreter(self) -> Interpreter:
+        home = self.root or self.folder
+        return choose_interpreter(self._python, self.environment, self.settings.python, home)
+
+    @cached_property
     def registry(self) -> Registry:
-        """The days that may run. In a workspace, a plugin's do only when it is asked for."""
-        if self.workspace and self.plugin is None:
-            return Registry([Source.of(self.workspace)])
+        """The solutions that may run. In a workspace, a plugin's do only when it is asked for."""
+        if self.plugin is not None:
+            return self.plugin_registry(self.plugin)
+        if self.workspace:
+            return Registry([(self.workspace, None)])
+        self.require_nothing_to_adopt()
 
-        from aoc.workspace.plugins import all_plugins, plugin_named
+        from aoc.workspace.plugins import all_plugins
 
-        return Registry(all_plugins() if self.plugin is None else [plugin_named(self.plugin)])
+        return Registry(all_plugins())
+
+    def plugin_registry(self, name: str) -> Registry:
+        from aoc.workspace.plugins import aocd_plugins, plugin_named, plugin_names
+
+        if name in plugin_names():
+            return Registry([(plugin_named(name), name)])
+        by_aocd = aocd_plugins(self.interpreter.path)
+        if name not in by_aocd:
+            names = plugin_names() | by_aocd.keys()
+            remedy = suggest(name, names) if names else "Install the package that offers it."
+            raise SetupError(f"No plugin `{name}` is installed.", remedy)
+        # An aocd plugin does not say which days it has.
+        registry, layout = Registry([]), self.workspace or Layout(self.folder)
+        for year in range(FIRST_YEAR, self.calendar.latest_year() + 1):
+            for puzzle in filter(self.calendar.is_open, self.calendar.puzzles(year)):
+                registry.add(Solution(puzzle, None, (None, None), layout, name, by_aocd[name]))
+        return registry
 
     @cached_property
     def folders(self) -> Folders:
@@ -87,6 +146,6 @@ class Context:
     def store(self) -> InputStore | None:
         """Where inputs and answers go. Outside a workspace it is never the current folder."""
         if self.workspace:
-            return InputStore(self.workspace.inputs)
+            return InputStore(self.workspace)
         account = self.known_account()
-        return InputStore(account.folder / "inputs") if account else None
+        return InputStore(Layout(account.folder)) if account else None

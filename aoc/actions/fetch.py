@@ -38,7 +38,10 @@ def fetch_days(context: Context, puzzles: Sequence[Puzzle], refresh: bool) -> It
         text = context.site.input(puzzle, refresh=refresh)
         store = _store(context)
         outcome, notes = _put(store, puzzle, text, refresh)
-        answers = store.case(puzzle, text).expected
+        case = store.case(puzzle, text)
+        answers: Mapping[int, str] = {
+            part: answer for part, answer in case.expected.items() if part not in case.recorded
+        }
         incomplete = len(answers) < len(context.calendar.computed_parts(puzzle))
         if refresh or (incomplete and may_have_more(puzzle, len(answers))):
             answers = context.site.page(puzzle).answers
@@ -53,12 +56,14 @@ def keep_answers(context: Context, puzzle: Puzzle, answers: Mapping[int, str]) -
         return []
     text = context.site.input(puzzle)
     store = _store(context)
-    store.add(puzzle, text)
+    notes = store.git_warnings(puzzle) if store.add(puzzle, text) else []
     path = shown(store.answers_path(puzzle))
     if not store.holds(puzzle, text) and store.answered_input(puzzle):
         return [f"{path} belongs to another input than this account's, and was left as it is."]
     copy = store.accept(puzzle, text, answers)
-    return [f"{path} held other answers, which are now in {copy.name}."] if copy else []
+    if copy:
+        notes.append(f"{path} held other answers, which are now in {copy.name}.")
+    return notes
 
 
 def _store(context: Context) -> InputStore:
@@ -69,7 +74,7 @@ def _store(context: Context) -> InputStore:
 
 def _put(store: InputStore, puzzle: Puzzle, text: str, refresh: bool) -> tuple[str, list[str]]:
     if store.add(puzzle, text):
-        return "fetched", []
+        return "fetched", store.git_warnings(puzzle)
     if store.holds(puzzle, text):
         return "already here", []
     if refresh:

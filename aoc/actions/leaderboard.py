@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from aoc.actions.choosing import default_year
 from aoc.actions.context import Context
 from aoc.errors import AocError, NotNow, SetupError
-from aoc.puzzles.calendar import Puzzle
+from aoc.puzzles.calendar import Calendar, Puzzle
 from aoc.puzzles.units import format_wait
 from aoc.site.client import Unreachable
-from aoc.site.leaderboard import Address, Board, parse_board
+from aoc.site.leaderboard import Address, Board, Ranked, by_score, by_time, parse_board
 from aoc.site.token import NoToken
 from aoc.storage import records
 from aoc.storage.text import fingerprint
@@ -17,8 +18,14 @@ INTERVAL = 15 * 60
 
 
 class Standings(NamedTuple):
-    board: Board
-    fetched_at: float
+    board: str
+    year: int
+    days: int
+    puzzle: Puzzle | None
+    """The day that the ranking is for, or None if it is for the whole event."""
+    ranking: Ranked
+    age: int
+    """Of this copy, in seconds."""
     trouble: str | None
     """Why this copy could not be replaced by a newer one."""
 
@@ -32,7 +39,28 @@ class _Record(NamedTuple):
     """The hash of the token or key that the site last refused."""
 
 
-def standings(context: Context, year: int, address: Address) -> Standings:
+def standings(context: Context, board: str | None, year: int | None, day: int | None) -> Standings:
+    """`board` is a number or a link. Without one, the variable or the setting names it."""
+    board = board or context.environment.get("AOC_LEADERBOARD") or context.settings.leaderboard
+    if not board:
+        raise SetupError(
+            "This needs a leaderboard.",
+            "Give its number or link, or set `leaderboard` in [tool.aoc] of pyproject.toml.",
+        )
+    address = Address(board)
+    # --year goes first, so that one saved link serves every year.
+    year = default_year(context, address.year if year is None else year)
+    (members, days), record = _newest_copy(context, year, address)
+    days = days or context.calendar.days_in(year)
+    puzzle = None if day is None else Puzzle(year, day)
+    if puzzle:
+        Calendar(context.clock, {year: days}).require_open(puzzle)
+    ranking = by_time(members, puzzle) if puzzle else by_score(members)
+    age = max(0, int(context.clock.now() - record.fetched_at))
+    return Standings(address.board, year, days, puzzle, ranking, age, record.failure or None)
+
+
+def _newest_copy(context: Context, year: int, address: Address) -> tuple[Board, _Record]:
     context.calendar.require_open(Puzzle(year, 1))
     secret = address.view_key or (context.token and context.token.secret)
     if not secret:
@@ -53,7 +81,7 @@ def standings(context: Context, year: int, address: Address) -> Standings:
         raise NotNow(
             record.failure, f"Try again in {format_wait(wait)}." if wait > 0 else "Try again."
         )
-    return Standings(board, record.fetched_at, record.failure or None)
+    return board, record
 
 
 def _ask(

@@ -36,14 +36,14 @@ def survey(context: Context, years: list[int], notes: list[str]) -> dict[int, li
 
     def answered(puzzle: Puzzle) -> int:
         try:
-            accepted = store.accepted(puzzle).answers if store else {}
+            accepted = store.expected(puzzle).accepted if store else {}
         except AocError as error:
             notes.append(str(error))
             return 0
         return max(set(accepted) & set(calendar.computed_parts(puzzle)), default=0)
 
     def state_of(puzzle: Puzzle) -> DayState:
-        variants = [module.variant for module in context.registry.modules(puzzle)]
+        variants = [solution.variant for solution in context.registry.solutions(puzzle)]
         return DayState(
             puzzle,
             calendar.is_open(puzzle),
@@ -53,6 +53,7 @@ def survey(context: Context, years: list[int], notes: list[str]) -> dict[int, li
             benchmarks.get(puzzle),
         )
 
+    notes += [miss.advice() for miss in context.registry.near_misses if miss.year in (None, *years)]
     return {year: list(map(state_of, calendar.puzzles(year))) for year in years}
 
 

@@ -3,21 +3,20 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from aoc.actions.choosing import module_for
+from aoc.actions.answering import Answering, Checks
+from aoc.actions.choosing import solution_for
 from aoc.actions.context import Context
 from aoc.actions.fetch import keep_answers
 from aoc.actions.page_examples import add_examples
 from aoc.actions.read import page_to_read
-from aoc.actions.run import DayReport, Plan, check_day
-from aoc.actions.supply import InputSupply
+from aoc.actions.recall import is_current
 from aoc.errors import FAILED, NOT_NOW, OK, AocError
-from aoc.puzzles.answer import answer_of
+from aoc.puzzles.answer import answer_of, shortened
 from aoc.puzzles.calendar import Puzzle
-from aoc.puzzles.case import Case, CaseKind
 from aoc.puzzles.units import format_wait
 from aoc.running.results import Result
 from aoc.running.runner import Runner
-from aoc.site.guards import bounds, malformed
+from aoc.site.guards import bounds, implausible, malformed
 from aoc.site.pages import PuzzlePage
 from aoc.site.sender import AlreadyWon, CoolingDown, Held, Sender
 from aoc.site.verdicts import Verdict
@@ -33,20 +32,19 @@ class Order(NamedTuple):
     part: int | None = None
     answer: str | None = None
     variant: str | None = None
-    force: bool = False
+    checks: Checks = Checks()
     countdown: Callable[[float], None] | None = None
     """With one, a cooldown is sat out, and this is shown the seconds left."""
-    confirm: Callable[[list[Result]], bool] | None = None
-    """Asked whether to go on when the only failing examples are guessed ones."""
     last_chance: Callable[[], None] = lambda: None
     """Called just before a guess leaves. It may raise to stop it."""
 
 
 class Submission:
-    """One submit. After `carry_out`, the attributes say how it ended."""
+    """One submit. After `send`, the attributes say how it ended."""
 
-    def __init__(self, context: Context, runner: Runner, order: Order) -> None:
-        self._context, self._runner, self.order = context, runner, order
+    def __init__(self, context: Context, make_runner: Callable[[], Runner], order: Order) -> None:
+        self._context, self._make_runner, self.order = context, make_runner, order
+        self._result: Result | None = None
         self.part, self.answer = order.part, order.answer
         self.status: str = HELD
         """A Verdict, or HELD, DONE or COOLDOWN."""
@@ -61,10 +59,10 @@ class Submission:
         """Whether the part turned out to have its star, by this guess or by an earlier one."""
         return bool(self._accepted)
 
-    def carry_out(self) -> None:
+    def send(self) -> None:
         context, order = self._context, self.order
         context.calendar.require_open(order.puzzle)
-        sender = Sender(context.site, context.clock, order.puzzle, self.notes, order.last_chance)
+        sender = Sender(context.site, context.clock, order.puzzle, self.notes, self._last_chance)
         try:
             page = self._look(sender)
             self.part = self._due_part(page)
@@ -83,7 +81,7 @@ class Submission:
     def follow_up(self) -> list[str]:
         """Store a new star's answer and add part 2's example. Returns what to tell the user.
 
-        Apart from `carry_out`, so that the verdict is not kept waiting for more requests.
+        Apart from `send`, so that the verdict is not kept waiting for more requests.
         """
         context, puzzle = self._context, self.order.puzzle
         if not self._accepted or self.part is None:
@@ -96,6 +94,7 @@ class Submission:
                 notes += self._add_second_example(page_to_read(context, puzzle, 2, False, notes))
         except AocError as error:
             notes.append(f"Part 2 could not be read. {error}")
+        self.notes += notes
         return notes
 
     def _add_second_example(self, page: PuzzlePage) -> list[str]:
@@ -152,60 +151,30 @@ class Submission:
         self.answer = self._computed(part) if by_hand is None else answer_of(by_hand).text
         if reason := malformed(self.answer):
             raise Held(reason)
-        if part == 2 and self.answer == page.answers.get(1) and not self.order.force:
+        if self.order.checks.force:
+            return self.answer
+        if reason := implausible(self.answer):
+            raise Held(reason)
+        if part == 2 and self.answer == page.answers.get(1):
             raise Held(f"{self.answer} is part 1's answer. `--force` sends it all the same.")
         return self.answer
 
     def _computed(self, part: int) -> str:
-        context, puzzle = self._context, self.order.puzzle
-        module = module_for(context, puzzle, self.order.variant)
-        real = self._real_input()
-        examples = self._checked(DayReport(module), Plan(part))
-        if not any(result.task.part == part for result in examples.results):
-            if (misses := context.registry.misnamed(puzzle, ".toml")) and not self.order.force:
-                raise Held(misses[0].advice(puzzle.year))
-            self.notes.append(f"Part {part} has no example, so nothing checked this answer.")
-        self._require_passed(examples.unmet_examples(part))
-        plan = Plan(part, examples=False, supply=lambda *_: Case(CaseKind.INPUT, "", real, {}))
-        [result] = self._checked(DayReport(module), plan).results
-        if result.answer is None and not result.failed:
-            raise Held(f"part{part} has no answer yet: it is missing or returns None.")
-        if result.answer is None or "\n" in result.answer:
-            self.evidence = [result]
-        if result.answer is None:
-            raise Held(f"part {part} failed on the input.")
-        return result.answer
+        context, order = self._context, self.order
+        solution = solution_for(context, order.puzzle, order.variant)
+        answering = Answering(context, self._make_runner(), solution, order.checks, self.notes)
+        try:
+            self._result = answering.result(part)
+        finally:
+            self.evidence = answering.evidence
+        assert self._result.answer is not None
+        return self._result.answer
 
-    def _checked(self, report: DayReport, plan: Plan) -> DayReport:
-        check_day(self._context, self._runner, report, plan)
-        if report.problems:
-            raise report.problems[0]
-        if any(result.task.case is None for result in report.results):
-            self.evidence = report.results
-            raise Held("the module cannot be loaded.")
-        return report
-
-    def _require_passed(self, unmet: list[Result]) -> None:
-        if not unmet:
-            return
-        labels = ", ".join(result.task.case.label for result in unmet if result.task.case)
-        confirm = self.order.confirm if all(result.task.guessed for result in unmet) else None
-        if self.order.force or (confirm and confirm(unmet)):
-            self.notes.append(f"Going on although {labels} did not pass.")
-        else:
-            self.evidence = unmet
-            raise Held(f"{labels} did not pass. `aoc submit --force` sends it all the same.")
-
-    def _real_input(self) -> str:
-        puzzle = self.order.puzzle
-        real, store = self._context.site.input(puzzle), self._context.store
-        if store and store.input_path(puzzle).exists() and not store.holds(puzzle, real):
-            raise Held(
-                f"{shown(store.input_path(puzzle))} is not this account's input: it was edited, or "
-                f"is another account's. `aoc fetch {puzzle.selector} --refresh` restores it."
-            )
-        InputSupply(self._context)(puzzle, self.notes, [])  # which keeps it in the workspace
-        return real
+    def _last_chance(self) -> None:
+        """A cooldown or a slow site leaves time to edit the code that gave the answer."""
+        self.order.last_chance()
+        if self._result and not is_current(self._result.outcome, self._result.outcome.written):
+            raise Held("a file that the answer depends on has changed since it was computed.")
 
     def _send(self, sender: Sender, part: int, answer: str) -> None:
         clock, countdown = self._context.clock, self.order.countdown
@@ -238,7 +207,7 @@ class Submission:
         self._accepted, self.answer = {part: accepted}, accepted
         if offered is None or offered.strip() == accepted:
             return self._end(DONE, f"Already solved: {accepted} was right.", OK)
-        return self._end(DONE, f"Already solved, with {accepted} and not {offered}.", OK)
+        return self._end(DONE, f"Already solved, with {accepted} and not {shortened(offered)}.", OK)
 
     def _keep(self, answers: dict[int, str]) -> list[str]:
         puzzle = self.order.puzzle

@@ -8,14 +8,14 @@ from aoc.bench.timings import Machine, Measurement, Timing
 from aoc.errors import SetupError, suggest
 from aoc.puzzles.calendar import Puzzle
 from aoc.storage import records
-from aoc.workspace.layout import Workspace
+from aoc.workspace.layout import Layout
 
 PUBLISHED = "readme"
 """The baseline that holds what the README shows."""
 
 
 class Baseline:
-    def __init__(self, workspace: Workspace, name: str) -> None:
+    def __init__(self, workspace: Layout, name: str) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,99}", name):
             raise SetupError(
                 f"`{name}` cannot name a baseline.", "Use letters, digits, dots and dashes."
@@ -51,7 +51,7 @@ class Baseline:
         return records.load(self.path, _measurements_from, "Mend it, or move it away.") or []
 
 
-def baseline_names(workspace: Workspace) -> list[str]:
+def baseline_names(workspace: Layout) -> list[str]:
     return [path.stem for path in sorted(workspace.baselines.glob("*.json"))]
 
 

@@ -9,11 +9,10 @@ from aoc.bench.timings import Measurement
 from aoc.errors import SetupError
 from aoc.puzzles.case import CaseKind
 from aoc.puzzles.units import format_ns
-from aoc.running.execution import PHASES
 from aoc.storage import files
 from aoc.storage.text import encoding_of, line_end_of, shown
-from aoc.workspace.discovery import DayModule
-from aoc.workspace.layout import Workspace
+from aoc.workspace.layout import Layout
+from aoc.workspace.solution import Solution
 
 START, END = "<!-- aoc-bench:start -->", "<!-- aoc-bench:end -->"
 _CHART = "aoc-bench.svg"
@@ -22,7 +21,7 @@ _CHART = "aoc-bench.svg"
 class Readme:
     """Making one checks the markers and the chart, so that no long run is wasted."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Layout) -> None:
         self._root = workspace.root
         found = (path for path in sorted(self._root.iterdir()) if path.name.lower() == "readme.md")
         self.path: Path = next(found, self._root / "README.md")
@@ -33,7 +32,7 @@ class Readme:
                 f"{shown(self.chart_path)} was not drawn by aoc bench.", "Move it away."
             )
 
-    def publish(self, rows: Sequence[tuple[DayModule, Measurement]]) -> None:
+    def publish(self, rows: Sequence[tuple[Solution, Measurement]]) -> None:
         bars = [(_label(m), m.total_ns, m.variant is not None) for _, m in rows]
         files.replace(self.chart_path, draw_chart(bars).encode())
         before, after, encoding = self._around_table()
@@ -59,18 +58,26 @@ class Readme:
             )
         return text[: text.index(START) + len(START)], text[text.index(END) :], encoding
 
-    def _table(self, rows: Sequence[tuple[DayModule, Measurement]]) -> list[str]:
+    def _table(self, rows: Sequence[tuple[Solution, Measurement]]) -> list[str]:
         lines = [
             "",
             "| Day | Puzzle | Parse | Part 1 | Part 2 | Total |",
             "|:--|:--|--:|--:|--:|--:|",
         ]
-        for module, measurement in rows:
-            path = module.path.relative_to(self._root).as_posix()
+        for solution, measurement in rows:
+            path = solution.path.relative_to(self._root).as_posix()
             link = f"[{_escaped(_label(measurement))}]({path})"
             timings = measurement.timings
-            times = [format_ns(timings[p].median_ns) if p in timings else "" for p in PHASES]
-            cells = [link, _escaped(module.title() or ""), *times, format_ns(measurement.total_ns)]
+            times = [
+                format_ns(timings[p].median_ns) if p in timings else ""
+                for p in ("parse", "part1", "part2")
+            ]
+            cells = [
+                link,
+                _escaped(solution.title() or ""),
+                *times,
+                format_ns(measurement.total_ns),
+            ]
             lines.append(f"| {' | '.join(cells)} |")
         machines = "; ".join(dict.fromkeys(str(m.machine) for _, m in rows))
         footer = f"Medians from `aoc bench`, with {_escaped(machines)}."

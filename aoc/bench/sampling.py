@@ -1,66 +1,40 @@
-"""Having pytest-benchmark time one phase, with every round from a clean start."""
+"""Having a worker time one phase over many rounds."""
 
-import gc
-import operator
-from collections.abc import Callable
-from time import perf_counter
-from typing import Any
+from collections.abc import Sequence
 
-import pytest
-
-from aoc.puzzles.answer import answer_of
 from aoc.puzzles.case import Case
-from aoc.running.execution import Outcome, Solution
+from aoc.running.outcomes import outcomes_of
+from aoc.running.results import Outcome, Result, Task
+from aoc.running.runner import Runner
+from aoc.workspace.solution import Solution
 
-BEFORE_ROUND = pytest.StashKey[Callable[[], None]]()
-_COSTS = pytest.StashKey[dict[tuple[str, str], float]]()
-_MOST_ROUNDS = 2000
-_QUICK = 0.05
+
+def cases_to_time(
+    runner: Runner, solution: Solution, cases: Sequence[Case], parts: Sequence[int]
+) -> dict[str, Task]:
+    """By phase: the first of the cases that each part can be timed on."""
+    tasks: dict[str, Task] = {}
+    for part in parts:
+        fitting = (case for case in cases if not case.is_example or part in case.expected)
+        case, program = next(fitting, None), runner.program(solution, part)
+        if case and program:
+            if not program.is_script:
+                tasks.setdefault("parse", Task(solution, case, part))
+            tasks.setdefault(program.phase_of(part), Task(solution, case, part))
+    return tasks
 
 
 def sample(
-    benchmark: Any,
-    config: pytest.Config,
-    solution: Solution,
-    phase: str,
-    case: Case,
-    accept: Callable[[Outcome], None],
-) -> None:
-    """Take as many rounds as fit --benchmark-max-time. `accept` raises on a wrong answer."""
-    before_round = config.stash.get(BEFORE_ROUND, lambda: None)
-
-    def prepare() -> tuple[tuple[Callable[[], object]], dict[str, object]]:
-        before_round()
-        return (solution.prepare(phase, case.text, case.params),), {}
-
-    def check(work: Callable[[], object]) -> None:
-        try:
-            value = work()
-            outcome = Outcome(None if value is None or phase == "parse" else answer_of(value))
-        except (Exception, SystemExit) as error:
-            outcome = Outcome(error=solution.describe(error, phase))
-        accept(outcome)
-
-    def warm_up() -> float:
-        """One discarded round. Returns what it cost, with its preparation."""
-        start = perf_counter()
-        check(lambda: prepare()[0][0]())
-        return perf_counter() - start
-
-    gc.collect()
-    gc.freeze()  # collection stays on, but has the solution's objects to look at and not pytest's
-    try:
-        # A slow phase that is sampled in several turns is warmed up only for the first.
-        costs, key = config.stash.setdefault(_COSTS, {}), (solution.name, phase)
-        cost = costs[key] = costs.get(key) or warm_up()
-        if cost < _QUICK:
-            warm_up()  # which may reuse the import that checked the module, and so cost less
-            cost = warm_up()
-        fitting = int(float(config.getoption("benchmark_max_time")) / cost)
-        rounds = max(config.getoption("benchmark_min_rounds"), min(fitting, _MOST_ROUNDS))
-        check(lambda: benchmark.pedantic(operator.call, setup=prepare, rounds=rounds))
-    except BaseException:
-        benchmark.has_error = True  # so that no timing of a wrong answer is saved
-        raise
-    finally:
-        gc.unfreeze()
+    runner: Runner, task: Task, phase: str, budget: float, least_rounds: int
+) -> tuple[list[int], list[Result]]:
+    """The rounds' times in nanoseconds, and what the last round gave for each part."""
+    solution, case, part = task
+    assert case is not None
+    program = runner.program(solution, part or 1)
+    assert program is not None
+    done = runner.do("sample", task, program, phase=phase, budget=budget, least_rounds=least_rounds)
+    samples = done.reply.get("samples_ns", [])
+    if phase == "parse":
+        return samples, [Result(task, Outcome(failure=done.failure))] if done.failure else []
+    outcomes = outcomes_of(done.job, program, phase, done.failure, case.is_own)
+    return samples, [Result(Task(solution, case, n), outcome) for n, outcome in outcomes.items()]

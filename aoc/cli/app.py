@@ -1,40 +1,59 @@
 """The list of commands, and the one handler for expected errors."""
 
 import os
+import shlex
 import sys
 from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from aoc import __version__
 from aoc.cli.invocation import Invocation
+from aoc.cli.terminal.screen import ReaderLeft
 from aoc.errors import OK, AocError, SetupError, explain
 from aoc.puzzles.clock import Clock
-from aoc.running.process import Worker
+from aoc.running.process import Workers
 
-COMMANDS = (
-    "new",
-    "watch",
-    "run",
-    "submit",
-    "read",
-    "bench",
-    "status",
-    "leaderboard",
-    "fetch",
-    "login",
+# Here and not in the commands' modules, so that `aoc --help` need not import them all.
+_GROUPS = {
+    "Getting started": {
+        "login": "Store your session token.",
+    },
+    "Solving a puzzle": {
+        "new": "Start a day: its module, its examples and its input.",
+        "read": "Show the puzzle.",
+        "watch": "Rerun a day on every save, and submit with a key.",
+        "run": "Check a day's examples, run its input, and time both.",
+        "submit": "Send the part that is due, unless it is known to be wrong.",
+    },
+    "Afterwards": {
+        "bench": "Time days over many rounds, and race their variants.",
+        "status": "Show each year as a calendar.",
+        "leaderboard": "Show a private leaderboard.",
+        "fetch": "Bring inputs, and the answers that the site has accepted.",
+    },
+}
+COMMANDS = tuple(name for commands in _GROUPS.values() for name in commands)
+_AOCD_FLAGS = (
+    *("-y", "-d", "-p", "-u", "-a", "-t", "-s", "-r", "-e", "-q", "-v"),
+    *("--year", "--day", "--plugin", "--user", "--account", "--timeout", "--no-submit"),
+    *("--reopen", "--example", "--quiet", "--verbose", "--log-level"),
 )
 _USAGE_ERROR: Any = typer.BadParameter.__base__  # which typer has no public name for
+_BROKEN_PIPE = 141
 
 
-def run_command_line(arguments: list[str], clock: Clock, worker: Worker) -> int:
+def run_command_line(arguments: list[str], clock: Clock, workers: Workers) -> int:
     """Returns the exit code."""
     sys.set_int_max_str_digits(0)
-    invocation = Invocation(clock, worker)
+    invocation = Invocation(clock, workers)
     try:
         return _dispatch(arguments or ["--help"], invocation)
+    except ReaderLeft:
+        return _BROKEN_PIPE
     except AocError as error:
         with suppress(AocError):  # the output itself may be what failed
             invocation.screen.error(error)
@@ -50,13 +69,20 @@ def _dispatch(arguments: list[str], invocation: Invocation) -> int:
         app = _app_for(arguments)
         return app(arguments, prog_name="aoc", obj=invocation, standalone_mode=False) or OK
     except _USAGE_ERROR as error:
-        raise _usage_error(error.format_message(), arguments[0]) from None
+        raise _usage_error(error.format_message(), arguments) from None
     except OSError as error:
         invocation.screen.write("", sys.stdout)  # which raises if the output is the cause
         raise explain(error) from None
 
 
-def _usage_error(message: str, command: str) -> SetupError:
+def _usage_error(message: str, arguments: list[str]) -> SetupError:
+    command = arguments[0]
+    if command.startswith(_AOCD_FLAGS) and not set(arguments) & set(COMMANDS):
+        # Not started for the user: unlike us, it submits by default.
+        return SetupError(
+            f"Those are flags of aocd's runner: use `aocd-runner {shlex.join(arguments)}`.",
+            "To run an aocd plugin here, use `aoc run 2023/4 --plugin NAME`. See `aoc --help`.",
+        )
     remedy = f"See `aoc {command} --help`." if command in COMMANDS else "See `aoc --help`."
     if "extra argument" in message and command in ("new", "watch", "read", "submit"):
         by_hand = ", and an answer as `--answer 55`" if command == "submit" else ""
@@ -64,8 +90,17 @@ def _usage_error(message: str, command: str) -> SetupError:
     return SetupError(message, remedy)
 
 
+class _Grouped(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, commands in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+
+
 def _app_for(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(
+        cls=_Grouped,
         # rich's tracebacks could show the token among the locals, and its markup is slow to load.
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -73,10 +108,15 @@ def _app_for(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_about)
     # Only the command that is called is imported, so that none pays for another's libraries.
-    called = arguments[:1] if "_AOC_COMPLETE" not in os.environ else []
-    for name in [name for name in COMMANDS if name in called] or COMMANDS:
-        module = import_module(f"aoc.cli.commands.{name}")
-        app.command(name, **getattr(module, "SETTINGS", {}))(module.command)
+    words = os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS") or ""
+    typed = words.split()[1:] if "_AOC_COMPLETE" in os.environ else arguments
+    if called := next((word for word in typed if word in COMMANDS), None):
+        module = import_module(f"aoc.cli.commands.{called}")
+        app.command(called, **getattr(module, "SETTINGS", {}))(module.command)
+    if typed[:1] != [called]:
+        for name, text in (item for commands in _GROUPS.values() for item in commands.items()):
+            if name != called:  # for completion, and for "Did you mean"
+                app.command(name, help=text)(lambda: None)
     return app
 
 
@@ -99,4 +139,9 @@ def _about(
       aoc login          once: store your session token
       aoc new --wait     count down, then get the module, examples and input
       aoc watch          rerun on every save; press s to submit
+
+    \b
+    With solutions that you already have:
+      aoc init           work out where they are; none is changed
+      aoc run --all      check and time them
     """

@@ -1,31 +1,56 @@
 """What every command is handed."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from aoc.actions.context import Context
 from aoc.cli.terminal.screen import Screen
 from aoc.errors import explain
 from aoc.puzzles.clock import Clock
-from aoc.running.process import Worker
+from aoc.running.process import Workers
+
+if TYPE_CHECKING:
+    from aoc.actions.context import Context
+    from aoc.running.runner import Observer, Runner, RunOptions
 
 
 class Invocation:
-    def __init__(self, clock: Clock, worker: Worker) -> None:
-        self.clock, self.worker = clock, worker
+    """It imports what it hands out only when asked, so that `aoc --help` needs none of it."""
+
+    def __init__(self, clock: Clock, workers: Workers) -> None:
+        self.clock, self.workers = clock, workers
         self.screen = Screen(os.environ)
         self.json_on_error: dict[str, Any] = {}
         """The keys that the command's JSON has even when it could not start."""
 
-    def context(self, plugin: str | None = None) -> Context:
+    def context(
+        self,
+        days: Sequence[str] | None = None,
+        plugin: str | None = None,
+        python: str | None = None,
+    ) -> "Context":
+        """A solution's file among `days` brings its own workspace."""
+        from aoc.actions.choosing import context_for
+        from aoc.actions.context import Context
+
         try:
             folder = Path.cwd()
         except OSError as error:
             raise explain(error, "use", "the current folder") from None
-        return Context(folder, os.environ, self.clock, plugin)
+        return context_for(Context(folder, os.environ, self.clock, plugin, python), days or ())
+
+    def runner(
+        self,
+        context: "Context",
+        observer: "Observer | None" = None,
+        options: "RunOptions | None" = None,
+    ) -> "Runner":
+        from aoc.running.runner import Runner
+
+        return Runner(self.workers, context.interpreter, context.folder, observer, options)
 
 
 def begin(call: typer.Context, as_json: bool = False, **json_on_error: object) -> Invocation:

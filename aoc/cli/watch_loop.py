@@ -1,172 +1,237 @@
-"""Watch mode: saves and keys come in, runs and submits go out."""
+"""The loop of `aoc watch`: saves and keys come in, runs and submits go out."""
 
+import os
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from aoc.actions.context import Context
-from aoc.actions.run import DayReport, Plan, check_day
-from aoc.actions.saves import Saves
-from aoc.actions.supply import InputSupply
+from aoc.actions.saves import Save
+from aoc.actions.watch import Reuse, Watch
 from aoc.cli.terminal.keyboard import HUNG_UP, key_presses
-from aoc.cli.terminal.lines import Line, Span, bold, dim
+from aoc.cli.terminal.lines import Line, Span, dim
+from aoc.cli.terminal.progress import Countdown
 from aoc.cli.terminal.screen import Screen
-from aoc.cli.views import run as day_view
+from aoc.cli.views import watch as view
 from aoc.errors import AocError
-from aoc.running.process import Worker
 from aoc.running.results import Result, Task
-from aoc.running.runner import Cancelled, Runner
+from aoc.running.runner import Cancelled
 from aoc.storage.text import shown
-from aoc.workspace.discovery import DayModule
-from aoc.workspace.layout import Workspace
 
-_RERUN, _SUBMIT, _QUIT, _SAVED = "r", "s", "q", "saved"
-_KEYS = [bold("s"), dim(" submit   "), bold("r"), dim(" rerun   "), bold("q"), dim(" quit")]
+_SUBMIT, _QUIT = "s", "q"
+_CHANGES_THE_RUN = "re12bcd"
+_LOOK_EVERY = 0.008
 
 
 class WatchLoop:
-    def __init__(
-        self,
-        screen: Screen,
-        worker: Worker,
-        context: Context,
-        workspace: Workspace,
-        module: DayModule,
-        plan: Plan,
-        timeout: float | None,
-    ) -> None:
-        self._screen, self._worker = screen, worker
-        self._context, self._module, self._plan, self._timeout = context, module, plan, timeout
-        self._arrivals: SimpleQueue[str | set[Path]] = SimpleQueue()
-        self._saves = Saves(workspace, module, self._arrivals.put)
-        self._orders: deque[str] = deque()
-        self._saved: list[Path] = []
-        self._on_screen: list[Result] = []
+    def __init__(self, screen: Screen, watch: Watch) -> None:
+        self._screen, self._watch = screen, watch
+        self._typed: SimpleQueue[str] = SimpleQueue()
+        self._keys: deque[str] = deque()
+        self._saves: list[Save] = []
+        self._next_run: tuple[Reuse, str] | None = (Reuse.SLOW, "")
+        """What the run that is due may reuse, and why it is due."""
 
     def run(self) -> None:
-        notes: list[str] = []
-        problems: list[AocError] = []
-        InputSupply(self._context)(self._module.puzzle, notes, problems)  # reruns never fetch
-        self._screen.conclude(notes, problems)
-        with self._saves, key_presses("srqyn", self._arrivals.put):
-            self._rerun()
-            while not self._screen.reader_left and (order := self._next_order()) != _QUIT:
-                if order == _SUBMIT:
-                    self._submit()
-                elif order in (_RERUN, _SAVED):
-                    self._rerun()
+        cases = self._watch.fetch()
+        self._screen.conclude([], cases.problems)
+        # Other keys that arrive together are taken for a paste, and so do nothing.
+        with key_presses("srqyn", self._typed.put):
+            while not self._screen.reader_left:
+                self._take_in()
+                if self._saves:
+                    self._after_save()
+                if self._keys:
+                    if (key := self._keys.popleft()) == _QUIT:
+                        return
+                    self._obey(key)
+                elif self._next_run:
+                    self._rerun(*self._next_run)
+                else:
+                    self._screen.show_live(view.KEYS)
+                    self._take_in(wait=_LOOK_EVERY)
 
-    def _next_order(self, hint: Line = _KEYS) -> str:
-        self._worker.start()  # so that the next run need not wait for Python to start
-        while not self._orders:
-            self._screen.show_live(hint)
-            self._take_in(wait=0.5)
-        return self._orders.popleft()
-
-    def _take_in(self, wait: float = 0) -> None:
-        """Turn what has arrived into orders."""
+    def _take_in(self, wait: float = 0, at_once: bool = False) -> None:
         with suppress(Empty):
             while True:
-                arrival, wait = self._arrivals.get(timeout=wait), 0
-                if isinstance(arrival, str):
-                    self._orders.append(_QUIT if arrival in (HUNG_UP, "\x03") else arrival.lower())
-                elif changed := self._saves.news(arrival):
-                    self._saved += changed
-                    if _SAVED not in self._orders:
-                        self._orders.append(_SAVED)
+                key, wait = self._typed.get(timeout=wait), 0
+                self._keys.append(_QUIT if key in (HUNG_UP, "\x03") else key.lower())
+        self._saves += self._watch.news(at_once)
 
-    def _cancel_on(self, *orders: str) -> None:
+    def _after_save(self) -> None:
+        if _SUBMIT in self._keys and any(save.differs for save in self._saves):
+            self._forget_submits()
+            self._screen.say("Not sent: a save came first.", "yellow")
+        self._next_run, self._saves = (Reuse.SLOW, f"{shown(self._saves[0].path)} changed"), []
+
+    def _forget_submits(self) -> None:
+        self._keys = deque(key for key in self._keys if key != _SUBMIT)
+
+    def _obey(self, key: str) -> None:
+        watch = self._watch
+        try:
+            match key:
+                case "s":
+                    self._submit()
+                case "r":
+                    self._next_run = Reuse.NONE, ""
+                case "e":
+                    watch.toggle_examples()
+                    self._next_run = Reuse.SLOW, ""
+                case "1" | "2" | "b":
+                    watch.part = None if key in ("b", str(watch.part)) else int(key)
+                    self._next_run = Reuse.SLOW, ""
+                case "p":
+                    self._read()
+                case "c" | "d":
+                    self._settle_guess(drop=key == "d")
+                case "?" | "h":
+                    view.show_help(self._screen)
+        except AocError as error:
+            self._screen.error(error)
+
+    def _rerun(self, reuse: Reuse, cause: str) -> None:
+        screen, watch, self._next_run = self._screen, self._watch, None
+        now = time.strftime("%H:%M:%S", time.localtime(watch.context.clock.now()))
+        view.show_heading(screen, watch, now, cause)
+        running = view.WatchView(screen, self._during_run, lambda: _SUBMIT in self._keys)
+        is_cancelled = False
+        try:
+            watch.run(running, reuse)
+        except Cancelled:
+            # What it had not reached is taken up again, unless something else is due by then.
+            is_cancelled, self._next_run = True, (Reuse.ALL, "")
+        running.show(watch.report)
+        if is_cancelled:
+            screen.print(Span("  cancelled", "yellow"))
+        view.show_afterword(screen, watch)
+
+    def _during_run(self, task: Task) -> None:
+        """Raises Cancelled if the run is out of date, or stands in the way of a submit."""
         self._take_in()
-        if any(order in self._orders for order in orders):
+        self._saves = [save for save in self._saves if save.differs]
+        for key in [key for key in self._keys if key in "?h"]:
+            self._keys.remove(key)
+            self._obey(key)
+        if self._saves or any(key in _CHANGES_THE_RUN + _QUIT for key in self._keys):
+            raise Cancelled
+        presses = self._keys.count(_SUBMIT)
+        is_in_the_way = self._watch.is_starred(task) or presses > 1
+        if presses and is_in_the_way and self._watch.has_due_answer():
             raise Cancelled
 
-    def _rerun(self) -> None:
-        screen, report = self._screen, DayReport(self._module)
-        cause = f"  {shown(self._saved[0])} changed" if self._saved else ""
-        self._saved, self._on_screen = [], report.results
-        self._saves.take_stock()
-        now = time.strftime("  %H:%M:%S", time.localtime(self._context.clock.now()))
-        screen.print("", [day_view.heading(self._module), dim(now + cause)])
-        view = _Cancellable(screen, lambda: self._cancel_on(_SAVED, _RERUN, _SUBMIT, _QUIT))
-        plan = self._plan._replace(supply=InputSupply(self._context, fetch=False))
-        cancelled = False
-        try:
-            check_day(self._context, Runner(self._worker, view, self._timeout), report, plan)
-        except Cancelled:
-            cancelled = True
-        view.show(report)
-        if cancelled:
-            screen.print(Span("  cancelled", "yellow"))
-        for problem in report.problems:
-            screen.error(problem)
-        if report.lacks_input and not report.problems:
-            day_view.explain_missing_input(screen, self._context, self._module.puzzle)
-        self._saves.note_imports(report.files)
-        self._worker.close()  # a new process each time, so that nothing is left of the old code
-
     def _submit(self) -> None:
-        # Here and not above: the site's libraries would hold up the first run.
-        from aoc.actions.submit import Order, Submission
-        from aoc.cli.views import submit as submission_view
-        from aoc.cli.views.read import rendered
+        from aoc.cli.views import submit as submit_view
 
-        screen, module = self._screen, self._module
+        screen, watch = self._screen, self._watch
         screen.print("")
         screen.show_live(dim("submitting …"))
-        context = self._context.renewed()  # the user may have logged in since
-
-        def may_cancel() -> None:
-            self._cancel_on(_QUIT)
-            # Only code counts: the submit itself may store the input, an answer or an example.
-            if any(path.suffix == ".py" for path in self._saved):
-                raise Cancelled
-
-        known = [] if self._saved or self._saves.is_stale() else self._on_screen
-        runner = Runner(self._worker, _Cancellable(screen, may_cancel), self._timeout, known=known)
-        order = Order(
-            module.puzzle,
-            self._plan.part,
-            variant=module.variant,
-            confirm=self._confirm,
-            last_chance=may_cancel,
+        self._forget_submits()
+        running = view.WatchView(screen, lambda _: self._stop_if_outdated(), lambda: False)
+        submission = watch.submission(
+            running, self._confirm, self._countdown(), self._stop_if_outdated
         )
-        submission = Submission(context, runner, order)
         try:
-            submission_view.carry_out(screen, submission)
-            page = context.site.cached_page(module.puzzle)
+            with submit_view.telling_notes(screen, submission):
+                submission.send()
         except Cancelled:
-            screen.say("Not sent: a save or `q` came first.", "yellow")
-        except AocError as error:
-            screen.error(error)
-        else:
-            if submission.won:
-                self._take_in()
-                # A second press while part 1 was on its way must not send part 2 unseen.
-                self._orders = deque(order for order in self._orders if order != _SUBMIT)
-            if submission.won and submission.part == 1 and page and page.articles[1:]:
-                screen.write("\n" + rendered(screen, page.articles[1:]), screen.stream)
-                self._plan = self._plan._replace(part=None)
-        self._worker.close()
+            screen.say("Not sent: a save or a key called it off.", "yellow")
+            return
+        submit_view.show_verdict(screen, submission)
+        submit_view.show_follow_up(screen, submission.follow_up())
+        if submission.won:
+            self._after_star(submission.part)
+
+    def _after_star(self, part: int | None) -> None:
+        watch = self._watch
+        self._take_in(at_once=True)
+        self._saves = [save for save in self._saves if watch.is_code(save)]
+        self._forget_submits()  # a second press while part 1 was on its way must not send part 2
+        self._next_run = None
+        page = watch.context.site.cached_page(watch.solution.puzzle)
+        if part == 1 and page and page.articles[1:]:
+            watch.part = None
+            self._page(page.articles[1:])
+            self._next_run = Reuse.ALL, "part 2 is due"
+
+    def _stop_if_outdated(self) -> None:
+        self._take_in(at_once=True)
+        is_edited = any(save.differs and self._watch.is_code(save) for save in self._saves)
+        if is_edited or _QUIT in self._keys:
+            raise Cancelled
+
+    def _countdown(self) -> Callable[[float], None]:
+        show = Countdown(self._screen, "Cooldown. A save or a key calls it off. Sending in")
+        has_begun = False
+
+        def tick(seconds: float) -> None:
+            nonlocal has_begun
+            self._stop_if_outdated()
+            if not has_begun:  # what came before it is the submit's own doing, or an eager finger
+                has_begun, self._saves = True, []
+                self._keys.clear()
+            if self._keys or self._saves:
+                self._keys.clear()
+                raise Cancelled
+            show(seconds)
+
+        return tick
 
     def _confirm(self, unmet: list[Result]) -> bool:
         for result in unmet:
             self._screen.say(f"{result.task} (guessed): {result.fault()}", "yellow")
+        return self._ask("Only a guessed example fails. Send the answer anyway? [y/N]") == "y"
+
+    def _ask(self, question: str) -> str:
         self._take_in()
-        earlier, self._orders = self._orders, deque()  # keys from before are not the reply
-        self._screen.say("Only a guessed example fails. Send the answer anyway? [y/N]", "bold")
-        reply = self._next_order(hint="")
-        self._orders.extend([*earlier, reply])
-        return reply == "y"
+        earlier, self._keys = self._keys, deque()  # keys from before are not the reply
+        self._screen.say(question, "bold")
+        reply = self._next_key("")
+        self._keys.extendleft(reversed([*earlier, *[_QUIT] * (reply == _QUIT)]))
+        return reply
 
+    def _next_key(self, hint: Line) -> str:
+        """The next key, or "" if the code is saved first."""
+        while not self._keys:
+            if any(map(self._watch.is_code, self._saves)):
+                return ""
+            self._screen.show_live(hint)
+            self._take_in(wait=_LOOK_EVERY)
+        return self._keys.popleft()
 
-class _Cancellable(day_view.DayView):
-    def __init__(self, screen: Screen, check: Callable[[], None]) -> None:
-        super().__init__(screen)
-        self._check = check
+    def _read(self) -> None:
+        from aoc.actions.read import page_to_read
 
-    def running(self, task: Task, seconds: float | None) -> None:
-        self._check()
-        super().running(task, seconds)
+        notes: list[str] = []
+        context, puzzle = self._watch.context.renewed(), self._watch.solution.puzzle
+        self._page(page_to_read(context, puzzle, None, False, notes).articles)
+        self._screen.conclude(notes, [])
+
+    def _page(self, articles: list[str]) -> None:
+        from aoc.cli.views.read import rendered
+
+        text = rendered(self._screen, articles)
+        if self._screen.is_terminal and os.isatty(0):
+            view.page(self._screen, text, self._next_key)
+        else:
+            self._screen.write("\n" + text, self._screen.stream)
+
+    def _settle_guess(self, drop: bool) -> None:
+        from aoc.workspace.examples_writing import confirm_example, drop_example
+
+        numbers = [case.name for case in self._watch.guessed_examples()]
+        verb = "Drop" if drop else "Confirm"
+        if not numbers:
+            return self._screen.say("No example is a guess.", "yellow")
+        if len(numbers) > 1:
+            number = self._ask(f"{verb} which guessed example? [{'/'.join(numbers)}]")
+        else:
+            is_meant = not drop or self._ask(f"Drop example {numbers[0]}? [y/N]") == "y"
+            number = numbers[0] if is_meant else ""
+        if number not in numbers:
+            return self._screen.say("Nothing was changed.", "dim")
+        (drop_example if drop else confirm_example)(self._watch.solution.examples_path, int(number))
+        self._watch.take_stock()
+        self._next_run = Reuse.ALL, f"example {number} {'dropped' if drop else 'confirmed'}"
+        return None

@@ -26,6 +26,8 @@ class Case(NamedTuple):
     """The file that an input was read from. A script gets its very bytes."""
     is_own: bool = False
     """Whether it is the day's own input, the one whose answers can be submitted."""
+    only_part: int | None = None
+    """A shrunk input is one for a single part, and may make no sense to the other."""
 
     @property
     def label(self) -> str:
@@ -45,7 +47,7 @@ class Case(NamedTuple):
         """An example with answers runs only the parts that they are for."""
         if self.is_unanswered:
             return bool(self.text)
-        return not self.is_example or part in self.expected
+        return part in self.expected if self.is_example else self.only_part in (None, part)
 
     def has_star(self, part: int) -> bool:
         return self.is_own and part in self.expected and part not in self.recorded

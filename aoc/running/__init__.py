@@ -1,1 +1,1 @@
-"""Running solutions: clean imports, timing, and the worker process that contains them."""
+"""This side of the pipe: choosing a Python, driving a worker, and judging what comes back."""

@@ -1,93 +1,116 @@
-"""Telling the user what went wrong in their code, in their own frames."""
+"""Putting a job's failure into words, with its remedy."""
 
-import os
+import linecache
 import re
-import sys
-import traceback
-from collections import deque
+import signal
 from pathlib import Path
-from types import TracebackType
 
-from aoc.protocol import ProtocolError
-from aoc.running.importing import Importer
+from aoc.puzzles.units import format_bytes
+from aoc.running.installing import install_advice
+from aoc.running.interpreter import Python
+from aoc.running.job import CRASH, TIME, Job, Place
+from aoc.running.programs import Program
+from aoc.running.results import Failure
 from aoc.storage.text import shown
-from aoc.worker.answers import NotAnAnswer
+from aoc.worker.wire import Message
+from aoc.workspace.solution import Solution
 
 LEFT_DEBUGGER = "The debugger was quit."
-_MOST_FRAMES = 40
-_MOST_CHARACTERS = 20_000
-_FRAME = re.compile(r'^  File "(.+)", line (\d+.*\n(?:    .*\n)*)', re.M)
+_FILE = re.compile(r'^(  File ")(.+)(", line \d+)', re.M)
 
 
-def describe(error: BaseException, importer: Importer, module_name: str, phase: str) -> str:
-    below = module_name.removeprefix(importer.package + ".").split(".")
-    file = f"{shown(Path(importer.folder, *below))}.py"
-    if isinstance(error, ProtocolError):
-        return f"{file} {error}"
-    if isinstance(error, ModuleNotFoundError) and error.name == module_name:
-        return f"{file} is gone."
-    if isinstance(error, NotAnAnswer):
-        return f"{phase} returned {error}."
-    if type(error).__name__ == "BdbQuit":
-        return LEFT_DEBUGGER
-    _trim(error, importer, set())
-
-    def own_frame(frame: re.Match[str]) -> str:
-        # A pool's traceback arrives as text, so library frames are taken out here too.
-        return f'  File "{shown(frame[1])}", line {frame[2]}' if importer.owns(frame[1]) else ""
-
-    text = _FRAME.sub(own_frame, "".join(traceback.format_exception(error))).rstrip()
-    if len(text) > _MOST_CHARACTERS:
-        text = f"{text[: _MOST_CHARACTERS // 2]}\n[...]\n{text[-_MOST_CHARACTERS // 2 :]}"
-    return "\n".join(filter(None, [text, _advice(error, importer)]))
-
-
-def _trim(error: BaseException | None, importer: Importer, seen: set[int]) -> None:
-    """Keep the innermost of the user's frames, in `error` and in the errors behind it."""
-    if error is None or id(error) in seen or len(seen) > _MOST_FRAMES:
-        return
-    seen.add(id(error))
-    kept: deque[TracebackType] = deque(maxlen=_MOST_FRAMES)
-    owned: dict[str, bool] = {}
-    link = error.__traceback__
-    while link:
-        file = link.tb_frame.f_code.co_filename
-        if file not in owned:
-            owned[file] = importer.owns(file)
-        if owned[file]:
-            kept.append(link)
-        link = link.tb_next
-    for old in reversed(kept):
-        link = TracebackType(link, old.tb_frame, old.tb_lasti, old.tb_lineno)
-    error.__traceback__ = link
-    members = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
-    for other in (error.__cause__, error.__context__, *members):
-        _trim(other, importer, seen)
-
-
-def _advice(error: BaseException, importer: Importer) -> str | None:
-    if isinstance(error, SystemExit):
-        return "Return the answer rather than calling sys.exit()."
-    if not isinstance(error, ModuleNotFoundError) or not error.name:
+def failure_of(
+    job: Job, solution: Solution, program: Program, phase: str, python: Python, time_advice: str
+) -> Failure | None:
+    file = shown(program.fields["path"] or solution.path)
+    in_import = job.phases is None
+    if job.stopped_by:
+        subject = file if program.is_script or phase == "both" else phase
+        text = _mishap(job, f"Importing {file}" if in_import else subject, time_advice)
+        return Failure(text, "", job.place, job.stopped_by == TIME, in_import)
+    error = job.reply and job.reply.get("error")
+    if not error:
         return None
-    package = error.name.partition(".")[0]
-    if package == importer.package.partition(".")[0] or package in sys.modules:
-        return "Check the name. A helper days/grid.py is imported as `from days.grid import ...`."
-    for helper in Path(importer.folder).glob(f"**/{package}.py"):
-        dotted = ".".join(helper.relative_to(importer.folder).with_suffix("").parts)
-        return f"Import your helper as `from {importer.package}.{dotted} import ...`."
-    return (
-        f"Solutions run in the environment that aoc is installed in: {sys.prefix}\n"
-        f"Add the package to it: {install_command(package, Path(sys.prefix))}"
-    )
+    if error["kind"] == "protocol":
+        text = f"{file} {error['text']}"
+    elif error["kind"] == "answer":
+        text = f"{program.fields.get('calls', {}).get(phase, phase)} returned {error['text']}."
+    elif error["kind"] == "debugger":
+        text = LEFT_DEBUGGER
+    elif error["kind"] == "guess":
+        text = (
+            f"{file} tried to post an answer, and was stopped: that guess would pass by the ledger."
+            "\nPrint the answer or give it to `aocd.submit`, and send it with `aoc submit`."
+        )
+    else:
+        traceback = _FILE.sub(lambda line: line[1] + shown(line[2]) + line[3], error["text"])
+        text = "\n".join(filter(None, [traceback, _advice(error, solution, program, python)]))
+    place = Place(*error["place"]) if error.get("place") else None
+    return Failure(text, error["type"], place, in_import=in_import)
 
 
-def install_command(package: str, prefix: Path) -> str:
-    """How to add `package` to the environment at `prefix`, by the tool that made it."""
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    if (prefix / "pipx_metadata.json").exists():
-        return f"pipx inject aoc-runner {package}"
-    config = prefix / "pyvenv.cfg"
-    if os.path.isfile(config) and b"\nuv = " in config.read_bytes():
-        return f"uv pip install --python {python} {package}"
-    return f"{python} -m pip install {package}"
+def described(place: Place) -> str:
+    """`days/y2023/day04.py:12: total += 1`."""
+    linecache.checkcache(place.file)
+    source = linecache.getline(place.file, place.line).strip()
+    return f"{shown(place.file)}:{place.line}" + (f": {source[:200]}" if source else "")
+
+
+def _mishap(job: Job, subject: str, time_advice: str) -> str:
+    if job.stopped_by == CRASH:
+        return f"{subject} crashed: {_cause_of_death(job.status or 0)}."
+    if job.stopped_by == TIME:
+        text = f"{subject} timed out after {job.limits.seconds:g} s. {time_advice}"
+    elif job.limits.bytes:
+        limit = format_bytes(job.limits.bytes)
+        text = f"{subject} went over the memory limit of {limit}. Allow more with --max-memory."
+    else:
+        text = (
+            f"{subject} was stopped at {format_bytes(job.bytes)} of memory, before the machine "
+            "ran short. Set another limit with --max-memory."
+        )
+    return text + (f"\nIt was at {described(job.place)}" if job.place else "")
+
+
+def _cause_of_death(status: int) -> str:
+    if status >= 0:
+        return f"its process ended with exit code {status}"
+    name = next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
+    hints = {
+        "SIGSEGV": " (endless recursion, or a fault in compiled code)",
+        "SIGKILL": " (did it run out of memory?)",
+    }
+    return f"its process was killed by {name}{hints.get(name, '')}"
+
+
+def _advice(error: Message, solution: Solution, program: Program, python: Python) -> str | None:
+    if error["type"] == "SystemExit" and not program.is_script:
+        return "Return the answer rather than calling sys.exit()."
+    missing, layout = error.get("missing"), solution.layout
+    if not missing:
+        return None
+    if program.fields["kind"] == "day" and layout.package:
+        name, folder = layout.package
+        if error["has_package"] or missing == name.partition(".")[0]:
+            return (
+                "Check the name. A helper days/grid.py is imported as `from days.grid import ...`."
+            )
+        for helper in folder.glob(f"**/{missing}.py"):
+            dotted = ".".join(helper.relative_to(folder).with_suffix("").parts)
+            return f"Import your helper as `from {name}.{dotted} import ...`."
+    elif error["has_package"]:
+        return None
+    elif holder := _folder_with(missing, layout.root):
+        return f'Your `{missing}` is in {holder}: add `import_path = ["{holder}"]` to [tool.aoc].'
+    return install_advice(missing, python, layout.root)
+
+
+def _folder_with(module: str, root: Path) -> str | None:
+    for pattern in (
+        f"{depth}{module}{end}" for depth in ("*/", "*/*/") for end in (".py", "/*.py")
+    ):
+        for path in root.glob(pattern):
+            folder = (path.parent if path.stem == module else path.parents[1]).relative_to(root)
+            if not folder.as_posix().startswith("."):
+                return folder.as_posix()
+    return None

@@ -1,51 +1,105 @@
-"""A worker process, seen from outside: give it a job, relay its output, end it."""
+"""Workers, seen from outside: starting one for an interpreter, and keeping it while it is fit."""
 
-import codecs
 import os
-import signal
-import subprocess
 import sys
 import time
-from contextlib import suppress
-from queue import Empty, Full, Queue
-from threading import Event, Thread
-from typing import Any, BinaryIO, Self
+from collections.abc import Callable, Sequence
+from typing import Self
 
-from aoc.running import channel
+from aoc.errors import SetupError
+from aoc.running.connection import Connection
+from aoc.running.interpreter import Interpreter, Python
+from aoc.running.job import Job, Limits
+from aoc.worker.files import stamp_of
+from aoc.worker.main import TOO_OLD
+from aoc.worker.wire import Message
 
-_BOOT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "boot.py")
-_TICK = 0.02
-_GRACE = 1.0
-_OUTPUT, _FLUSHED = "output", "flushed"
-
-
-class Crashed(Exception):
-    """The worker died. The message says how."""
-
-
-class TimedOut(Exception):
-    """The job ran past its limit, and the worker was ended."""
+NO_FORK_VARIABLE = "AOC_NO_FORK"
+_PATIENCE = 30.0
+Import = tuple[str, ...]
+"""A module, and the names that are taken from it."""
 
 
-class Listener:
-    """Told what happens during a job. Any method may raise to cancel it."""
-
-    def tick(self, seconds: float | None) -> None:
-        """Called many times a second with the job's age, or with None once a debugger has it."""
-
-    def output(self, text: str, to_stderr: bool) -> None:
-        """The job printed something."""
-
-    def progress(self, report: Any) -> None:
-        """The job reported progress, which also restarts its time limit."""
+class TooOld(SetupError):
+    """The interpreter works, but is older than 3.9."""
 
 
 class Worker:
-    """Runs one job at a time. After a crash, a timeout or a cancel, the next gets a new process."""
+    """A process in the solution's Python that starts each job in a process of its own."""
+
+    def __init__(self, interpreter: Interpreter, stdin: int | None) -> None:
+        self.interpreter = interpreter
+        self.imports: set[Import] = set()
+        self.stamps: dict[str, str | None] = {}
+        """Of the interpreter and its package folders, as they were when it started."""
+        self._python: Python | None = None
+        self._has_failed = False
+        forks = sys.platform == "linux" and not os.environ.get(NO_FORK_VARIABLE)
+        try:
+            self._connection = Connection(interpreter.path, forks, stdin)
+        except OSError as error:
+            raise interpreter.failure(f"cannot be run: {error.strerror}") from None
+
+    @property
+    def python(self) -> Python:
+        """Waits until it has started. Raises SetupError if it does not."""
+        if self._python is None:
+            hello = self._hello()
+            self._python = Python(self.interpreter.path, hello["implementation"], hello["version"])
+            self.stamps = {path: stamp_of(path) for path in hello["libraries"]}
+        return self._python
+
+    @property
+    def is_current(self) -> bool:
+        """Whether it lives, and no package was installed since it started."""
+        if self._connection.process.poll() is not None:
+            return self._python is None and not self._has_failed  # so that `python` says why
+        return all(stamp_of(path) == stamp for path, stamp in self.stamps.items())
+
+    def warm(self, imports: Sequence[Import], on_tick: Callable[[], None]) -> bool:
+        """Import libraries for all later jobs. Returns whether it is still fit to use."""
+        self.imports.update(imports)
+        self._connection.send("warm", imports=imports)
+        deadline = time.monotonic() + _PATIENCE
+        while time.monotonic() < deadline and self._connection.process.poll() is None:
+            event = self._connection.next_event(0.02)
+            if event and event["message"] == "warmed":
+                return bool(event["fit"])
+            on_tick()
+        return False
+
+    def begin(self, order: Message, limits: Limits) -> Job:
+        self._connection.send("job", **order)
+        return Job(self._connection, limits)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _hello(self) -> Message:
+        connection, said = self._connection, ""
+        deadline = time.monotonic() + _PATIENCE
+        while time.monotonic() < deadline and connection.is_relaying:
+            event = connection.next_event(0.02)
+            if event and event["message"] == "hello":
+                return event
+            if event and event["message"] == "output":
+                said = (said + event["text"])[-2000:]
+        self._has_failed = True
+        self.close()
+        last_words = said.strip().rpartition("\n")[2].rstrip(".")[:200]
+        if connection.process.returncode == TOO_OLD:
+            error = self.interpreter.failure(f"is too old: {last_words}")
+            raise TooOld(error.cause, error.remedy)
+        raise self.interpreter.failure("did not start" + (f": {last_words}" if last_words else ""))
+
+
+class Workers:
+    """One worker for each interpreter. `stdin` is what their jobs get as the keyboard."""
 
     def __init__(self, stdin: int | None = None) -> None:
         self._stdin = stdin
-        self._child: _Child | None = None
+        self._workers: dict[str, Worker] = {}
+        self._unfit: set[Import] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -53,201 +107,47 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self) -> "_Child":
-        """Have a process ready. Optional: it lets the start-up overlap with other work."""
-        self._child = self._child or _Child(self._stdin)
-        return self._child
+    def start(self, interpreter: Interpreter) -> Worker:
+        """Called early, it lets the start-up overlap with other work."""
+        worker = self._workers.get(interpreter.path)
+        if worker is not None and not worker.is_current:
+            self._discard(worker)
+        if interpreter.path not in self._workers:
+            self._workers[interpreter.path] = Worker(interpreter, self._stdin)
+        return self._workers[interpreter.path]
 
-    def call(
-        self, job: str, arguments: dict[str, Any], listener: Listener, timeout: float | None
-    ) -> Any:
-        """The value of `job`, a `module:function`, called in the worker."""
-        child = self.start()
+    def ready(
+        self, interpreter: Interpreter, imports: Sequence[Import], on_tick: Callable[[], None]
+    ) -> Worker:
+        """A worker that has `imports`, and no third-party library that another solution wanted."""
+        imports = [each for each in imports if each not in self._unfit]
+        worker = self.start(interpreter)
+        if _third_party(worker.imports) - _third_party(imports):
+            self._discard(worker)
+            worker = self.start(interpreter)
         try:
-            return child.call(job, arguments, listener, timeout)
-        except BaseException as error:
-            self._child = None
-            child.kill()
-            if isinstance(error, Crashed | TimedOut):
-                child.relay_last_words(listener)
-            child.abandon()
+            worker.python  # noqa: B018  (it waits, and may raise)
+            # One by one where a library could spoil the worker, to know which did.
+            missing = [each for each in imports if each not in worker.imports]
+            batches = [[each] for each in missing] if _third_party(missing) else [missing]
+            spoiling = next((b for b in batches if b and not worker.warm(b, on_tick)), None)
+        except BaseException:
+            self._discard(worker)
             raise
+        if spoiling is None:
+            return worker
+        self._unfit.update(spoiling)
+        self._discard(worker)
+        return self.ready(interpreter, imports, on_tick)
 
     def close(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.finish()
+        for worker in list(self._workers.values()):
+            self._discard(worker)
+
+    def _discard(self, worker: Worker) -> None:
+        del self._workers[worker.interpreter.path]
+        worker.close()
 
 
-class _Child:
-    def __init__(self, stdin: int | None) -> None:
-        # Bounded, so that a solution cannot print faster than the terminal shows it.
-        self._events: Queue[tuple[Any, ...]] = Queue(maxsize=64)
-        self._abandoned, self._hung_up = Event(), Event()
-        self._used = False
-        their_jobs, jobs = os.pipe()
-        replies, their_replies = os.pipe()
-        outputs = _output_channels()
-        numbers, options = channel.share([their_jobs, their_replies])
-        if sys.platform == "win32":
-            options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
-        else:
-            # A session rather than a group: a background group could not read the debugger's keys.
-            options["start_new_session"] = True
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", _BOOT, *map(str, numbers)],
-            stdin=stdin,
-            stdout=outputs[0][1],
-            stderr=outputs[-1][1],
-            **options,
-        )
-        for descriptor in (their_jobs, their_replies, *(theirs for _, theirs in outputs)):
-            os.close(descriptor)
-        self._jobs: BinaryIO = os.fdopen(jobs, "wb")
-        self._relays = [
-            Thread(target=self._read_output, args=(ours, index == 1), daemon=True)
-            for index, (ours, _) in enumerate(outputs)
-        ]
-        for thread in (
-            *self._relays,
-            Thread(target=self._read_replies, args=[replies], daemon=True),
-        ):
-            thread.start()
-
-    def call(
-        self, job: str, arguments: dict[str, Any], listener: Listener, timeout: float | None
-    ) -> Any:
-        self._used = True
-        with suppress(OSError):  # a dead worker is noticed below
-            channel.send(self._jobs, job, arguments)
-        started = last_sign = time.monotonic()
-        paused, marks = False, 0
-        replies: list[Any] = []
-        # Both of the worker's streams get a mark, and the output before them belongs to this job.
-        while not replies or marks < 2:
-            try:
-                kind, *content = self._events.get(timeout=_TICK)
-            except Empty:
-                kind, content = None, []
-            now = time.monotonic()
-            if kind == _OUTPUT:
-                listener.output(*content)
-            elif kind == _FLUSHED:
-                marks += 1
-            elif kind == channel.PAUSED:
-                paused = True
-            elif kind == channel.PROGRESS:
-                last_sign = now
-                listener.progress(*content)
-            elif kind == channel.DONE:
-                replies, last_sign = content, now
-            if replies:
-                if kind is None and now - last_sign > _GRACE:
-                    break
-            elif self._has_died(now - last_sign, idle=kind is None):
-                raise Crashed(_cause_of_death(self._process.returncode))
-            elif timeout and not paused and now - last_sign > timeout:
-                raise TimedOut
-            else:
-                listener.tick(None if paused else now - started)
-        return replies[0]
-
-    def finish(self) -> None:
-        """Let an idle worker leave by itself, so that the solution's files are flushed."""
-        self.abandon()
-        try:
-            if self._used and not self._hung_up.wait(_GRACE):
-                self.kill()
-        finally:
-            self._signal_group()
-            self._process.kill()
-            self._process.wait()
-
-    def kill(self) -> None:
-        """End the worker and all that it started."""
-        import psutil
-
-        descendants = []
-        with suppress(psutil.Error):  # listed first, as some may have left the group
-            descendants = psutil.Process(self._process.pid).children(recursive=True)
-        self._signal_group()
-        self._process.kill()
-        for descendant in descendants:
-            with suppress(psutil.Error):
-                descendant.kill()
-        self._process.wait()
-
-    def relay_last_words(self, listener: Listener) -> None:
-        deadline = time.monotonic() + _GRACE
-        while time.monotonic() < deadline:
-            reading = any(relay.is_alive() for relay in self._relays)
-            try:
-                kind, *content = self._events.get(block=reading, timeout=_TICK)
-            except Empty:
-                if not reading:
-                    return
-            else:
-                if kind == _OUTPUT:
-                    listener.output(*content)
-
-    def abandon(self) -> None:
-        self._abandoned.set()
-        with suppress(OSError):
-            self._jobs.close()
-
-    def _has_died(self, age: float, idle: bool) -> bool:
-        # By its status: a forked child can keep the pipes open after the worker has gone.
-        return (idle or age > _GRACE) and self._process.poll() is not None
-
-    def _signal_group(self) -> None:
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-
-    def _post(self, *event: object) -> None:
-        while not self._abandoned.is_set():
-            with suppress(Full):
-                return self._events.put(event, timeout=_TICK)
-        return None
-
-    def _read_replies(self, descriptor: int) -> None:
-        with os.fdopen(descriptor, "rb") as stream:
-            for message in channel.messages(stream):
-                self._post(*message)
-        self._hung_up.set()
-
-    def _read_output(self, descriptor: int, to_stderr: bool) -> None:
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        # A pseudo-terminal raises where a pipe would end.
-        with os.fdopen(descriptor, "rb", buffering=0) as stream, suppress(OSError):
-            while data := stream.read(65536):
-                if text := decoder.decode(data.replace(channel.END_OF_JOB, b"")):
-                    self._post(_OUTPUT, text, to_stderr)
-                for _ in range(min(2, data.count(channel.END_OF_JOB))):
-                    self._post(_FLUSHED)
-
-
-def _output_channels() -> list[tuple[int, int]]:
-    """Our end and the worker's, for standard output and standard error or one for both."""
-    if sys.platform != "win32" and os.isatty(1) and os.isatty(2):
-        import termios
-        import tty
-
-        # A terminal of its own keeps colours, progress bars and the debugger's line editing.
-        with suppress(OSError):
-            ours, theirs = os.openpty()
-            tty.setraw(theirs)
-            termios.tcsetwinsize(theirs, termios.tcgetwinsize(1))
-            return [(ours, theirs)]
-    return [os.pipe(), os.pipe()]
-
-
-def _cause_of_death(status: int) -> str:
-    if status >= 0:
-        return f"its process ended with exit code {status}"
-    name = next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
-    hints = {
-        "SIGSEGV": " (endless recursion, or a fault in compiled code)",
-        "SIGKILL": " (did it run out of memory?)",
-    }
-    return f"its process was killed by {name}{hints.get(name, '')}"
+def _third_party(imports: Sequence[Import] | set[Import]) -> set[str]:
+    return {each[0] for each in imports if each[0].partition(".")[0] not in sys.stdlib_module_names}

@@ -1,12 +1,19 @@
 """The record of one part on one case, judged."""
 
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from aoc.puzzles.answer import Answer, shortened
 from aoc.puzzles.case import Case
-from aoc.running.execution import Outcome
+from aoc.running.interpreter import Python
+from aoc.running.job import Place
 from aoc.storage.text import shown
-from aoc.workspace.discovery import DayModule
+from aoc.workspace.solution import NO_PUZZLE, Solution
+
+LABELLED_WAYS = ("label", "pattern", "submit")
+"""The ways of reading a printed answer that leave no doubt which part it is for."""
+_SLOW_NS = 1_000_000_000
 
 
 class Status(StrEnum):
@@ -19,9 +26,9 @@ class Status(StrEnum):
 
 
 class Task(NamedTuple):
-    """A part to run. Without a case and a part, it is the loading of the module."""
+    """A part to run. Without a case and a part, it is the loading of the solution."""
 
-    module: DayModule
+    solution: Solution
     case: Case | None = None
     part: int | None = None
 
@@ -29,7 +36,12 @@ class Task(NamedTuple):
         return f"{self.case.label}, part {self.part}" if self.case else "import"
 
     @property
+    def on_example(self) -> bool:
+        return self.case is not None and self.case.is_example
+
+    @property
     def on_input(self) -> bool:
+        """Whether it is on any input, named ones included."""
         return self.case is not None and not self.case.is_example
 
     @property
@@ -40,11 +52,72 @@ class Task(NamedTuple):
     def expected(self) -> str | None:
         return self.case.expected.get(self.part) if self.case and self.part else None
 
+    @property
+    def is_recorded(self) -> bool:
+        return self.case is not None and self.part in self.case.recorded
+
+
+class Failure(NamedTuple):
+    text: str
+    type: str = ""
+    """The exception's name, if it was one."""
+    place: Place | None = None
+    timed_out: bool = False
+    in_import: bool = False
+    """Whether the solution could not even be loaded, which no case or part is to blame for."""
+
+
+class Outcome(NamedTuple):
+    """What came of one part. With neither an answer nor a failure, it is unsolved."""
+
+    answer: Answer | None = None
+    failure: Failure | None = None
+    parse_ns: int | None = None
+    part_ns: int | None = None
+    load_ns: int = 0
+    """The time that importing the user's own modules took."""
+    timed: str = "part"
+    """What `part_ns` is the time of: the `part`, `both` parts in one call, or a whole `script`."""
+    is_shared: bool = False
+    """Whether one run gave both parts, which then have the same times."""
+    peak_bytes: int | None = None
+    read_from: str | None = None
+    """The line of output that the answer was read from."""
+    way: str | None = None
+    """How it was read from there."""
+    unused_params: tuple[str, ...] = ()
+    idle_parser: str | None = None
+    """A function that looks meant as `parse`, and that nothing calls."""
+    python: Python | None = None
+    stamps: Mapping[str, str | None] = {}
+    """Of all that it depends on, apart from the case: it holds while they are unchanged."""
+    written: frozenset[str] = frozenset()
+    """The files that the run itself wrote."""
+
+    @property
+    def error(self) -> str | None:
+        return self.failure.text if self.failure else None
+
+    @property
+    def total_ns(self) -> int:
+        return (self.parse_ns or 0) + (self.part_ns or 0)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it took so long that a user would rather not wait for it twice."""
+        timed_out = self.failure is not None and self.failure.timed_out
+        return timed_out or self.total_ns + self.load_ns >= _SLOW_NS
+
 
 class Result(NamedTuple):
     task: Task
     outcome: Outcome
-    timed_out: bool = False
+    ruled_out: str | None = None
+    """`wrong`, `too_high` or `too_low`, if the ledger knows the answer to be so."""
+    doubts_guess: bool = False
+    """Whether it failed on a guessed example, and the guess may well be what is wrong."""
+    is_recalled: bool = False
+    """Whether the outcome is an earlier run's, of the same code on the same text."""
 
     @property
     def answer(self) -> str | None:
@@ -52,8 +125,8 @@ class Result(NamedTuple):
 
     @property
     def status(self) -> Status:
-        if self.outcome.error is not None:
-            return Status.TIMEOUT if self.timed_out else Status.ERROR
+        if failure := self.outcome.failure:
+            return Status.TIMEOUT if failure.timed_out else Status.ERROR
         if self.answer is None:
             return Status.UNSOLVED
         if self.task.expected is None:
@@ -61,17 +134,26 @@ class Result(NamedTuple):
         return Status.CORRECT if self.answer == self.task.expected else Status.WRONG
 
     @property
-    def failed(self) -> bool:
+    def went_wrong(self) -> bool:
         return self.status in (Status.WRONG, Status.ERROR, Status.TIMEOUT)
+
+    @property
+    def failed(self) -> bool:
+        """Whether it fails the run. A guess that outlasts its short limit proves nothing."""
+        if self.task.case and self.task.case.is_unanswered:
+            return False
+        return self.went_wrong and not (self.task.guessed and self.status == Status.TIMEOUT)
 
     def fault(self) -> str:
         """What went wrong, in full."""
         if self.outcome.error is not None:
             return self.outcome.error
-        got, expected = "None" if self.answer is None else self.answer or '""', self.task.expected
+        got = "None" if self.answer is None else shortened(self.answer) or '""'
+        expected = shortened(self.task.expected or "")
+        verb = "recorded" if self.task.is_recorded else "expected"
         if "\n" in f"{got}{expected}":
-            return f"got\n{got}\nexpected\n{expected}"
-        return f"got {got}, expected {expected}"
+            return f"got\n{got}\n{verb}\n{expected}"
+        return f"got {got}, {verb} {expected}"
 
     def hints(self) -> list[str]:
         """Why a failure may not be the solution's fault."""
@@ -79,9 +161,38 @@ class Result(NamedTuple):
             f"No function declares this example's parameter `{name}`."
             for name in self.outcome.unused_params
         ]
-        if self.task.guessed:
+        if self.outcome.read_from and self.answer is not None:
+            hints.append(f"That was read from the line `{shortened(self.outcome.read_from)}`.")
+        if self.doubts_guess:
             hints.append(
                 "This example was guessed from the page, and the guess may be what is wrong: "
-                f"check {shown(self.task.module.examples_path)}."
+                f"check {shown(self.task.solution.examples_path)}."
             )
         return hints
+
+    def as_row(self) -> dict[str, Any]:
+        """Its row in the JSON, whose keys are public."""
+        (solution, case, part), outcome = self.task, self.outcome
+        year, day = (None, None) if solution.puzzle == NO_PUZZLE else solution.puzzle
+        return {
+            "year": year,
+            "day": day,
+            "variant": solution.variant,
+            "case": case.label if case else None,
+            "part": part,
+            "status": self.status.value,
+            "answer": self.answer,
+            "expected": self.task.expected,
+            "parse_ns": outcome.parse_ns,
+            "part_ns": outcome.part_ns,
+            "error": outcome.error,
+            "guessed": self.task.guessed,
+            "art": outcome.answer.art if outcome.answer else None,
+            "recorded": self.task.is_recorded,
+            "ruled_out": self.ruled_out,
+            "read_from": outcome.read_from,
+            "timed": outcome.timed,
+            "peak_bytes": outcome.peak_bytes,
+            "python": str(outcome.python) if outcome.python else None,
+            "python_path": outcome.python.path if outcome.python else None,
+        }

@@ -1,19 +1,26 @@
 """Running parts in a worker, so that a crash or a hang costs that part alone."""
 
 import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
 
-from aoc.puzzles.case import Case
-from aoc.running.execution import Outcome
-from aoc.running.jobs import Loaded, Target
-from aoc.running.process import Crashed, Listener, TimedOut, Worker
-from aoc.running.results import Result, Task
+from aoc.puzzles.case import Case, CaseKind
+from aoc.running.interpreter import OWN, Interpreter, Python
+from aoc.running.job import Job, Limits
+from aoc.running.outcomes import outcomes_of
+from aoc.running.preloading import imports_of
+from aoc.running.process import TooOld, Workers
+from aoc.running.programs import Program, bytes_for, program_for
+from aoc.running.results import Failure, Outcome, Result, Task
 from aoc.storage.text import shown
-from aoc.workspace.discovery import DayModule
+from aoc.worker.wire import Message
+from aoc.workspace.solution import Solution
 
-if TYPE_CHECKING:
-    from aoc.running.profiling import Hotspot
+SHORT_LIMIT = 3.0
+"""The seconds for an example that was guessed or has no answer, which may never end."""
+_NO_CASE = Case(CaseKind.INPUT, "", "")
 
 
 class Cancelled(Exception):
@@ -23,97 +30,214 @@ class Cancelled(Exception):
 class Observer:
     """Told how a run goes. Any method may raise to stop it."""
 
-    def running(self, task: Task, seconds: float | None) -> None:
-        """Called many times a second with the task's age, or with None in a debugger."""
+    def running(self, task: Task, job: Job | None) -> None:
+        """Called many times a second. There is no job yet while libraries are imported ahead."""
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         """The solution printed something."""
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        """Ctrl-C has ended the job."""
+
+    def ended(self, task: Task, job: Job) -> None:
+        """The job's process is gone, for whatever reason."""
 
     def finished(self, result: Result) -> None:
         """A part has its result."""
 
 
-def target_of(module: DayModule) -> Target:
-    folder = module.source.folder
-    # A workspace may keep helpers beside days/, but a plugin's neighbours are not its own.
-    root = folder if module.source.plugin else folder.parent
-    return Target(module.import_name, module.source.package, str(folder), str(root))
+class RunOptions(NamedTuple):
+    limits: Limits = Limits()
+    is_timeout_stated: bool = False
+    """Whether the user gave the time limit, which then holds for doubtful examples too."""
+    keyboard: bool = False
+    pdb: bool = False
+
+
+class Done(NamedTuple):
+    """A job that has ended."""
+
+    job: Job
+    python: Python
+    failure: Failure | None
+    stamps: dict[str, str | None]
+
+    @property
+    def reply(self) -> Message:
+        return self.job.reply or {}
 
 
 class Runner:
-    """`timeout` is in seconds per part. `interactive` gives solutions the keyboard.
-
-    `known` are results of the code as it is now, which need not be waited for again.
-    """
+    """`folder` is the one that the user stands in, where days of the default layout run."""
 
     def __init__(
         self,
-        worker: Worker,
-        observer: Observer,
-        timeout: float | None = None,
-        interactive: bool = False,
-        known: Sequence[Result] = (),
+        workers: Workers,
+        interpreter: Interpreter,
+        folder: Path,
+        observer: Observer | None = None,
+        options: RunOptions | None = None,
     ) -> None:
-        self._observer, self._known = observer, known
-        self._worker, self._timeout, self._interactive = worker, timeout, interactive
+        self.workers, self.interpreter, self._folder = workers, interpreter, folder
+        self.observer, self.options = observer or Observer(), options or RunOptions()
+        self.fallbacks: dict[Solution, str] = {}
+        """The solutions that run in the tool's own Python after all, each with a note."""
 
-    def load(self, module: DayModule) -> Loaded:
+    def but(self, observer: Observer | None = None, options: RunOptions | None = None) -> "Runner":
+        """A runner on the same workers. Without an observer, it shows nothing."""
+        other = Runner(
+            self.workers, self.interpreter, self._folder, observer, options or self.options
+        )
+        other.fallbacks = self.fallbacks
+        return other
+
+    def python(self) -> Python:
+        """The one that solutions run in, unless they fall back. Raises if it does not start."""
         try:
-            loaded: Loaded = self._call("load", Task(module))
-        except (Crashed, TimedOut) as error:
-            return Loaded([], set(), f"Importing {shown(module.path)} {self._mishap(error)}")
-        return loaded
+            return self.workers.start(self.interpreter).python
+        except TooOld:
+            if not self.interpreter.is_automatic:
+                raise
+        return self.workers.start(OWN).python
 
-    def run(self, module: DayModule, case: Case, part: int) -> Result:
-        task = Task(module, case, part)
-        for earlier, outcome, timed_out in self._known:
-            # What is expected does not change what a part returns.
-            if (
-                earlier.case
-                and earlier._replace(case=earlier.case._replace(expected=case.expected)) == task
-            ):
-                return Result(task, outcome, timed_out)
+    def program(self, solution: Solution, part: int) -> Program | None:
+        return program_for(solution, part, self._folder)
+
+    def load(self, solution: Solution) -> Done:
+        """Import and check the solution, and run nothing of it."""
+        for part in {solution.file_for(part): part for part in (2, 1)}.values():
+            if program := self.program(solution, part):
+                done = self.do("load", Task(solution), program)
+                if done.failure:
+                    break
+        return done
+
+    def solve(self, solution: Solution, case: Case, parts: Sequence[int]) -> Iterator[Result]:
+        """A result for each part, in that order. What solves both at once runs once.
+
+        If the solution cannot be loaded, the last result is that of the loading.
+        """
+        outcomes: dict[int, Outcome] = {}
+        for part in parts:
+            task = Task(solution, case, part)
+            if part not in outcomes:
+                outcomes |= self._outcomes(task)
+            failure = outcomes[part].failure
+            if failure and failure.in_import and len(solution.paths) < 2:
+                yield Result(Task(solution), outcomes[part])
+                return
+            yield Result(task, outcomes[part])
+
+    def do(self, action: str, task: Task, program: Program, **fields: object) -> Done:
+        """Have a worker do one of its actions, in the right Python."""
+        solution = task.solution
+        if solution in self.fallbacks:
+            return self._do_in(OWN, action, task, program, fields)
+        may_fall_back = self.interpreter.is_automatic and not self.interpreter.is_own
         try:
-            outcome = self._call("run", task, part=part, text=case.text, params=case.params)
-            result = Result(task, outcome)
-        except (Crashed, TimedOut) as error:
-            outcome = Outcome(error=f"part{part} {self._mishap(error)}")
-            result = Result(task, outcome, timed_out=isinstance(error, TimedOut))
-        if outcome.error and self._interactive and os.isatty(0):
-            from aoc.running.failures import LEFT_DEBUGGER
+            done = self._do_in(self.interpreter, action, task, program, fields)
+        except TooOld as error:
+            if not may_fall_back:
+                raise
+            self.fallbacks[solution] = f"{error.cause} {solution} ran in the tool's own."
+            return self._do_in(OWN, action, task, program, fields)
+        error_fields = done.reply.get("error")
+        if not (may_fall_back and done.failure and error_fields):
+            return done
+        if done.failure.in_import:
+            is_better = not self.but()._do_in(OWN, "load", Task(solution), program, {}).failure
+        else:
+            is_better = error_fields.get("is_import_error", False)
+        second = self._do_in(OWN, action, task, program, fields) if is_better else done
+        if second is done or second.reply.get("error", {}).get("is_import_error"):
+            return done
+        why = error_fields["text"].rpartition("\n")[2]
+        self.fallbacks[solution] = (
+            f"{solution} ran in the tool's own Python, since it cannot be imported in "
+            f"{shown(self.interpreter.path)}: {why}"
+        )
+        return second
 
-            if outcome.error == LEFT_DEBUGGER:  # `q` means the whole run, not one part of it
-                raise KeyboardInterrupt
-        self._observer.finished(result)
-        return result
+    def _outcomes(self, task: Task) -> dict[int, Outcome]:
+        solution, case, part = task
+        assert case is not None
+        assert part is not None
+        program = self.program(solution, part)
+        if program is None:
+            return {part: Outcome()}
+        phase = program.phase_of(part)
+        done = self.do("solve", task, program, phase=phase, pdb=self.options.pdb)
+        outcomes = outcomes_of(done.job, program, phase, done.failure, case.is_own)
+        return {
+            part: outcome._replace(python=done.python, stamps=done.stamps)
+            for part, outcome in outcomes.items()
+        }
 
-    def profile(self, task: Task, phase: str) -> "list[Hotspot]":
-        assert task.case is not None
-        try:
-            hotspots: list[Hotspot] = self._call(
-                "profile", task, phase=phase, text=task.case.text, params=task.case.params
-            )
-        except (Crashed, TimedOut):
-            return []
-        return hotspots
+    def _do_in(
+        self, interpreter: Interpreter, action: str, task: Task, program: Program, fields: Message
+    ) -> Done:
+        observer, case = self.observer, task.case or _NO_CASE
+        limits, time_advice = self._limits_for(case)
+        imports = imports_of(program.fields)
+        worker = self.workers.ready(interpreter, imports, lambda: observer.running(task, None))
+        with _as_file(task, program) as file:
+            order = {
+                "action": action,
+                "program": program.fields,
+                "case": {"text": case.text, "params": dict(case.params), "file": file},
+                "keyboard": self.options.keyboard,
+                **fields,
+            }
+            job = worker.begin(order, limits)
+            try:
+                job.follow(
+                    lambda: observer.running(task, job),
+                    lambda text, to_stderr: observer.printed(task, text, to_stderr),
+                )
+            except KeyboardInterrupt:
+                observer.interrupted(task, job)
+                raise
+            finally:
+                observer.ended(task, job)
+        failure = None
+        if job.stopped_by or (job.reply and "error" in job.reply):
+            from aoc.running.failures import LEFT_DEBUGGER, failure_of
 
-    def _call(self, job: str, task: Task, **arguments: object) -> Any:
-        arguments |= {"target": target_of(task.module), "interactive": self._interactive}
-        listener = _Forwarder(self._observer, task)
-        return self._worker.call(f"aoc.running.jobs:{job}", arguments, listener, self._timeout)
+            phase = fields.get("phase", "")
+            failure = failure_of(job, task.solution, program, phase, worker.python, time_advice)
+            if failure and failure.text == LEFT_DEBUGGER and os.isatty(0):
+                raise KeyboardInterrupt  # `q` means the whole run, not one part of it
+            if job.reply and job.reply.get("error", {}).get("was_debugged"):
+                self.options = self.options._replace(pdb=False)  # the next would be the same
+        return Done(job, worker.python, failure, worker.stamps | job.used)
 
-    def _mishap(self, error: Crashed | TimedOut) -> str:
-        if isinstance(error, TimedOut):
-            return f"timed out after {self._timeout:g} s. Allow more with --timeout SECONDS."
-        return f"crashed: {error}."
+    def _limits_for(self, case: Case) -> tuple[Limits, str]:
+        """With what to do if the time runs out."""
+        limits = self.options.limits
+        if self.options.is_timeout_stated or not (case.guessed or case.is_unanswered):
+            return limits, "Allow more with --timeout SECONDS."
+        if case.guessed:
+            why = f"is only a guess: `aoc example --confirm {case.name}` lifts that limit"
+        else:
+            why = "has no answer: give it one to lift that limit"
+        seconds = min(SHORT_LIMIT, limits.seconds or SHORT_LIMIT)
+        return limits._replace(seconds=seconds), f"This example {why}."
 
 
-class _Forwarder(Listener):
-    def __init__(self, observer: Observer, task: Task) -> None:
-        self._observer, self._task = observer, task
+@contextmanager
+def _as_file(task: Task, program: Program) -> Iterator[str | None]:
+    """A file with the case's text, for a program that may open its input."""
+    if task.case is None or not program.may_open_input:
+        yield None
+        return
+    content = bytes_for(task.case, task.solution)
+    if isinstance(content, Path):
+        yield str(content.absolute())
+        return
 
-    def tick(self, seconds: float | None) -> None:
-        self._observer.running(self._task, seconds)
+    from tempfile import TemporaryDirectory
 
-    def output(self, text: str, to_stderr: bool) -> None:
-        self._observer.printed(self._task, text, to_stderr)
+    with TemporaryDirectory(prefix="aoc-", ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "input.txt")
+        path.write_bytes(content)
+        yield str(path)

@@ -1,11 +1,13 @@
-"""Private leaderboards: their addresses and their JSON."""
+"""Private leaderboards: their addresses, their JSON and their rankings."""
 
 import json
 import re
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from aoc.errors import SetupError
+from aoc.puzzles.calendar import Puzzle
 
 _LINK = re.compile(
     r".*?/([0-9]{4})/leaderboard/private/view/([0-9]{1,20})(?:\.json)?/?(?:[?#](.*))?"
@@ -45,6 +47,9 @@ class Board(NamedTuple):
     days: int | None
 
 
+Ranked = list[tuple[int, Member]]
+
+
 def parse_board(text: str) -> Board | None:
     """None if `text` is not a board. Older ones have strings for numbers, and fewer fields."""
     try:
@@ -66,3 +71,20 @@ def _member(key: str, data: dict[str, Any]) -> Member:
     }
     name = str(data.get("name") or f"(anonymous user #{number})")
     return Member(number, name, int(data.get("local_score") or 0), stars)
+
+
+def by_score(members: Sequence[Member]) -> Ranked:
+    return _ranked(members, lambda member: (-member.score,))
+
+
+def by_time(members: Sequence[Member], puzzle: Puzzle) -> Ranked:
+    """Those with a star that day: first by their second star, then by their first."""
+    starters = [member for member in members if (puzzle.day, 1) in member.stars]
+    return _ranked(starters, lambda m: tuple(m.stars.get((puzzle.day, p), 2**63) for p in (2, 1)))
+
+
+def _ranked(members: Sequence[Member], key: Callable[[Member], tuple[int, ...]]) -> Ranked:
+    """Equals share a rank."""
+    ranks: dict[tuple[int, ...], int] = {}
+    ordered = enumerate(sorted(members, key=key), start=1)
+    return [(ranks.setdefault(key(member), place), member) for place, member in ordered]

@@ -60,3 +60,23 @@ def _text(text: str) -> object:
 
 def _answer(answer: str) -> int | str:
     return int(answer) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", answer) else answer
+
+
+def confirm_example(path: Path, number: int) -> None:
+    """Vouch for a guessed example. Numbers begin at 1."""
+
+    def confirm(text: str) -> str:
+        document: Any = editable(text)
+        document["example"][number - 1].pop("guessed", None)
+        return tomlkit.dumps(document)
+
+    files.edit(path, confirm)
+
+
+def drop_example(path: Path, number: int) -> None:
+    def drop(text: str) -> str:
+        document: Any = editable(text)
+        del document["example"][number - 1]
+        return tomlkit.dumps(document)
+
+    files.edit(path, drop)

@@ -1,17 +1,19 @@
-"""The `inputs/` folder: real inputs and their accepted answers."""
+"""Real inputs on disk: the day's own and named ones, each with its expected answers."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from aoc.errors import SetupError
 from aoc.puzzles.calendar import Puzzle
 from aoc.puzzles.case import Case, CaseKind
 from aoc.storage import files
 from aoc.storage.text import fingerprint, read_file, shown
-from aoc.storage.toml import editable, read_toml, require_known_keys
-from aoc.workspace.answers import answers_in
+from aoc.workspace.answers import Expected, read_expected, write_expected
+from aoc.workspace.layout import Layout
 
+SHRUNK = "shrunk"
+"""How the names of shrunk inputs begin. Unlike other named inputs, they are part of every run."""
 # Not any "<": some real inputs are strings of arrows.
 _ERROR_PAGES = (
     "<!doctype",
@@ -35,32 +37,20 @@ def flaw_in(text: str) -> str | None:
     return "is a web page or an error message" if start.startswith(_ERROR_PAGES) else None
 
 
-class Accepted(NamedTuple):
-    answers: dict[int, str]
-    sha256: str | None
-
-
 class InputStore:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
 
     def input_path(self, puzzle: Puzzle) -> Path:
-        return self.folder / str(puzzle.year) / f"{puzzle.stem}.txt"
+        return self.layout.input_path(puzzle)
 
     def answers_path(self, puzzle: Puzzle) -> Path:
-        return self.input_path(puzzle).with_suffix(".toml")
+        return self.layout.answers_path(puzzle)
 
     def read(self, puzzle: Puzzle) -> str | None:
         path = self.input_path(puzzle)
-        if not path.exists():
-            return None
-        text = read_file(path)
-        if flaw := flaw_in(text):
-            raise SetupError(
-                f"{shown(path)} {flaw}.",
-                f"Paste your input into it, or run `aoc fetch {puzzle.selector} --refresh`.",
-            )
-        return text
+        remedy = f"Paste your input into it, or run `aoc fetch {puzzle.selector} --refresh`."
+        return _read_sound(path, remedy) if path.exists() else None
 
     def holds(self, puzzle: Puzzle, text: str) -> bool:
         """Whether the stored input is `text`."""
@@ -68,7 +58,7 @@ class InputStore:
 
     def add(self, puzzle: Puzzle, text: str) -> bool:
         """Store the input, unless a file is there. Returns whether it was stored."""
-        files.hide_from_git(self.folder)
+        self.hide_from_git(self.input_path(puzzle))
         return files.create(self.input_path(puzzle), f"{text}\n".encode())
 
     def repair(self, puzzle: Puzzle, text: str) -> Path:
@@ -79,24 +69,33 @@ class InputStore:
         files.replace(self.input_path(puzzle), f"{text}\n".encode())
         return copy
 
-    def accepted(self, puzzle: Puzzle) -> Accepted:
-        path = self.answers_path(puzzle)
-        table = read_toml(path)
-        require_known_keys(table, ("part1", "part2", "sha256"), shown(path))
-        sha256 = table.get("sha256")
-        if not isinstance(sha256, str | None):
-            raise SetupError(f"{shown(path)} has a wrong `sha256`.", "Quote it, or leave it out.")
-        return Accepted(answers_in(table, shown(path)), sha256)
+    def hide_from_git(self, path: Path) -> None:
+        """Keep the file out of git, where that takes no .gitignore among the user's solutions."""
+        if folder := self.layout.folder_to_hide(path):
+            files.hide_from_git(folder)
+
+    def git_warnings(self, puzzle: Puzzle) -> list[str]:
+        """What to say about a new input that could not be hidden, and that git does not ignore."""
+        path = self.input_path(puzzle)
+        if self.layout.private_inputs or self.layout.folder_to_hide(path):
+            return []
+
+        from aoc.workspace.git import would_commit
+
+        if not would_commit(path):
+            return []
+        return [
+            f"{shown(path)} would be committed: git does not ignore it. The site asks that inputs "
+            "are not published."
+        ]
+
+    def expected(self, puzzle: Puzzle) -> Expected:
+        """All that the day's answers file holds, whichever text it is for."""
+        return read_expected(self.answers_path(puzzle))
 
     def case(self, puzzle: Puzzle, text: str) -> Case:
-        """`text`, with the accepted answers if they are this very text's."""
-        accepted = self.accepted(puzzle)
-        if accepted.sha256:
-            # With the newline too, which is what sha256sum prints for the file.
-            applies = any(accepted.sha256.lower() == fingerprint(text + end) for end in ("", "\n"))
-        else:
-            applies = bool(accepted.answers) and self.holds(puzzle, text)
-        return Case(CaseKind.INPUT, "", text, accepted.answers if applies else {})
+        """`text`, with the day's answers if they are this very text's."""
+        return _with(Case(CaseKind.INPUT, "", text), self._expected_of(puzzle, text))
 
     def answered_input(self, puzzle: Puzzle) -> str | None:
         """The stored input, if it is sound and the stored answers are its own."""
@@ -105,29 +104,76 @@ class InputStore:
 
     def accept(self, puzzle: Puzzle, text: str, answers: Mapping[int, str]) -> Path | None:
         """Store what the site accepted for `text`. Returns a copy of any answers it displaced."""
-        path = self.answers_path(puzzle)
-        stored, valid = self.accepted(puzzle).answers, self.case(puzzle, text).expected
-        merged = {**valid, **answers}
+        valid = self._expected_of(puzzle, text)
+        new = Expected({**valid.accepted, **answers}, valid.recorded, fingerprint(text))
+        self.hide_from_git(self.answers_path(puzzle))
+        return write_expected(self.answers_path(puzzle), new)
 
-        def update(old: str) -> str:
-            document = editable(old)
-            for part in stored.keys() - merged.keys():
-                document.pop(f"part{part}", None)
-            for part, answer in sorted(merged.items()):
-                if stored.get(part) != answer or f"part{part}" not in document:
-                    document[f"part{part}"] = answer
-            document["sha256"] = fingerprint(text)
-            return document.as_string()
+    def record(self, puzzle: Puzzle, case: Case, answers: Mapping[int, str]) -> Path:
+        """Keep a run's answers to the day's own input or a named one. Returns their file."""
+        path = case.path.with_suffix(".toml") if case.name and case.path else None
+        path = path or self.answers_path(puzzle)
+        old = read_expected(path)
+        if old.answers and old.sha256 and not old.fits(case.text):
+            raise SetupError(
+                f"{shown(path)} holds the answers of another text, so nothing was recorded there.",
+                "Move it away, and record again.",
+            )
+        recorded = {**answers, **old.recorded}
+        write_expected(path, old._replace(recorded=recorded, sha256=fingerprint(case.text)))
+        return path
 
-        files.hide_from_git(self.folder)
-        if files.create(path, update("").encode()):
-            return None
-        copy = None if stored.items() <= merged.items() else files.keep_copy(path)
-        files.edit(path, update)
-        return copy
+    def named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
+        """The day's named inputs, by name."""
+        paths = {}
+        for folder in reversed(self.layout.named_input_folders(puzzle)):
+            for path in folder.glob(f"{puzzle.stem}_*.txt"):
+                paths[path.stem.removeprefix(f"{puzzle.stem}_")] = path
+        return {
+            name: paths[name] for name in sorted(paths) if paths[name] != self.input_path(puzzle)
+        }
+
+    def named_case(self, name: str, path: Path) -> Case:
+        text = _read_sound(path, "Paste an input into it, or delete it.")
+        expected = read_expected(path.with_suffix(".toml"))
+        case = Case(CaseKind.INPUT, name, text, path=path, only_part=expected.only_part)
+        return _with(case, expected) if not expected.sha256 or expected.fits(text) else case
+
+    def new_named_path(self, puzzle: Puzzle, name: str) -> Path:
+        name = re.sub(r"[^\w.-]+", "_", name)
+        known = self.named_paths(puzzle).get(name)
+        return known or self.layout.named_input_folders(puzzle)[0] / f"{puzzle.stem}_{name}.txt"
+
+    def add_named(self, path: Path, text: str, expected: Expected) -> bool:
+        """Store a named input, unless that name is taken. Returns whether it was stored."""
+        self.hide_from_git(path)
+        answers_path = path.with_suffix(".toml")
+        if answers_path.exists() or not files.create(path, f"{text}\n".encode()):
+            return False
+        if expected != Expected():
+            write_expected(answers_path, expected._replace(sha256=fingerprint(text)))
+        return True
+
+    def _expected_of(self, puzzle: Puzzle, text: str) -> Expected:
+        expected = self.expected(puzzle)
+        if expected.sha256:
+            return expected if expected.fits(text) else Expected()
+        return expected if expected.answers and self.holds(puzzle, text) else Expected()
 
     def _read_if_sound(self, puzzle: Puzzle) -> str | None:
         try:
             return self.read(puzzle)
         except SetupError:
             return None
+
+
+def _read_sound(path: Path, remedy: str) -> str:
+    text = read_file(path)
+    if flaw := flaw_in(text):
+        raise SetupError(f"{shown(path)} {flaw}.", remedy)
+    return text
+
+
+def _with(case: Case, expected: Expected) -> Case:
+    recorded = frozenset(expected.recorded.keys() - expected.accepted.keys())
+    return case._replace(expected=expected.answers, recorded=recorded)

@@ -1,13 +1,35 @@
 """The optional `[tool.aoc]` table of a workspace's pyproject.toml."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aoc.errors import SetupError
-from aoc.puzzles.calendar import is_year
+from aoc.puzzles.calendar import Puzzle, is_year
 from aoc.storage.text import shown
 from aoc.storage.toml import read_toml, require_known_keys
+from aoc.workspace.habits import INPUT_WAYS, KINDS, Habits
+from aoc.workspace.patterns import FIELD_NAMES, Pattern
+
+FILE_NAME = "pyproject.toml"
+_GENERAL_KEYS = ("year", "contact", "leaderboard", "event_days", "python", "ignore", "days")
+_SCOPE_KEYS = ("solutions", "part1_file", "part2_file", "inputs", *Habits._fields)
+
+
+class Scope(NamedTuple):
+    """The settings of the whole repository, of one year or of one day."""
+
+    year: int | None = None
+    day: int | None = None
+    solutions: tuple[Pattern, ...] = ()
+    part_files: Mapping[int, Pattern] = {}
+    """For files whose names do not say which part they solve."""
+    inputs: tuple[Pattern, ...] = ()
+    habits: Habits = Habits()
+
+    def covers(self, puzzle: Puzzle) -> bool:
+        return self.year in (None, puzzle.year) and self.day in (None, puzzle.day)
 
 
 class Settings(NamedTuple):
@@ -15,35 +37,178 @@ class Settings(NamedTuple):
     contact: str | None = None
     leaderboard: str | None = None
     event_days: Mapping[int, int] = {}
+    python: str | None = None
+    ignore: tuple[Pattern, ...] = ()
+    """Files that fit `solutions` but are none."""
+    scopes: tuple[Scope, ...] = ()
+    """The widest first."""
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether the solutions are where the user had them, and not in `days/`."""
+        return any(scope.solutions or scope.part_files for scope in self.scopes)
+
+    def habits(self, puzzle: Puzzle) -> Habits:
+        habits = Habits()
+        for scope in self.scopes:
+            if scope.covers(puzzle):
+                habits = habits.overridden_by(scope.habits)
+        return habits
 
 
 def read_settings(path: Path) -> Settings:
     tools = read_toml(path).get("tool")
-    table = tools.get("aoc", {}) if isinstance(tools, dict) else {}
-    where = f"[tool.aoc] in {shown(path)}"
-    if not isinstance(table, dict):
-        raise SetupError(f"{where} is not a table.", "Write `[tool.aoc]` on a line of its own.")
-    require_known_keys(table, Settings._fields, where)
+    return settings_from(tools.get("aoc", {}) if isinstance(tools, dict) else {}, path)
 
-    def wrong(key: str, example: str) -> SetupError:
-        # Without the value: a leaderboard's link is a secret.
-        return SetupError(f"{where} has a wrong `{key}`.", f"Write it as `{key} = {example}`.")
 
-    year, contact, board, lengths = map(table.get, Settings._fields)
+def settings_from(content: object, path: Path) -> Settings:
+    """`content` is the `[tool.aoc]` table of the file at `path`."""
+    table = _Table(content, "tool.aoc", path, (*_GENERAL_KEYS, *_SCOPE_KEYS))
+    year, board = table.values.get("year"), table.values.get("leaderboard")
     if year is not None and not is_year(year):
-        raise wrong("year", "2023")
-    if not isinstance(contact, str | None):
-        raise wrong("contact", '"how to reach you"')
+        raise table.wrong("year", "2023")
     if board is not None and type(board) not in (int, str):
-        raise wrong("leaderboard", "123456")
-    lengths = {} if lengths is None else lengths
+        raise table.wrong("leaderboard", "123456")
+    lengths = table.values.get("event_days", {})
     if not isinstance(lengths, dict) or not all(
         is_year(key) and type(days) is int and 1 <= days <= 25 for key, days in lengths.items()
     ):
-        raise wrong("event_days", "{ 2027 = 25 }")
+        raise table.wrong("event_days", "{ 2027 = 25 }")
+    year = None if year is None else int(year)
+    scopes = [_scope(table, None, None, year), *_narrower_scopes(table, path, year)]
     return Settings(
-        year=None if year is None else int(year),
-        contact=contact,
+        year=year,
+        contact=table.text("contact", '"how to reach you"'),
         leaderboard=None if board is None else str(board),
         event_days={int(key): days for key, days in lengths.items()},
+        python=table.text("python", '"pypy3"'),
+        ignore=table.patterns("ignore", '["*/*/test_*.py"]') or (),
+        scopes=tuple(sorted(scopes, key=lambda scope: (bool(scope.day), bool(scope.year)))),
+    )
+
+
+class _Table:
+    """A table of settings, whose values are checked as they are taken."""
+
+    def __init__(self, content: object, name: str, path: Path, keys: Collection[str]) -> None:
+        self.where = f"[{name}] in {shown(path)}"
+        if not isinstance(content, dict):
+            raise SetupError(
+                f"{self.where} is not a table.", f"Write `[{name}]` on a line of its own."
+            )
+        require_known_keys(content, keys, self.where)
+        self.values: dict[str, Any] = content
+
+    def wrong(self, key: str, example: str) -> SetupError:
+        # Without the value: a leaderboard's link is a secret.
+        return SetupError(f"{self.where} has a wrong `{key}`.", f"Write it as `{key} = {example}`.")
+
+    def text(self, key: str, example: str) -> str | None:
+        value = self.values.get(key)
+        if not isinstance(value, str | None):
+            raise self.wrong(key, example)
+        return value
+
+    def texts(self, key: str, example: str) -> tuple[str, ...] | None:
+        """A list of texts, or a single one."""
+        value = self.values.get(key)
+        if value is None or isinstance(value, str):
+            return None if value is None else (value,)
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            raise self.wrong(key, example)
+        return tuple(value)
+
+    def choice(self, key: str, choices: tuple[str, ...]) -> str | None:
+        value: str | None = self.values.get(key)
+        if value is not None and value not in choices:
+            raise SetupError(
+                f"{self.where} has a wrong `{key}`.", f"Choose from: {', '.join(choices)}."
+            )
+        return value
+
+    def pattern(self, key: str, example: str) -> Pattern | None:
+        text = self.text(key, example)
+        return None if text is None else self.parsed(key, text)
+
+    def patterns(self, key: str, example: str) -> tuple[Pattern, ...] | None:
+        texts = self.texts(key, example)
+        return None if texts is None else tuple(self.parsed(key, text) for text in texts)
+
+    def parsed(self, key: str, text: str) -> Pattern:
+        try:
+            return Pattern(text)
+        except ValueError as error:
+            raise SetupError(
+                f"{self.where} has the unknown field `{error}` in `{key}`.",
+                f"Choose from: {', '.join(FIELD_NAMES)}.",
+            ) from None
+
+    def expression(self, key: str) -> str | None:
+        text = self.text(key, r"'total: (\d+)'")
+        try:
+            re.compile(text or "")
+        except re.error as error:
+            raise SetupError(
+                f"{self.where} has a `{key}` that is no regular expression: {error}.",
+                rf"Write it as `{key} = 'total: (\d+)'`.",
+            ) from None
+        return text
+
+
+def _narrower_scopes(table: _Table, path: Path, default_year: int | None) -> list[Scope]:
+    days = table.values.get("days", {})
+    if not isinstance(days, dict):
+        raise table.wrong("days", '{ "2023/5" = { input_as = "stdin" } }')
+    scopes = []
+    for key, content in days.items():
+        name = re.fullmatch(r"([0-9]{4})(?:/([0-9]{1,2}))?", key)
+        if name is None:
+            raise SetupError(
+                f"{table.where} has `{key}` under `days`, which is no year or day.",
+                'Write [tool.aoc.days.2023], or [tool.aoc.days."2023/5"].',
+            )
+        narrower = _Table(content, f'tool.aoc.days."{key}"', path, _SCOPE_KEYS)
+        scopes.append(_scope(narrower, int(name[1]), int(name[2] or 0) or None, default_year))
+    return scopes
+
+
+def _scope(table: _Table, year: int | None, day: int | None, default_year: int | None) -> Scope:
+    solutions = table.patterns("solutions", '"{year}/day{day:02}.py"') or ()
+    part_files = {
+        part: pattern
+        for part in (1, 2)
+        if (pattern := table.pattern(f"part{part}_file", '"{year}/{day:02}/first.py"'))
+    }
+    inputs = table.patterns("inputs", '"{year}/day{day:02}.txt"') or ()
+    for pattern in (*solutions, *part_files.values(), *inputs):
+        if not (pattern.has_day or day):
+            raise SetupError(
+                f"{table.where} has `{pattern.text}`, which does not say the day.",
+                "Put {day} or {day:02} where the day's number stands.",
+            )
+        if not (pattern.has_year or year or default_year or pattern in inputs):
+            raise SetupError(
+                f"{table.where} has `{pattern.text}`, which does not say the year.",
+                "Put {year} where the year stands, or add `year = 2023`.",
+            )
+    return Scope(year, day, solutions, part_files, inputs, _habits(table))
+
+
+def _habits(table: _Table) -> Habits:
+    arguments = table.texts("arguments", '["{input}"]')
+    for argument in arguments or ():
+        table.parsed("arguments", argument.replace("{input}", ""))
+    return Habits(
+        kind=table.choice("kind", KINDS),
+        folder=table.pattern("folder", '"{year}"'),
+        import_path=table.patterns("import_path", '["lib"]'),
+        input_as=table.choice("input_as", INPUT_WAYS),
+        arguments=arguments,
+        class_name=table.text("class_name", '"Solution"'),
+        parse=table.text("parse", '"read_input"'),
+        part1=table.text("part1", '"part_one"'),
+        part2=table.text("part2", '"part_two"'),
+        both=table.text("both", '"solve"'),
+        answer1=table.expression("answer1"),
+        answer2=table.expression("answer2"),
     )

@@ -7,7 +7,6 @@ all cards at once. Any other layout goes to the readable parser.
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from . import day04
 
@@ -36,24 +35,25 @@ def parse_block(data: bytes, first: re.Match[bytes]) -> bytes:
     gaps, tens, units, ids = numbers[0::3], numbers[1::3], numbers[2::3], columns[4:colon]
     fixed = (0, 1, 2, 3, colon, bar - 1, bar, width - 1)
 
-    ones = int.from_bytes(b"\1" * cards)
-    id_digits = [int.from_bytes(column) >> 4 & ones for column in ids]  # bit 4: a digit, not " "
+    ones = int.from_bytes(b"\1" * cards, "big")
+    # Bit 4 is set in a digit, and not in a space.
+    id_digits = [int.from_bytes(column, "big") >> 4 & ones for column in ids]
     if (
         any(columns[column] != first[0][column : column + 1] * cards for column in fixed)
         or gaps.count(b" " * cards) != len(gaps)
         or not b"".join([*units, ids[-1]]).isdigit()
         or b"".join(tens + ids).translate(None, b" 0123456789")
-        or any(left & ~right for left, right in pairwise(id_digits))  # a space inside an id
+        or any(left & ~right for left, right in zip(id_digits, id_digits[1:]))  # a gap in an id
     ):
         return b""
 
     digit = ones * 0x0F  # the low bits of a digit are its value, and those of a space are 0
     values = [
-        (ten & digit) * 10 + (unit & digit)
-        for ten, unit in zip(map(int.from_bytes, tens), map(int.from_bytes, units), strict=True)
+        (int.from_bytes(ten, "big") & digit) * 10 + (int.from_bytes(unit, "big") & digit)
+        for ten, unit in zip(tens, units)
     ]
     winning = len(first[2]) // 3
-    return count_matches(values[:winning], values[winning:], ones).to_bytes(cards)
+    return count_matches(values[:winning], values[winning:], ones).to_bytes(cards, "big")
 
 
 def count_matches(winning: list[int], held: list[int], ones: int) -> int:

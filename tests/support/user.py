@@ -16,7 +16,7 @@ from textwrap import dedent
 from unittest import mock
 
 from aoc.cli.app import run_command_line
-from aoc.running.process import Worker
+from aoc.running.process import Workers
 from support.clock import SharedClock
 from support.standin import TOKEN, StandIn, authority
 
@@ -148,9 +148,9 @@ class User:
             chdir(self.cwd),
             redirect_stdout(out),
             redirect_stderr(err),
-            Worker() as worker,
+            Workers() as workers,
         ):
-            code = run_command_line(list(map(str, arguments)), self.clock, worker)
+            code = run_command_line(list(map(str, arguments)), self.clock, workers)
         return Ran(code, *(stream.detach().getvalue().decode(encoding) for stream in (out, err)))
 
     def command(self, *arguments, skips_sleep=True):

@@ -1,20 +1,16 @@
 """`aoc bench`."""
 
-from itertools import groupby
 from typing import Annotated
 
 import typer
 
-from aoc.actions.bench import Racer, Rules
-from aoc.actions.choosing import modules_for, select
-from aoc.actions.context import Context
-from aoc.actions.supply import InputSupply
-from aoc.bench.baselines import PUBLISHED, Baseline
-from aoc.bench.readme import Readme
-from aoc.bench.timings import Measurement
+from aoc.actions.bench import Keeping, race_days, rules_for
+from aoc.actions.cases import CaseLoader
+from aoc.actions.choosing import choose
+from aoc.bench.race import Racer
 from aoc.cli import options
 from aoc.cli.invocation import begin
-from aoc.cli.views import bench as race_view
+from aoc.cli.views import bench as bench_view
 from aoc.errors import SetupError, worst
 from aoc.storage.text import shown
 
@@ -43,6 +39,8 @@ def command(
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="The limit for each round; 0 is none.")
     ] = options.SEASON_TIMEOUT,
+    python: options.Python = None,
+    max_memory: options.MaxMemory = None,
     as_json: options.Json = False,
 ) -> None:
     """Time days over many rounds, and race their variants.
@@ -54,55 +52,44 @@ def command(
       aoc bench --all --readme
     """
     invocation = begin(call, as_json, results=[])
-    screen, context = invocation.screen, invocation.context()
-    selection = select(context, days, year, every)
-    modules, notes, problems = modules_for(context, selection, all_variants=True)
-    if readme and input_file is not None:
+    screen, context = invocation.screen, invocation.context(days, python=python)
+    inputs = [] if input_file is None else [input_file]
+    choice = choose(context, days, year, every=every, all_variants=True, any_file=bool(inputs))
+    if inputs and not choice.is_single:
+        raise SetupError("--input is for one day.", "Give a single day with it.")
+    if readme and inputs:
         raise SetupError("--readme publishes times on your own inputs.", "Leave out --input.")
-    saving = None if save is None else Baseline(context.require_workspace("--save"), save)
-    before = None if compare is None else Baseline(context.require_workspace("--compare"), compare)
-    page = Readme(context.require_workspace("--readme")) if readme else None
-    published = Baseline(context.require_workspace("--readme"), PUBLISHED) if readme else None
-    rules = Rules(
-        InputSupply(context, options.given_input(input_file, selection, screen)),
-        options.require_number("--budget", budget, 2),
-        options.timeout_for(timeout, None),
-        before and before.require_saved(),
-        options.require_number("--threshold", threshold, 10) / 100,
-    )
+    keeping = Keeping(context, save, readme)
+    budget = options.require_number("--budget", budget, 2)
+    share = options.require_number("--threshold", threshold, 10) / 100
+    rules = rules_for(context, budget, compare, share)
+    loader = CaseLoader(context, options.wanted(screen, inputs)._replace(shrunk=False))
+    if inputs:
+        loader.given_cases(choice.solutions[0].puzzle)
 
-    fields = [list(group) for _, group in groupby(modules, key=lambda module: module.puzzle)]
-    view = race_view.RaceView(
-        screen, len(fields), "standard input" if input_file == "-" else input_file
-    )
-    racer = Racer(context, invocation.worker, view, rules)
+    count = len({solution.puzzle for solution in choice.solutions})
+    view = bench_view.RaceView(screen, count, "standard input" if input_file == "-" else input_file)
+    runner = invocation.runner(context, view, options.run_options(timeout, None, max_memory, False))
+    racer = Racer(runner, context.clock, rules)
     screen.say(str(racer.machine), "dim")
     races = []
-    for field in fields:
-        races.append(racer.race(field))
-        view.show(races[-1])
+    for race in race_days(context, runner, racer, choice.solutions, loader):
+        races.append(race)
+        view.show(race)
     entrants = [entrant for race in races for entrant in race.entrants]
-    measurements = [entrant.measurement for entrant in entrants if entrant.measurement]
-
-    if saving and measurements:
-        saving.update(measurements)
-        screen.say(f"\nSaved as `{saving.name}` in {shown(saving.path)}.")
-    if page and published and measurements:
-        _publish(context, page, published, measurements)
-        screen.say(f"\nUpdated {shown(page.path)} and {shown(page.chart_path)}.")
-    if (saving or page) and not measurements:
-        notes.append("Nothing was measured, so nothing was written.")
-    errors = screen.conclude(notes, [*problems, *(p for race in races for p in race.problems)])
+    if measurements := [entrant.measurement for entrant in entrants if entrant.measurement]:
+        published = keeping.keep(measurements)
+        if keeping.baseline:
+            screen.say(f"\nSaved as `{keeping.baseline.name}` in {shown(keeping.baseline.path)}.")
+        if published:
+            screen.say(f"\nUpdated {' and '.join(map(shown, published))}.")
+    elif save is not None or readme:
+        choice.notes.append("Nothing was measured, so nothing was written.")
+    problems = [*choice.problems, *(problem for race in races for problem in race.problems)]
+    errors = screen.conclude(choice.notes, problems)
     if as_json:
-        results = list(map(race_view.as_json, entrants))
+        results = list(map(bench_view.as_json, entrants))
         screen.print_json(
             {"machine": racer.machine._asdict(), "results": results, "errors": errors}
         )
     raise typer.Exit(worst([*(p.exit_code for p in problems), *(race.exit_code for race in races)]))
-
-
-def _publish(context: Context, page: Readme, published: Baseline, new: list[Measurement]) -> None:
-    """Days that were published before stay in the table for as long as their modules exist."""
-    published.update(new)
-    rows = [(context.registry.find(m.puzzle, m.variant), m) for m in published.measurements]
-    page.publish([(module, measurement) for module, measurement in rows if module])

@@ -31,7 +31,7 @@ def command(
       aoc fetch 4 --refresh
     """
     invocation = begin(call)
-    screen, context = invocation.screen, invocation.context()
+    screen, context = invocation.screen, invocation.context(days)
     selection = select(context, days, year, every)
     puzzles = list(filter(context.calendar.is_open, selection.puzzles))
     if not puzzles:
@@ -47,6 +47,7 @@ def command(
         for note in fetched.notes:
             screen.say(note, "yellow")
     if context.workspace is None and context.store:
-        screen.say(f"There is no workspace here, so they are in {shown(context.store.folder)}.")
+        folder = context.store.layout.inputs_folder
+        screen.say(f"There is no workspace here, so they are in {shown(folder)}.")
     for puzzle in sorted(selection.named.difference(puzzles)):
         context.calendar.require_open(puzzle)

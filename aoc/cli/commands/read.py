@@ -28,7 +28,7 @@ def command(
       aoc read --part 2
     """
     invocation = begin(call)
-    screen, context = invocation.screen, invocation.context()
+    screen, context = invocation.screen, invocation.context([day] if day else [])
     puzzle = select_one(context, day, year)
     if part == 2 and context.token is None:
         raise NoToken

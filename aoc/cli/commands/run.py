@@ -1,24 +1,24 @@
 """`aoc run`."""
 
-from contextlib import ExitStack, closing
-from functools import partial
-from typing import Annotated
+from contextlib import closing
+from typing import Annotated, Any
 
 import typer
 
-from aoc.actions.choosing import modules_for, select
+from aoc.actions.cases import CaseLoader
+from aoc.actions.checking import DayReport, Plan, check_day
+from aoc.actions.choosing import choose
 from aoc.actions.context import Context
-from aoc.actions.run import DayReport, Plan, check_day, check_days, profile_day
-from aoc.actions.supply import InputSupply
+from aoc.actions.run import check_days, record, unchecked_parts
 from aoc.cli import options
-from aoc.cli.invocation import Invocation, begin
-from aoc.cli.views import run as day_view
+from aoc.cli.invocation import begin
+from aoc.cli.terminal.screen import Screen
+from aoc.cli.views.results import heading
+from aoc.cli.views.run import DayView, explain_missing_input
 from aoc.errors import SetupError, contradiction, worst
-from aoc.puzzles.units import counted
-from aoc.running.process import Worker
 from aoc.running.runner import Runner
 from aoc.storage.text import shown
-from aoc.workspace.discovery import DayModule
+from aoc.workspace.solution import Solution
 
 
 def command(
@@ -27,21 +27,31 @@ def command(
     every: options.Every = False,
     year: options.Year = None,
     part: options.Part = None,
-    input_file: options.Input = None,
-    only_examples: Annotated[
-        bool, typer.Option("--examples", "-e", help="Only the examples.")
+    inputs: options.Inputs = None,
+    all_inputs: Annotated[
+        bool, typer.Option("--all-inputs", help="The day's own input and all its named ones.")
     ] = False,
+    only_examples: options.OnlyExamples = False,
+    example: options.Example = None,
     no_examples: options.NoExamples = False,
     variant: options.Variant = None,
-    plugin: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Run an installed package's solutions.")
-    ] = None,
+    plugin: options.Plugin = None,
+    python: options.Python = None,
     timeout: options.Timeout = None,
+    max_memory: options.MaxMemory = None,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=1, metavar="N", help="Run N days at once.")
     ] = 1,
+    memory: Annotated[bool, typer.Option("--memory", help="Show each part's peak memory.")] = False,
     profile: Annotated[
         bool, typer.Option("--profile", help="Show where your code spends its time.")
+    ] = False,
+    pdb: Annotated[bool, typer.Option("--pdb", help="Open a debugger where a part fails.")] = False,
+    records: Annotated[
+        bool, typer.Option("--record", help="Keep new answers as the expected ones.")
+    ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail a part that no expected answer checks.")
     ] = False,
     as_json: options.Json = False,
 ) -> None:
@@ -51,93 +61,96 @@ def command(
     Examples:
       aoc run 4
       aoc run 2022/7 --part 2 --input other.txt
-      aoc run --all --jobs 2
+      aoc run --all --jobs 2 --python pypy3
     """
     invocation = begin(call, as_json, results=[])
-    screen, context = invocation.screen, invocation.context(plugin)
-    if only_examples and (no_examples or input_file is not None):
-        raise contradiction("--examples", "--no-examples" if no_examples else "--input")
-    selection = select(context, days, year, every)
-    if profile and not selection.single:
-        raise SetupError("--profile looks at one day.", "Give a single day with it.")
-    limit = options.timeout_for(timeout, None if selection.single else options.SEASON_TIMEOUT)
-    modules, notes, problems = modules_for(context, selection, variant)
-    supply = InputSupply(context, options.given_input(input_file, selection, screen))
-    plan = Plan(part, not no_examples, None if only_examples else supply)
-    extra: dict[str, object] = {}
-    if selection.single:
-        view = day_view.DayView(screen)
-        runner = Runner(invocation.worker, view, limit, interactive=input_file != "-")
-        reports = [_run_one(invocation, context, modules[0], plan, runner, view)]
-        if profile:
-            extra["profile"] = _profile(invocation, runner, reports[0])
+    screen, context = invocation.screen, invocation.context(days, plugin, python)
+    choice = choose(context, days, year, every=every, variant=variant, any_file=bool(inputs))
+    for flag, is_given in (("--profile", profile), ("--example", example), ("--input", inputs)):
+        if is_given and not choice.is_single:
+            raise SetupError(f"{flag} is for one day.", "Give a single day with it.")
+    if (only_examples or example) and (strict or records):
+        raise contradiction("--examples", "--strict" if strict else "--record")
+    has_keyboard = jobs == 1 and "-" not in (inputs or ())
+    if pdb and not has_keyboard:
+        raise contradiction("--pdb", "--jobs" if jobs > 1 else "--input -")
+    default_timeout = None if choice.is_single else options.SEASON_TIMEOUT
+    how = options.run_options(timeout, default_timeout, max_memory, has_keyboard, memory, pdb)
+    wanted = options.wanted(screen, inputs, only_examples, example, no_examples, all_inputs)
+    loader, plan = CaseLoader(context, wanted), Plan(part or choice.part)
+    runner = invocation.runner(context, options=how)
+    extra: dict[str, Any] = {}
+    if choice.is_single:
+        loader.given_cases(choice.solutions[0].puzzle)
+        reports = [_run_one(screen, context, runner, choice.solutions[0], loader, plan)]
+        extra = _profile(screen, runner, reports[0]) if profile else {}
     else:
-        reports = _run_many(invocation, context, modules, plan, limit, min(jobs, len(modules)))
+        reports = _run_many(screen, context, runner, choice.solutions, loader, plan, jobs)
 
-    errors = screen.conclude(
-        notes, [*problems, *(p for report in reports for p in report.problems)]
-    )
+    for note in record(context, reports) if records else []:
+        screen.say(note)
+    for report in reports if strict else []:
+        report.problems += unchecked_parts(context, report, plan.part)
+    problems = [*choice.problems, *(problem for report in reports for problem in report.problems)]
+    errors = screen.conclude(choice.notes, problems)
     if as_json:
-        results = [day_view.as_json(result) for report in reports for result in report.results]
+        results = [result.as_row() for report in reports for result in report.results]
         screen.print_json({"results": results, "errors": errors, **extra})
     raise typer.Exit(worst([*(p.exit_code for p in problems), *(r.exit_code for r in reports)]))
 
 
 def _run_one(
-    invocation: Invocation,
+    screen: Screen,
     context: Context,
-    module: DayModule,
-    plan: Plan,
     runner: Runner,
-    view: day_view.DayView,
+    solution: Solution,
+    loader: CaseLoader,
+    plan: Plan,
 ) -> DayReport:
-    screen, report = invocation.screen, DayReport(module)
-    screen.print(day_view.heading(module))
+    report, view = DayReport(solution), DayView(screen)
+    runner.observer = view
+    screen.print(heading(solution, runner.python()))
     try:
-        check_day(context, runner, report, plan)
+        check_day(context, runner, report, loader, plan)
     finally:
         view.show(report)
-    if plan.examples and not report.results and not report.problems:
+    if loader.wanted.examples and not report.results and not report.problems:
         screen.say(
-            f"No example to run: add one, with its answer, to {shown(module.examples_path)}."
+            f"No example to run: add one with `aoc example`, or in {shown(solution.examples_path)}."
         )
-    if report.lacks_input and not report.problems:
-        day_view.explain_missing_input(screen, context, module.puzzle)
+    if report.cases.lacks_input and not report.problems:
+        explain_missing_input(screen, context, solution.puzzle)
     return report
 
 
-def _profile(invocation: Invocation, runner: Runner, report: DayReport) -> list[dict[str, object]]:
-    rows: list[dict[str, object]] = []
-    for (case, phase), hotspots in profile_day(runner, report).items():
-        day_view.show_profile(invocation.screen, case, phase, hotspots)
-        rows += [{"case": case, "phase": phase, **hotspot._asdict()} for hotspot in hotspots]
-    return rows
+def _profile(screen: Screen, runner: Runner, report: DayReport) -> dict[str, Any]:
+    from aoc.actions.profile import profile_day
+    from aoc.cli.views import profile as view
+
+    profiles = profile_day(runner, report)
+    for each in profiles:
+        view.show(screen, each)
+    return view.as_json(profiles)
 
 
 def _run_many(
-    invocation: Invocation,
+    screen: Screen,
     context: Context,
-    modules: list[DayModule],
+    runner: Runner,
+    solutions: list[Solution],
+    loader: CaseLoader,
     plan: Plan,
-    timeout: float | None,
     jobs: int,
 ) -> list[DayReport]:
     from aoc.cli.views.run_many import SeasonView
 
-    screen = invocation.screen
-    view = SeasonView(screen, len(modules))
-    make_runner = partial(Runner, timeout=timeout, interactive=jobs == 1)
-    with ExitStack() as stack:
-        stack.callback(view.show)
-        workers = [invocation.worker, *(stack.enter_context(Worker()) for _ in range(1, jobs))]
-        reports = check_days(context, modules, plan, make_runner, view, workers)
-        for report in stack.enter_context(closing(reports)):
-            view.reports.append(report)
-    if jobs > 1:
-        screen.say(f"{jobs} days ran at once, so the times are less exact.", "dim")
-    if lacking := [r for r in view.reports if r.lacks_input and not r.problems]:
-        screen.say(
-            f"{counted(len(lacking), 'day')} had no input. Run `aoc login` (or set AOC_SESSION) to "
-            "have inputs fetched, or paste them into inputs/YYYY/dayNN.txt."
-        )
+    runner.observer = view = SeasonView(screen, len(solutions), runner.python())
+    jobs = max(1, min(jobs, len(solutions)))
+    try:
+        with closing(check_days(context, runner, solutions, loader, plan, jobs)) as reports:
+            for report in reports:
+                view.reports.append(report)
+    finally:
+        view.show()
+    view.show_afterword(jobs)
     return view.reports

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from aoc.actions.choosing import module_for, select_one
+from aoc.actions.answering import Checks
+from aoc.actions.choosing import choose_one, is_path, select_one, solution_for
+from aoc.actions.recall import Recall
 from aoc.actions.submit import COOLDOWN, Order, Submission
 from aoc.cli import options
 from aoc.cli.invocation import begin
@@ -14,8 +16,7 @@ from aoc.cli.terminal.screen import Screen
 from aoc.cli.views import submit as view
 from aoc.cli.views.run import QuietView
 from aoc.errors import AocError, contradiction
-from aoc.running.runner import Runner
-from aoc.workspace.discovery import DayModule
+from aoc.workspace.solution import Solution
 
 
 def command(
@@ -29,10 +30,15 @@ def command(
     variant: options.Variant = None,
     force: Annotated[
         bool,
-        typer.Option("--force", help="Send despite a failing example, or part 1's answer again."),
+        typer.Option("--force", help="Send despite a failing example or another doubt."),
     ] = False,
     wait: Annotated[bool, typer.Option("--wait", help="Sit out a cooldown, then send.")] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Compute again, although a slow answer is known.")
+    ] = False,
+    python: options.Python = None,
     timeout: options.Timeout = None,
+    max_memory: options.MaxMemory = None,
     as_json: options.Json = False,
 ) -> None:
     """Send the part that is due, unless it is known to be wrong.
@@ -44,19 +50,29 @@ def command(
       aoc submit 2023/25 --part 2
     """
     invocation = begin(call, as_json)
-    screen, context = invocation.screen, invocation.context()
+    screen, context = invocation.screen, invocation.context([day] if day else [], python=python)
     if answer is not None and variant:
         raise contradiction("--answer", "--variant")
     puzzle = select_one(context, day, year)
+    if day and is_path(day):
+        choice = choose_one(context, day, year, variant)
+        variant, part = choice.solutions[0].variant, part or choice.part
     if answer is None and context.workspace is None:
-        _confirm_borrowing(screen, module_for(context, puzzle, variant))
-    countdown = Countdown(screen, "Cooldown: sending in") if wait else None
-    limit = options.timeout_for(timeout, None)
-    runner = Runner(invocation.worker, QuietView(screen), limit, interactive=True)
+        _confirm_borrowing(screen, solution_for(context, puzzle, variant))
+    how = options.run_options(timeout, None, max_memory, has_keyboard=True)
     if answer is None:
-        invocation.worker.start()
-    submission = Submission(context, runner, Order(puzzle, part, answer, variant, force, countdown))
-    view.carry_out(screen, submission)
+        invocation.runner(context).python()
+    checks = Checks(force, None if fresh else Recall())
+    countdown = Countdown(screen, "Cooldown: sending in") if wait else None
+    submission = Submission(
+        context,
+        lambda: invocation.runner(context, QuietView(screen), how),
+        Order(puzzle, part, answer, variant, checks, countdown),
+    )
+    with view.telling_notes(screen, submission):
+        submission.send()
+    view.show_verdict(screen, submission)
+    view.show_follow_up(screen, submission.follow_up())
     if submission.status == COOLDOWN:
         screen.say("`--wait` sits out a cooldown, and then sends.", "dim")
     if as_json:
@@ -64,11 +80,11 @@ def command(
     raise typer.Exit(submission.exit_code)
 
 
-def _confirm_borrowing(screen: Screen, module: DayModule) -> None:
+def _confirm_borrowing(screen: Screen, solution: Solution) -> None:
     """A star cannot be given back, and the user may only be in the wrong folder."""
     screen.warn(
-        f"There is no workspace here, so {module.puzzle} would be solved by the plugin "
-        f"`{module.source.plugin}`, and not by code of yours."
+        f"There is no workspace here, so {solution.puzzle} would be solved by the plugin "
+        f"`{solution.plugin}`, and not by code of yours."
     )
     if sys.stdin.isatty():
         screen.warn("Submit its answer? [y/N]")

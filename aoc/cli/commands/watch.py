@@ -4,13 +4,15 @@ from subprocess import DEVNULL
 
 import typer
 
-from aoc.actions.choosing import module_for, select_one
-from aoc.actions.run import Plan
+from aoc.actions.cases import CaseLoader
+from aoc.actions.choosing import choose_one, is_path
+from aoc.actions.watch import Watch
 from aoc.cli import options
 from aoc.cli.invocation import begin
 from aoc.cli.watch_loop import WatchLoop
-from aoc.running.process import Worker
-from aoc.storage import files
+from aoc.errors import SetupError
+from aoc.running.process import Workers
+from aoc.running.runner import Runner
 
 
 def command(
@@ -18,24 +20,35 @@ def command(
     day: options.Day = None,
     year: options.Year = None,
     part: options.Part = None,
-    variant: options.Variant = None,
+    inputs: options.Inputs = None,
+    only_examples: options.OnlyExamples = False,
+    example: options.Example = None,
     no_examples: options.NoExamples = False,
+    variant: options.Variant = None,
+    python: options.Python = None,
     timeout: options.Timeout = None,
+    max_memory: options.MaxMemory = None,
 ) -> None:
-    """Rerun a day on every save. Keys: s submits, r reruns, q quits.
+    """Rerun a day on every save. Keys: s submits, r reruns, q quits, ? lists the rest.
 
     \b
     Examples:
       aoc watch
       aoc watch 4 --part 2 --variant fast
+      aoc watch --example 2
     """
     invocation = begin(call)
-    context = invocation.context()
-    workspace = context.require_workspace("`aoc watch`")
-    module = module_for(context, select_one(context, day, year), variant)
-    limit = options.timeout_for(timeout, None)
-    if not workspace.inputs.exists():  # so that an input pasted later is noticed
-        files.hide_from_git(workspace.inputs)
-    plan = Plan(part, examples=not no_examples, gated=True)
-    with Worker(stdin=DEVNULL) as worker:  # the keys are ours
-        WatchLoop(invocation.screen, worker, context, workspace, module, plan, limit).run()
+    screen, context = invocation.screen, invocation.context([day] if day else [], python=python)
+    if not (day and is_path(day) and inputs):
+        context.require_workspace("`aoc watch`")
+    if "-" in (inputs or ()):
+        raise SetupError("`aoc watch` reads its keys from standard input.", "Give --input a file.")
+    choice = choose_one(context, day, year, variant, any_file=bool(inputs))
+    [solution] = choice.solutions
+    wanted = options.wanted(screen, inputs, only_examples, example, no_examples)
+    CaseLoader(context, wanted).given_cases(solution.puzzle)
+    how = options.run_options(timeout, None, max_memory, has_keyboard=False)
+    screen.conclude(choice.notes, [])
+    with Workers(stdin=DEVNULL) as workers:  # the keys are ours
+        Runner(workers, context.interpreter, context.folder).python()
+        WatchLoop(screen, Watch(context, workers, solution, wanted, part or choice.part, how)).run()

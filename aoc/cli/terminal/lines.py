@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-_CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _ONE_CELL_EACH = re.compile("[ -~µ✓✗·★█░×±…─]*")
 
 
@@ -34,11 +33,6 @@ def dim(text: str) -> Span:
 
 def bold(text: str) -> Span:
     return Span(text, "bold")
-
-
-def defused(text: str) -> str:
-    """One line of text, with anything that a terminal would obey written out instead."""
-    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text).expandtabs(4)
 
 
 def cells(text: str) -> int:

@@ -6,18 +6,25 @@ import os
 import re
 import shutil
 import sys
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from threading import RLock
 from typing import Any, TextIO
 
-from aoc.cli.terminal.lines import Line, Span, cells, clipped, columns, defused, spans_of
+from aoc.cli.terminal.lines import Line, Span, cells, clipped, columns, spans_of
 from aoc.errors import AocError, explain
+from aoc.storage.harmless import defused
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _PLAIN_SIGNS = {
     "✓": "ok", "✗": "X", "★": "*", "█": "#", "░": "-", "─": "-",
     "µ": "u", "×": "x", "±": "+-", "·": ".", "…": "...",
 }  # fmt: skip
+_LAST_WORDS = 1.0
+
+
+class ReaderLeft(Exception):
+    """A solution goes on printing, although the pipe that it prints to was closed a while ago."""
 
 
 class Screen:
@@ -25,8 +32,8 @@ class Screen:
 
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.as_json = False
-        self.reader_left = False
-        """Whether standard output was a pipe that has been closed."""
+        self._closed_at: dict[TextIO, float] = {}
+        self._bar_width = 0
         self._environment = environment
         self._lock = RLock()
         self._live: list[str] = []
@@ -34,6 +41,11 @@ class Screen:
         self._signs: dict[str, dict[int, str]] = {}
         if sys.platform == "win32":
             os.system("")  # as a side effect, this makes the console understand colours
+
+    @property
+    def reader_left(self) -> bool:
+        """Whether an output was a pipe that has been closed."""
+        return bool(self._closed_at)
 
     @property
     def stream(self) -> TextIO:
@@ -93,17 +105,23 @@ class Screen:
     def relay(self, text: str, to_stderr: bool) -> None:
         """Pass on a solution's own output, as it is."""
         stream = sys.stderr if to_stderr else self.stream
+        if time.monotonic() - self._closed_at.get(stream, time.monotonic()) > _LAST_WORDS:
+            raise ReaderLeft
         with self._lock:
             self.clear_live()
             self._send(text, stream)
             self._mid_line = None if text.endswith("\n") else stream
+            _, returns, bar = text.rpartition("\n")[2].rstrip("\r").rpartition("\r")
+            self._bar_width = cells(bar) if returns else 0
 
     def write(self, text: str, stream: TextIO) -> None:
         """Write text that is already safe and styled, starting on a line of its own."""
         with self._lock:
             self.clear_live()
             if self._mid_line and text:
-                self._send("\n", self._mid_line)
+                # A progress bar is rubbed out and not left behind: it will draw itself again.
+                rubber = f"\r{' ' * self._bar_width}\r"
+                self._send(rubber if self._bar_width else "\n", self._mid_line)
                 self._mid_line = None
             self._send(text, stream)
 
@@ -173,7 +191,7 @@ class Screen:
             # From here on, write nowhere: the work goes on, so that nothing is left half done.
             with open(os.devnull, "wb") as nowhere:
                 os.dup2(nowhere.fileno(), stream.fileno())
-            self.reader_left = True
+            self._closed_at[stream] = time.monotonic()
             # Windows reports a closed pipe as an invalid argument.
             if error.errno not in (errno.EPIPE, errno.EINVAL):
                 raise explain(error, "write", "the output") from None

@@ -2,32 +2,30 @@
 
 from typing import Any
 
-from aoc.actions.bench import Entrant, Race, RaceObserver
 from aoc.bench.baselines import as_record
+from aoc.bench.race import Entrant, Race
 from aoc.bench.timings import Change, Timing
 from aoc.cli.terminal.lines import Line, Span, bar, bold, dim
 from aoc.cli.terminal.progress import show_progress
 from aoc.cli.terminal.screen import Screen
-from aoc.cli.views.run import explain_failure, heading, name_of
+from aoc.cli.views.results import explain_failure, heading
 from aoc.puzzles.case import CaseKind
 from aoc.puzzles.units import format_ns
+from aoc.running.job import Job
 from aoc.running.results import Task
-from aoc.workspace.discovery import DayModule
+from aoc.running.runner import Observer
 
 _CHANGE_STYLES = {Change.SLOWER: "red", Change.FASTER: "green", Change.NOISE: "dim"}
 
 
-class RaceView(RaceObserver):
+class RaceView(Observer):
     """`source` is the name of the file given in place of the real input."""
 
     def __init__(self, screen: Screen, days: int, source: str | None) -> None:
         self._screen, self._days, self._source, self._done = screen, days, source, 0
 
-    def running(self, task: Task, seconds: float | None) -> None:
-        self._progress(f"checking {name_of(task.module)}")
-
-    def measuring(self, module: DayModule, phase: str) -> None:
-        self._progress(f"timing {name_of(module)}: {phase}")
+    def running(self, task: Task, job: Job | None) -> None:
+        self._progress(f"{task.solution}: {task}")
 
     def show(self, race: Race) -> None:
         screen = self._screen
@@ -37,16 +35,16 @@ class RaceView(RaceObserver):
         on = (
             (self._source or "the real input") if CaseKind.INPUT in cases else next(iter(cases), "")
         )
-        screen.print("", [heading(race.entrants[0].module), dim(f"  on {on}" if on else "")])
+        screen.print("", [heading(race.entrants[0].solution), dim(f"  on {on}" if on else "")])
         if measured:
             screen.print(*screen.columns(_figures(measured), "  <  <  >  >  >  >  > <"))
         if len(race.entrants) > 1:
             screen.print("", *screen.columns(_ranking(race.entrants), "  >  <  >  >  <"))
         for entrant in race.entrants:
-            for result in entrant.report.failures:
-                explain_failure(screen, result, f"{entrant.module.path.name}, ")
+            for result in entrant.failures:
+                explain_failure(screen, result, f"{entrant.solution.path.name}, ")
             for fault in entrant.faults:
-                screen.say(f"{entrant.module.path.name}: {fault}", "red")
+                screen.say(f"{entrant.solution.path.name}: {fault}", "red")
         screen.conclude(race.notes, [])
 
     def _progress(self, doing: str) -> None:
@@ -54,12 +52,12 @@ class RaceView(RaceObserver):
 
 
 def as_json(entrant: Entrant) -> dict[str, Any]:
-    module, measurement, before = entrant.module, entrant.measurement, entrant.before
-    faults = [f"{result.task}: {result.fault()}" for result in entrant.report.failures]
+    solution, measurement, before = entrant.solution, entrant.measurement, entrant.before
+    faults = [f"{result.task}: {result.fault()}" for result in entrant.failures]
     record = as_record(measurement) if measurement else {}
     return {
-        **module.puzzle._asdict(),
-        "variant": module.variant,
+        **solution.puzzle._asdict(),
+        "variant": solution.variant,
         "status": "failed" if entrant.failed else "measured" if measurement else "unsolved",
         "rank": entrant.rank,
         "case": record.get("case"),
@@ -79,7 +77,7 @@ def _figures(entrants: list[Entrant]) -> list[list[Line]]:
     names += ["before", "change"] if any(entrant.changes for entrant in entrants) else []
     rows: list[list[Line]] = [[dim(name) for name in names]]
     for entrant in entrants:
-        name = entrant.module.variant or "main"
+        name = entrant.solution.variant or "main"
         for phase, timing in entrant.timings.items():
             rows.append(
                 [
@@ -110,7 +108,7 @@ def _ranking(entrants: list[Entrant]) -> list[list[Line]]:
     }
     rows: list[list[Line]] = []
     for entrant in sorted(entrants, key=lambda entrant: entrant.rank or len(entrants) + 1):
-        name = entrant.module.variant or "main"
+        name = entrant.solution.variant or "main"
         if total := totals.get(entrant):
             ratio, share = total / min(totals.values()), total / max(totals.values())
             rows.append(

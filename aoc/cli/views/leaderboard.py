@@ -1,30 +1,43 @@
 """A private leaderboard: the season's stars, or one day's times."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
-from aoc.cli.terminal.lines import Line, Span, clipped, defused, dim
+from aoc.actions.leaderboard import Standings
+from aoc.cli.terminal.lines import Line, Span, bold, clipped, dim
 from aoc.cli.terminal.screen import Screen
 from aoc.puzzles.calendar import PARTS, Puzzle
-from aoc.puzzles.units import format_clock
-from aoc.site.leaderboard import Member
+from aoc.puzzles.units import format_clock, format_wait
+from aoc.site.leaderboard import Member, Ranked
+from aoc.storage.harmless import defused
 
 # Told apart by shape as well as by colour.
 _STARS = (dim("·"), Span("+", "cyan"), Span("★", "yellow"))
-Ranked = list[tuple[int, Member]]
 
 
-def by_score(members: Sequence[Member]) -> Ranked:
-    return _ranked(members, lambda member: (-member.score,))
+def show(screen: Screen, standings: Standings) -> None:
+    board, year, days, puzzle, ranking, age, _ = standings
+    copy = f"fetched {format_wait(age)} ago" if age > 4 else "fetched just now"
+    screen.print([bold(f"Leaderboard {board}, {puzzle or year}"), dim(f"  {copy}")])
+    if puzzle:
+        _show_day(screen, ranking, puzzle)
+    else:
+        _show_season(screen, ranking, days)
 
 
-def by_time(members: Sequence[Member], puzzle: Puzzle) -> Ranked:
-    """Those with a star that day: first by their second star, then by their first."""
-    starters = [member for member in members if (puzzle.day, 1) in member.stars]
-    return _ranked(starters, lambda m: tuple(m.stars.get((puzzle.day, p), 2**63) for p in (2, 1)))
+def as_json(standings: Standings) -> dict[str, Any]:
+    board, year, days, puzzle, ranking, age, trouble = standings
+    return {
+        "year": year,
+        "id": int(board),
+        "day": puzzle.day if puzzle else None,
+        "age_seconds": age,
+        "stale": trouble is not None,
+        "members": _rows(ranking, days, puzzle),
+        "errors": [],
+    }
 
 
-def show_season(screen: Screen, ranking: Ranked, days: int) -> None:
+def _show_season(screen: Screen, ranking: Ranked, days: int) -> None:
     numbers = [f"{day:2}" for day in range(1, days + 1)]
     rows: list[list[Line]] = [
         ["", "", dim("".join(number[0] for number in numbers))],
@@ -38,7 +51,7 @@ def show_season(screen: Screen, ranking: Ranked, days: int) -> None:
     screen.print(dim("★ both stars   + the first star"))
 
 
-def show_day(screen: Screen, ranking: Ranked, puzzle: Puzzle) -> None:
+def _show_day(screen: Screen, ranking: Ranked, puzzle: Puzzle) -> None:
     if not ranking:
         return screen.say(f"Nobody has a star for day {puzzle.day} yet.")
     rows: list[list[Line]] = [["", dim("part 1"), dim("part 2"), dim("gap")]]
@@ -48,7 +61,7 @@ def show_day(screen: Screen, ranking: Ranked, puzzle: Puzzle) -> None:
     return _show_with_names(screen, rows, ">  >  >  >  <", ranking)
 
 
-def as_json(ranking: Ranked, days: int, puzzle: Puzzle | None) -> list[dict[str, Any]]:
+def _rows(ranking: Ranked, days: int, puzzle: Puzzle | None) -> list[dict[str, Any]]:
     return [
         {
             "rank": rank,
@@ -61,13 +74,6 @@ def as_json(ranking: Ranked, days: int, puzzle: Puzzle | None) -> list[dict[str,
         }
         for rank, member in ranking
     ]
-
-
-def _ranked(members: Sequence[Member], key: Callable[[Member], tuple[int, ...]]) -> Ranked:
-    """Equals share a rank."""
-    ranks: dict[tuple[int, ...], int] = {}
-    ordered = enumerate(sorted(members, key=key), start=1)
-    return [(ranks.setdefault(key(member), place), member) for place, member in ordered]
 
 
 def _stars_by_day(member: Member, days: int) -> list[int]:

@@ -15,9 +15,9 @@ from rich.padding import Padding
 from rich.text import Text
 from rich.theme import Theme
 
-from aoc.cli.terminal.lines import defused
 from aoc.cli.terminal.screen import Screen
 from aoc.site.markdown import OFF, ON, to_markdown, to_marked_markdown
+from aoc.storage.harmless import defused
 
 _WIDEST = 100
 _THEME = Theme({"markdown.code": "cyan", "markdown.strong": "bold"})

@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from aoc.actions.run import DayReport
+from aoc.actions.checking import DayReport
 from aoc.cli.terminal.lines import Line, Span, bar, bold, clipped, dim
 from aoc.cli.terminal.progress import show_progress
 from aoc.cli.terminal.screen import Screen
-from aoc.cli.views.run import duration, explain_failure, name_of, part_time
+from aoc.cli.views.results import duration, explain_failure, explain_times, part_time, python_label
+from aoc.cli.views.run import explain_interruption, whereabouts
 from aoc.puzzles.calendar import PARTS
-from aoc.puzzles.units import counted, format_ns
+from aoc.puzzles.units import counted, format_bytes, format_ns
+from aoc.running.interpreter import Python
+from aoc.running.job import Job
 from aoc.running.results import Result, Status, Task
 from aoc.running.runner import Observer
+from aoc.storage.text import shown
 
 _MARKS = {
     Status.CORRECT: Span("✓", "green"),
@@ -24,19 +28,25 @@ _MARKS = {
 
 
 class SeasonView(Observer):
-    def __init__(self, screen: Screen, total: int) -> None:
+    def __init__(self, screen: Screen, total: int, python: Python) -> None:
         self.reports: list[DayReport] = []
-        self._screen, self._total = screen, total
+        self._screen, self._total, self._python = screen, total, python
 
-    def running(self, task: Task, seconds: float | None) -> None:
-        if seconds is None:
-            self._screen.clear_live()
-        else:
-            doing = name_of(task.module) + (f", {task}: {seconds:.0f} s" if seconds >= 1 else "")
-            show_progress(self._screen, len(self.reports), self._total, doing)
+    def running(self, task: Task, job: Job | None) -> None:
+        doing = str(task.solution)
+        if job and job.is_paused:
+            return self._screen.clear_live()
+        if job and job.seconds >= 1:
+            doing += f", {task}: {job.seconds:.0f} s  {format_bytes(job.bytes)}  {whereabouts(job)}"
+        return show_progress(self._screen, len(self.reports), self._total, doing)
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
-        self._screen.relay(text, to_stderr)
+        # A script's output is where its answers are read from, and would bury the table.
+        if not task.solution.is_adopted:
+            self._screen.relay(text, to_stderr)
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        explain_interruption(self._screen, f"{task.solution}, {task}", job)
 
     def show(self) -> None:
         screen, reports = self._screen, self.reports
@@ -49,24 +59,39 @@ class SeasonView(Observer):
         ]
         for report, time in zip(reports, times, strict=True):
             share = Span(bar(time / (sum(times) or 1), 8), "cyan")
-            rows.append([str(report.module.puzzle), "", *_cells(report), share])
+            rows.append([str(report.solution), "", *_cells(report), share])
         align = "<  <  <  >  < >  < >  <"
         room = screen.width - 3 - max(map(screen.measure, screen.columns(rows, align)))
         for row, report in zip(rows[1:], reports, strict=True):
-            title = report.module.title() or ""
+            title = report.solution.title() or ""
             row[1] = title if len(title) <= room else clipped(title, room - 1) + "…" * (room > 1)
         screen.print(*screen.columns(rows, align), "", *_totals(reports, sum(times)))
+        if not self._python.is_own:
+            screen.print(dim(f"  in {python_label(self._python)}"))
+        explain_times(screen, [result for report in reports for result in report.results])
         for report in reports:
             for result in report.failures:
-                explain_failure(screen, result, f"{name_of(report.module)}, ")
-        for note in (note for report in reports for note in report.notes):
+                explain_failure(screen, result, f"{report.solution}, ")
+        for note in dict.fromkeys(note for report in reports for note in report.notes):
             screen.say(note, "yellow")
+
+    def show_afterword(self, jobs: int) -> None:
+        if jobs > 1:
+            self._screen.say(f"{jobs} days ran at once, so the times are less exact.", "dim")
+        if lacking := [r.solution for r in self.reports if r.cases.lacks_input and not r.problems]:
+            like = "inputs/YYYY/dayNN.txt"
+            if lacking[0].is_adopted or lacking[0].layout.private_inputs:
+                like = f"files like {shown(lacking[0].layout.input_path(lacking[0].puzzle))}"
+            self._screen.say(
+                f"{counted(len(lacking), 'day')} had no input. Run `aoc login` (or set "
+                f"AOC_SESSION) to have inputs fetched, or paste them into {like}."
+            )
 
 
 def _cells(report: DayReport) -> list[Line]:
-    if any(result.task.case is None for result in report.results):
+    if not report.is_loadable:
         return [Span("✗ import", "red"), "", "", "", "", ""]
-    examples = [result for result in report.results if not result.task.on_input]
+    examples = [result for part in PARTS for result in report.on_examples(part)]
     passed = sum(result.status == Status.CORRECT for result in examples)
     tally: Line = dim(f"{passed}/{len(examples)}" if examples else "-")
     if any(result.failed for result in examples):
@@ -77,14 +102,16 @@ def _cells(report: DayReport) -> list[Line]:
     for part in PARTS:
         if result := report.on_input(part):
             time = Span(result.status, "red") if result.outcome.error else part_time(result)
-            cells += [_MARKS[result.status], time]
+            mark = _MARKS[Status.WRONG if result.ruled_out else result.status]
+            peak = result.outcome.peak_bytes
+            cells += [mark, [time, dim(f" {format_bytes(peak):>8}" if peak else "")]]
         else:
-            cells += ["", dim("no input" if report.lacks_input and part == 1 else "")]
+            cells += ["", dim("no input" if report.cases.lacks_input and part == 1 else "")]
     return cells
 
 
 def _on_input(report: DayReport) -> list[Result]:
-    return [result for result in report.results if result.task.on_input]
+    return [result for part in PARTS if (result := report.on_input(part))]
 
 
 def _parse_ns(report: DayReport) -> int | None:
@@ -92,14 +119,18 @@ def _parse_ns(report: DayReport) -> int | None:
 
 
 def _total_ns(report: DayReport) -> int:
-    """One parse and both parts."""
-    return (_parse_ns(report) or 0) + sum(r.outcome.part_ns or 0 for r in _on_input(report))
+    """One parse and both parts. A run that gave both counts once."""
+    outcomes = [result.outcome for result in _on_input(report)]
+    times = [outcome.part_ns or 0 for outcome in outcomes]
+    is_shared = any(outcome.is_shared for outcome in outcomes)
+    return (_parse_ns(report) or 0) + (max(times) if is_shared else sum(times))
 
 
 def _totals(reports: Sequence[DayReport], total_ns: int) -> list[Line]:
     time = f" in {format_ns(total_ns)}" if total_ns else ""
     lines: list[Line] = [bold(counted(len(reports), "day") + time)]
     results = [result for report in reports for result in report.results if result.task.case]
+    results = [r for r in results if not (r.task.case and r.task.case.is_unanswered)]
     for on_input, label in ((False, "examples"), (True, "inputs")):
         counts = Counter(result.status for result in results if result.task.on_input == on_input)
         tallies = [
@@ -107,5 +138,8 @@ def _totals(reports: Sequence[DayReport], total_ns: int) -> list[Line]:
             for status, mark in _MARKS.items()
             if counts[status]
         ]
+        recorded = [r for r in results if r.task.is_recorded and r.status == Status.CORRECT]
+        if on_input and recorded:
+            tallies.insert(1, dim(f" ({len(recorded)} as recorded)"))
         lines += [[f"  parts on {label + ':':9}", tallies]] if tallies else []
     return lines

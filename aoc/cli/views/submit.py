@@ -1,22 +1,28 @@
 """What came of a submit."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from aoc.actions.submit import Submission
 from aoc.cli.terminal.screen import Screen
-from aoc.cli.views.run import explain_drawing, explain_failure
+from aoc.cli.views.results import explain_drawing, explain_failure
 from aoc.errors import FAILED, NOT_NOW
 from aoc.site.verdicts import Verdict
 
 
-def carry_out(screen: Screen, submission: Submission) -> None:
-    """Submit, and say what came of it: the verdict in one line, and as soon as it is known."""
+@contextmanager
+def telling_notes(screen: Screen, submission: Submission) -> Iterator[None]:
+    """The notes are shown however the submit ends: one may say that a guess has left."""
     try:
-        submission.carry_out()
+        yield
     finally:
-        for note in submission.notes:
+        for note in dict.fromkeys(submission.notes):
             screen.say(note, "yellow")
+
+
+def show_verdict(screen: Screen, submission: Submission) -> None:
     for result in submission.evidence:
         if result.task.on_input and result.answer:
             explain_drawing(screen, result)
@@ -27,8 +33,10 @@ def carry_out(screen: Screen, submission: Submission) -> None:
     colour = {FAILED: "red", NOT_NOW: "yellow"}.get(submission.exit_code, "green")
     subject = f"{puzzle}, part {part}" if part else str(puzzle)
     screen.say(f"{star}{subject}: {submission.message}", f"{colour} bold")
-    for note in submission.follow_up():
-        submission.notes.append(note)
+
+
+def show_follow_up(screen: Screen, notes: list[str]) -> None:
+    for note in notes:
         screen.say(note)
 
 

@@ -1,7 +1,9 @@
 """Lifting the interpreter's limits that puzzles run into: recursion depth and long integers."""
 
+from __future__ import annotations
+
+import _thread
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,13 +13,14 @@ from typing import TypeVar
 RECURSION_LIMIT = 1_000_000
 _STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
 _C_RECURSION_UNITS = 300_000  # a level of a cached function takes up to three
-_this_thread = threading.local()
+_allowed_threads: set[int] = set()
 T = TypeVar("T")
 
 
 def lift_limits() -> None:
     sys.setrecursionlimit(RECURSION_LIMIT)
-    sys.set_int_max_str_digits(0)
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
 
 
 def on_deep_stack(function: Callable[[], T]) -> T:
@@ -25,19 +28,22 @@ def on_deep_stack(function: Callable[[], T]) -> T:
 
     def call() -> T:
         _allow_recursion_through_c()
+        lift_limits()
         return function()
 
-    depth, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
-    lift_limits()
-    try:
-        return call() if _grow_main_stack() else in_roomy_thread(call)
-    finally:
-        sys.setrecursionlimit(depth)
-        sys.set_int_max_str_digits(digits)
+    return call() if _grow_main_stack() else in_roomy_thread(call)
+
+
+def prepare_main_stack() -> None:
+    """Do the slow part of `on_deep_stack` now, for processes that will be forked from this one."""
+    if _grow_main_stack():
+        _allow_recursion_through_c()
 
 
 def in_roomy_thread(function: Callable[[], T]) -> T:
     """The portable way to a deep stack."""
+    import threading
+
     values: list[T] = []
     errors: list[BaseException] = []
 
@@ -49,7 +55,7 @@ def in_roomy_thread(function: Callable[[], T]) -> T:
             errors.append(error)
 
     usual = threading.stack_size(_STACK_BYTES)
-    thread = threading.Thread(target=call, daemon=True)
+    thread = threading.Thread(target=call)
     thread.start()
     thread.join()
     if errors:
@@ -61,7 +67,7 @@ def _grow_main_stack() -> bool:
     """Only Linux can. It is worth it, because signals and windows need the main thread."""
     if sys.version_info >= (3, 14):  # which keeps to the size that it found at start-up
         return False
-    if sys.platform == "linux" and threading.current_thread() is threading.main_thread():
+    if sys.platform == "linux":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
@@ -78,8 +84,8 @@ def _allow_recursion_through_c() -> None:
 
     Their allowance is a counter in each thread, with no setter. Py_LeaveRecursiveCall adds one.
     """
-    if (3, 12) <= sys.version_info < (3, 14) and not hasattr(_this_thread, "allowed"):
-        _this_thread.allowed = True
+    if (3, 12) <= sys.version_info < (3, 14) and _thread.get_ident() not in _allowed_threads:
+        _allowed_threads.add(_thread.get_ident())
         with suppress(ImportError, AttributeError):  # not CPython, or built without ctypes
             from ctypes import PYFUNCTYPE, pythonapi
 

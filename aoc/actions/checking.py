@@ -1,0 +1,207 @@
+"""Running a solution on its cases: the one route that every command, pytest and the API take."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from aoc.actions.cases import CaseLoader, Cases
+from aoc.actions.context import Context
+from aoc.actions.ownership import judged_by_ledger
+from aoc.actions.recall import Recall
+from aoc.errors import FAILED, AocError, worst
+from aoc.puzzles.calendar import PARTS
+from aoc.puzzles.case import Case
+from aoc.running.results import Outcome, Result, Status, Task
+from aoc.running.runner import Runner
+from aoc.storage.text import shown
+from aoc.workspace.solution import NO_PUZZLE, Solution
+
+
+class Plan(NamedTuple):
+    part: int | None = None
+    gated: bool = False
+    """Run a part on inputs only if the user's own examples for it pass."""
+    due_first: bool = False
+    """Leave until last the parts that have their star."""
+    recall: Recall | None = None
+    """Where to look for an outcome before computing it, and to keep each new one."""
+
+
+class DayReport:
+    """Filled in as the day runs, so that an interrupted run can still be shown."""
+
+    def __init__(self, solution: Solution) -> None:
+        self.solution = solution
+        self.cases = Cases()
+        self.results: list[Result] = []
+        self.notes: list[str] = []
+        self.problems: list[AocError] = []
+
+    @property
+    def failures(self) -> list[Result]:
+        return [result for result in self.results if result.failed]
+
+    @property
+    def is_loadable(self) -> bool:
+        return all(result.task.case for result in self.results)
+
+    @property
+    def exit_code(self) -> int:
+        codes = [problem.exit_code for problem in self.problems]
+        return worst([*codes, FAILED] if self.failures else codes)
+
+    def on_input(self, part: int) -> Result | None:
+        """On the day's own input, or on the one that was given in its place."""
+        for result in self.results:
+            case = result.task.case
+            if case and case is self.cases.main_input and result.task.part == part:
+                return result
+        return None
+
+    def on_examples(self, part: int) -> list[Result]:
+        """On those that have an answer for the part."""
+        results = (r for r in self.results if r.task.on_example and r.task.part == part)
+        return [result for result in results if result.task.expected is not None]
+
+    def unmet_examples(self, part: int) -> list[Result]:
+        return [result for result in self.on_examples(part) if result.status != Status.CORRECT]
+
+
+def check_day(
+    context: Context, runner: Runner, report: DayReport, loader: CaseLoader, plan: Plan
+) -> DayReport:
+    """Load the day's cases, and run them. Only a Python that does not start is raised."""
+    # The site is not asked for the input of a day that could not run on it.
+    if loader.will_fetch(report.solution.puzzle) and not _load(runner, report):
+        return report
+    return run_cases(context, runner, report, loader.load(report.solution), plan)
+
+
+def run_cases(
+    context: Context, runner: Runner, report: DayReport, cases: Cases, plan: Plan
+) -> DayReport:
+    solution = report.solution
+    report.cases = cases
+    report.notes += cases.notes
+    report.problems += cases.problems
+    try:
+        for case, parts in _schedule(context, runner, report, plan):
+            for result in _results(context, runner, report, case, parts, plan.recall):
+                report.results.append(result)
+                runner.observer.finished(result)
+            if not report.is_loadable:
+                report.results[:-1] = []  # a solution that cannot be loaded is one error
+                return report
+        if not report.results and not _load(runner, report):
+            return report
+    finally:
+        if solution in runner.fallbacks:
+            report.notes.append(runner.fallbacks[solution])
+    report.results[:] = [doubting(context, runner, each, report.results) for each in report.results]
+    report.notes += dict.fromkeys(note for each in report.results for note in notes_on(each))
+    return report
+
+
+def doubting(context: Context, runner: Runner, result: Result, others: Sequence[Result]) -> Result:
+    """The result, marked if it went wrong on a guessed example and the guess may be to blame."""
+    (solution, case, part), failure = result.task, result.outcome.failure
+    if not (case and part and case.guessed and result.went_wrong):
+        return result
+    for other in (each.outcome.failure for each in others if each.task.on_input):
+        if failure and other and failure.place and failure.place == other.place:
+            return result  # a real input fails on the same line
+    main = context.registry.find(solution.puzzle) if solution.variant else None
+    if main and next(runner.but().solve(main, case, [part])).status == Status.CORRECT:
+        return result
+    return result._replace(doubts_guess=True)
+
+
+def notes_on(result: Result) -> Iterator[str]:
+    """What may be amiss although the part did not fail."""
+    (solution, case, part), parser = result.task, result.outcome.idle_parser
+    if parser:
+        yield (
+            f"{shown(solution.path)} has `{parser}`, which nothing calls, so the parts got the "
+            "plain text. If it is the parser, rename it to `parse`."
+        )
+    if case and case.is_unanswered:
+        yield (
+            f"{shown(solution.examples_path)}, {case.label}, has no `part1` or `part2` answer, so "
+            "it checks nothing."
+        )
+    if result.task.on_input and result.task.expected and result.status == Status.UNSOLVED:
+        was, file = "recorded" if result.task.is_recorded else "accepted", solution.path.name
+        yield f"{solution.puzzle}, part {part} was {was}, but has no answer in {file}."
+
+
+def _schedule(
+    context: Context, runner: Runner, report: DayReport, plan: Plan
+) -> Iterator[tuple[Case, list[int]]]:
+    """Each case with its parts. It is lazy, because a part may wait for its examples to pass."""
+    cases, parts = report.cases, _parts(context, runner, report.solution, plan)
+    own = next((case for case in cases.inputs if case.is_own), None)
+    starred = [part for part in parts if plan.due_first and own and own.has_star(part)]
+    due = [part for part in parts if part not in starred]
+    program = runner.program(report.solution, parts[0])
+    if program and program.phase_of(1) == program.phase_of(2):
+        due, starred = list(parts), []  # one run gives both
+    examples = [] if program and program.holds_input else cases.examples
+    for turn in (due, starred):
+        for case in examples:
+            yield case, [part for part in turn if case.runs(part)]
+        unmet = [
+            part for part in turn if not all(r.task.guessed for r in report.unmet_examples(part))
+        ]
+        held = unmet if plan.gated and cases.inputs else []
+        report.notes += [f"Part {part} runs on the input once its examples pass." for part in held]
+        for case in cases.inputs:
+            yield case, [part for part in turn if case.runs(part) and part not in held]
+
+
+def _parts(context: Context, runner: Runner, solution: Solution, plan: Plan) -> tuple[int, ...]:
+    if plan.part is not None:
+        return (plan.part,)
+    if solution.puzzle == NO_PUZZLE or not context.calendar.is_last(solution.puzzle):
+        return PARTS
+    # An event's last day has one part to compute, unless the module says otherwise.
+    if solution.is_adopted or solution.entry_point or b"part2" not in _source_of(solution):
+        return (1,)
+    return PARTS if "part2" in (runner.but().load(solution).job.phases or ()) else (1,)
+
+
+def _source_of(solution: Solution) -> bytes:
+    try:
+        return solution.path.read_bytes().replace(b"\0", b"")
+    except OSError:
+        return b""
+
+
+def _results(
+    context: Context,
+    runner: Runner,
+    report: DayReport,
+    case: Case,
+    parts: list[int],
+    recall: Recall | None,
+) -> Iterator[Result]:
+    tasks = [Task(report.solution, case, part) for part in parts]
+    known = [recall.find(context, runner, task) if recall else None for task in tasks]
+    missing = [part for part, outcome in zip(parts, known, strict=True) if outcome is None]
+    computed = runner.solve(report.solution, case, missing)
+    for task, outcome in zip(tasks, known, strict=True):
+        if outcome is None:
+            result = next(computed)
+            (recall or Recall()).keep(context, runner, result, in_memory=recall is not None)
+        else:
+            result = Result(task, outcome, is_recalled=True)
+        yield judged_by_ledger(context, result, report.notes)
+        if result.task.case is None:
+            return
+
+
+def _load(runner: Runner, report: DayReport) -> bool:
+    """Import the solution. If that fails, the report gets its one error."""
+    done = runner.load(report.solution)
+    if done.failure:
+        outcome = Outcome(failure=done.failure, python=done.python, stamps=done.stamps)
+        report.results.append(Result(Task(report.solution), outcome))
+    return done.failure is None

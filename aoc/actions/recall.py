@@ -1,0 +1,115 @@
+"""Outcomes that need not be computed again, because nothing that they depend on has changed."""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+from aoc.actions.context import Context
+from aoc.errors import AocError
+from aoc.puzzles.answer import Answer
+from aoc.running.interpreter import Python
+from aoc.running.results import Outcome, Result, Task
+from aoc.running.runner import Runner
+from aoc.storage import records
+from aoc.storage.text import fingerprint
+from aoc.worker.files import stamp_of
+
+_STORED_FIELDS = (
+    "parse_ns",
+    "part_ns",
+    "load_ns",
+    "timed",
+    "is_shared",
+    "read_from",
+    "way",
+    "idle_parser",
+)
+
+
+def is_current(outcome: Outcome, apart_from: Collection[str] = ()) -> bool:
+    """Whether every file and package folder that it depends on is as it was."""
+    stamps = outcome.stamps.items()
+    return all(stamp_of(path) == stamp for path, stamp in stamps if path not in apart_from)
+
+
+class Recall:
+    """It keeps every outcome for as long as it lives, and slow answers on disk for later."""
+
+    def __init__(self) -> None:
+        self._outcomes: dict[str, Outcome] = {}
+        self._trusts_disk, self._gives_quick_ones = True, True
+
+    def forget(self) -> None:
+        """Have everything computed again."""
+        self._outcomes.clear()
+        self._trusts_disk = False
+
+    def of_slow_outcomes(self) -> "Recall":
+        """It shares our outcomes, but has quick ones computed again for what they print."""
+        other = copy(self)
+        other._gives_quick_ones = False
+        return other
+
+    def keep(self, context: Context, runner: Runner, result: Result, in_memory: bool) -> None:
+        task, outcome = result.task, result.outcome
+        # An error may come of something that has no stamp, such as a module that is missing.
+        if task.case is None or (outcome.failure and not outcome.failure.timed_out):
+            return
+        if in_memory:
+            self._outcomes[_key(runner, task)] = outcome
+        if (
+            task.case.is_own
+            and outcome.answer
+            and (outcome.is_slow or _path(context, task).exists())
+        ):
+            record = {
+                "key": _key(runner, task) if outcome.is_slow else "",
+                "answer": outcome.answer,
+                "python": outcome.python,
+                "stamps": outcome.stamps,
+                **{field: getattr(outcome, field) for field in _STORED_FIELDS},
+            }
+            with suppress(AocError, OSError):  # it only saves time
+                context.folders.prepare()
+                records.save(_path(context, task), record)
+
+    def find(self, context: Context, runner: Runner, task: Task) -> Outcome | None:
+        key = _key(runner, task)
+        outcome = self._outcomes.get(key)
+        if outcome is None and self._trusts_disk and task.case and task.case.is_own:
+            with suppress(AocError):
+                outcome = records.load_cache(_path(context, task), lambda r: _outcome_from(r, key))
+        if outcome is None or not (outcome.is_slow or self._gives_quick_ones):
+            return None
+        return outcome if is_current(outcome) else None
+
+
+def _key(runner: Runner, task: Task) -> str:
+    solution, case, part = task
+    assert case is not None
+    assert part is not None
+    program = runner.program(solution, part)
+    # A script gets the file's very bytes, which can change while the text does not.
+    raw = stamp_of(str(case.path)) if case.path and solution.is_adopted else None
+    python = runner.interpreter.path
+    facts = [program, case.text, raw, case.params, case.guessed, part, python, stamp_of(python)]
+    return fingerprint(json.dumps(facts, default=repr))
+
+
+def _path(context: Context, task: Task) -> Path:
+    name = fingerprint(ascii([str(task.solution.path), task.solution.puzzle, task.part]))
+    return context.folders.ours / "slow-answers" / f"{name[:32]}.json"
+
+
+def _outcome_from(record: dict[str, Any], key: str) -> Outcome | None:
+    if record["key"] != key:
+        return None
+    return Outcome(
+        answer=Answer(records.expect(record["answer"][0], str), record["answer"][1]),
+        python=Python(*record["python"]),
+        stamps=records.expect(record["stamps"], dict),
+        **{field: record[field] for field in _STORED_FIELDS},
+    )

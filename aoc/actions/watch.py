@@ -1,0 +1,212 @@
+"""`aoc watch`: what runs after a save, which files count, and what may be sent."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aoc.actions.cases import CaseLoader, Cases, Wanted
+from aoc.actions.checking import DayReport, Plan, check_day
+from aoc.actions.context import Context
+from aoc.actions.recall import Recall
+from aoc.actions.saves import Save, Saves
+from aoc.errors import AocError, SetupError
+from aoc.puzzles.case import Case
+from aoc.running.job import Job
+from aoc.running.process import Workers
+from aoc.running.results import Result, Task
+from aoc.running.runner import Observer, Runner, RunOptions
+from aoc.worker.files import stamp_of
+from aoc.workspace.examples import read_examples
+from aoc.workspace.settings import FILE_NAME
+from aoc.workspace.solution import NO_PUZZLE, Solution
+
+if TYPE_CHECKING:
+    from aoc.actions.submit import Submission
+
+
+class Reuse(Enum):
+    """Which outcomes a run takes from earlier ones, if nothing that they depend on has changed."""
+
+    NONE = auto()
+    SLOW = auto()
+    ALL = auto()
+
+
+class Watch:
+    def __init__(
+        self,
+        context: Context,
+        workers: Workers,
+        solution: Solution,
+        wanted: Wanted,
+        part: int | None,
+        options: RunOptions,
+    ) -> None:
+        self.context, self.solution, self.part = context, solution, part
+        self.only_examples = not (wanted.own or wanted.given)
+        self.report = DayReport(solution)
+        self._workers, self._options, self._wanted = workers, options, wanted
+        self._saves, self._recall = Saves(), Recall()
+
+    def fetch(self) -> Cases:
+        """Bring the input if it is missing. Reruns never ask the site."""
+        wanted = Wanted(examples=False, own=self._wanted.own, shrunk=False)
+        return CaseLoader(self.context, wanted).load(self.solution)
+
+    def toggle_examples(self) -> None:
+        self.only_examples = not self.only_examples
+        if not self.only_examples:
+            own = not self._wanted.given and self.solution.puzzle != NO_PUZZLE
+            self._wanted = self._wanted._replace(own=own, shrunk=own, example=None)
+
+    def run(self, observer: Observer, reuse: Reuse) -> None:
+        """Fill a new `report`. The observer may cancel it."""
+        self.report = DayReport(self.solution)
+        wanted = self._wanted._replace(may_fetch=False)
+        if self.only_examples:
+            wanted = wanted._replace(examples=True, own=False, shrunk=False, given=())
+        if reuse == Reuse.NONE:
+            self._recall.forget()
+        self._saves.clear()
+        self.take_stock()
+        try:
+            self._look_again()
+            recall = self._recall if reuse == Reuse.ALL else self._recall.of_slow_outcomes()
+            plan = Plan(self.part, gated=True, due_first=True, recall=recall)
+            loader = CaseLoader(self.context, wanted)
+            check_day(self.context, self._runner(observer), self.report, loader, plan)
+        except AocError as error:
+            self.report.problems.append(error)
+        self._follow_what_is_missing()
+
+    def news(self, at_once: bool = False) -> list[Save]:
+        return self._saves.news(at_once)
+
+    def take_stock(self) -> None:
+        """Count the day's own files as seen, whoever wrote them."""
+        for path in self._data_files():
+            self._saves.follow(path)
+        for file in self.solution.paths:
+            self._saves.follow_from(str(file), stamp_of(str(file)))
+        puzzle, store = self.solution.puzzle, self.context.store
+        if store and puzzle != NO_PUZZLE:
+            folder = str(store.layout.named_input_folders(puzzle)[0])
+            self._saves.follow_listing(folder, lambda: store.named_paths(puzzle))
+
+    def is_code(self, save: Save) -> bool:
+        """False for the input, the answers and the examples, which a submit itself may write."""
+        return save.path not in self._data_files() and not os.path.isdir(save.path)
+
+    def has_due_answer(self) -> bool:
+        """Whether the run so far has dealt with the part that `s` would send."""
+        own = self.report.cases.main_input
+        due = self.part or (2 if own and own.has_star(1) else 1)
+        return self.report.on_input(due) is not None
+
+    def is_starred(self, task: Task) -> bool:
+        own = self.report.cases.main_input
+        return bool(own and task.part and own.has_star(task.part))
+
+    def submission(
+        self,
+        observer: Observer,
+        confirm: Callable[[list[Result]], bool],
+        countdown: Callable[[float], None],
+        last_chance: Callable[[], None],
+    ) -> "Submission":
+        """What is on the screen is not computed again, unless a file of its run has changed."""
+        # Here and not above: the site's libraries would hold up the first run.
+        from aoc.actions.answering import Checks
+        from aoc.actions.submit import Order, Submission
+
+        if self._wanted.given:
+            raise SetupError(
+                "Not sent: this watch is on --input, and only your own input's answers count.",
+                "Use `aoc submit`, or watch without --input.",
+            )
+        self.context = self.context.renewed()  # the user may have logged in since
+        solution, checks = self.solution, Checks(recall=self._recall, confirm=confirm)
+        order = Order(
+            solution.puzzle, self.part, None, solution.variant, checks, countdown, last_chance
+        )
+        return Submission(self.context, lambda: self._runner(observer), order)
+
+    def guessed_examples(self) -> list[Case]:
+        return [case for case in read_examples(self.solution.examples_path) if case.guessed]
+
+    def _look_again(self) -> None:
+        """The settings may have changed, and a second part's file may have come."""
+        self.context = self.context.renewed()
+        if not self.solution.is_loose:
+            found = self.context.registry.find(self.solution.puzzle, self.solution.variant)
+            self.solution = self.report.solution = found or self.solution
+        self.take_stock()
+
+    def _runner(self, observer: Observer) -> Runner:
+        context, following = self.context, _Following(observer, self._saves)
+        return Runner(self._workers, context.interpreter, context.folder, following, self._options)
+
+    def _data_files(self) -> list[str]:
+        puzzle, layout = self.solution.puzzle, self.solution.layout
+        paths = [layout.root / FILE_NAME]
+        paths += [Path(word).absolute() for word in self._wanted.given if isinstance(word, str)]
+        if puzzle != NO_PUZZLE:
+            paths += [self.solution.examples_path, layout.input_path(puzzle)]
+            paths += [layout.answers_path(puzzle)]
+            with suppress(AocError):
+                store = self.context.store
+                for named in store.named_paths(puzzle).values() if store else []:
+                    paths += [named, named.with_suffix(".toml")]
+        return list(map(str, paths))
+
+    def _follow_what_is_missing(self) -> None:
+        """After a failed import, a new module or a newly installed package is worth a rerun."""
+        for result in self.report.results:
+            failure = result.outcome.failure
+            if failure and failure.type in ("ModuleNotFoundError", "ImportError"):
+                root = self.solution.layout.root
+                near = [f for f in self.solution.path.parents if f.is_relative_to(root)]
+                for folder in (*near, *(path.parent for path in root.glob("[!.]*/*.py"))):
+                    self._saves.follow_listing(str(folder), _modules_in(folder))
+                for path, stamp in result.outcome.stamps.items():
+                    self._saves.follow_from(path, stamp)
+        for file in self.solution.layout.new_solution_files(self.solution.puzzle).values():
+            if self.solution.is_adopted and not self.solution.is_loose and not file.exists():
+                self._saves.follow(str(file))
+
+
+def _modules_in(folder: Path) -> Callable[[], object]:
+    return lambda: sorted(folder.glob("[!.]*.py"))
+
+
+class _Following(Observer):
+    """Has every file that a run uses followed from the moment that it is read."""
+
+    def __init__(self, observer: Observer, saves: Saves) -> None:
+        self._observer, self._saves = observer, saves
+
+    def running(self, task: Task, job: Job | None) -> None:
+        if job:
+            self.ended(task, job)
+        self._observer.running(task, job)
+
+    def ended(self, task: Task, job: Job) -> None:
+        for path in job.written:
+            self._saves.ignore(path)
+        for path, stamp in job.used.items():
+            self._saves.follow_from(path, stamp)
+
+    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        self._observer.printed(task, text, to_stderr)
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        self._observer.interrupted(task, job)
+
+    def finished(self, result: Result) -> None:
+        for path, stamp in result.outcome.stamps.items() if result.is_recalled else []:
+            if not os.path.isdir(path):
+                self._saves.follow_from(path, stamp)
+        self._observer.finished(result)

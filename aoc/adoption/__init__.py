@@ -1,0 +1,1 @@
+"""Working out the settings of an existing repository."""

@@ -1,0 +1,188 @@
+"""A solution as pytest tests, and under --benchmark-only as benchmarks."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from subprocess import DEVNULL
+from typing import Any, NoReturn
+
+import pytest
+
+from aoc.actions.cases import CaseLoader, Cases, Wanted
+from aoc.actions.checking import doubting
+from aoc.actions.context import Context
+from aoc.bench.sampling import cases_to_time, sample
+from aoc.errors import AocError
+from aoc.puzzles.case import Case
+from aoc.puzzles.clock import Clock
+from aoc.running.process import Workers
+from aoc.running.results import Result, Status, Task
+from aoc.running.runner import Observer, Runner
+from aoc.storage.harmless import defused
+from aoc.workspace.layout import workspace_root
+from aoc.workspace.solution import Solution
+
+_WANTED = Wanted(named=True, may_fetch=False)
+
+
+class _Session:
+    """What the tests of one pytest run share: their workers, and a context for each workspace."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.workers = Workers(stdin=DEVNULL)
+        self._folder = config.invocation_params.dir
+        self._contexts: dict[Path, Context] = {}
+        config.add_cleanup(self.workers.close)
+
+    def context(self, folder: Path) -> Context | None:
+        root = workspace_root(folder)
+        if root and root not in self._contexts:
+            self._contexts[root] = Context(self._folder, dict(os.environ), Clock(), root=root)
+        return self._contexts[root] if root else None
+
+
+_SESSION = pytest.StashKey[_Session]()
+
+
+def _session(config: pytest.Config) -> _Session:
+    if _SESSION not in config.stash:
+        config.stash[_SESSION] = _Session(config)
+    return config.stash[_SESSION]
+
+
+def solution_files(config: pytest.Config) -> list[Path]:
+    try:
+        context = _session(config).context(config.rootpath)
+        registry = context.registry if context else None
+    except AocError as error:
+        raise pytest.UsageError(str(error)) from None
+    solutions = [s for p in registry.puzzles for s in registry.solutions(p)] if registry else []
+    return [path for solution in solutions for path in solution.paths]
+
+
+def collector_for(path: Path, parent: pytest.Collector) -> "SolutionFile | None":
+    try:
+        context = _session(parent.config).context(path.parent)
+        solution = context.registry.at(path) if context else None
+    except AocError as error:
+        raise pytest.UsageError(str(error)) from None
+    if context is None or solution is None:
+        return None
+    return SolutionFile.from_parent(parent, path=path, context=context, solution=solution)
+
+
+class SolutionFile(pytest.File):
+    def __init__(self, *, context: Context, solution: Solution, **options: Any) -> None:
+        super().__init__(**options)
+        self._context, self._solution = context, solution
+
+    @cached_property
+    def _runner(self) -> Runner:
+        context, workers = self._context, _session(self.config).workers
+        return Runner(workers, context.interpreter, context.folder, _Captured())
+
+    def collect(self) -> Iterator[pytest.Item]:
+        solution = self._solution
+        cases = CaseLoader(self._context, _WANTED).load(solution)
+        parts = [n for n, file in enumerate(solution.files, 1) if file and file.samefile(self.path)]
+        # As failing tests: an error in collection would stop every other day's tests.
+        for number, problem in enumerate(cases.problems, start=1):
+            yield self._item(f"files{number}", _failing(str(problem)))
+        checks = [
+            (case, part)
+            for case in (*cases.examples, *cases.inputs)
+            for part in parts
+            # A shrunk input with no answer is one that must not make the part fail.
+            if part in case.expected or case.only_part == part
+        ]
+        yield from (self._check(cases, case, part) for case, part in checks)
+        if not checks:
+            yield self._item("import", self._load)
+        if self.config.getoption("benchmark_only", False):
+            yield from self._benchmarks(cases, parts)
+
+    def _item(self, suffix: str, function: Callable[..., None]) -> pytest.Function:
+        puzzle, variant = self._solution.puzzle, self._solution.variant
+        name = f"{puzzle.year}-{puzzle.stem}{f'_{variant}' if variant else ''}-{suffix}"
+        return _SolutionFunction.from_parent(self, name=name, callobj=function)
+
+    def _load(self) -> None:
+        if failure := self._runner.load(self._solution).failure:
+            _fail(failure.text)
+
+    def _check(self, cases: Cases, case: Case, part: int) -> pytest.Function:
+        def check() -> None:
+            runner, solution = self._runner, self._solution
+            result = next(runner.solve(solution, case, [part]))
+            on_input = []
+            if result.failed and case.guessed and result.outcome.failure and cases.main_input:
+                on_input = list(runner.but().solve(solution, cases.main_input, [part]))
+            _require_right(doubting(self._context, runner, result, on_input))
+
+        label = case.label.replace(" ", "" if case.is_example else "_")
+        return self._item(f"{label}-part{part}", check)
+
+    def _benchmarks(self, cases: Cases, parts: list[int]) -> Iterator[pytest.Function]:
+        timed = [cases.main_input] if cases.main_input else cases.examples
+        for phase, task in cases_to_time(self._runner, self._solution, timed, parts).items():
+            yield self._benchmark(phase, task)
+
+    def _benchmark(self, phase: str, task: Task) -> pytest.Function:
+        """The worker takes the samples, and pytest-benchmark gets them from a timer of ours."""
+        readings: list[float] = []
+
+        def measure(benchmark: Any) -> None:
+            assert task.case is not None
+            budget = float(self.config.getoption("benchmark_max_time"))
+            rounds = self.config.getoption("benchmark_min_rounds")
+            samples, results = sample(self._runner.but(), task, phase, budget, rounds)
+            for result in results:
+                _require_right(result)
+            if not samples:
+                pytest.skip(f"it has no {phase}")
+            benchmark.group = f"{self._solution.puzzle}: {phase}"
+            benchmark.extra_info.update(
+                variant=self._solution.variant, phase=phase, case=task.case.label
+            )
+            readings[:] = [reading for ns in samples for reading in (ns / 1e9, 0)]
+            benchmark.pedantic(lambda: None, rounds=len(samples))
+
+        item = self._item(phase, measure)
+        item.add_marker(pytest.mark.benchmark(timer=lambda: readings.pop() if readings else 0))
+        return item
+
+
+class _SolutionFunction(pytest.Function):
+    def reportinfo(self) -> tuple[Any, int, str]:
+        return self.path, 0, self.name  # the user's file, not this one
+
+    def repr_failure(self, excinfo: Any) -> Any:  # type: ignore[override]
+        if isinstance(excinfo.value, AocError):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo)
+
+
+class _Captured(Observer):
+    """Passes a solution's output on to where pytest captures a test's."""
+
+    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        (sys.stderr if to_stderr else sys.stdout).write(text)
+
+
+def _require_right(result: Result) -> None:
+    if result.failed:
+        _fail("\n".join([result.fault(), *result.hints()]))
+    if result.status == Status.TIMEOUT:
+        pytest.skip(result.fault())
+    if result.status == Status.UNSOLVED:
+        pytest.skip(f"part {result.task.part} is not solved yet")
+
+
+def _failing(message: str) -> Callable[[], None]:
+    return lambda: _fail(message)
+
+
+def _fail(message: str) -> NoReturn:
+    pytest.fail("\n".join(map(defused, message.split("\n"))), pytrace=False)

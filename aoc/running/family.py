@@ -1,0 +1,62 @@
+"""A job's process with all that it started: how much memory they hold, and ending them."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+_SHARE_OF_FREE_MEMORY = 0.75
+
+
+def memory_of(pid: int) -> int:
+    """In bytes. Pages that forked children share are counted once, where the system can tell."""
+    members = _members(pid)
+    total = 0
+    for member in members:
+        with suppress(psutil.Error):
+            if len(members) > 1 and sys.platform == "linux":
+                total += member.memory_full_info().pss
+            else:
+                total += member.memory_info().rss
+    return total
+
+
+def safe_limit(held: int) -> int:
+    """How much a job that has `held` may hold before the machine, or its container, runs short."""
+    free = min([psutil.virtual_memory().available, *_free_in_control_groups()])
+    return int((free + held) * _SHARE_OF_FREE_MEMORY)
+
+
+def kill(pid: int) -> None:
+    members = _members(pid)  # listed first, as some may have left the group
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+    for member in members:
+        with suppress(psutil.Error):
+            member.kill()
+
+
+def _members(pid: int) -> list[psutil.Process]:
+    try:
+        head = psutil.Process(pid)
+        return [head, *head.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def _free_in_control_groups() -> list[int]:
+    """What a container's limit leaves, by the files of either version of Linux's control groups."""
+    free = []
+    for limit, statistics, used in (
+        ("memory.max", "memory.stat", "anon"),
+        ("memory/memory.limit_in_bytes", "memory/memory.stat", "total_rss"),
+    ):
+        with suppress(OSError, ValueError):  # there is none, or it says "max"
+            words = Path("/sys/fs/cgroup", statistics).read_text().split()
+            held = int(words[words.index(used) + 1])
+            free.append(int(Path("/sys/fs/cgroup", limit).read_text()) - held)
+    return free

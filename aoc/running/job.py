@@ -1,0 +1,195 @@
+"""One job in a worker, followed from its start to its end and held to its limits."""
+
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from aoc.running.connection import PRINTED, STDERR, Connection
+from aoc.worker.wire import Message
+
+_TICK = 0.02
+_GRACE = 1.0
+_QUICK = 0.1
+"""A job that ends within this many seconds is never looked at from outside."""
+_MOST_PRINTED = 32 * 1024 * 1024
+_STACK_LINE = re.compile(r'\s*File "(.+)", line ([0-9]+) in ')
+TIME, MEMORY, CRASH = "time", "memory", "crash"
+
+
+class Limits(NamedTuple):
+    seconds: float | None = None
+    bytes: int | None = None
+    """Without one, a job is stopped before the machine runs short."""
+    measures_memory: bool = False
+    """Whether even a quick job's children are to be measured."""
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+class Job:
+    """Its attributes say how it is going, and after `follow` how it ended."""
+
+    def __init__(self, connection: Connection, limits: Limits) -> None:
+        self._connection, self.limits = connection, limits
+        self.reply: Message | None = None
+        self.stopped_by: str | None = None
+        """TIME, MEMORY or CRASH, if there is no reply or it does not count."""
+        self.status: int | None = None
+        self.phases: list[str] | None = None
+        """The solution's, once it is loaded."""
+        self.progress: list[Message] = []
+        self.used: dict[str, str | None] = {}
+        """The stamps of the user's files, as they were when it read them."""
+        self.written: set[str] = set()
+        self.place: Place | None = None
+        self.is_paused = self.has_read_input = False
+        self.bytes = self.peak_bytes = 0
+        self.has_printed_too_much = False
+        self._printed: list[str] = []
+        self._printed_size = 0
+        self._pid: int | None = None
+        self._marks = 0
+        self._is_exact = False
+        self._started = self._last_sign = self._last_look = time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def printed(self) -> str:
+        """The standard output of a solution that prints its answers."""
+        return "".join(self._printed)
+
+    def follow(self, on_tick: Callable[[], None], on_output: Callable[[str, bool], None]) -> None:
+        """Return when its process is gone. Either callback may raise, which ends the job too."""
+        try:
+            while not self._is_over():
+                self._take(on_output)
+                if self.reply is None and self.status is None:
+                    self.stopped_by = self._broken_limit()
+                    if self.stopped_by:
+                        return self._stop(on_output, locate=True)
+                    on_tick()
+        except BaseException as error:
+            self._stop(lambda *_: None, locate=isinstance(error, KeyboardInterrupt))
+            raise
+        if self.reply is None:
+            self.stopped_by = CRASH
+        else:
+            self.peak_bytes = max(self.peak_bytes, self.reply["peak_bytes"] or 0)
+            # It can outgrow its limit and end between two looks.
+            if self.limits.bytes and self.peak_bytes > self.limits.bytes:
+                self.stopped_by = MEMORY
+        return None
+
+    def _is_over(self) -> bool:
+        # All three outputs get a mark, and what comes before the marks belongs to this job.
+        return self.status is not None and self._marks >= 3
+
+    def _take(self, on_output: Callable[[str, bool], None]) -> None:
+        event = self._connection.next_event(_TICK)
+        if event is None:
+            if self._connection.process.poll() is not None:
+                self._worker_died()
+            return
+        match event["message"]:
+            case "output":
+                if event["stream"] == PRINTED:
+                    self._keep(event["text"])
+                on_output(event["text"], event["stream"] == STDERR)
+            case "flushed":
+                self._marks += 1
+            case "started":
+                self._pid = event["pid"]
+            case "loaded":
+                self.phases, self._last_sign = event["phases"], time.monotonic()
+            case "progress":
+                self.progress.append(event)
+                self._last_sign = time.monotonic()
+            case "used":
+                self.used.setdefault(event["path"], event["stamp"])
+            case "read":
+                self.has_read_input = True
+            case "wrote":
+                self.written.add(event["path"])
+            case "at" if not self._is_exact:
+                self.place = Place(event["file"], event["line"])
+            case "stack" if not self._is_exact:
+                self._locate(event["line"])
+            case "paused":
+                self.is_paused = True
+            case "done":
+                self.reply = event
+            case "ended":
+                self.status = event["status"]
+
+    def _keep(self, text: str) -> None:
+        self._printed_size += len(text)
+        self.has_printed_too_much = self._printed_size > _MOST_PRINTED
+        if not self.has_printed_too_much:
+            self._printed.append(text)
+
+    def _locate(self, stack_line: str) -> None:
+        """The dump has the innermost frame first, and escapes what is not ASCII."""
+        if frame := _STACK_LINE.match(stack_line):
+            for file in self.used:
+                if file.encode("ascii", "backslashreplace").decode() == frame[1]:
+                    self.place, self._is_exact = Place(file, int(frame[2])), True
+
+    def _broken_limit(self) -> str | None:
+        now = time.monotonic()
+        seconds = None if self.is_paused else self.limits.seconds
+        if seconds and now - self._last_sign > seconds:
+            return TIME
+        first_look = 0 if self.limits.measures_memory else _QUICK
+        # A look takes a millisecond or more, so they grow rarer as the job goes on.
+        gap = min(0.1, max(_TICK / 2, self.seconds / 20))
+        if self._pid is None or self.seconds < first_look or now - self._last_look < gap:
+            return None
+
+        from aoc.running import family
+
+        self.bytes = family.memory_of(self._pid)
+        self.peak_bytes, self._last_look = max(self.peak_bytes, self.bytes), time.monotonic()
+        return MEMORY if self.bytes > (self.limits.bytes or family.safe_limit(self.bytes)) else None
+
+    def _stop(self, on_output: Callable[[str, bool], None], locate: bool) -> None:
+        """End its processes and leave the worker ready for the next job, or else end that too."""
+        from aoc.running import family
+
+        def wait(seconds: float, until: Callable[[], object]) -> None:
+            deadline = time.monotonic() + seconds
+            while not (until() or self._is_over()) and time.monotonic() < deadline:
+                self._take(on_output)
+
+        try:
+            wait(_GRACE, lambda: self._pid)
+            if locate and self._pid and self.status is None and sys.platform != "win32":
+                with suppress(OSError):
+                    os.kill(self._pid, signal.SIGUSR2)
+                wait(0.2, lambda: self._is_exact)
+        finally:
+            try:
+                if self._pid and self.status is None:
+                    family.kill(self._pid)
+                wait(5 * _GRACE, lambda: not self._pid)
+            finally:
+                if not self._is_over():
+                    self._connection.close()
+
+    def _worker_died(self) -> None:
+        from aoc.running import family
+
+        if self._pid:
+            family.kill(self._pid)
+        self.status, self._marks = self._connection.process.returncode, 3
+        self._connection.close()

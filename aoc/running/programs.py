@@ -1,0 +1,143 @@
+"""Describing a solution's files to a worker. The kinds of solution part ways here."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.puzzles.calendar import PARTS
+from aoc.puzzles.case import Case
+from aoc.worker.programs import BOTH
+from aoc.worker.wire import Message
+from aoc.workspace.habits import SCRIPT, Habits
+from aoc.workspace.patterns import Pattern
+from aoc.workspace.solution import NO_PUZZLE, Solution
+
+
+class Program(NamedTuple):
+    """One file of a solution, or an aocd plugin's function."""
+
+    fields: Message
+    """What the worker is told."""
+    parts: tuple[int, ...]
+    habits: Habits = Habits()
+
+    @property
+    def is_script(self) -> bool:
+        return bool(self.fields["kind"] == "script")
+
+    @property
+    def prints_answers(self) -> bool:
+        """Whether its answers may be in its output."""
+        return bool(self.fields["prints_answers"])
+
+    @property
+    def may_open_input(self) -> bool:
+        return "input_paths" in self.fields
+
+    @property
+    def holds_input(self) -> bool:
+        return self.habits.input_as == "inline"
+
+    def phase_of(self, part: int) -> str:
+        is_own = f"part{part}" in self.fields["phases"]
+        return f"part{part}" if is_own or BOTH not in self.fields["phases"] else BOTH
+
+
+def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
+    """What solves the part, if anything does. `folder` is the one that the user stands in."""
+    file, layout = solution.file_for(part), solution.layout
+    common: Message = {
+        "path": file and str(file),
+        "puzzle": solution.puzzle,
+        "package": None,
+        "folder": str(folder),
+        "first_on_path": [],
+        "last_on_path": [],
+        "prints_answers": False,
+    }
+    if solution.entry_point:
+        fields = {
+            "kind": "plugin",
+            "module": solution.entry_point,
+            "phases": [BOTH],
+            # aocd's runner leaves the input in the current folder too.
+            "input_paths": [str(folder / "input.txt")],
+            "guesses_input_path": False,
+            "folders_above": [],
+        }
+        return Program(common | fields, PARTS)
+    if file is None:
+        return None
+    if solution.is_adopted or layout.package is None:
+        return _adopted(solution, file, common)
+    fields = {
+        "kind": "day",
+        "module": f"{layout.package.name}.{file.parent.name}.{file.stem}",
+        "package": [layout.package.name, str(layout.package.folder)],
+        # Last, so that a random.py there hides nothing. A plugin's neighbours are not its own.
+        "last_on_path": [] if solution.plugin else [str(layout.root)],
+        "phases": ["part1", "part2"],
+    }
+    return Program(common | fields, PARTS)
+
+
+def bytes_for(case: Case, solution: Solution) -> Path | bytes:
+    """What a program that opens its input is to find: the case's own file, if that will do."""
+    if case.path is not None and _read(case.path, 0, 2) not in (None, b"\xff\xfe", b"\xfe\xff"):
+        return case.path
+    # Some scripts fail on a final newline and some without, so it ends as their own input does.
+    ending = _read(solution.layout.input_path(solution.puzzle), -1, 1)
+    return case.text.encode() + (b"\n" if ending in (None, b"\n") else b"")
+
+
+def _adopted(solution: Solution, file: Path, common: Message) -> Program:
+    from aoc.workspace.shape import habits_of
+
+    layout, puzzle, parts = solution.layout, solution.puzzle, solution.parts_in(file)
+    stated = Habits() if solution.is_loose else layout.settings.habits(puzzle)
+    habits = habits_of(file, parts, stated)
+    root = layout.root if file.is_relative_to(layout.root) else file.parent
+    above = [folder for folder in file.parents[1:] if folder.is_relative_to(root)]
+
+    def filled(patterns: Sequence[Pattern]) -> list[str]:
+        return [os.path.normpath(each.path(layout.root, puzzle, parts[0])) for each in patterns]
+
+    names = {"parse": habits.parse, "part1": habits.part1, "part2": habits.part2, BOTH: habits.both}
+    calls = {phase: name for phase, name in names.items() if name}
+    whole = BOTH if len(parts) > 1 else f"part{parts[0]}"
+    input_paths = [] if puzzle == NO_PUZZLE else layout.usual_input_paths(puzzle)
+    has_input_setting = any(
+        scope.inputs for scope in layout.settings.scopes if scope.covers(puzzle)
+    )
+    fields = {
+        "kind": habits.kind,
+        "module": ".".join(file.relative_to(root).with_suffix("").parts),
+        "folder": filled([habits.folder])[0] if habits.folder else str(file.parent),
+        "first_on_path": [str(file.parent), *filled(habits.import_path or ())],
+        "last_on_path": list(map(str, above)),
+        "folders_above": list(map(str, [file.parent, *above])),
+        "prints_answers": True,
+        "phases": [whole] if habits.kind == SCRIPT else list(calls),
+        "input_paths": list(map(str, input_paths)),
+        "guesses_input_path": solution.is_loose or not has_input_setting,
+        "input_as": habits.input_as,
+        "arguments": [
+            "{input}".join(
+                Pattern(piece).filled(puzzle, parts[0]) for piece in word.split("{input}")
+            )
+            for word in habits.arguments or (["{input}"] if habits.input_as == "argument" else [])
+        ],
+        "class_name": habits.class_name,
+        "calls": calls,
+    }
+    return Program(common | fields, parts, habits)
+
+
+def _read(path: Path, offset: int, size: int) -> bytes | None:
+    try:
+        with path.open("rb") as stream:
+            stream.seek(offset, os.SEEK_END if offset < 0 else os.SEEK_SET)
+            return stream.read(size)
+    except OSError:
+        return None

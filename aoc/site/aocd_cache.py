@@ -1,0 +1,28 @@
+"""What aocd's cache knows of a text: whose input it is, and which answers the site accepted."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from aoc.errors import SetupError
+from aoc.puzzles.calendar import Puzzle
+from aoc.site.account import Account
+from aoc.site.folders import Folders
+from aoc.storage.text import read_file
+
+
+def owners_of(text: str, puzzle: Puzzle, folders: Folders) -> list[Account]:
+    """The accounts whose cached input is `text`."""
+    paths = sorted(folders.data.glob(f"*/{puzzle.year}_{puzzle.day:02}_input.txt"))
+    return [Account(path.parent.name, folders) for path in paths if _content(path) == text]
+
+
+def accepted_answers(account: Account, puzzle: Puzzle) -> dict[int, str]:
+    stem = account.folders.data / account.aocd_id / f"{puzzle.year}_{puzzle.day:02}"
+    answers = {part: _content(Path(f"{stem}{'ab'[part - 1]}_answer.txt")) for part in (1, 2)}
+    return {part: answer.strip() for part, answer in answers.items() if answer.strip()}
+
+
+def _content(path: Path) -> str:
+    with suppress(SetupError):
+        return read_file(path)
+    return ""

@@ -1,0 +1,127 @@
+"""A stand-in for aocd, which gives the case's text with no request and never sends a guess."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from importlib.machinery import PathFinder
+from types import ModuleType
+from typing import Any
+
+from .answers import text_of
+from .programs import Program
+
+_PARTS = {"a": 1, "1": 1, "b": 2, "2": 2}
+_SUBMODULES = {
+    "aocd.get": ("get_data",),
+    "aocd.post": ("submit",),
+    "aocd.models": ("Puzzle",),
+}
+
+
+def stand_in(program: Program) -> None:
+    """Have `import aocd` give the stand-in, whether or not aocd is installed."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "aocd"]:
+        del sys.modules[name]
+    for name in ("aocd", *_SUBMODULES):
+        program.importer.stand_ins[name] = _maker(name, program)
+
+
+def _maker(name: str, program: Program) -> Callable[[], ModuleType]:
+    def make() -> ModuleType:
+        module, aocd = ModuleType(name), _Aocd(program)
+
+        def attribute(key: str) -> object:
+            if key.startswith("_"):
+                raise AttributeError(key)
+            if name == "aocd" and f"aocd.{key}" in _SUBMODULES:
+                return __import__(f"aocd.{key}", fromlist=["*"])
+            if not hasattr(_Aocd, key):
+                raise AttributeError(f"`{name}.{key}` is not there while aoc runs a solution")
+            return getattr(aocd, key)
+
+        vars(module)["__getattr__"] = attribute
+        if name == "aocd":  # its other modules are the real ones, if it is installed
+            real = PathFinder.find_spec("aocd")
+            module.__path__ = [os.path.dirname(real.origin)] if real and real.origin else []
+        return module
+
+    return make
+
+
+class _Aocd:
+    """Each public attribute is one of aocd's names."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+
+    @property
+    def data(self) -> str:
+        self._program.note_input_read()
+        return self._program.case["text"]  # type: ignore[no-any-return]
+
+    @property
+    def lines(self) -> list[str]:
+        return self.data.splitlines()
+
+    @property
+    def numbers(self) -> object:
+        import re
+
+        rows = [[int(word) for word in re.findall(r"-?\d+", line)] for line in self.lines]
+        rows = [row for row in rows if row]
+        if all(len(row) == 1 for row in rows):
+            return [number for [number] in rows]
+        return rows[0] if len(rows) == 1 else rows
+
+    @property
+    def puzzle(self) -> _Puzzle:
+        return _Puzzle(self, *self._program.fields["puzzle"])
+
+    def Puzzle(self, year: int, day: int, user: object = None) -> _Puzzle:  # noqa: N802
+        return _Puzzle(self, year, day)
+
+    def get_data(
+        self, session: object = None, day: Any = None, year: Any = None, block: bool = False
+    ) -> str:
+        ours = self._program.fields["puzzle"]
+        if all(ours) and [int(year or ours[0]), int(day or ours[1])] != ours:
+            raise LookupError(
+                f"This is {ours[0]} day {ours[1]}, but aocd was asked for "
+                f"{year or ours[0]} day {day or ours[1]}."
+            )
+        return self.data
+
+    def submit(self, answer: object, part: object = None, *_: object, **__: object) -> None:
+        if answer is not None:
+            self._program.submitted.append((_PARTS.get(str(part).lower()), text_of(answer)))
+
+
+class _Puzzle:
+    """A puzzle that has no star yet and no examples, so that a solution does all its work."""
+
+    answered_a = answered_b = False
+    examples = ()
+    title = ""
+
+    def __init__(self, aocd: _Aocd, year: int, day: int) -> None:
+        vars(self).update(_aocd=aocd, year=year, day=day)
+
+    @property
+    def input_data(self) -> str:
+        return self._aocd.get_data(day=self.day, year=self.year)  # type: ignore[no-any-return]
+
+    def answered(self, _part: object) -> bool:
+        return False
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"aocd's `Puzzle.{name}` is not there while aoc runs a solution")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "answers":
+            self.answer_a, self.answer_b = value
+            return
+        if name in ("answer_a", "answer_b"):
+            self._aocd.submit(value, name[-1])
+        vars(self)[name] = value

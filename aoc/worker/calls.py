@@ -1,0 +1,131 @@
+"""Functions and classes under the names that their owner gave them, and aocd's plugins."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from functools import reduce
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from .answers import NotAnAnswer
+from .programs import BOTH, ProtocolError
+from .redirect import Redirected
+from .signatures import accepts, with_params
+
+
+class Calls(Redirected):
+    """The program's `calls` name a function or a method for each phase that it has."""
+
+    module: ModuleType | None = None
+
+    def load(self) -> None:
+        if not os.path.exists(self.fields["path"]):
+            raise ProtocolError("is gone.")
+        if self.module is not None:
+            self.rewind_stdin()
+        sys.argv = [self.fields["path"]]
+        self.module = self._owner = self._imported()
+        self._class = self._named(self.fields["class_name"]) if self.fields["class_name"] else None
+        for name in self.fields["calls"].values():
+            self._named(name, self._class)
+
+    def phases(self) -> list[str]:
+        return list(dict.fromkeys([*(["parse"] if self._class else []), *self.fields["calls"]]))
+
+    def step(self, phase: str) -> Callable[[Any], object] | None:
+        if phase == "parse" and self._class:
+            return self._build
+        name = self.fields["calls"].get(phase)
+        if not name:
+            return None
+        function = with_params(getattr(self._owner, name), self.case["params"])
+        if accepts(function, 1) or accepts(function, 0):
+            return self._fed(function)
+        return lambda parsed: function(*parsed)  # the parser gave a value for each parameter
+
+    def given(self) -> object:
+        form, text = self.fields["input_as"], self.case["text"]
+        if form == "path":
+            return _AnyPath(self.case["file"])
+        if form == "stream":
+            return open(self.case["file"], encoding="utf-8")
+        return text.split("\n") if form == "lines" else text
+
+    def answers(self, phase: str, value: Any) -> dict[str, str]:
+        if phase == BOTH and value is None:
+            return {}  # it may have printed them
+        return super().answers(phase, _pair(value) if phase == BOTH else value)
+
+    def _fed(self, function: Callable[..., object]) -> Callable[[Any], object]:
+        """A function that needs no argument gets none: it has the input from somewhere else."""
+        if not accepts(function, 1):
+            return lambda _: function()
+        if self.fields["input_as"] in ("text", "lines"):
+            self.note_input_read()
+        return function
+
+    def _build(self, given: object) -> object:
+        """Making the object counts as parsing, since that is where most classes do it."""
+        assert self._class is not None
+        self._owner = self._fed(self._class)(given)  # type: ignore[assignment]
+        name = self.fields["calls"].get("parse")
+        parsed = self._fed(getattr(self._owner, name))(given) if name else None
+        return given if parsed is None else parsed
+
+    def _named(self, name: str, within: object = None) -> Callable[..., object]:
+        found = getattr(within or self.module, name, None)
+        if not callable(found):
+            raise ProtocolError(f"has no `{name}`. Name what to call in [tool.aoc].")
+        return found  # type: ignore[no-any-return]
+
+    def _imported(self) -> ModuleType:
+        from importlib.util import module_from_spec, spec_from_file_location
+
+        name, path = self.fields["module"], self.fields["path"]
+        spec = spec_from_file_location(name, path)
+        assert spec is not None
+        module = sys.modules[name] = module_from_spec(spec)
+        exec(self.importer.compiled(path), vars(module))
+        return module
+
+
+class Plugin(Redirected):
+    """An `adventofcode.user` entry point: `solve(year, day, data)` returns both answers."""
+
+    def load(self) -> None:
+        module, _, names = self.fields["module"].partition(":")
+        self._solve: Any = reduce(getattr, names.split("."), import_module(module))
+
+    def phases(self) -> list[str]:
+        return [BOTH]
+
+    def step(self, phase: str) -> Callable[[Any], object] | None:
+        year, day = self.fields["puzzle"]
+        return (lambda text: self._solve(year=year, day=day, data=text)) if phase == BOTH else None
+
+    def answers(self, phase: str, value: Any) -> dict[str, str]:
+        # To aocd, an empty text means that the part is not solved.
+        answers = super().answers(phase, _pair(value))
+        return {part: text for part, text in answers.items() if text}
+
+
+class _AnyPath(str):
+    """A path for functions that want a `str` and for those that want a `Path`."""
+
+    def __getattr__(self, name: str) -> Any:
+        from pathlib import Path
+
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(Path(str(self)), name)
+
+
+def _pair(value: Any) -> tuple[object, ...]:
+    is_several = hasattr(value, "__iter__") and not isinstance(value, (str, bytes, dict, set))
+    values = tuple(value) if is_several else ()
+    if len(values) != 2:
+        raise NotAnAnswer(f"a {type(value).__name__}, which is not a pair of answers")
+    return values

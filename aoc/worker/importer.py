@@ -1,0 +1,151 @@
+"""Importing the user's modules: from the right folders, and always from their source."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import CodeType, ModuleType
+from typing import Any
+
+from . import libraries
+from .files import opener
+from .wire import Message
+
+
+class Importer:
+    """Once installed, it serves the program's package and sees every other import go by."""
+
+    def __init__(self, program: Message) -> None:
+        package: list[str] = program["package"] or ["", ""]
+        self._package, self._package_folder = package
+        self._first: list[str] = program["first_on_path"]
+        self._last: list[str] = program["last_on_path"]
+        self._own_names: set[str] = set()
+        self._code: dict[str, CodeType] = {}
+        self._hooks: dict[str, Callable[[ModuleType], None]] = {}
+        self.stand_ins: dict[str, Callable[[], ModuleType]] = {}
+        """By name, what makes a module to be imported in place of the real one."""
+
+    def install(self) -> None:
+        sys.path[:] = [*self._first, *sys.path, *self._last]
+        sys.meta_path.insert(0, self)
+        # A file beside a script hides a library of the same name, even one that we have imported.
+        hidden = {
+            name.removesuffix(".py") for folder in self._first for name in _modules_in(folder)
+        }
+        if hidden := (hidden & sys.modules.keys()) - libraries.AT_START - {"__main__"}:
+            for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
+                del sys.modules[name]
+
+    def owns(self, file: str) -> bool:
+        """Whether it is a file of the user's, or of the plugin that is being run."""
+        in_package = self._package and file.startswith(self._package_folder + os.sep)
+        return bool(in_package) or not libraries.is_library(file)
+
+    def after_import(self, name: str, hook: Callable[[ModuleType], None]) -> None:
+        """Call `hook` with the module: now if it is imported, and otherwise when it is."""
+        if name in sys.modules:
+            hook(sys.modules[name])
+        else:
+            self._hooks[name] = hook
+
+    def forget(self) -> None:
+        """Have the user's modules imported afresh."""
+        while self._own_names:
+            sys.modules.pop(self._own_names.pop(), None)
+
+    def compiled(self, path: str) -> CodeType:
+        """Never from a .pyc file, which Python trusts after a quick edit of the same length."""
+        if path not in self._code:
+            source = SourceFileLoader("", path).get_data(path)
+            opener.note_read(path, source)
+            if source[:2] in (b"\xff\xfe", b"\xfe\xff"):  # as PowerShell's `>` saves it
+                source = source.decode("utf-16").encode()
+            self._code[path] = compile(source, path, "exec", dont_inherit=True)
+        return self._code[path]
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in self.stand_ins and not self._in_own_folders(name):
+            return ModuleSpec(name, _Maker(self.stand_ins[name]))  # type: ignore[arg-type]
+        spec = self._package_spec() if name == self._package else self._usual_spec(name, path)
+        if spec is None:
+            return None
+        if spec.origin and spec.origin.endswith(".py") and self.owns(spec.origin):
+            spec.loader = _SourceLoader(name, spec.origin, self.compiled)
+            self._own_names.add(name)
+        elif not spec.origin and any(map(self.owns, spec.submodule_search_locations or [])):
+            self._own_names.add(name)
+        elif name in self._hooks and spec.origin and spec.origin.endswith(".py"):
+            spec.loader = _HookedLoader(name, spec.origin, self._hooks[name])
+        return spec
+
+    def _usual_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        # A helper of the user's named `aoc` goes before this tool, wherever that is installed.
+        if name == "aoc" and (own := self._in_own_folders(name)):
+            return own
+        for finder in sys.meta_path:
+            find = getattr(finder, "find_spec", None)
+            if find and not isinstance(finder, Importer) and (spec := find(name, path, None)):
+                return spec  # type: ignore[no-any-return]
+        return None
+
+    def _in_own_folders(self, name: str) -> ModuleSpec | None:
+        spec = None if "." in name else PathFinder.find_spec(name, [*self._first, *self._last])
+        folders = (spec and spec.submodule_search_locations) or []
+        if spec and not spec.origin:  # a plain folder, which may hold only data
+            spec.submodule_search_locations = folders = [f for f in folders if _modules_in(f)]
+        return spec if spec and (spec.origin or folders) else None
+
+    def _package_spec(self) -> ModuleSpec:
+        spec = ModuleSpec(self._package, None, is_package=True)
+        spec.submodule_search_locations = [self._package_folder]
+        if os.path.isfile(init := os.path.join(self._package_folder, "__init__.py")):
+            spec.origin, spec.has_location = init, True
+        return spec
+
+
+class _SourceLoader(SourceFileLoader):
+    def __init__(self, name: str, path: str, compiled: Callable[[str], CodeType]) -> None:
+        super().__init__(name, path)
+        self._compiled = compiled
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self._compiled(self.path)
+
+
+class _HookedLoader(SourceFileLoader):
+    def __init__(self, name: str, path: str, hook: Callable[[ModuleType], None]) -> None:
+        super().__init__(name, path)
+        self._hook = hook
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        self._hook(module)
+
+
+class _Maker:
+    def __init__(self, make: Callable[[], ModuleType]) -> None:
+        self._make = make
+
+    def create_module(self, _spec: Any) -> ModuleType:
+        return self._make()
+
+    def exec_module(self, _module: ModuleType) -> None:
+        """It was complete when it was made."""
+
+
+def _modules_in(folder: str) -> list[str]:
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return []
+    return [
+        name
+        for name in names
+        if name.endswith(".py")
+        or ("." not in name and os.path.isfile(os.path.join(folder, name, "__init__.py")))
+    ]

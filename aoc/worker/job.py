@@ -1,0 +1,91 @@
+"""The process that does one job, and then ends."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module, invalidate_caches
+from typing import NoReturn, TextIO
+
+from . import debugger, libraries, limits, measure, spawning, tracebacks, whereabouts, wire
+from .files import opener
+from .programs import Program
+from .setting import arrange
+
+# By name, the module and the function. Those that a plain run does not need are imported late.
+_ACTIONS = {
+    "load": (measure, "load"),
+    "solve": (measure, "solve"),
+    "sample": ("sampling", "sample"),
+    "profile": ("profiling", "profile"),
+}
+
+
+def serve(orders: int, replies: int, printed: int) -> NoReturn:
+    """Wait for the job and do it."""
+
+    def wait_and_do() -> None:
+        libraries.reseed()
+        with os.fdopen(orders, "rb") as stream:
+            for job in wire.messages(stream):
+                if job["message"] == "job":
+                    break
+                libraries.import_ahead(job["imports"])
+            else:
+                return
+        _do(job, wire.Sender(replies), printed)
+
+    try:
+        limits.on_deep_stack(wait_and_do)
+    except BaseException:  # a fault of ours, which must not return into the supervisor's code
+        sys.__excepthook__(*sys.exc_info())
+        os._exit(1)
+    os._exit(0)
+
+
+def _do(job: wire.Message, replies: wire.Sender, printed: int) -> None:
+    pid, streams = os.getpid(), (sys.stdout, sys.stderr)
+    action = _action(job["action"])  # before the user's files can hide what it imports
+    invalidate_caches()  # files may have come since the supervisor last looked
+    if job["program"]["prints_answers"]:
+        os.dup2(printed, 1)
+    keyboard = debugger.Keyboard(job["keyboard"], replies.send)
+    opener.report = replies.send
+    program = arrange(job, replies.send)
+    spawning.pass_on(job, program.importer)
+    whereabouts.keep_reporting(program.importer.owns, replies)
+    reply: wire.Message = {}
+    try:
+        action(program, job, reply)
+    except BaseException as error:
+        if os.getpid() != pid:  # a solution forked, and its child came back here
+            os._exit(error.code if isinstance(error, SystemExit) and error.code == 0 else 1)
+        limits.lift_limits()
+        reply["error"] = tracebacks.describe(error, program.importer.owns)
+        if job.get("pdb"):
+            keyboard.post_mortem(error, reply["error"])
+    if os.getpid() == pid:
+        _finish(streams)
+        replies.send("done", **reply, **program.afterword(), peak_bytes=measure.peak_bytes())
+
+
+def _action(name: str) -> Callable[[Program, wire.Message, wire.Message], None]:
+    module, function = _ACTIONS[name]
+    if isinstance(module, str):
+        module = import_module(f".{module}", __name__.rpartition(".")[0])
+    return getattr(module, function)  # type: ignore[no-any-return]
+
+
+def _finish(streams: tuple[TextIO, ...]) -> None:
+    """Do those things of Python's own exit that a user would miss. The rest is slow."""
+    if "concurrent.futures.process" in sys.modules:  # an idle pool must go before its exit hooks
+        with suppress(Exception):
+            sys.modules["concurrent.futures.process"]._python_exit()
+    atexit._run_exitfuncs()
+    opener.flush()
+    for stream in (sys.stdout, sys.stderr, *streams):
+        with suppress(Exception):
+            stream.flush()

@@ -1,0 +1,76 @@
+"""Describing what went wrong in a job, in the user's own frames."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import deque
+from collections.abc import Callable
+from types import TracebackType
+
+from .answers import NotAnAnswer
+from .guard import GuessStopped
+from .programs import ProtocolError
+from .wire import Message
+
+_MOST_FRAMES = 40
+_MOST_CHARACTERS = 20_000
+_FRAME = re.compile(r'^  File "(.+)", line (\d+.*\n(?:    .*\n)*)', re.M)
+_KINDS: dict[type, str] = {ProtocolError: "protocol", NotAnAnswer: "answer"}
+
+
+def describe(error: BaseException, owns: Callable[[str], bool]) -> Message:
+    """Its `kind`, `type` and `text`, and where there is one, its `place` and `missing` module."""
+    name = type(error).__name__
+    kind = "debugger" if name == "BdbQuit" else _KINDS.get(type(error), "exception")
+    if kind != "exception":
+        return {"kind": kind, "type": name, "text": str(error)}
+    last = _trim(error, owns, set())
+    described = {
+        "kind": "guess" if isinstance(error, GuessStopped) else kind,
+        "type": name,
+        "text": _formatted(error, owns),
+        "place": last and [last.tb_frame.f_code.co_filename, last.tb_lineno],
+        "is_import_error": isinstance(error, ImportError),
+    }
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        package = error.name.partition(".")[0]
+        described.update(missing=package, has_package=package in sys.modules)
+    return described
+
+
+def _formatted(error: BaseException, owns: Callable[[str], bool]) -> str:
+    import traceback
+
+    try:
+        lines = traceback.format_exception(type(error), error, error.__traceback__)
+    except Exception:  # the solution may have left Python in any state
+        lines = [f"{type(error).__name__}: {error}"]
+    # A pool's traceback arrives as text, so library frames are taken out here too.
+    text = _FRAME.sub(lambda frame: frame[0] if owns(frame[1]) else "", "".join(lines)).rstrip()
+    if len(text) > _MOST_CHARACTERS:
+        text = f"{text[: _MOST_CHARACTERS // 2]}\n[...]\n{text[-_MOST_CHARACTERS // 2 :]}"
+    return text
+
+
+def _trim(
+    error: BaseException | None, owns: Callable[[str], bool], seen: set[int]
+) -> TracebackType | None:
+    """Keep the innermost of the user's frames, here and in the errors behind. Returns the last."""
+    if error is None or id(error) in seen or len(seen) > _MOST_FRAMES:
+        return None
+    seen.add(id(error))
+    kept: deque[TracebackType] = deque(maxlen=_MOST_FRAMES)
+    link = error.__traceback__
+    while link:
+        if owns(link.tb_frame.f_code.co_filename):
+            kept.append(link)
+        link = link.tb_next
+    for old in reversed(kept):
+        link = TracebackType(link, old.tb_frame, old.tb_lasti, old.tb_lineno or 0)
+    error.__traceback__ = link
+    is_group = any(kind.__name__ == "BaseExceptionGroup" for kind in type(error).__mro__)
+    members = getattr(error, "exceptions", ()) if is_group else ()
+    for other in (error.__cause__, error.__context__, *members):
+        _trim(other, owns, seen)
+    return kept[-1] if kept else None

@@ -1,0 +1,100 @@
+"""The messages between `aoc` and a worker: one JSON object on each line, named by its `message`.
+
+    aoc sends     warm     imports: import these ahead of the next job
+                  job      action, program, case...: do this in a process of its own
+    the worker    hello    implementation, version, libraries: it has started
+                  warmed   fit: whether it can still be forked after those imports
+                  started  pid: a job has its process
+                  ended    status: that process is gone, and its output is complete
+    a job         loaded   phases: the solution is imported
+                  used     path, stamp: a file of the user's was read
+                  read     a solution that fetches its input by itself has got the case's text
+                  wrote    path: one was written
+                  at       file, line: where a slow job is
+                  paused   a debugger has the keyboard
+                  progress what an action has so far; it restarts the time limit
+                  done     what the action gave, or `error`
+
+A line that is not JSON is part of a stack dump, which the system writes when a job is stopped.
+"""
+
+from __future__ import annotations
+
+import _thread
+import json
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+Message = dict[str, Any]
+END_OF_JOB = b"\xff\xfe\xfd"
+"""Written to each of a worker's outputs after a job. It is never part of UTF-8 text."""
+
+
+class Sender:
+    """One end of a pipe, which several threads and forked processes may write to."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+        self._lock, self._pid = _thread.allocate_lock(), os.getpid()
+
+    def send(self, message: str, /, **fields: object) -> None:
+        # It begins with a line end too, in case the last writer was killed in mid-line.
+        data = f"\n{json.dumps({**fields, 'message': message}, default=_encoded)}\n".encode()
+        if self._pid != os.getpid():  # the lock may have been held at the fork
+            self._lock, self._pid = _thread.allocate_lock(), os.getpid()
+        with self._lock:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[os.write(self.descriptor, rest) :]
+
+
+def messages(stream: BinaryIO) -> Iterator[Message]:
+    """What arrives, until the other side closes or dies."""
+    for line in stream:
+        if line.startswith(b"{"):
+            try:
+                yield json.loads(line, object_hook=_decoded)
+            except ValueError:
+                continue
+        elif line.strip():
+            yield {"message": "stack", "line": line.decode("ascii", "replace")}
+
+
+def share(descriptors: list[int]) -> tuple[list[str], dict[str, Any]]:
+    """The arguments by which a child can `adopt` the descriptors, and the Popen options for it."""
+    if sys.platform == "win32":
+        import msvcrt
+        import subprocess
+
+        handles = [msvcrt.get_osfhandle(descriptor) for descriptor in descriptors]
+        for handle in handles:
+            os.set_handle_inheritable(handle, True)
+        startup = subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles})
+        return list(map(str, handles)), {"startupinfo": startup}
+    return list(map(str, descriptors)), {"pass_fds": descriptors}
+
+
+def adopt(argument: str) -> int:
+    descriptor = int(argument)
+    if sys.platform == "win32":
+        import msvcrt
+
+        descriptor = msvcrt.open_osfhandle(descriptor, 0)
+    os.set_inheritable(descriptor, False)
+    return descriptor
+
+
+def _encoded(value: Any) -> Message:
+    """An example's parameters are TOML, which has dates and times where JSON has none."""
+    return {"$moment": type(value).__name__, "text": value.isoformat()}
+
+
+def _decoded(fields: Message) -> object:
+    if "$moment" not in fields:
+        return fields
+
+    import datetime
+
+    return getattr(datetime, fields["$moment"]).fromisoformat(fields["text"])

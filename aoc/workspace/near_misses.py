@@ -1,0 +1,53 @@
+"""Files in `days/` that look meant as a day or its examples, under a name that is not read."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.storage.text import shown
+
+_LIKE_A_YEAR_FOLDER = re.compile(r"\D*(?:20)?([0-9]{2})")
+_LIKE_A_DAY_FILE = re.compile(r"day[-_ ]?0*([0-9]{1,2})(?![0-9])(.*?)\.(py|toml)(?:\.txt)?", re.I)
+_RIGHT_NAME = re.compile(r"y[0-9]{4}/day[0-9]{2}((_\w+)?\.py|\.toml)")
+
+
+class NearMiss(NamedTuple):
+    path: Path
+    year: int | None
+    day: int
+    right_name: Path
+
+    def advice(self, year: int | None = None) -> str:
+        right = self.right_name
+        if year and not self.year:
+            right = right.parent.with_name(f"y{year}") / right.name
+        if not (right.exists() and not right.samefile(self.path)):
+            return (
+                f"{shown(self.path)} is not picked up under that name: rename it to {shown(right)}."
+            )
+        remedy = "Move your work there and delete it"
+        if right.suffix == ".py":
+            remedy += f", or make it a variant by naming it {right.stem}_other.py"
+        return f"{shown(self.path)} is not picked up: {shown(right)} is used. {remedy}."
+
+
+def near_misses_in(days: Path) -> list[NearMiss]:
+    paths = sorted([*days.glob("*"), *days.glob("*/*")])
+    return [miss for path in paths if (miss := _near_miss(path, days))]
+
+
+def _near_miss(path: Path, days: Path) -> NearMiss | None:
+    name = _LIKE_A_DAY_FILE.fullmatch(path.name)
+    if not name:
+        return None
+    in_days = path.parent == days
+    if not in_days and _RIGHT_NAME.fullmatch(f"{path.parent.name}/{path.name}"):
+        return None
+    folder = None if in_days else _LIKE_A_YEAR_FOLDER.fullmatch(path.parent.name)
+    if not folder and not in_days:
+        return None
+    year = 2000 + int(folder[1]) if folder else None
+    suffix = name[3].lower()
+    variant = re.sub(r"\W+", "_", name[2]).strip("_") if suffix == "py" else ""
+    right = f"day{int(name[1]):02}{'_' if variant else ''}{variant}.{suffix}"
+    return NearMiss(path, year, int(name[1]), days / f"y{year or 'YYYY'}" / right)

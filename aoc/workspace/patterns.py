@@ -1,0 +1,143 @@
+"""Paths with fields in them, such as `{year}/day{day:02}/part{part}.py`."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.puzzles.calendar import Puzzle
+
+# For each field: what it is part of, and what it looks like.
+_FIELDS = {
+    "{year}": ("year", "[0-9]{4}"),
+    "{yy}": ("yy", "[0-9]{2}"),
+    "{day}": ("day", "[1-9][0-9]?"),
+    "{day:02}": ("padded", "[0-9]{2}"),
+    "{part}": ("part", "[12]"),
+    "{letter}": ("letter", "[ab]"),
+    "{variant}": ("variant", r"\w[\w-]*"),
+}
+_PIECE = re.compile(r"(\{[^{}]*\}|\*)")
+FIELD_NAMES = tuple(_FIELDS)
+
+
+class Match(NamedTuple):
+    """A path that fits a pattern, with what its fields say. A field that it lacks is None."""
+
+    path: Path
+    year: int | None
+    day: int | None
+    part: int | None
+    variant: str | None
+
+
+class Pattern:
+    """A path below a root, with `/` between its folders. `*` stands for any text in a name.
+
+    Raises ValueError, with the field, if it has one that is not known.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text.replace("\\", "/").removeprefix("./")
+        for piece in re.findall(r"\{[^{}]*\}|[{}]", self.text):
+            if piece not in _FIELDS:
+                raise ValueError(piece)
+
+    def __repr__(self) -> str:
+        return f"Pattern({self.text!r})"
+
+    @property
+    def has_year(self) -> bool:
+        return "{year}" in self.text or "{yy}" in self.text
+
+    @property
+    def has_day(self) -> bool:
+        return "{day" in self.text
+
+    @property
+    def has_part(self) -> bool:
+        return "{part}" in self.text or "{letter}" in self.text
+
+    @property
+    def has_variant(self) -> bool:
+        return "{variant}" in self.text
+
+    def find(self, root: Path) -> Iterator[Match]:
+        """The files and folders under `root` that fit, in order."""
+        names = [""]
+        for segment in self.text.split("/"):
+            if _PIECE.search(segment):
+                fits = re.compile(_regex(segment)).fullmatch
+                names = [
+                    f"{name}{entry}/"
+                    for name in names
+                    for entry in _entries(os.path.join(root, name))
+                    if fits(entry)
+                ]
+            else:
+                names = [f"{name}{segment}/" for name in names]
+        for name in names:
+            if (match := self.match(root, name[:-1])) and os.path.exists(match.path):
+                yield match
+
+    def match(self, root: Path, name: str) -> Match | None:
+        """`name` is a path relative to `root`, with `/` between its folders."""
+        found = re.fullmatch(_regex(self.text), name)
+        if found is None:
+            return None
+        fields = found.groupdict()
+        years = {int(fields[key]) % 100 + 2000 for key in ("year", "yy") if key in fields}
+        days = {int(fields[key]) for key in ("day", "padded") if key in fields}
+        if len(years) > 1 or len(days) > 1:
+            return None
+        year = int(fields["year"]) if "year" in fields else min(years, default=None)
+        mark = fields.get("part") or fields.get("letter")
+        part = None if mark is None else 1 if mark in "1a" else 2
+        return Match(root / name, year, min(days, default=None), part, fields.get("variant"))
+
+    def filled(self, puzzle: Puzzle, part: int = 1, variant: str = "") -> str:
+        """The text with its fields filled in. Any `*` stays."""
+        return self.text.format(
+            year=puzzle.year,
+            yy=f"{puzzle.year % 100:02}",
+            day=puzzle.day,
+            part=part,
+            letter="ab"[part - 1],
+            variant=variant,
+        )
+
+    def path(self, root: Path, puzzle: Puzzle, part: int = 1, slug: str = "") -> Path:
+        """The puzzle's path. A `*` is what exists there already, or else `slug`."""
+        path = root
+        for segment in Path(os.path.expanduser(self.filled(puzzle, part))).parts:
+            if "*" in segment:
+                fits = re.compile(_regex(segment)).fullmatch
+                new = segment.replace("*", slug or puzzle.stem)
+                segment = next(filter(fits, _entries(path)), new)
+            path /= segment
+        return path
+
+
+def _regex(text: str) -> str:
+    pieces: list[str] = []
+    seen = set()
+    for piece in filter(None, _PIECE.split(text)):
+        if piece == "*":
+            # A slug cannot go on with the number before it: `day1*` is not day 12.
+            after_number = pieces and pieces[-1].startswith("(?P")
+            pieces.append("(?![0-9])[^/]*" if after_number else "[^/]*")
+        elif piece in _FIELDS:
+            name, looks = _FIELDS[piece]
+            pieces.append(f"(?P={name})" if name in seen else f"(?P<{name}>{looks})")
+            seen.add(name)
+        else:
+            pieces.append(re.escape(piece))
+    return "".join(pieces)
+
+
+def _entries(folder: Path | str) -> list[str]:
+    try:
+        return sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError:
+        return []
