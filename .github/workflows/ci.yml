@@ -14,7 +14,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.12", "3.13"]
+        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
         resolution: [highest]
         include:
           - { os: ubuntu-latest, python: "3.11", resolution: lowest-direct }
@@ -24,7 +24,11 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ matrix.python }}
+          # The tests run solutions in the first two. The last is the one on the path.
+          python-version: |
+            3.10
+            pypy3.9
+            ${{ matrix.python }}
       - run: python -m pip install uv
       - run: uv run --python ${{ matrix.python }} --resolution ${{ matrix.resolution }} pytest -n auto
 

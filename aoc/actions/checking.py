@@ -89,7 +89,8 @@ def run_cases(
                 report.results.append(result)
                 runner.observer.finished(result)
             if not report.is_loadable:
-                report.results[:-1] = []  # a solution that cannot be loaded is one error
+                # That is its one error, beside which even a missing input is not worth a word.
+                report.results[:-1], report.cases = [], Cases()
                 return report
         if not report.results and not _load(runner, report):
             return report

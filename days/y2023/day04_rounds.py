@@ -41,7 +41,7 @@ def part2(cards: list[Card]) -> int:
     pile = Counter(range(len(cards)))
     scratched = 0
     while pile:
-        scratched += pile.total()
+        scratched += sum(pile.values())
         won: Counter[int] = Counter()
         for place, copies in pile.items():
             if prizes[place].stop > len(cards):

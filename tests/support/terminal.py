@@ -9,18 +9,18 @@ from support.user import eventually
 
 
 class Terminal:
-    def __init__(self, user, *arguments, columns=80, skips_sleep=True, command=None):
+    def __init__(self, user, *arguments, columns=80, rows=200, skips_sleep=True, command=None):
         program, *rest = command or user.command(*arguments, skips_sleep=skips_sleep)
         self.child = pexpect.spawn(
             program,
             rest,
             cwd=user.cwd,
             env=user.env | {"TERM": "xterm"},
-            dimensions=(200, columns),
+            dimensions=(rows, columns),
             encoding="utf-8",
         )
         self.child.delaybeforesend = None
-        self.screen = pyte.Screen(columns, 200)
+        self.screen = pyte.Screen(columns, rows)
         self._stream = pyte.Stream(self.screen)
         self.raw = ""
 

@@ -1,0 +1,210 @@
+"""`aoc watch` on a hard day: nothing stale, nothing computed twice, and the further keys."""
+
+import shutil
+import sys
+
+import pytest
+
+from support.pythons import bare_environment
+from support.user import EXAMPLES, SOLUTION, eventually
+
+MODULE = "days/y2024/day05.py"
+READY = "s submit r rerun q quit"
+GUESSED = EXAMPLES + "guessed = true\n"
+# Each part notes that it ran on the input, and then waits for a file that lets it go on.
+GATED = """
+    import os, time
+    def slowly(part, answer):
+        with open("runs", "a") as runs: runs.write(part)
+        while not os.path.exists("go" + part): time.sleep(0.01)
+        return answer
+    def part1(text): return slowly("1", 60)
+    def part2(text): return slowly("2", 6000)
+"""
+
+
+def has_run(user, parts):
+    return eventually(lambda: (user.root / "runs").exists() and user.read("runs") == parts)
+
+
+@pytest.mark.parametrize(
+    ("name", "reading"),
+    [
+        ("days/y2024/day04.py", "from . import day04; return day04.N"),
+        ("src/lib/u.py", "import sys; sys.path.append('src'); from lib.u import N; return N"),
+        ("../outside/u.py", "import sys; sys.path.append('../outside'); from u import N; return N"),
+        ("table.txt", "return open('table.txt').read()[4:]"),
+    ],
+)
+def test_every_file_that_a_run_used_is_followed(user, site, terminal, name, reading):
+    user.write(name, "N = 99")
+    user.day(f"def part1(text): {reading}", "")
+    screen = terminal("watch", 5)
+    screen.wait_for(" 99 ")
+    user.write(name, "N = 60")
+    screen.wait_for(" 60 ")
+    screen.press("s")
+    screen.wait_for("60 is right")
+
+
+def test_a_linked_helper_and_folders_that_are_made_again(user, terminal):
+    target = user.write(user.home / "kept/helper.py", "N = 11")
+    (user.root / "days/helper.py").symlink_to(target)
+    user.day("from ..helper import N\ndef part1(text): return N + int(text)", "", "100")
+    screen = terminal("watch")
+    screen.wait_for(" 111 ")
+    target.write_text("N = 22")
+    screen.wait_for(" 122 ")
+    for folder in ("days", "inputs"):
+        shutil.rmtree(user.root / folder)
+    screen.wait_for("is gone")
+    user.day("def part1(text): return text", "", "back")
+    screen.wait_for(" back ")
+    user.write("inputs/2024/day05.txt", "again")
+    screen.wait_for(" again ")
+
+
+def test_what_was_missing_and_what_was_upgraded_are_noticed(user, terminal):
+    packages = bare_environment(user.root / ".venv")
+    user.day("from .. import helper\nimport library\ndef part1(t): return library.N", "", "x")
+    screen = terminal("watch")
+    screen.wait_for("ImportError")
+    user.write("days/helper.py", "")
+    screen.wait_for("No module named 'library'")
+    (packages / "library.py").write_text("N = 111")
+    screen.wait_for(" 111 ")
+    (packages / "library.py").write_text("N = 2222")
+    (packages / "library-2.dist-info").mkdir()
+    screen.press("r")
+    screen.wait_for(" 2222 ")
+
+
+def test_a_library_is_imported_once_for_many_saves(user, terminal):
+    bare_environment(user.root / ".venv", library="open('imports', 'a').write('.')")
+    user.day("import library\ndef part1(t): return 111", "", "x")
+    screen = terminal("watch")
+    screen.wait_for(" 111 ")
+    user.write(MODULE, "import library\ndef part1(t): return 222")
+    screen.wait_for(" 222 ")
+    assert user.read("imports") == "." or sys.platform != "linux"
+
+
+def test_s_during_a_run_sends_when_it_ends_and_the_star_reruns_nothing(user, site, terminal):
+    user.day(GATED, "")
+    user.write("go2", "")
+    site.story(2024, 5).part_two = "<p>No example.</p>"
+    screen = terminal("watch")
+    has_run(user, "1")
+    screen.press("s")
+    screen.wait_for("will be sent when this run ends")
+    user.write("go1", "")
+    screen.wait_for("60 ✓")
+    screen.wait_for(READY)
+    assert (site.guesses, user.read("runs")) == ([(1, "60")], "12")
+
+
+def test_a_save_calls_off_a_waiting_s(user, site, terminal):
+    user.day(GATED, "")
+    screen = terminal("watch")
+    has_run(user, "1")
+    screen.press("s")
+    screen.wait_for("will be sent")
+    user.write(MODULE, SOLUTION)
+    screen.wait_for("Not sent")
+    screen.wait_for(READY)
+    assert site.guesses == []
+
+
+def test_the_due_part_goes_first_and_the_starred_one_is_not_waited_for(user, site, terminal):
+    user.aoc("submit", "2024/5", "--answer", 60)
+    user.day(GATED, "")
+    user.write("go2", "")
+    screen = terminal("watch")
+    has_run(user, "21")
+    screen.wait_for(" 6000 ")
+    screen.press("s")
+    screen.wait_for("6000 is right")
+    assert user.read("runs") == "21"
+
+
+def test_a_failure_of_the_due_part_shows_while_the_starred_one_runs(user, site, terminal):
+    user.aoc("submit", "2024/5", "--answer", 60)
+    user.day(GATED + "\n    def part2(text): return 1 // 0", "")
+    terminal("watch").wait_for("ZeroDivisionError")
+
+
+def test_a_save_that_changes_nothing_does_not_cancel_a_run(user, terminal):
+    user.day(GATED, "", "x")
+    screen = terminal("watch", "-p1")
+    has_run(user, "1")
+    user.write(MODULE, GATED)
+    screen.wait_for(" s …")
+    user.write("go1", "")
+    screen.wait_for(READY)
+    assert (user.read("runs"), "cancelled" in screen.text) == ("1", False)
+
+
+@pytest.mark.parametrize("how", ["wait", "key", "save"])
+def test_s_counts_a_cooldown_down_unless_it_is_called_off(user, site, terminal, how):
+    user.aoc("submit", "2024/5", "--answer", 1)
+    user.day()
+    screen = terminal("watch", skips_sleep=False)
+    screen.wait_for(READY)
+    screen.press("s")
+    screen.wait_for("Sending in")
+    if how == "wait":
+        user.clock.advance(60)
+    elif how == "key":
+        screen.press("x")
+    else:
+        user.write("days/y2024/day05.toml", EXAMPLES * 2)
+    screen.wait_for("60 is right" if how == "wait" else "called it off")
+    assert len(site.guesses) == (2 if how == "wait" else 1)
+
+
+def test_keys_choose_the_cases_and_the_part(user, terminal):
+    user.day(text="100\n11")
+    screen = terminal("watch", "--examples")
+    screen.wait_for(READY)
+    assert ("9 ✓" in screen.text, "111" in screen.text) == (True, False)
+    for key, words in [("2", "part 2 only"), ("e", " 1100 "), ("?", "confirm or drop")]:
+        screen.press(key)
+        screen.wait_for(words)
+    assert "111" not in screen.text
+    screen.press("b")
+    screen.wait_for(" 111 ")
+
+
+def test_another_input_is_followed_but_never_sent(user, site, terminal):
+    user.day()
+    user.write("other.txt", "100\n11")
+    screen = terminal("watch", "--input", "other.txt")
+    screen.wait_for(" 111 ")
+    user.write("other.txt", "100\n22")
+    screen.wait_for(" 122 ")
+    screen.press("s")
+    screen.wait_for("Not sent")
+    assert site.guesses == []
+
+
+def test_keys_confirm_and_drop_guessed_examples(user, terminal):
+    user.day(examples="# mine\n" + GUESSED + GUESSED.replace("24", "25"))
+    screen = terminal("watch")
+    screen.wait_for("got 24, expected 25")
+    for key, words in [("d", "[1/2]"), ("2", "example 2 dropped"), ("c", "example 1 confirmed")]:
+        screen.press(key)
+        screen.wait_for(words)
+    assert user.read("days/y2024/day05.toml").strip() == "# mine\n" + EXAMPLES.strip()
+
+
+def test_part_2s_text_waits_to_be_read_in_a_small_window(user, site, terminal):
+    site.story(2024, 5).part_two += "<p>filler</p>" * 12 + "<p>The end.</p>"
+    user.day()
+    screen = terminal("watch", rows=24)
+    screen.wait_for(READY)
+    screen.press("s")
+    screen.wait_for("space more")
+    assert ("60 is right" in screen.text, "The scale multiplies" in screen.text) == (True, True)
+    for key, words in [(" ", "The end."), (" ", READY), ("p", "Parcel Scale")]:
+        screen.press(key)
+        screen.wait_for(words)
