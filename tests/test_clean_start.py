@@ -107,7 +107,7 @@ def test_a_library_that_runs_a_thread_still_has_it(user):
 
 
 def test_each_part_has_its_own_random_numbers(user):
-    code = "import numpy.random, random\ndef part1(t): return f'{numpy.random.rand()} {random.random()}'"
+    code = "import numpy.random as n, random\ndef part1(t): return f'{n.rand()} {random.random()}'"
     user.day(code + "\npart2 = part1", None, "x")
     assert len({number for answer in answers(user) for number in answer.split()}) == 4
 

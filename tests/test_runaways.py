@@ -43,7 +43,7 @@ def test_with_no_flag_the_limit_is_a_share_of_what_is_free(user, monkeypatch):
     "body",
     [
         "len(b'x' * 10**8)",
-        "subprocess.call([sys.executable, '-c', 'import time; x = b\"x\" * 10**8; time.sleep(99)'])",
+        "subprocess.call([sys.executable, '-c', 'import time; x=b\"x\" * 10**8; time.sleep(99)'])",
     ],
     ids=["quick", "child"],
 )
