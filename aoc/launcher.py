@@ -1,5 +1,6 @@
 """The start of the `aoc` process: what has to happen before the slow imports."""
 
+import atexit
 import gc
 import io
 import os
@@ -35,7 +36,7 @@ def main(clock: Clock | None = None) -> NoReturn:
             code = run_command_line(sys.argv[1:], clock or Clock(), workers)
     except KeyboardInterrupt:
         code = 130
-    sys.exit(code)
+    _exit_at_once(code)
 
 
 def _start_early(workers: Workers, arguments: list[str]) -> None:
@@ -50,6 +51,15 @@ def _start_early(workers: Workers, arguments: list[str]) -> None:
         root = workspace_root(Path.cwd())
         setting = read_settings(root / FILE_NAME).python if root else None
         workers.start(choose_interpreter(None, os.environ, setting, root or Path.cwd()))
+
+
+def _exit_at_once(code: int) -> NoReturn:
+    """Skip Python's taking apart of every module, which is a tenth of a plain run."""
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(code)
 
 
 def _remove_stand_in() -> None:

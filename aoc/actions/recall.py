@@ -1,6 +1,8 @@
 """Outcomes that need not be computed again, because nothing that they depend on has changed."""
 
 import json
+import os
+from binascii import crc32
 from collections.abc import Collection
 from contextlib import suppress
 from copy import copy
@@ -100,8 +102,9 @@ def _key(runner: Runner, task: Task) -> str:
 
 
 def _path(context: Context, task: Task) -> Path:
-    name = fingerprint(ascii([str(task.solution.path), task.solution.puzzle, task.part]))
-    return context.folders.ours / "slow-answers" / f"{name[:32]}.json"
+    """One file for each part of each solution. The key inside says whether it is the right one."""
+    (year, day), file = task.solution.puzzle, crc32(os.fsencode(task.solution.path))
+    return context.folders.ours / "slow-answers" / f"{year}-{day:02}-{task.part}-{file:x}.json"
 
 
 def _outcome_from(record: dict[str, Any], key: str) -> Outcome | None:

@@ -1,7 +1,6 @@
 """The list of commands, and the one handler for expected errors."""
 
 import os
-import shlex
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -80,7 +79,7 @@ def _usage_error(message: str, arguments: list[str]) -> SetupError:
     if command.startswith(_AOCD_FLAGS) and not set(arguments) & set(COMMANDS):
         # Not started for the user: unlike us, it submits by default.
         return SetupError(
-            f"Those are flags of aocd's runner: use `aocd-runner {shlex.join(arguments)}`.",
+            f"Those are flags of aocd's runner: use `aocd-runner {' '.join(arguments)}`.",
             "To run an aocd plugin here, use `aoc run 2023/4 --plugin NAME`. See `aoc --help`.",
         )
     remedy = f"See `aoc {command} --help`." if command in COMMANDS else "See `aoc --help`."
@@ -99,8 +98,10 @@ class _Grouped(TyperGroup):
 
 
 def _app_for(arguments: list[str]) -> typer.Typer:
+    is_completing = "_AOC_COMPLETE" in os.environ
     app = typer.Typer(
         cls=_Grouped,
+        add_completion=is_completing or arguments[0] not in COMMANDS,  # which is slow to set up
         # rich's tracebacks could show the token among the locals, and its markup is slow to load.
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -109,7 +110,7 @@ def _app_for(arguments: list[str]) -> typer.Typer:
     app.callback()(_about)
     # Only the command that is called is imported, so that none pays for another's libraries.
     words = os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS") or ""
-    typed = words.split()[1:] if "_AOC_COMPLETE" in os.environ else arguments
+    typed = words.split()[1:] if is_completing else arguments
     if called := next((word for word in typed if word in COMMANDS), None):
         module = import_module(f"aoc.cli.commands.{called}")
         app.command(called, **getattr(module, "SETTINGS", {}))(module.command)

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module, invalidate_caches
+from importlib import import_module
 from typing import NoReturn, TextIO
 
 from . import debugger, libraries, limits, measure, spawning, tracebacks, whereabouts, wire
@@ -49,7 +49,6 @@ def serve(orders: int, replies: int, printed: int) -> NoReturn:
 def _do(job: wire.Message, replies: wire.Sender, printed: int) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
     action = _action(job["action"])  # before the user's files can hide what it imports
-    invalidate_caches()  # files may have come since the supervisor last looked
     if job["program"]["prints_answers"]:
         os.dup2(printed, 1)
     keyboard = debugger.Keyboard(job["keyboard"], replies.send)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .answers import text_of
-from .importer import Importer
 from .wire import Message
+
+if TYPE_CHECKING:
+    from .importer import Importer
 
 BOTH = "both"
 """The phase that gives the answers of both parts. The others are `parse`, `part1` and `part2`."""
