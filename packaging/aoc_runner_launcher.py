@@ -5,6 +5,7 @@ a process named `aoc`, and in no other, this answers that import with our launch
 at start-up: through the .start file from 3.15 on, and through the .pth file before.
 
 It is not part of the `aoc` package, which would then hide a user's own helper of that name.
+This word stops pytest from warning that it was imported so early: PYTEST_DONT_REWRITE.
 """
 
 import os

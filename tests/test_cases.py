@@ -133,3 +133,16 @@ def test_an_enormous_answer_is_shortened_and_held_back(user, site):
 def test_pytest_obeys_no_escape_code_in_an_answer(user):
     user.day("def part1(text): return '\\x1b[2J'")
     assert "got \\x1b[2J" in user.pytest().out
+
+
+def test_a_slow_import_does_not_use_up_a_guesss_short_limit(user, short_limit):
+    user.day(SOLUTION + "\n    import time; time.sleep(1.2)", EXAMPLES + "guessed = true")
+    assert user.aoc("run", "--json", "-p1").rows("status") == ["correct"]
+
+
+def test_a_day_gets_its_case_from_aocd_and_has_no_arguments(user, site):
+    user.day(
+        "import sys\nfrom aocd import data\ndef part1(t): return data[0] + str(len(sys.argv))",
+        "",
+    )
+    assert user.aoc("run", "--json", "-p1").rows("answer") == ["11"]

@@ -79,3 +79,11 @@ def test_an_answer_is_not_sent_once_its_code_has_changed(user, site):
     ran = user.aoc("submit", "--wait")
     assert (ran.code, site.guesses) == (1, [(1, "1")])
     assert "has changed since it was computed" in ran.text
+
+
+def test_bytecode_that_an_import_leaves_is_no_change(user, site):
+    packages = bare_environment(user.root / ".venv", library="")
+    del user.env["PYTHONPYCACHEPREFIX"]
+    user.write("days/helper.py", "import library\nBASE = 50")
+    assert (user.aoc("submit").code, site.guesses) == (0, [(1, "60")])
+    assert (packages / "__pycache__").exists()

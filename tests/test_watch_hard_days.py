@@ -208,3 +208,14 @@ def test_part_2s_text_waits_to_be_read_in_a_small_window(user, site, terminal):
     for key, words in [(" ", "The end."), (" ", READY), ("p", "Parcel Scale")]:
         screen.press(key)
         screen.wait_for(words)
+
+
+def test_a_mistake_in_the_settings_ends_nothing(user, terminal):
+    user.day()
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    for times, key in enumerate(["yaer", "yeer"], start=1):
+        user.write("pyproject.toml", f"[tool.aoc]\n{key} = 2024")
+        screen.wait_for("Did you mean `year`?", times)
+    user.write("pyproject.toml", "")
+    screen.wait_for("24 ✓", times=2)

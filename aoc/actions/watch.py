@@ -74,6 +74,7 @@ class Watch:
         self.take_stock()
         try:
             self._look_again()
+            self.take_stock()
             recall = self._recall if reuse == Reuse.ALL else self._recall.of_slow_outcomes()
             plan = Plan(self.part, gated=True, due_first=True, recall=recall)
             loader = CaseLoader(self.context, wanted)
@@ -127,7 +128,7 @@ class Watch:
                 "Not sent: this watch is on --input, and only your own input's answers count.",
                 "Use `aoc submit`, or watch without --input.",
             )
-        self.context = self.context.renewed()  # the user may have logged in since
+        self._look_again()  # the user may have logged in since
         solution, checks = self.solution, Checks(recall=self._recall, confirm=confirm)
         order = Order(
             solution.puzzle, self.part, None, solution.variant, checks, countdown, last_chance
@@ -139,11 +140,11 @@ class Watch:
 
     def _look_again(self) -> None:
         """The settings may have changed, and a second part's file may have come."""
-        self.context = self.context.renewed()
-        if not self.solution.is_loose:
-            found = self.context.registry.find(self.solution.puzzle, self.solution.variant)
+        context = self.context.renewed()
+        if context.workspace and not self.solution.is_loose:  # which raises on bad settings
+            found = context.registry.find(self.solution.puzzle, self.solution.variant)
             self.solution = self.report.solution = found or self.solution
-        self.take_stock()
+        self.context = context
 
     def _runner(self, observer: Observer) -> Runner:
         context, following = self.context, _Following(observer, self._saves)

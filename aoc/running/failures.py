@@ -23,7 +23,8 @@ def failure_of(
     job: Job, solution: Solution, program: Program, phase: str, python: Python, time_advice: str
 ) -> Failure | None:
     file = shown(program.fields["path"] or solution.path)
-    in_import = job.phases is None
+    # Work on the input at the top of a module is the case's failure, and not the whole file's.
+    in_import = job.phases is None and not job.has_read_input
     if job.stopped_by:
         subject = file if program.is_script or phase == "both" else phase
         text = _mishap(job, f"Importing {file}" if in_import else subject, time_advice)
@@ -60,7 +61,7 @@ def _mishap(job: Job, subject: str, time_advice: str) -> str:
     if job.stopped_by == CRASH:
         return f"{subject} crashed: {_cause_of_death(job.status or 0)}."
     if job.stopped_by == TIME:
-        text = f"{subject} timed out after {job.limits.seconds:g} s. {time_advice}"
+        text = f"{subject} timed out after {job.time_limit:g} s. {time_advice}"
     elif job.limits.bytes:
         limit = format_bytes(job.limits.bytes)
         text = f"{subject} went over the memory limit of {limit}. Allow more with --max-memory."

@@ -43,9 +43,20 @@ def kill(pid: int) -> None:
 def _members(pid: int) -> list[psutil.Process]:
     try:
         head = psutil.Process(pid)
-        return [head, *head.children(recursive=True)]
+        return [head] if _is_childless(pid) else [head, *head.children(recursive=True)]
     except psutil.Error:
         return []
+
+
+def _is_childless(pid: int) -> bool:
+    """Linux can tell at once, where psutil would go through every process of the machine."""
+    try:
+        lists = [
+            Path(thread, "children").read_bytes() for thread in os.scandir(f"/proc/{pid}/task")
+        ]
+    except OSError:
+        return False
+    return not any(lists)
 
 
 def _free_in_control_groups() -> list[int]:

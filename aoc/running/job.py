@@ -27,6 +27,8 @@ class Limits(NamedTuple):
     """Without one, a job is stopped before the machine runs short."""
     measures_memory: bool = False
     """Whether even a quick job's children are to be measured."""
+    seconds_once_loaded: float | None = None
+    """A shorter limit for the work itself. A slow import is not the case's fault."""
 
 
 class Place(NamedTuple):
@@ -63,6 +65,11 @@ class Job:
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._started
+
+    @property
+    def time_limit(self) -> float | None:
+        is_loaded = self.phases is not None
+        return (is_loaded and self.limits.seconds_once_loaded) or self.limits.seconds
 
     @property
     def printed(self) -> str:
@@ -147,8 +154,7 @@ class Job:
 
     def _broken_limit(self) -> str | None:
         now = time.monotonic()
-        seconds = None if self.is_paused else self.limits.seconds
-        if seconds and now - self._last_sign > seconds:
+        if self.time_limit and not self.is_paused and now - self._last_sign > self.time_limit:
             return TIME
         first_look = 0 if self.limits.measures_memory else _QUICK
         # A look takes a millisecond or more, so they grow rarer as the job goes on.

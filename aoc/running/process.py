@@ -16,6 +16,7 @@ from aoc.worker.wire import Message
 
 NO_FORK_VARIABLE = "AOC_NO_FORK"
 _PATIENCE = 30.0
+_MOST_WORKERS = 5
 Import = tuple[str, ...]
 """A module, and the names that are taken from it."""
 
@@ -94,11 +95,15 @@ class Worker:
 
 
 class Workers:
-    """One worker for each interpreter. `stdin` is what their jobs get as the keyboard."""
+    """A few workers, each for an interpreter and a set of third-party libraries.
+
+    `stdin` is what their jobs get as the keyboard.
+    """
 
     def __init__(self, stdin: int | None = None) -> None:
         self._stdin = stdin
-        self._workers: dict[str, Worker] = {}
+        self._workers: list[Worker] = []
+        """The one that was used last comes last."""
         self._unfit: set[Import] = set()
 
     def __enter__(self) -> Self:
@@ -107,24 +112,34 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self, interpreter: Interpreter) -> Worker:
-        """Called early, it lets the start-up overlap with other work."""
-        worker = self._workers.get(interpreter.path)
-        if worker is not None and not worker.is_current:
-            self._discard(worker)
-        if interpreter.path not in self._workers:
-            self._workers[interpreter.path] = Worker(interpreter, self._stdin)
-        return self._workers[interpreter.path]
+    def start(self, interpreter: Interpreter, imports: Sequence[Import] = ()) -> Worker:
+        """A worker with no third-party library but those in `imports`, since one can change much.
+
+        Called early, it lets the start-up overlap with other work.
+        """
+        wanted = _third_party(imports)
+        fitting = [
+            worker
+            for worker in self._workers
+            if worker.interpreter.path == interpreter.path
+            and _third_party(worker.imports) <= wanted
+        ]
+        best = max(fitting, key=lambda worker: len(_third_party(worker.imports)), default=None)
+        if best is not None and not best.is_current:
+            self._discard(best)
+            return self.start(interpreter, imports)
+        if best is None and len(self._workers) == _MOST_WORKERS:
+            self._discard(self._workers[0])
+        best = best or Worker(interpreter, self._stdin)
+        self._workers = [*(worker for worker in self._workers if worker is not best), best]
+        return best
 
     def ready(
         self, interpreter: Interpreter, imports: Sequence[Import], on_tick: Callable[[], None]
     ) -> Worker:
-        """A worker that has `imports`, and no third-party library that another solution wanted."""
+        """A worker that has started, and has those of `imports` that can be imported ahead."""
         imports = [each for each in imports if each not in self._unfit]
-        worker = self.start(interpreter)
-        if _third_party(worker.imports) - _third_party(imports):
-            self._discard(worker)
-            worker = self.start(interpreter)
+        worker = self.start(interpreter, imports)
         try:
             worker.python  # noqa: B018  (it waits, and may raise)
             # One by one where a library could spoil the worker, to know which did.
@@ -141,11 +156,11 @@ class Workers:
         return self.ready(interpreter, imports, on_tick)
 
     def close(self) -> None:
-        for worker in list(self._workers.values()):
+        for worker in list(self._workers):
             self._discard(worker)
 
     def _discard(self, worker: Worker) -> None:
-        del self._workers[worker.interpreter.path]
+        self._workers.remove(worker)
         worker.close()
 
 

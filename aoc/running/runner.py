@@ -108,6 +108,10 @@ class Runner:
         for part in {solution.file_for(part): part for part in (2, 1)}.values():
             if program := self.program(solution, part):
                 done = self.do("load", Task(solution), program)
+                failure = done.failure
+                wants_file = solution.is_adopted and failure and failure.type == "FileNotFoundError"
+                if failure and (not failure.in_import or wants_file):
+                    done = done._replace(failure=None)  # it wants its input, and was given none
                 if done.failure:
                     break
         return done
@@ -221,7 +225,7 @@ class Runner:
         else:
             why = "has no answer: give it one to lift that limit"
         seconds = min(SHORT_LIMIT, limits.seconds or SHORT_LIMIT)
-        return limits._replace(seconds=seconds), f"This example {why}."
+        return limits._replace(seconds_once_loaded=seconds), f"This example {why}."
 
 
 @contextmanager

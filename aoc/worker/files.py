@@ -9,6 +9,7 @@ import stat
 from binascii import crc32
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import IO, Any
 from weakref import WeakSet
 
@@ -23,6 +24,8 @@ def stamp_of(path: str, content: bytes | None = None) -> str | None:
     """A text that changes when the file or folder does. None if there is none."""
     try:
         status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            return _stamp_of_folder(path, status.st_mtime_ns)
         if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_HASHED:
             return f"{status.st_size} at {status.st_mtime_ns}"
         if content is None:
@@ -32,6 +35,19 @@ def stamp_of(path: str, content: bytes | None = None) -> str | None:
         return None
     # By content, because two quick saves can share a time.
     return f"{len(content)} with {crc32(content)}"
+
+
+@lru_cache(maxsize=32)
+def _stamp_of_folder(path: str, _changed_at: int) -> str:
+    """Not by the folder's own time, which a mere import changes when it makes `__pycache__`."""
+    with os.scandir(path) as entries:
+        # A package is stamped by its .dist-info, since an import may write inside the package.
+        facts = [
+            (entry.name, "." in entry.name and entry.stat(follow_symlinks=False).st_mtime_ns)
+            for entry in entries
+            if entry.name != "__pycache__"
+        ]
+    return f"folder with {crc32(ascii(sorted(facts)).encode())}"
 
 
 class Opener:

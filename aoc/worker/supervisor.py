@@ -30,6 +30,7 @@ def start(arguments: list[str]) -> None:
     """`arguments` are a role (`fork`, `spawn` or `spare`) and the three pipes."""
     role = arguments[0]
     orders, replies, printed = map(wire.adopt, arguments[1:])
+    del sys.argv[1:]  # a solution may look there for flags of its own
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(

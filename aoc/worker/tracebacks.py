@@ -40,9 +40,9 @@ def describe(error: BaseException, owns: Callable[[str], bool]) -> Message:
 
 
 def _formatted(error: BaseException, owns: Callable[[str], bool]) -> str:
-    import traceback
-
     try:
+        import traceback
+
         lines = traceback.format_exception(type(error), error, error.__traceback__)
     except Exception:  # the solution may have left Python in any state
         lines = [f"{type(error).__name__}: {error}"]
