@@ -14,6 +14,7 @@ from aoc.worker.wire import Message
 
 _TICK = 0.02
 _GRACE = 1.0
+_START_UP = 60.0
 _QUICK = 0.1
 """A job that ends within this many seconds is never looked at from outside."""
 _MOST_PRINTED = 32 * 1024 * 1024
@@ -59,7 +60,7 @@ class Job:
         self._printed_size = 0
         self._pid: int | None = None
         self._marks = 0
-        self._is_exact = False
+        self._is_exact = self._has_begun = False
         self._started = self._last_sign = self._last_look = time.monotonic()
 
     @property
@@ -68,6 +69,8 @@ class Job:
 
     @property
     def time_limit(self) -> float | None:
+        if not self._has_begun:
+            return self.limits.seconds and max(self.limits.seconds, _START_UP)
         is_loaded = self.phases is not None
         return (is_loaded and self.limits.seconds_once_loaded) or self.limits.seconds
 
@@ -117,6 +120,8 @@ class Job:
                 self._marks += 1
             case "started":
                 self._pid = event["pid"]
+            case "begun":
+                self._has_begun, self._last_sign = True, time.monotonic()
             case "loaded":
                 self.phases, self._last_sign = event["phases"], time.monotonic()
             case "progress":

@@ -48,6 +48,7 @@ def serve(orders: int, replies: int, printed: int) -> NoReturn:
 
 def _do(job: wire.Message, replies: wire.Sender, printed: int) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
+    replies.send("begun")
     action = _action(job["action"])  # before the user's files can hide what it imports
     if job["program"]["prints_answers"]:
         os.dup2(printed, 1)

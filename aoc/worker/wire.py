@@ -6,7 +6,8 @@
                   warmed   fit: whether it can still be forked after those imports
                   started  pid: a job has its process
                   ended    status: that process is gone, and its output is complete
-    a job         loaded   phases: the solution is imported
+    a job         begun    its process has started up, so the time limit runs from now
+                  loaded   phases: the solution is imported
                   used     path, stamp: a file of the user's was read
                   read     a solution that fetches its input by itself has got the case's text
                   wrote    path: one was written

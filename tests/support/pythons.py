@@ -25,7 +25,8 @@ def bare_environment(folder, **modules):
 def _working(name):
     """pyenv has a command for each of its versions, whether or not that version is active."""
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    for path in (shutil.which(name), *sorted(pyenv.glob(f"versions/*/bin/{name}"))):
+    versions = [] if sys.platform == "win32" else sorted(pyenv.glob(f"versions/*/bin/{name}"))
+    for path in (shutil.which(name), *versions):
         if path and subprocess.run([path, "-V"], capture_output=True).returncode == 0:
             return str(path)
     return None

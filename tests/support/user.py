@@ -4,6 +4,7 @@ import atexit
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -78,8 +79,9 @@ class Ran:
 
     @property
     def text(self):
-        """All that was printed, with single spaces and forward slashes."""
-        return " ".join(f"{self.out} {self.err}".replace(os.sep, "/").split())
+        """All that was printed, with single spaces, and with forward slashes in its paths."""
+        printed = re.sub(rf"{re.escape(os.sep)}(?!x[01][0-9a-f])", "/", f"{self.out} {self.err}")
+        return " ".join(printed.split())
 
     @property
     def json(self):
