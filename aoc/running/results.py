@@ -163,6 +163,12 @@ class Result(NamedTuple):
         ]
         if self.outcome.read_from and self.answer is not None:
             hints.append(f"That was read from the line `{shortened(self.outcome.read_from)}`.")
+        case = self.task.case
+        if case and case.only_part and case.path and self.task.is_recorded:
+            hints.append(
+                "The recorded answer is only what a solution gave in `aoc shrink`. If it is wrong, "
+                f"or the input is unfair, delete {shown(case.path)}."
+            )
         if self.doubts_guess:
             hints.append(
                 "This example was guessed from the page, and the guess may be what is wrong: "

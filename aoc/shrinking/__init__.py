@@ -1,0 +1,1 @@
+"""Cutting a puzzle input down. This package knows only a text and a predicate."""
