@@ -1,6 +1,25 @@
 """Run, check, time and submit Advent of Code solutions.
 
-The public Python surface is `aoc.__version__`, `aoc.protocol.Day` and `aoc.extract.guess`.
+The public Python surface is `aoc.load`, `aoc.run`, `aoc.__version__`, `aoc.protocol.Day` and
+`aoc.extract.guess`.
 """
 
 __version__ = "1.0.0"
+__all__ = ["__version__", "load", "run"]
+
+# Every command imports this module, so it imports nothing: not even `typing`, for this name.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from aoc.api import load, run
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'aoc' has no attribute {name!r}")
+
+        from aoc import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

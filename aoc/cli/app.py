@@ -28,6 +28,11 @@ _GROUPS = {
         "run": "Check a day's examples, run its input, and time both.",
         "submit": "Send the part that is due, unless it is known to be wrong.",
     },
+    "Finding a bug": {
+        "example": "List a day's examples, and add, confirm or drop one.",
+        "shrink": "Cut the input down to where two solutions disagree.",
+        "repl": "Open a Python prompt with a day and its data loaded.",
+    },
     "Afterwards": {
         "bench": "Time days over many rounds, and race their variants.",
         "status": "Show each year as a calendar.",

@@ -184,7 +184,7 @@ class Runner:
         limits, time_advice = self._limits_for(case)
         imports = imports_of(program.fields)
         worker = self.workers.ready(interpreter, imports, lambda: observer.running(task, None))
-        with _as_file(task, program) as file:
+        with as_file(task, program) as file:
             order = {
                 "action": action,
                 "program": program.fields,
@@ -229,7 +229,7 @@ class Runner:
 
 
 @contextmanager
-def _as_file(task: Task, program: Program) -> Iterator[str | None]:
+def as_file(task: Task, program: Program) -> Iterator[str | None]:
     """A file with the case's text, for a program that may open its input."""
     if task.case is None or not program.may_open_input:
         yield None

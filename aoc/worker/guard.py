@@ -18,6 +18,7 @@ _CLIENTS = {
     "httpx._client": [("Client", "send"), ("AsyncClient", "send")],
     "aiohttp.client": [("ClientSession", "_request")],
 }
+_replaced: list[tuple[object, str, object]] = []
 
 
 class GuessStopped(BaseException):
@@ -29,10 +30,17 @@ def stop_guesses(importer: Importer) -> None:
         importer.after_import(name, _guard_module)
 
 
+def allow_guesses() -> None:
+    """Undo `stop_guesses`, in a process that goes on to other work."""
+    while _replaced:
+        setattr(*_replaced.pop())
+
+
 def _guard_module(module: ModuleType) -> None:
     for class_name, method in _CLIENTS[module.__name__]:
         owner = getattr(module, class_name, None)
         if hasattr(owner, method):
+            _replaced.append((owner, method, getattr(owner, method)))
             setattr(owner, method, _guarded(getattr(owner, method)))
 
 

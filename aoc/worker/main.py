@@ -25,6 +25,7 @@ if __name__ == "__main__":
         sys.exit(TOO_OLD)
     if not getattr(sys.flags, "safe_path", False):
         del sys.path[0]  # this folder, whose modules would hide others of the same name
-    _imported("supervisor").start(sys.argv[1:])  # type: ignore[attr-defined]
+    role = "prompt" if sys.argv[1] == "prompt" else "supervisor"
+    _imported(role).start(sys.argv[1:])  # type: ignore[attr-defined]
 elif __name__ == "__spawned__":
     _imported("spawning").take_over(globals()["JOB"])  # type: ignore[attr-defined]

@@ -42,6 +42,12 @@ class Redirected(Program):
             newline = None if sys.platform == "win32" else "\n"  # as Python opens it
             sys.stdin = os.fdopen(0, encoding="utf-8", newline=newline, closefd=False)
 
+    def close(self) -> None:
+        """Let go of the case's file, in a process that goes on to other work."""
+        if self._stdin is not None:
+            os.close(self._stdin)
+            self._stdin = None
+
     def afterword(self) -> Message:
         if self._stdin is not None and os.lseek(self._stdin, 0, os.SEEK_CUR):
             self.note_input_read()

@@ -1,0 +1,110 @@
+"""The process of `aoc repl`: a Python prompt among a solution's names."""
+
+from __future__ import annotations
+
+import code
+import json
+import os
+import reprlib
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from types import FrameType
+from typing import Any
+
+from . import limits, spawning, tracebacks
+from .exploring import load_data, set_up
+from .files import opener
+from .programs import Program
+
+_MOST_NAMES = 12
+
+
+def start(arguments: list[str]) -> None:
+    """`arguments` are the role, and the file that holds the job."""
+    with open(arguments[1], encoding="utf-8") as stream:
+        job = json.load(stream)
+    interact = _best_prompt()  # before the user's files can hide what it imports
+    limits.prepare_main_stack()
+    limits.lift_limits()
+    keyboard, stdin = os.dup(0), sys.stdin
+    program = set_up(job)
+    spawning.pass_on(job, program.importer)
+    _redirect_only_for(program)
+    names = _names_of(program)
+    os.dup2(keyboard, 0)  # it may have been given to the case's text
+    sys.stdin = stdin
+    interact(names)
+
+
+def _names_of(program: Program) -> dict[str, Any]:
+    """The module's own namespace, so that its functions see what is changed at the prompt."""
+    ours = {"text": program.case["text"]}
+    try:
+        ours["data"] = load_data(program)
+    except BaseException as error:  # what failed is just what the user wants to look into
+        described = tracebacks.describe(error, program.importer.owns)
+        if described["kind"] == "protocol":
+            described["text"] = f"{program.fields['path']} {described['text']}"
+        print(described["text"], file=sys.stderr)
+    module = getattr(program, "module", None)
+    names: dict[str, Any] = vars(module) if module else {"__name__": "__main__"}
+    defined = [
+        name
+        for name, value in names.items()
+        if callable(value) and getattr(value, "__module__", None) == names["__name__"]
+    ]
+    for name, value in ours.items():
+        whose = "  (the solution's own)" if name in names else ""
+        print(f"{name} = {reprlib.repr(names.setdefault(name, value))[:200]}{whose}")
+    if defined:
+        more = ", ..." if len(defined) > _MOST_NAMES else ""
+        print(f"Also here: {', '.join(defined[:_MOST_NAMES])}{more}")
+    return names
+
+
+def _redirect_only_for(program: Program) -> None:
+    """A file that is opened at the prompt, or by it, must not be taken for the input."""
+    redirect = opener.redirect
+
+    def if_solution_asks(path: str) -> str:
+        frame: FrameType | None = sys._getframe()
+        while frame and not program.importer.owns(frame.f_code.co_filename):
+            frame = frame.f_back
+        return redirect(path) if frame else path
+
+    opener.redirect = if_solution_asks
+
+
+def _best_prompt() -> Callable[[dict[str, Any]], None]:
+    if not os.isatty(0):
+        return _plain_prompt
+    try:
+        ipython = import_module("IPython")
+    except Exception:  # it is missing, or broken
+        with suppress(ImportError):  # Windows has no readline
+            import_module("readline")
+            import_module("rlcompleter")
+        return _plain_prompt
+    return lambda names: ipython.start_ipython(["--no-banner"], user_ns=names)
+
+
+def _plain_prompt(names: dict[str, Any]) -> None:
+    readline, completion = sys.modules.get("readline"), sys.modules.get("rlcompleter")
+    if readline and completion:
+        readline.set_completer(completion.Completer(names).complete)
+        is_libedit = "libedit" in (readline.__doc__ or "")
+        readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+    if not os.isatty(0):
+        sys.ps1 = sys.ps2 = ""
+    _Console(names).interact(banner="", exitmsg="")
+
+
+class _Console(code.InteractiveConsole):
+    def showtraceback(self) -> None:
+        """Without a limit, endless recursion would print for minutes."""
+        kind, error, trace = sys.exc_info()
+        vars(sys).update(last_type=kind, last_value=error, last_exc=error, last_traceback=trace)
+        traceback.print_exception(kind, error, trace and trace.tb_next, limit=-40)
