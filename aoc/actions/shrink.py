@@ -191,7 +191,7 @@ def keep(context: Context, search: Search) -> Path | None:
         return None
     store = context.store if puzzle != NO_PUZZLE else None
     if store is None:
-        search.notes.append("It was not kept, since there is no day of a workspace to keep it for.")
+        search.notes.append("It was not kept: that takes a day of a workspace.")
         return None
     reference = search.reference
     expected = Expected(recorded={part: reference[1]} if reference else {}, only_part=part)

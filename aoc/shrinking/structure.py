@@ -15,30 +15,47 @@ _MARKERS = "SE^@"
 _LABEL = re.compile(r"[^:,]+: +")
 _NUMBERED = re.compile(r"[A-Za-z]+ +#?([0-9]+):")
 _NUMBER = re.compile(r"[-+]?[0-9]+")
+_MOST_SECTIONS = 4
 _MOST_FIELDS = 8
+_WIDEST_FIELDS = 20
+_WIDEST_NUMBER = 6
 _SHORTEST_LIST = 4
 _SHORTEST_STRING = 12
 _LENGTHS_OF_FREE_TEXT = 6
 
 
 def structure_of(text: str) -> Shape:
-    texts = text.split("\n\n")
     sections = []
-    # Blocks of one kind may go, but rules followed by messages need some of each.
-    for _, group in groupby(texts, _kind_of_block):
-        blocks = [_block(each.split("\n")) for each in group]
+    for texts in _sections(text.split("\n\n")):
+        are_records = _are_records(texts)
+        blocks = [Whole(each) if are_records else _block(each.split("\n")) for each in texts]
         sections.append(Series(blocks, "\n\n", Members(len(blocks))))
     return Series(sections, "\n\n", Members(len(sections), fewest=len(sections)))
+
+
+def _sections(blocks: list[str]) -> list[list[str]]:
+    """Runs of blocks that are alike. Rules that are followed by messages need some of each."""
+    if len(blocks) <= _MOST_SECTIONS:
+        return [list(group) for _, group in groupby(blocks, _kind_of_block)]
+    first, *middle, last = blocks
+    kinds = set(map(_kind_of_block, middle))
+    before = [] if _kind_of_block(first) in kinds else [first]
+    after = [] if _kind_of_block(last) in kinds else [last]
+    return list(filter(None, [before, blocks[len(before) : len(blocks) - len(after)], after]))
+
+
+def _are_records(blocks: list[str]) -> bool:
+    """Whether many blocks have the same number of lines, as pairs and bingo boards do."""
+    heights = {block.count("\n") for block in blocks}
+    is_regular = len(blocks) > _MOST_SECTIONS and len(heights) == 1
+    return is_regular and not all(_is_grid(block.split("\n")) for block in blocks)
 
 
 def _kind_of_block(block: str) -> str:
     lines = block.split("\n")
     if _is_grid(lines):
-        return "grid"
-    if _has_heading(lines):
-        return _form(lines[0])
-    # Blocks of a few lines are records, and the long ones are an input's different sections.
-    return "record" if 1 < len(lines) <= 2 * _MOST_FIELDS and ":" in block else _form(lines[0])
+        return "map" if set(block) & set(".#") else "grid"
+    return _form(lines[0])
 
 
 def _form(line: str) -> str:
@@ -52,7 +69,7 @@ def _block(lines: list[str]) -> Shape:
         return _lone_line(lines[0])
     if _is_grid(lines):
         return _grid(lines)
-    if _is_record(lines):
+    if _is_record(lines) or _is_drawing(lines):
         return Whole("\n".join(lines))
     if _has_heading(lines):
         body = _grid(lines[1:]) if _is_grid(lines[1:]) else _lines(lines[1:])
@@ -62,8 +79,15 @@ def _block(lines: list[str]) -> Shape:
 
 def _is_record(lines: list[str]) -> bool:
     """Whether each line is a different field, as `Time: 7` and `Distance: 9` are."""
+    if len(lines) == 2 and lines[0].isdigit() and "," in lines[1]:  # a setting, and a list
+        return True
     labels = {_NUMBER.sub("", line.partition(":")[0]).strip() for line in lines if ":" in line}
     return len(labels) == len(lines) <= _MOST_FIELDS
+
+
+def _is_drawing(lines: list[str]) -> bool:
+    """Whether it is laid out with spaces, as stacks of crates are, and is no table of numbers."""
+    return any(line.startswith("   ") and not _are_numbers(line.split()) for line in lines)
 
 
 def _has_heading(lines: list[str]) -> bool:
@@ -84,8 +108,9 @@ def _is_grid(lines: list[str]) -> bool:
     varying = {cell for column in columns if len(column) > 1 for cell in column}
     # A sign with a column to itself, as in `47|53`, separates fields.
     has_separator = any(len(c) == 1 and not c <= varying | set(".#") for c in columns)
-    are_numbers = cells.isdigit() and len(columns) < _SHORTEST_LIST + 1
-    return len(columns) > 1 and not has_separator and not are_numbers
+    are_fields = has_separator and len(columns) <= _WIDEST_FIELDS
+    are_numbers = cells.isdigit() and len(columns) <= _WIDEST_NUMBER
+    return len(columns) > 1 and not are_fields and not are_numbers
 
 
 def _grid(lines: list[str]) -> Grid:
