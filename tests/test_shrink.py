@@ -65,6 +65,7 @@ def test_a_variant_that_is_known_to_be_wrong_does_not_set_the_answer(user):
     user.day(BUGGY, None, name="2024/day05_fast")
     user.write("inputs/2024/day05.toml", "part1 = 210")
     assert found(user.aoc("shrink", 5, "--against", "fast", "--json")) == ("13", 1, "13", "0")
+    user.aoc("shrink", 5, "--against", "fast", "--input", "shrunk")
     assert (user.aoc("run", 5).code, user.aoc("run", 5, "--variant", "fast").code) == (0, 1)
 
 

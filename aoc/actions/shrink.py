@@ -78,7 +78,10 @@ class Search:
         """Whose answer later runs are held to: the other's, unless only ours is right in full."""
         if not (self.other and self.whole and self.best and self.best.other):
             return None
-        if self.accepted is not None and self.whole.result.answer == self.accepted:
+        # Going on from a shrunk input keeps the side that it was held to.
+        is_shrunk = self.part is not None and self.case.only_part == self.part
+        known = self.case.expected.get(self.part or 0) if is_shrunk else self.accepted
+        if known is not None and self.whole.result.answer == known:
             return self.side, self.best.result.answer or ""
         return self.other, self.best.other.answer or ""
 
