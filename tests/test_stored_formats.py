@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import shutil
 
 from support.standin import TOKEN
+from support.user import REPOSITORY
 
 SHA256 = hashlib.sha256(b"10\n20\n30").hexdigest()
 GUESS = {"year": 2024, "day": 5, "part": 2, "at": 1733375000.5, "wait": 60}
@@ -73,3 +75,31 @@ def test_baseline_and_stars(user, site):
     )
     day = user.aoc("status", "--json").json["years"][0]["days"][4]
     assert (day["bench_ns"], day["stars"], site.requests) == (10_000, 2, [])
+
+
+def test_a_workspace_ledger_and_baseline_that_version_1_wrote(user, site):
+    """tests/released is what it left after `new`, two submits and `bench --readme`."""
+    released = REPOSITORY / "tests/released"
+    shutil.copytree(released / "workspace", user.root, dirs_exist_ok=True)
+    shutil.copytree(released / "account", user.aocd / "aoc-runner/accounts/4242")
+    stored = {path: path.read_bytes() for path in user.root.rglob("*.*") if path.is_file()}
+    user.day(examples=None, name="2024/day07")
+    user.clock.set("2026-12-26T00:00:00")
+    site.user.stars[2024, 7] = 1
+
+    assert user.aoc("run", "--json").rows("status", "guessed") == [
+        *[("correct", True)] * 2,
+        ("correct", False),
+        ("unchecked", False),
+    ]
+    compared = user.aoc("bench", "--budget", 0, "--compare", "readme", "--threshold", 1e9, "--json")
+    baseline = {phase: row["baseline_ns"] for phase, row in compared.rows("changes")[0].items()}
+    assert (compared.code, baseline) == (0, {"parse": 1201, "part1": 430, "part2": 421})
+    assert "9000, which was too high" in user.aoc("submit", "--answer", 9001).text
+    day = user.aoc("status", "--json").json["years"][0]["days"][6]
+    assert (day["stars"], day["bench_ns"], site.guesses) == (1, 2052, [])
+    assert {path: path.read_bytes() for path in stored} == stored
+
+    user.day(name="2024/day08", text="1")
+    assert user.aoc("bench", 8, "--budget", 0, "--readme").code == 0
+    assert "| 1.2 µs | 430 ns | 421 ns | 2.1 µs |" in user.read("README.md")
