@@ -1,0 +1,130 @@
+"""The pieces of a script's output: lines, drawings, and the values in a line."""
+
+import re
+from itertools import groupby
+
+from aoc.puzzles.answer import answer_of
+
+LONGEST_LINE = 300
+"""A longer line is a dump of data, and is not looked into."""
+EXAMPLE_WORD = re.compile(r"(?<![a-z])(?:ex[ae]mpl|sample|test|demo(?![a-z])|beispiel)", re.I)
+FINISHED_WORD = re.compile(r"\b(?:done|finished|completed?|pass(?:ed)?|ok|success\w*)\b", re.I)
+
+_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?)")
+_UNIT = r"(?:[mnuµμ]?s|m?secs?|(?:milli|micro|nano)?seconds?)\b\.?"
+_CLOCK_WORD = r"\b(?:took|elapsed|runtime|duration|time(?: taken| elapsed)?|timing)\b"
+_TIMING = re.compile(
+    rf"(?:(?:{_CLOCK_WORD}|\bin\b)[ :=]*)?(?<![\w.])\d+(?:\.\d+)?(?:e-\d+)? ?{_UNIT}"
+    rf"|{_CLOCK_WORD}[^\d\n]{{0,20}}\d+\.\d+(?:e-\d+)?"
+    r"|\b\d+:\d\d:\d\d(?:[.,]\d+)?",
+    re.I,
+)
+_ABOUT_TIME = re.compile(
+    r"\b(?:elapsed|runtime|duration|(?:run|running|execution|cpu|wall) time)\b"
+    r"|^\W*(?:time(?: taken)?|took)\W*(?:[mnuµ]?s\W+)?\d+\W*$",
+    re.I,
+)
+_TITLE = re.compile(r"\b(?:day[ _#]*\d\d?|(?:aoc|advent of code|year)\W*20\d\d)\b", re.I)
+_WRAPPER = re.compile(r"\b(?:np|numpy)\.\w+\((-?[\d.]+)\)")
+_NUMBER = re.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?!\w)")
+_CAPITALS = re.compile(r"\b[A-Z][A-Z0-9]{2,}\b")
+_TOKEN = re.compile(r"-?[A-Za-z0-9][\w,=-]*|-?\d+\.0+")
+_NO_ANSWERS = re.compile(
+    r"none|null|nan|inf|true|false|todo|tbd|n/?a|unsolved|skip(?:ped)?|done|finished|ok|end|"
+    r"completed?|pass(?:ed)?|fail(?:ed)?|error|success|start(?:ing)?|running|solving|found|yes|no|"
+    r"answer|solution|result|total|sum|score|part|the|input|output|test|sample|example|debug|info",
+    re.I,
+)
+_GROUPED = re.compile(r"(?<![\d,])-?[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
+_LARGEST_COORDINATE = 300
+_LETTER_HEIGHT, _TALLEST_DRAWING = 6, 24
+
+
+def plain_text(output: str) -> str:
+    """The output without its colours, and with `\\n` between its lines."""
+    return _ESCAPE.sub("", output).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def pieces_of(text: str) -> list[str]:
+    """The lines that are not blank. The rows of a drawing stay together, as one piece."""
+    pieces: list[str] = []
+    for is_drawn, group in groupby(text.split("\n"), is_row_of_pixels):
+        rows = [row.rstrip() for row in group if row.strip()]
+        pieces += ["\n".join(rows)] if is_drawn and len(rows) >= _LETTER_HEIGHT else rows
+    return pieces
+
+
+def is_row_of_pixels(line: str) -> bool:
+    signs = set(line) - {" ", "\ufe0f"}
+    return len(line) >= 4 and 0 < len(signs) <= 2 and not any(s in "23456789" for s in signs)
+
+
+def letters_in(piece: str) -> str | None:
+    """What a drawing spells, if it can be read."""
+    if not _LETTER_HEIGHT <= piece.count("\n") + 1 <= _TALLEST_DRAWING:
+        return None
+    text = answer_of(piece).text
+    return None if "\n" in text else text
+
+
+def without_noise(line: str) -> str:
+    """The line without its timings and its title, whose numbers are no answers."""
+    if _ABOUT_TIME.search(rest := _TIMING.sub(" ", line)):
+        return ""
+    return _TITLE.sub(" ", _WRAPPER.sub(r"\1", rest)).strip()
+
+
+def has_timing(line: str) -> bool:
+    return bool(_TIMING.search(line) or _ABOUT_TIME.search(line))
+
+
+def lone_value(text: str) -> str | None:
+    """The value that is all of `text`, but for quotes and ornaments."""
+    token = re.sub(r"^[^\w(\[{-]+|(?:[^\w)\]}:=-]|\(\W*\)|\[\W*\])+$", "", text)
+    if not _TOKEN.fullmatch(token) or _NO_ANSWERS.fullmatch(token):
+        return None
+    is_assignment = re.match(r"[A-Za-z_]\w*=", token)
+    return None if is_assignment or (token.isalpha() and token.istitle()) else token
+
+
+def values_in(sentence: str) -> list[str]:
+    """What a sentence may be giving as its answer. It is clear if there is just one."""
+    if value := lone_value(sentence):
+        return [value]
+    numbers = _NUMBER.findall(sentence)
+    if re.search(r"[(\[{][^)\]}]*\d[^)\]}]*,|[(\[{]\s*['\"]", sentence):
+        return [*numbers, sentence]  # a collection, which is never one value
+    stated = re.fullmatch(r"(.*)(?:[:=]|->|=>|\bis\b)\s*(\S+?)\W*", sentence)
+    if stated and not re.search(r"[:=]\s*-?\d", stated[1]) and (value := lone_value(stated[2])):
+        is_prose = value.isalpha() and value.islower() and not re.search(r"[:=]\s*\S+$", sentence)
+        if not is_prose and not (numbers and value.isalpha() and value.islower()):
+            return [value]
+    capitals = [] if sentence.isupper() else _CAPITALS.findall(sentence)
+    words = [word for word in capitals if not _NO_ANSWERS.fullmatch(word)]
+    if not numbers and not sentence.rstrip(" .!").endswith(tuple(words)):
+        return []
+    return [*numbers, *words]
+
+
+def spelled(value: str, output: str) -> str | None:
+    """The value as the site wants it, or None if that is in doubt.
+
+    `23,441` is one number, but `23,141` may be two coordinates. It counts as a number only if the
+    output has another that is certainly written in thousands.
+    """
+    if whole := re.fullmatch(r"(-?\d{1,15})\.0+", value):
+        return whole[1]
+    if re.fullmatch(r"-?[\d,]*\d\.[\d.,]+", value):
+        return None
+    if not _GROUPED.fullmatch(value):
+        return value
+    if all(map(_may_be_coordinates, [value, *_GROUPED.findall(output)])):
+        return None
+    return value.replace(",", "")
+
+
+def _may_be_coordinates(value: str) -> bool:
+    numbers = value.split(",")
+    return len(numbers) == 2 and all(
+        number[0] != "0" and int(number) <= _LARGEST_COORDINATE for number in numbers
+    )

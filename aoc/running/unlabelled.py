@@ -1,0 +1,127 @@
+"""Reading answers that do not say which part they are for, by their place in the output."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from aoc.running.output import (
+    EXAMPLE_WORD,
+    FINISHED_WORD,
+    LONGEST_LINE,
+    letters_in,
+    lone_value,
+    values_in,
+    without_noise,
+)
+
+BARE, SENTENCE, TUPLE, DRAWING, OTHER = "bare", "sentence", "tuple", "drawing", "other"
+_ANSWER_WORD = re.compile(r"answer|\bans\b|solution|r[eé]sult|antwort|ergebnis|r[eé]ponse", re.I)
+_ABOUT_THE_RUN = re.compile(
+    r"\b(?:read(?:ing)?|load(?:ed|ing)|pars(?:ed|ing)|process(?:ed|ing)|debug|iterations?|"
+    r"lines|rows|columns|width|memory|cache|expected|error|warning)\b",
+    re.I,
+)
+_PAIR = re.compile(r"[(\[]?\s*([^\s()\[\]]+?)(?:,\s+|\s+)([^\s()\[\]]+)\s*[)\]]?")
+_MOST_PIECES = 500
+"""Only so many pieces at the end are looked into."""
+
+
+class Statement(NamedTuple):
+    """A piece of output that holds values."""
+
+    line: str
+    way: str
+    values: tuple[str, ...] = ()
+
+
+def statements_in(pieces: list[str]) -> list[Statement]:
+    """Those that may be about the input: not timings, prose or the example's results."""
+    statements: list[Statement] = []
+    examples_end = 0
+    for piece in pieces[-_MOST_PIECES:]:
+        if len(piece) <= LONGEST_LINE and EXAMPLE_WORD.search(piece):
+            if FINISHED_WORD.search(piece):
+                examples_end = len(statements)
+        elif statement := _statement(piece):
+            statements.append(statement)
+    statements = statements[examples_end:] or statements
+    # A sentence that comes again and again with other numbers is a loop's report.
+    repeats = Counter(_wording(each) for each in statements if each.way == SENTENCE)
+    return [
+        Statement(each.line, OTHER) if _is_report(each, repeats[_wording(each)]) else each
+        for each in statements
+    ]
+
+
+def one_answer(statements: list[Statement]) -> Statement | None:
+    """The statement that answers a file's only part: the last, unless another rivals it."""
+    if not statements or len(statements[-1].values) != 1:
+        return None
+    last = statements[-1]
+    if _names_an_answer(last):
+        return last
+    rivals = statements[-2:-1]
+    if any(_names_an_answer(each) for each in rivals):
+        return None
+    if last.way == SENTENCE and any(each.way == BARE for each in rivals):
+        return None
+    return last
+
+
+def two_answers(statements: list[Statement]) -> tuple[Statement, Statement] | None:
+    """The answers of a file that serves both parts. There must be two, and no third like them."""
+    if not statements or statements[-1].way == OTHER:
+        return None
+    last = statements[-1]
+    candidates = [each for each in statements if each.values]
+    if last.way == TUPLE:
+        if any(each.way != SENTENCE for each in candidates[:-1]):
+            return None
+        return last._replace(values=last.values[:1]), last._replace(values=last.values[1:])
+    if _names_an_answer(last):
+        alike = [each for each in candidates if _names_an_answer(each)]
+    elif last.way == SENTENCE:
+        alike = candidates
+        if any(each.way != SENTENCE or _names_an_answer(each) for each in alike):
+            return None
+    else:
+        ways = (BARE, DRAWING, SENTENCE) if last.way == DRAWING else (BARE, DRAWING)
+        alike = [each for each in candidates if each.way in ways]
+    return (alike[0], alike[1]) if len(alike) == 2 else None
+
+
+def _statement(piece: str) -> Statement | None:
+    if "\n" in piece:
+        return Statement(piece, DRAWING, (piece,)) if letters_in(piece) else Statement(piece, OTHER)
+    line = piece.strip()
+    if len(line) > LONGEST_LINE:
+        return Statement(line, OTHER)
+    text = without_noise(line)
+    if value := lone_value(text):
+        return Statement(line, BARE, (value,))
+    if pair := _PAIR.fullmatch(text):
+        first, second = lone_value(pair[1]), lone_value(pair[2])
+        # Without brackets, `total 55` is a sentence.
+        if first and second and (text[0] in "([" or first.isdigit() == second.isdigit()):
+            is_prose = text[0] not in "([" and not first.isdigit() and not text.isupper()
+            if not is_prose:
+                return Statement(line, TUPLE, (first, second))
+    values = values_in(text)
+    if len(values) == 1 and re.search(r"[^\W\d]", text.replace(values[0], "")):
+        return Statement(line, SENTENCE, (values[0],))
+    return Statement(line, OTHER) if values else None
+
+
+def _wording(statement: Statement) -> str:
+    line = statement.line.replace(statement.values[0], "") if statement.values else statement.line
+    return re.sub(r"[\d\s-]+", "", line)
+
+
+def _is_report(statement: Statement, repeats: int) -> bool:
+    if statement.way != SENTENCE or _names_an_answer(statement):
+        return False
+    return repeats > 2 or bool(_ABOUT_THE_RUN.search(statement.line))
+
+
+def _names_an_answer(statement: Statement) -> bool:
+    return statement.way == SENTENCE and bool(_ANSWER_WORD.search(statement.line))

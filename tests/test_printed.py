@@ -1,0 +1,165 @@
+"""Reading a script's answers from its output."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aoc.running.printed import read_answers
+
+UNCLEAR = "?"
+HI = "#..#..###\n#..#...#.\n####...#.\n#..#...#.\n#..#...#.\n#..#..###\n"
+CHATTER = "".join(f"step {n} at ({n}, {n + 1})\n{n} {n}\n" for n in range(15_000))
+
+
+def read(output, parts=(1, 2), patterns=None):
+    readings = read_answers(output, parts, patterns or {}).values()
+    return [each.answer.text if each.answer else each.unclear and UNCLEAR for each in readings]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "Part 1: 41\nPart 2: 907",
+        "Part 2: 907\r\nPart 1: 41\r\n",
+        "part_one = 41\npart_two = 907",
+        "PART A 41\nPART B 907",
+        "Part I - 41\nPart II - 907",
+        "Part 1: 41, Part 2: 907",
+        "p1=41 p2=907",
+        "answer_a: 41\nanswer_b: 907",
+        "Solution 1: 41\nSolution 2: 907",
+        "1: 41\n2: 907",
+        "Day 12.1: 41\nDay 12.2: 907",
+        "First star: 41\nSecond star: 907",
+        "2024 day 5 part 1: 41\n2024 day 5 part 2: 907",
+        "The answer to part 1 is 41.\nThe answer to part 2 is 907!",
+        "Part 1: there are 41 lamps\nPart 2: the 3 brightest give: 907",
+        "Part 1: 41 (0.3 ms)\nPart 2: 907 in 12ms",
+        "Part 1: 41\nPart 1 took 3 ms\nPart 2: 907\nPart 2 time: 0.52",
+        "Part 1: 41 [1.2s]\nPart 2: 907.0\nTotal time: 3",
+        "\x1b[32mPart 1:\x1b[0m \x1b[1m41\x1b[0m ⭐\nPart 2: 907 ✅",
+        "Part 1: 7\nPart 2: 8\nPart 1: 41\nPart 2: 907",
+        "Part 1: 41\nPart 1 (example): 7\nPart 2: 907\nTest part 2: 8",
+        "--- Part 1 ---\n41\n--- Part 2 ---\nThe lamps give 907",
+        "{'part1': 41, 'part2': 907}",
+        CHATTER + "Part 1: 41\n" + CHATTER + "Part 2: 907",
+    ],
+    ids=lambda output: ascii(output[-40:]),
+)
+def test_labels(output):
+    assert read(output) == ["41", "907"]
+    assert read_answers(output, (1, 2), {})[1].way == "label"
+
+
+@pytest.mark.parametrize(
+    ("output", "way"),
+    [
+        ("41\n907\n", "bare"),
+        ("Day 5\n\n41\n907\nDone in 0.4 s", "bare"),
+        ("[1, 2, 3]\n41\n{'a': 1}\n907", "bare"),
+        ("41\nPart 1 done\n907\nPart 2 done", "bare"),
+        ("7\n8\nTests passed\n41\n907", "bare"),
+        ("(41, 907)", "tuple"),
+        ("(np.int64(41), '907')", "tuple"),
+        ("41 907", "tuple"),
+        ("Lamps lit: 41\nBrightness: 907", "sentence"),
+        ("Read 300 lines\nLamps lit: 41\nBrightness: 907", "sentence"),
+        ("width 4\nThe result is 41\nseen 19\nThe result is 907", "sentence"),
+    ],
+)
+def test_two_answers_by_their_place(output, way):
+    assert read(output) == ["41", "907"]
+    assert read_answers(output, (1, 2), {})[2].way == way
+
+
+@pytest.mark.parametrize(
+    ("output", "answer"),
+    [
+        ("7\n907", "907"),
+        ("-907", "-907"),
+        ("QZTW", "QZTW"),
+        ("ab,cd,ef", "ab,cd,ef"),
+        ("4,0,7,1", "4,0,7,1"),
+        ("2=-01", "2=-01"),
+        ("The code is: fgqxz", "fgqxz"),
+        ("1,234,567", "1234567"),
+        ("There are 907 lamps.\nFinished", "907"),
+        (CHATTER + "SOLUTION: 907", "907"),
+        (HI, "HI"),
+    ],
+    ids=lambda text: ascii(text[-20:]),
+)
+def test_a_file_of_one_part(output, answer):
+    assert read(output, (2,)) == [answer]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "907",
+        "The answer is 907",
+        "7\n41\n907",
+        "7\n41\n8\n907",
+        "Read 300 lines\nBrightness: 907",
+        "free space: 41\nresult: 907",
+        "lamps: 41\n907",
+        "1 2\n3 4\n5 6",
+        "41\n907\n[1, 2, 3]",
+    ],
+)
+def test_what_may_be_either_part_is_neither(output):
+    assert read(output) == [UNCLEAR, UNCLEAR]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "Part 2: min=3 max=907",
+        "Part 2: the 3 brightest give 907 lumens",
+        "Part 2: after 40 moves QZTW remains",
+        "Part 2: (41, 907)",
+        "Part 2: 0.25",
+        "Part 2: 121,245",
+        "Part 2: 907\nExample:\nPart 2: 8",
+        "Part 1: 907",
+        "907\nvisited 5000 nodes",
+        "round 1\nround 2\nround 3",
+    ],
+)
+def test_doubt_about_one_part(output):
+    assert read(output, (2,)) == [UNCLEAR]
+
+
+def test_a_part_that_printed_nothing_is_unsolved():
+    assert read("") == read("Day 5\nStarting...\n") == [None, None]
+    assert read("Part 1: 41") == read("Part 1: 41\nPart 2: None") == ["41", None]
+    assert read("Part 1: 41\nPart 2:") == ["41", None]
+    assert read("Part 1: 41\n907") == ["41", UNCLEAR]
+
+
+def test_thousands_are_told_from_coordinates_by_the_other_numbers():
+    assert read("Part 1: 121,245\nPart 2: 5,000,907") == ["121245", "5000907"]
+
+
+def test_drawings():
+    assert read(f"Part 1: 41\nPart 2:\n{HI}") == read(f"41\n{HI}") == ["41", "HI"]
+    assert read(f"Part 2: {HI.replace('#', '█').replace('.', ' ')}", (2,)) == ["HI"]
+
+
+def test_the_setting_that_is_suggested_settles_it():
+    output = "3 4\nBrightness:  907\n"
+    message = read_answers(output, (1, 2), {})[2].unclear
+    assert "  Brightness:  907" in message
+    pattern = re.search(r"`answer2 = '(.+?)'`", message)[1]
+    assert read(output, patterns={1: "", 2: pattern}) == [None, "907"]
+    assert read_answers(output, (2,), {2: pattern})[2][1:3] == ("Brightness:  907", "pattern")
+    assert "matches nothing" in read_answers("12", (2,), {2: pattern})[2].unclear
+
+
+@given(st.lists(st.sampled_from([*"12ab:,.#( \n\r\x1b[", "Part ", "test", "ms", "907"])))
+def test_any_output_gives_a_reading_for_each_part(pieces):
+    readings = read_answers("".join(pieces), (1, 2), {})
+    assert list(readings) == [1, 2]
+    assert not any(each.answer and each.unclear for each in readings.values())
