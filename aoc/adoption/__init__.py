@@ -1,1 +1,1 @@
-"""Working out the settings of an existing repository."""
+"""Works out the settings of an existing repository. None of its code is run."""

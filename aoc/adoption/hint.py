@@ -1,7 +1,82 @@
-"""A quick look for solutions in a folder that has no settings."""
+"""A quick look for solutions that have no settings yet, so that `aoc init` can be suggested."""
 
+import os
+import re
+from collections import deque
 from pathlib import Path
+
+_MOST_FOLDERS, _MOST_ENTRIES, _DEEPEST = 150, 4000, 5
+_OF_TOOLS = frozenset(("node_modules", "site-packages", "__pycache__", "target", "build", "dist"))
+_NUMBER = r"(?:0?[1-9]|1\d|2[0-5])(?!\d)"
+_DAY = rf"(?<![a-z])(?:day|dec|tag|jour|dia|dag)[ _.-]?(?:{_NUMBER}|one(?![a-z]))"
+_EVENT = r"(?<![a-z])(?:aoc|advent)"
+_YEAR_THEN_NUMBER = rf"(?<!\d)20(?:1[5-9]|[23]\d)\D*/[a-z_]{{0,8}}{_NUMBER}(?![_.-]\d\d)"
 
 
 def has_solutions(folder: Path) -> bool:
-    return any(folder.glob("day*.py")) or any(folder.glob("20[12][0-9]/day*.py"))
+    """Whether `folder` has Python files named for puzzles, or is in a repository that has."""
+    if is_home(folder):
+        return False
+    top = top_of(folder)
+    return _holds_solutions(folder, top) or (top != folder and _holds_solutions(top, top))
+
+
+def top_of(folder: Path) -> Path:
+    """The top of the repository that `folder` seems to be in."""
+    nearby = [each for each in (folder, *folder.parents)[:_DEEPEST] if not is_home(each)]
+    for each in nearby:
+        if os.path.lexists(each / ".git"):
+            return each
+    for each in nearby[:2]:
+        if re.match(rf"{_DAY}|{_NUMBER}$", each.name, re.I) and not is_home(each.parent):
+            return each.parent
+    return folder
+
+
+def is_home(folder: Path) -> bool:
+    """Whether it is the user's home folder, or one above it."""
+    return folder == folder.parent or Path(os.path.expanduser("~")).is_relative_to(folder)
+
+
+def is_not_the_owners(folder_name: str) -> bool:
+    return folder_name.startswith(".") or folder_name in _OF_TOOLS
+
+
+def _holds_solutions(folder: Path, top: Path) -> bool:
+    waiting = deque([(str(folder), folder.relative_to(top.parent).as_posix(), 0)])
+    entries_left = _MOST_ENTRIES
+    for _ in range(_MOST_FOLDERS):
+        if not waiting or entries_left <= 0:
+            break
+        path, name, depth = waiting.popleft()
+        entries = _entries(path, entries_left)
+        entries_left -= len(entries)
+        if depth and any(entry.name in (".git", "pyvenv.cfg", "conda-meta") for entry in entries):
+            continue  # another project, or an environment
+        for entry in entries:
+            below = f"{name}/{entry.name}"
+            if entry.name.endswith(".py") and _is_named_for_a_puzzle(below.lower()):
+                return True
+            is_folder = os.path.isdir(entry.path) and not is_not_the_owners(entry.name)
+            if is_folder and depth < _DEEPEST:
+                # A folder with a number in its name is the likeliest, and is looked into first.
+                add = waiting.appendleft if re.search(r"\d", entry.name) else waiting.append
+                add((entry.path, below, depth + 1))
+    return False
+
+
+def _entries(path: str, most: int) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(path) as listing:
+            return [entry for entry, _ in zip(listing, range(most), strict=False)]
+    except OSError:
+        return []
+
+
+def _is_named_for_a_puzzle(name: str) -> bool:
+    """`name` begins with the name of the repository's folder."""
+    below_top = name.partition("/")[2]
+    if re.search(_DAY, below_top) or re.search(_YEAR_THEN_NUMBER, name):
+        return True
+    is_numbered = re.search(rf"(?:^|/)[a-z_]{{0,8}}{_NUMBER}", below_top)
+    return bool(is_numbered and re.search(_EVENT, name))

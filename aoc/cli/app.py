@@ -19,6 +19,7 @@ from aoc.running.process import Workers
 # Here and not in the commands' modules, so that `aoc --help` need not import them all.
 _GROUPS = {
     "Getting started": {
+        "init": "Set up the solutions that you already have, as they are.",
         "login": "Store your session token.",
     },
     "Solving a puzzle": {

@@ -97,6 +97,13 @@ class AdoptedLayout(Layout):
 
     def new_solution_files(self, puzzle: Puzzle, slug: str = "") -> dict[int | None, Path]:
         """By the pattern of the nearest day that is written."""
+        for scope in reversed(self.settings.scopes):
+            is_its_year = puzzle.year == (scope.year or self.settings.year)
+            files = [
+                (n, each) for n, each in scope.part_files.items() if each.has_year or is_its_year
+            ]
+            if scope.covers(puzzle) and len(files) == 2:
+                return {part: each.path(self.root, puzzle, part, slug) for part, each in files}
         used = [
             (abs(puzzle.year - (m.year or 0)), abs(puzzle.day - (m.day or 0)), m.part or 0, pattern)
             for pattern, m in self._patterns_and_files()

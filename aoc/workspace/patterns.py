@@ -129,6 +129,8 @@ def _regex(text: str) -> str:
             pieces.append("(?![0-9])[^/]*" if after_number else "[^/]*")
         elif piece in _FIELDS:
             name, looks = _FIELDS[piece]
+            if name == "variant" and pieces and pieces[-1].startswith("(?P"):
+                pieces.append("(?![0-9])")
             pieces.append(f"(?P={name})" if name in seen else f"(?P<{name}>{looks})")
             seen.add(name)
         else:

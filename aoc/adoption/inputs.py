@@ -1,0 +1,205 @@
+"""The settings that say where the inputs are, and from which folder the solutions look for them."""
+
+import ast
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from aoc.adoption.candidates import Candidate
+from aoc.adoption.draft import Draft, Table, customary, with_slug
+from aoc.adoption.names import Located, locate
+from aoc.adoption.roles import Day
+from aoc.adoption.tree import Tree
+from aoc.puzzles.calendar import Puzzle
+from aoc.workspace.source import last_name
+
+_SUFFIXES = ("", ".txt", ".in", ".input", ".inp", ".dat", ".data", ".csv", ".aoc")
+_NOT_INPUT = re.compile(
+    r"test|sample|exa?e?mpl|demo|small|output|answer|expected|result|readme|notes|license|makefile"
+    r"|justfile|(?<![a-z])(?:ex|s|t|out|log)(?![a-z])"
+)
+_INPUT_WORD = re.compile(
+    r"(?:inp?(?:uts?)?|dat[a]?|puzzle|real|full|actual|my|aoc|day|dec|part|txt|csv|[abdpqy])+"
+)
+
+
+class _Mention(NamedTuple):
+    """A path that a solution's source spells out."""
+
+    name: str
+    """From the repository's root."""
+    folder: str
+    """The template of the folder from which the path leads there."""
+
+
+def add_inputs(draft: Draft, days: list[Day], tree: Tree) -> None:
+    on_disk = {name for name in tree.files if _may_be_input(name)}
+    mentions = {day.puzzle: list(_mentions(day, tree, on_disk)) for day in days}
+    chosen = _chosen_inputs(days, mentions, on_disk, tree)
+
+    def usual(some: list[Day]) -> Table:
+        templates = [chosen[day.puzzle].template for day in some]
+        if len(some) > 1 and 2 * list(Counter(templates).values()).count(1) > len(some):
+            templates = [with_slug(each) for each in templates]
+        return {"inputs": customary(templates)} if customary(templates) else {}
+
+    def wrong(some: list[Day]) -> list[Day]:
+        layout = draft.layout()
+        is_stated = any(scope.inputs for scope in layout.settings.scopes)
+        paths = {day.puzzle: layout.input_path(day.puzzle) for day in some}
+        return [
+            day
+            for day in some
+            if not is_stated or paths[day.puzzle] != tree.root / chosen[day.puzzle].name
+        ]
+
+    with_input = [day for day in days if day.puzzle in chosen]
+    draft.settle(with_input, usual, lambda day: {"inputs": chosen[day.puzzle].name}, wrong)
+    _add_folder(draft, [(day, mentions[day.puzzle][0]) for day in days if mentions[day.puzzle]])
+
+
+def _chosen_inputs(
+    days: list[Day], mentions: dict[Puzzle, list[_Mention]], on_disk: set[str], tree: Tree
+) -> dict[Puzzle, Located]:
+    """Each day's input: a file that is there, or else the path that its solution opens."""
+    located = locate(on_disk | {each.name for listed in mentions.values() for each in listed})
+    by_day: dict[int, list[Located]] = defaultdict(list)
+    for file in located.values():
+        by_day[file.day].append(file)
+    has_one_year = len({day.puzzle.year for day in days}) == 1
+
+    def best(day: Day, uses: Counter[str], any_name: bool = False) -> Located | None:
+        named = {each.name for each in mentions[day.puzzle]}
+        years = (day.puzzle.year, None) if has_one_year else (day.puzzle.year,)
+        options = [
+            each
+            for each in by_day[day.puzzle.day]
+            if each.name in named or (each.name in on_disk and each.year in years)
+            if any_name or _is_named_as_input(each)
+        ]
+        return max(options, key=lambda each: _merit(each, day, named, uses, tree), default=None)
+
+    # The second round prefers the patterns that most days chose in the first.
+    uses = Counter(each.template for day in days if (each := best(day, Counter())))
+    chosen = {day.puzzle: each for day in days if (each := best(day, uses))}
+    # A file of any other name is the input only in a year where that is the custom.
+    rest = [day for day in days if day.puzzle not in chosen]
+    free = {day.puzzle: each for day in rest if (each := best(day, uses, any_name=True))}
+    lengths = Counter(day.puzzle.year for day in days)
+    counts = Counter(puzzle.year for puzzle in free)
+    return chosen | {p: each for p, each in free.items() if 2 * counts[p.year] > lengths[p.year]}
+
+
+def _is_named_as_input(file: Located) -> bool:
+    name = re.sub(r"\{.*?\}", " ", posixpath.basename(file.template).lower())
+    return all(_INPUT_WORD.fullmatch(word) for word in re.findall(r"[a-z]+", name))
+
+
+def _merit(
+    option: Located, day: Day, named: set[str], uses: Counter[str], tree: Tree
+) -> tuple[int, ...]:
+    path = tree.root / option.name
+    exists = os.path.isfile(path)
+    shared = posixpath.commonpath([day.mains[0].name, option.name])
+    return (
+        exists,
+        option.name in named,
+        uses[option.template],
+        "input" in option.name.lower(),
+        len(shared),
+        os.path.getsize(path) if exists else 0,  # an example is shorter than the input
+    )
+
+
+def _add_folder(draft: Draft, mentions: list[tuple[Day, _Mention]]) -> None:
+    """Name the folder to run in, if most solutions look from one above their own."""
+    above = Counter(
+        mention.folder
+        for day, mention in mentions
+        if mention.folder != (posixpath.dirname(day.mains[0].template) or ".")
+    )
+    for folder, count in above.most_common(1):
+        if 2 * count > len(mentions) and not draft.is_rerun:
+            draft.add({"folder": folder})
+
+
+def _may_be_input(name: str) -> bool:
+    *folders, file = name.lower().split("/")
+    is_other = _NOT_INPUT.search(file) or any(
+        re.fullmatch(r"(?:test|sample|example|output|answer)s?(?:[_-]\w+)?", f) for f in folders
+    )
+    return posixpath.splitext(file)[1] in _SUFFIXES and not is_other
+
+
+def _mentions(day: Day, tree: Tree, on_disk: set[str]) -> Iterator[_Mention]:
+    for file in day.mains:
+        for written in _paths_in(file):
+            if mention := _resolved(written, file, tree, on_disk):
+                yield mention
+
+
+def _resolved(written: str, file: Candidate, tree: Tree, on_disk: set[str]) -> _Mention | None:
+    """Where a relative path leads, from the file's folder or one above it."""
+    names, templates = file.name.split("/")[:-1], file.template.split("/")[:-1]
+    options = [
+        _Mention(
+            posixpath.normpath(posixpath.join(*names[:depth], written)),
+            "/".join(templates[:depth]) or ".",
+        )
+        for depth in range(len(names), -1, -1)
+    ]
+    options = [each for each in options if not each.name.startswith("../")]
+    existing = [each for each in options if each.name in on_disk]
+    with_folder = [each for each in options if (tree.root / each.name).parent.is_dir()]
+    # A path that spells out the day or the year starts above the folder that is named for it.
+    fields = ["{day"] * bool(re.search(r"(?<!\d)\d\d?(?!\d)", written))
+    fields += ["{year}"] * (str(file.puzzle.year) in written)
+    likely = [each for each in options if not any(field in each.folder for field in fields)]
+    return next(iter(existing + with_folder + likely + options), None)
+
+
+def _paths_in(file: Candidate) -> Iterator[str]:
+    if file.source is None:
+        return
+    constants: dict[str, object] = {
+        last_name(node.targets[0]): node.value.value
+        for node in file.source.tree.body
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+    }
+    waiting: list[ast.AST] = [file.source.tree]
+    while waiting:
+        node = waiting.pop()
+        written = (_spelled_out(node, constants) or "").replace("\\", "/")
+        is_path = re.fullmatch(r"[\w.][\w./ -]*", written) and _may_be_input(written)
+        if is_path and re.search(r"\w\.[a-z]+$|^\S*input[\d_]*$|\w/[\w-]*\d$", written):
+            yield written
+        elif not isinstance(node, ast.JoinedStr) and not _is_joining(node):
+            waiting += ast.iter_child_nodes(node)
+
+
+def _is_joining(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return isinstance(node.func, ast.Attribute) and last_name(node.func.value) == "path"
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div | ast.Add)
+
+
+def _spelled_out(node: ast.AST, constants: dict[str, object]) -> str | None:
+    """The text of an expression, if the source gives it. An unknown first folder is left out."""
+    if isinstance(node, ast.Constant):
+        return node.value if isinstance(node.value, str) else None
+    if isinstance(node, ast.FormattedValue) and last_name(node.value) in constants:
+        width = 2 if node.format_spec and "02" in ast.unparse(node.format_spec) else 0
+        return str(constants[last_name(node.value)]).zfill(width)
+    if isinstance(node, ast.JoinedStr):
+        pieces = [_spelled_out(each, constants) for each in node.values]
+        return None if None in pieces else "".join(filter(None, pieces))
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+        pieces = [_spelled_out(each, constants) for each in (node.left, node.right)]
+    elif isinstance(node, ast.Call) and _is_joining(node) and last_name(node.func) == "join":
+        pieces = [_spelled_out(each, constants) for each in node.args]
+    else:
+        return None
+    return None if None in pieces[1:] else "/".join(filter(None, pieces))

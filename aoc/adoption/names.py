@@ -1,0 +1,181 @@
+"""Reading the year and the day from paths, and the pattern that each path follows."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_YEAR = r"20(?:1[5-9]|[2-4]\d)"
+_NUMBER = re.compile(r"(?<!\d)\d\d?(?!\d)")
+_DAY_MARK = re.compile(r"(?:day|dec|december|tag|jour|dia|dag|(?<![a-z])d)[ _.-]*$", re.I)
+_OTHER_MARK = re.compile(r"(?:part|python|(?<![a-z])(?:py|pt|v)|version|week)[ _.-]*$", re.I)
+_YEAR_MARK = re.compile(r"(?:aoc|advent|code|year|(?<![a-z])y)[ _'-]*$", re.I)
+_PART_AFTER_DAY = re.compile(r"[ _.-]*(?:(?:part|pt|p)[ _-]?(?:[12ab]|one|two)|[12ab])$", re.I)
+_ONES = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_TEENS = ("ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen")
+_WORDS = (*_ONES, *_TEENS, "eighteen", "nineteen", "twenty", *(f"twenty{w}" for w in _ONES[:5]))
+_DAY_IN_WORDS = re.compile(r"day[ _-]?((?:twenty[ _-]?)?[a-z]*)", re.I)
+LAST_DAY = 25
+
+
+class Located(NamedTuple):
+    """A path that names a day."""
+
+    name: str
+    year: int | None
+    day: int
+    template: str
+    """The path with fields for its year and day, and `*` for the slug of a day's folder."""
+    says_day: bool
+    """Whether the number is plainly a day's, as in `day4` or `04/`, and not as in `md5`."""
+
+
+class _Draft(NamedTuple):
+    name: str
+    year: int | None
+    text: str
+    """The path with its year as a field."""
+    numbers: list[re.Match[str]]
+    """Those in `text`, from the day's on."""
+
+
+def year_in(text: str) -> int | None:
+    """The year that a title or a folder's name gives, if it gives just one."""
+    years = {int(year) for year in re.findall(rf"(?<!\d){_YEAR}(?!\d)", text)}
+    short = re.findall(r"(?:aoc|advent|code)[ _'-]*(1[5-9]|[23]\d)(?!\d)", text, re.I)
+    years |= {2000 + int(year) for year in short}
+    return years.pop() if len(years) == 1 else None
+
+
+def locate(names: Iterable[str]) -> dict[str, Located]:
+    """Those of the paths that name a day. What one leaves in doubt, the others settle."""
+    usable = [name for name in names if not re.search(r"[{}*\\]", name)]
+    short_years = _folders_of_short_years(usable)
+    located, drafts = {}, []
+    for name in usable:
+        year, text = _with_year_field(name, short_years)
+        if numbers := _numbers_from_day(text):
+            drafts.append(_Draft(name, year, text, numbers))
+        elif day := _day_in_words(text):
+            located[name] = Located(name, year, day, text, says_day=True)
+    customs = _Customs(drafts := _with_slugs(drafts))
+    for draft in drafts:
+        first = draft.numbers[0]
+        before, after = draft.text[: first.start()], draft.text[first.end() :]
+        is_alone = re.search(r"(?:^|/|\}[_-]?)$", before) and not re.match(r"[a-z]{2}", after)
+        says_day = bool(_DAY_MARK.search(before) or is_alone)
+        template = customs.template(draft)
+        located[draft.name] = Located(draft.name, draft.year, int(first[0]), template, says_day)
+    return located
+
+
+class _Customs:
+    """For each place where a number stands: whether it is the day, and whether that is padded."""
+
+    def __init__(self, drafts: list[_Draft]) -> None:
+        self._padded: dict[tuple[int | None, str], Counter[bool]] = defaultdict(Counter)
+        self._is_day: dict[str, Counter[bool]] = defaultdict(Counter)
+        for draft in drafts:
+            day = int(draft.numbers[0][0])
+            for number in draft.numbers:
+                if day > 2:  # 1 and 2 may be parts
+                    self._is_day[_place(number)][int(number[0]) == day] += 1
+                if int(number[0]) == day < 10:
+                    for year in {draft.year, None}:
+                        self._padded[year, _place(number)][len(number[0]) == 2] += 1
+
+    def template(self, draft: _Draft) -> str:
+        text = draft.text
+        for number in reversed(draft.numbers):
+            if number is draft.numbers[0] or self._repeats_day(number, draft.numbers[0]):
+                field = "{day:02}" if self._is_padded(number, draft.year) else "{day}"
+                text = text[: number.start()] + field + text[number.end() :]
+        return text
+
+    def _repeats_day(self, number: re.Match[str], first: re.Match[str]) -> bool:
+        before = number.string[: number.start()]
+        if int(number[0]) != int(first[0]) or _OTHER_MARK.search(before):
+            return False
+        if votes := self._is_day[_place(number)]:
+            return votes[True] >= votes[False]
+        return len(number[0]) == 2 or bool(_DAY_MARK.search(before) or before.endswith("input"))
+
+    def _is_padded(self, number: re.Match[str], year: int | None) -> bool:
+        if int(number[0]) < 10:
+            return len(number[0]) == 2
+        votes = self._padded[year, _place(number)] or self._padded[None, _place(number)]
+        return votes[True] >= votes[False]
+
+
+def _place(number: re.Match[str]) -> str:
+    return re.sub(r"\d+", "#", number.string[: number.start()])
+
+
+def _with_year_field(name: str, short_years: set[str]) -> tuple[int | None, str]:
+    if found := re.search(rf"(?<!\d)({_YEAR})(?:\d\d)?(?!\d)", name):
+        text = re.sub(rf"(?<!\d){found[1]}(?=(?:\d\d)?(?!\d))", "{year}", name)
+        return int(found[1]), text
+    numbers = list(_NUMBER.finditer(name))
+    if len(numbers) > 1 and int(numbers[0][0]) >= 15:
+        before, after = name[: numbers[0].start()], name[numbers[0].end() :]
+        is_marked = _YEAR_MARK.search(before) and _DAY_MARK.search(name[: numbers[1].start()])
+        if (is_marked and numbers[0][0] != numbers[1][0]) or before in short_years:
+            return 2000 + int(numbers[0][0]), before + "{yy}" + after
+    return None, name
+
+
+def _folders_of_short_years(names: list[str]) -> set[str]:
+    """The beginnings of paths that go on with a year in two digits: no day is below 15 there."""
+    firsts: dict[str, set[int]] = defaultdict(set)
+    seconds: dict[str, set[int]] = defaultdict(set)
+    for name in names:
+        numbers = list(_NUMBER.finditer(name))
+        if numbers and not _DAY_MARK.search(before := name[: numbers[0].start()]):
+            firsts[before].add(int(numbers[0][0]))
+            seconds[before].update(int(n[0]) for n in numbers[1:2] if n[0] != numbers[0][0])
+    return {
+        before
+        for before, numbers in firsts.items()
+        if min(numbers) >= 15 and (max(seconds[before], default=0) > 2 or _YEAR_MARK.search(before))
+    }
+
+
+def _numbers_from_day(text: str) -> list[re.Match[str]]:
+    numbers = list(_NUMBER.finditer(text))
+    possible = [
+        number
+        for number in numbers
+        if 1 <= int(number[0]) <= LAST_DAY and not _OTHER_MARK.search(text[: number.start()])
+    ]
+    marked = [number for number in possible if _DAY_MARK.search(text[: number.start()])]
+    if not possible or (not marked and _day_in_words(text)):
+        return []
+    day = int((marked or possible)[0][0])
+    return numbers[numbers.index(next(each for each in possible if int(each[0]) == day)) :]
+
+
+def _day_in_words(text: str) -> int | None:
+    words = [re.sub(r"[ _-]", "", word.lower()) for word in _DAY_IN_WORDS.findall(text)]
+    return next((_WORDS.index(word) + 1 for word in words if word in _WORDS), None)
+
+
+def _with_slugs(drafts: list[_Draft]) -> list[_Draft]:
+    """Puts `*` for the words after the number in a day's folder, unless other days share them."""
+    days_by_words: dict[str, set[int]] = defaultdict(set)
+    for draft in drafts:
+        days_by_words[_words_after_day(draft)].add(int(draft.numbers[0][0]))
+    changed = []
+    for draft in drafts:
+        words, end = _words_after_day(draft), draft.numbers[0].end()
+        is_slug = re.search(r"[^\W\d_]{2}", words) and not _PART_AFTER_DAY.match(words)
+        if is_slug and len(days_by_words[words]) <= 2 and "{" not in words:
+            joint = words[: len(words) - len(words.lstrip(" _.:-"))]
+            text = f"{draft.text[:end]}{joint}*{draft.text[end + len(words) :]}"
+            draft = draft._replace(text=text, numbers=_numbers_from_day(text) or draft.numbers)
+        changed.append(draft)
+    return changed
+
+
+def _words_after_day(draft: _Draft) -> str:
+    words, slash, _ = draft.text[draft.numbers[0].end() :].partition("/")
+    return words if slash else ""
