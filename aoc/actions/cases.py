@@ -13,6 +13,7 @@ from aoc.errors import AocError, NotNow, SetupError, suggest
 from aoc.puzzles.calendar import Locked, Puzzle
 from aoc.puzzles.case import Case, CaseKind
 from aoc.puzzles.units import counted
+from aoc.running.programs import held_inputs
 from aoc.site.token import Refused
 from aoc.storage.text import read_file, shown
 from aoc.workspace.examples import read_examples
@@ -84,6 +85,8 @@ class CaseLoader:
         if wanted.own:
             with cases.collecting_problems():
                 self._add_own(cases, puzzle)
+                for case in [] if cases.main_input else held_inputs(solution):
+                    cases.inputs.append(self._with_answers(case, puzzle)._replace(is_own=True))
             cases.lacks_input = cases.main_input is None
         if wanted.named:
             self._add_named(cases, puzzle, shrunk=False)

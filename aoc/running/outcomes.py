@@ -66,15 +66,16 @@ def _from_anywhere(
 def _printed(
     job: Job, program: Program, parts: tuple[int, ...], blank: Outcome
 ) -> dict[int, Outcome]:
-    from aoc.running.printed import read_answers
+    from aoc.running.printed import read_answers, without_early_values
 
     if job.has_printed_too_much:
         failure = Failure("It printed over 32 MiB, which is too much to look for an answer in.")
         return dict.fromkeys(parts, blank._replace(failure=failure))
     stated = {1: program.habits.answer1, 2: program.habits.answer2}
-    patterns = {part: pattern for part, pattern in stated.items() if pattern}
+    patterns = {part: pattern for part, pattern in stated.items() if pattern is not None}
     outcomes = {}
-    for part, reading in read_answers(job.printed, parts, patterns).items():
+    printed = without_early_values(job.printed, (job.reply or {}).get("early_lines", 0))
+    for part, reading in read_answers(printed, parts, patterns).items():
         if reading.answer:
             outcomes[part] = blank._replace(
                 answer=reading.answer, read_from=reading.line, way=reading.way

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from aoc.puzzles.calendar import PARTS
-from aoc.puzzles.case import Case
+from aoc.puzzles.calendar import PARTS, Calendar
+from aoc.puzzles.case import Case, CaseKind
+from aoc.puzzles.clock import Clock
 from aoc.worker.programs import BOTH
 from aoc.worker.wire import Message
 from aoc.workspace.habits import SCRIPT, Habits
@@ -82,6 +83,13 @@ def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
     return Program(common | fields, PARTS)
 
 
+def held_inputs(solution: Solution) -> list[Case]:
+    """A case with no text, if the solution holds its input in its source and so needs no file."""
+    programs = [program_for(solution, part, solution.layout.root) for part in PARTS]
+    holds_input = [program.holds_input for program in programs if program]
+    return [Case(CaseKind.INPUT, "", "")] if holds_input and all(holds_input) else []
+
+
 def bytes_for(case: Case, solution: Solution) -> Path | bytes:
     """What a program that opens its input is to find: the case's own file, if that will do."""
     if case.path is not None and _read(case.path, 0, 2) not in (None, b"\xff\xfe", b"\xfe\xff"):
@@ -97,6 +105,8 @@ def _adopted(solution: Solution, file: Path, common: Message) -> Program:
     layout, puzzle, parts = solution.layout, solution.puzzle, solution.parts_in(file)
     stated = Habits() if solution.is_loose else layout.settings.habits(puzzle)
     habits = habits_of(file, parts, stated)
+    if Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
+        habits = Habits(answer2="").overridden_by(habits)  # so that its one number is part 1's
     root = layout.root if file.is_relative_to(layout.root) else file.parent
     above = [folder for folder in file.parents[1:] if folder.is_relative_to(root)]
 

@@ -13,13 +13,15 @@ from typing import Any
 from .answers import NotAnAnswer
 from .programs import BOTH, ProtocolError
 from .redirect import Redirected
-from .signatures import accepts, with_params
+from .signatures import accepts, takes_just_one, with_params, with_part
 
 
 class Calls(Redirected):
     """The program's `calls` name a function or a method for each phase that it has."""
 
     module: ModuleType | None = None
+    _owner: object = None
+    """The module or the object that has the functions."""
 
     def load(self) -> None:
         if not os.path.exists(self.fields["path"]):
@@ -29,8 +31,16 @@ class Calls(Redirected):
         sys.argv = [self.fields["path"]]
         self.module = self._owner = self._imported()
         self._class = self._named(self.fields["class_name"]) if self.fields["class_name"] else None
-        for name in self.fields["calls"].values():
+        self._owner_has_input = False
+        calls = self.fields["calls"]
+        # With a parser, the parts may be methods of what it returns.
+        for name in [calls["parse"]] if "parse" in calls else calls.values():
             self._named(name, self._class)
+        if not set(calls) - {"parse"} and self._defines_anything():
+            raise ProtocolError(
+                "prints nothing, and has no function that is named for a part. "
+                'Name what to call in [tool.aoc], as in `part1 = "count"`.'
+            )
 
     def phases(self) -> list[str]:
         return list(dict.fromkeys([*(["parse"] if self._class else []), *self.fields["calls"]]))
@@ -41,13 +51,22 @@ class Calls(Redirected):
         name = self.fields["calls"].get(phase)
         if not name:
             return None
-        function = with_params(getattr(self._owner, name), self.case["params"])
+        if not hasattr(self._owner, name):
+            return lambda parsed: self._prepared(self._named(name, parsed), phase)()
+        function = self._prepared(getattr(self._owner, name), phase)
+        if self._owner_has_input and accepts(function, 0):
+            return lambda _: function()
         if accepts(function, 1) or accepts(function, 0):
             return self._fed(function)
         return lambda parsed: function(*parsed)  # the parser gave a value for each parameter
 
     def given(self) -> object:
         form, text = self.fields["input_as"], self.case["text"]
+        if not form:
+            raise ProtocolError(
+                "takes data that is parsed somewhere else. Name a parser of its own as `parse` in "
+                '[tool.aoc], or set `input_as = "lines"` if that will do.'
+            )
         if form == "path":
             return _AnyPath(self.case["file"])
         if form == "stream":
@@ -70,13 +89,32 @@ class Calls(Redirected):
     def _build(self, given: object) -> object:
         """Making the object counts as parsing, since that is where most classes do it."""
         assert self._class is not None
-        self._owner = self._fed(self._class)(given)  # type: ignore[assignment]
         name = self.fields["calls"].get("parse")
+        is_unbound = isinstance(vars(self._class).get(name), (classmethod, staticmethod))
+        if is_unbound and not accepts(self._class, 0):  # the object is made of what is parsed
+            parsed = self._fed(getattr(self._class, name))(given)
+            is_made = type(parsed) is self._class
+            self._owner, self._owner_has_input = parsed if is_made else self._class(parsed), True
+            return parsed
+        self._owner = self._fed(self._class)(given)
+        self._owner_has_input = accepts(self._class, 1) and not accepts(self._class, 0) and not name
         parsed = self._fed(getattr(self._owner, name))(given) if name else None
+        if type(parsed) is self._class:
+            self._owner, self._owner_has_input = parsed, True
         return given if parsed is None else parsed
 
+    def _prepared(self, function: Callable[..., object], phase: str) -> Callable[..., object]:
+        """The function with the example's parameters, and with its part if it solves either."""
+        if phase.startswith("part") and not takes_just_one(function):
+            function = with_part(function, int(phase[-1]))
+        return with_params(function, self.case["params"])
+
+    def _defines_anything(self) -> bool:
+        name = self.fields["module"]
+        return any(getattr(each, "__module__", None) == name for each in vars(self.module).values())
+
     def _named(self, name: str, within: object = None) -> Callable[..., object]:
-        found = getattr(within or self.module, name, None)
+        found = getattr(self.module if within is None else within, name, None)
         if not callable(found):
             raise ProtocolError(f"has no `{name}`. Name what to call in [tool.aoc].")
         return found  # type: ignore[no-any-return]

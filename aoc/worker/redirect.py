@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from io import FileIO
 from typing import Any
 
 from .files import opener
@@ -13,7 +14,9 @@ from .programs import Program
 from .wire import Message
 
 _NOT_AN_INPUT = re.compile(
-    r"test|sample|example|demo|session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?ml|md)$", re.I
+    r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])|session|cookie|token|^\.|"
+    r"\.(py\w?|toml|json|ini|cfg|ya?ml|md)$",
+    re.I,
 )
 _real_stat = os.stat
 
@@ -22,6 +25,8 @@ class Redirected(Program):
     """A program that may open its input by a path of its own, or read standard input."""
 
     _stdin: int | None = None
+    _early_lines = 0
+    """How many lines were printed before the input was opened."""
 
     def hand_over_input(self) -> None:
         self._file: str | None = self.case["file"]
@@ -34,6 +39,7 @@ class Redirected(Program):
         opener.unreported.add(self._file)
         os.stat = self._stat
         self.rewind_stdin()
+        self._count_early_lines()
 
     def rewind_stdin(self) -> None:
         if self._file is not None:
@@ -51,7 +57,22 @@ class Redirected(Program):
     def afterword(self) -> Message:
         if self._stdin is not None and os.lseek(self._stdin, 0, os.SEEK_CUR):
             self.note_input_read()
-        return super().afterword()
+            self._early_lines = 0  # since it is not known when that was read
+        early_lines = self._early_lines if self._has_read_input else 0
+        return {**super().afterword(), "early_lines": early_lines}
+
+    def _count_early_lines(self) -> None:
+        """Stand in for the output's `write` until the input is read, and cost nothing after."""
+        stream, write = sys.stdout, sys.stdout.write
+
+        def counting_write(text: str) -> int:
+            if self._has_read_input:
+                vars(stream).pop("write", None)
+            elif isinstance(text, str):
+                self._early_lines += text.count("\n")
+            return write(text)
+
+        vars(stream)["write"] = counting_write
 
     def _to_read(self, path: str) -> str:
         assert self._file is not None
@@ -75,7 +96,14 @@ class Redirected(Program):
         if any(_canonical(place) in self._usual for place in self._places(path)):
             return True
         name = os.path.basename(path)
-        if name in self._names and not any(map(_exists, self._places(path))):
+        found = next(filter(_exists, self._places(path)), None)
+        is_named_so = self._is_named_as_input(name) and self._may_be_input(path)
+        if found is None and (name in self._names or (opening and is_named_so)):
+            return True
+        if found and opening and self._is_copy_of_input(found):
+            return True
+        if opening and is_named_so and self.fields["guesses_input_path"]:
+            self._is_guessing = False
             return True
         # With no setting to say where the input is, it is the first data file that is opened.
         if self._is_guessing and opening and self._may_be_input(path):
@@ -83,6 +111,21 @@ class Redirected(Program):
             self._is_guessing = False
             return True
         return False
+
+    def _is_named_as_input(self, name: str) -> bool:
+        """Whether it is called `input` or is named for this day, and for no other."""
+        numbers = {int(number) for number in re.findall("[0-9]+", name)}
+        year, day = self.fields["puzzle"]
+        is_this_days = numbers <= {year, day} or not day
+        has_data_suffix = os.path.splitext(name)[1] in ("", ".txt", ".in")
+        return is_this_days and has_data_suffix and ("input" in name.lower() or day in numbers)
+
+    def _is_copy_of_input(self, path: str) -> bool:
+        """As where each part has an input file of its own."""
+        own = next(filter(_exists, self.fields["input_paths"]), None)
+        if own is None or not 0 < _real_stat(path).st_size == _real_stat(own).st_size:
+            return False
+        return self._may_be_input(path) and _content(path) == _content(own)
 
     def _may_be_input(self, path: str) -> bool:
         whole = os.path.abspath(path)
@@ -106,6 +149,11 @@ def _exists(path: str) -> bool:
     except (OSError, ValueError):
         return False
     return True
+
+
+def _content(path: str) -> bytes:
+    with FileIO(path) as stream:  # not by `open`, which leads back here
+        return stream.readall()
 
 
 def _canonical(path: str) -> str:
