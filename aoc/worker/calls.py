@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 from .answers import NotAnAnswer
 from .programs import BOTH, ProtocolError
 from .redirect import Redirected
-from .signatures import accepts, takes_just_one, with_params, with_part
+from .signatures import accepts, signature_of, takes_just_one, with_params
 
 
 class Calls(Redirected):
@@ -106,7 +106,7 @@ class Calls(Redirected):
     def _prepared(self, function: Callable[..., object], phase: str) -> Callable[..., object]:
         """The function with the example's parameters, and with its part if it solves either."""
         if phase.startswith("part") and not takes_just_one(function):
-            function = with_part(function, int(phase[-1]))
+            function = _with_part(function, int(phase[-1]))
         return with_params(function, self.case["params"])
 
     def _defines_anything(self) -> bool:
@@ -159,6 +159,21 @@ class _AnyPath(str):
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(Path(str(self)), name)
+
+
+def _with_part(function: Callable[..., object], part: int) -> Callable[..., object]:
+    """The function told which part to solve, if it has a parameter `part` or `part2` for that."""
+    signature = signature_of(function)
+    parameters = dict(signature.parameters) if signature else {}
+    if "part2" in parameters:
+        return partial(function, part2=part == 2)
+    if "part" not in parameters:
+        return function
+    members = list(getattr(parameters["part"].annotation, "__members__", {}).values())
+    value = members[part - 1] if len(members) == 2 else part  # an Enum has a member for each
+    if next(iter(parameters)) == "part":
+        return partial(function, value)
+    return partial(function, part=value)
 
 
 def _pair(value: Any) -> tuple[object, ...]:

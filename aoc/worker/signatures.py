@@ -72,18 +72,3 @@ def with_params(function: Callable[..., object], params: dict[str, Any]) -> Call
     from copy import deepcopy
 
     return partial(function, **deepcopy(wanted))
-
-
-def with_part(function: Callable[..., object], part: int) -> Callable[..., object]:
-    """The function told which part to solve, if it has a parameter `part` or `part2` for that."""
-    signature = signature_of(function)
-    parameters = dict(signature.parameters) if signature else {}
-    if "part2" in parameters:
-        return partial(function, part2=part == 2)
-    if "part" not in parameters:
-        return function
-    members = list(getattr(parameters["part"].annotation, "__members__", {}).values())
-    value = members[part - 1] if len(members) == 2 else part  # an Enum has a member for each
-    if next(iter(parameters)) == "part":
-        return partial(function, value)
-    return partial(function, part=value)

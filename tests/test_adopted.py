@@ -1,0 +1,191 @@
+"""Invented repositories under every command, after `aoc init` alone."""
+
+import pytest
+
+from support.user import EXAMPLES
+
+INPUT = "10\n20\n30\n"
+SOLVE = """
+import math
+def solve(text):
+    weights = [int(word) for word in text.split()]
+    return sum(weights), math.prod(weights)
+"""
+LABELS = "print('Part 1:', solve(text)[0])\nprint('Part 2:', solve(text)[1])\n"
+SCRIPT = SOLVE + "text = open('input.txt').read()\n" + LABELS
+RIGHT = ["9", "24", "60", "6000"]
+"""The example's answers, and then the input's."""
+
+
+@pytest.fixture
+def adopt(user):
+    """Writes the files of 2024 day 5, beside an input and an example, and runs `aoc init`."""
+    (user.root / "days").rmdir()
+
+    def adopt(files, text=INPUT, settings=""):
+        files = {"main.py": files} if isinstance(files, str) else files
+        for name, content in ({"input.txt": text} if text else {}).items():
+            user.write(f"2024/day05/{name}", content)
+        for name, content in files.items():
+            user.write(f"2024/day05/{name}", content)
+        user.write(".aoc/examples/2024/day05.toml", EXAMPLES)
+        assert user.aoc("init").code == 0
+        user.write("pyproject.toml", user.read("pyproject.toml") + settings)
+        return user
+
+    return adopt
+
+
+def answers(user, *arguments):
+    return user.aoc("run", *(arguments or ["5"]), "--json").rows("answer")
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "text = open('input.txt').read()",
+        "text = open('2024/day05/input.txt').read()",
+        "text = open('C:/Users/someone/aoc/input.txt').read()",
+        "from pathlib import Path\ntext = (Path(__file__).parent / 'input.txt').read_text()",
+        "import sys\ntext = sys.stdin.read()",
+        "import sys\ntext = open(sys.argv[1]).read()",
+        "import fileinput\ntext = ''.join(fileinput.input())",
+        "from aocd import data as text",
+        "import reader\ntext = reader.load(__file__)",
+    ],
+)
+def test_each_case_reaches_a_script(adopt, reading):
+    reader = "def load(file): return open(file.replace('main.py', 'input.txt')).read()"
+    user = adopt({"main.py": f"{SOLVE}{reading}\n{LABELS}", "../../lib/reader.py": reader})
+    assert answers(user) == RIGHT
+    assert user.read("2024/day05/input.txt") == INPUT
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        SOLVE,
+        SOLVE + "def part_one(path): return solve(open(path).read())[0]\n"
+        "def part_two(path): return solve(open(path).read())[1]",
+        "def parse_data(text): return map(int, text.split())\n"
+        "def part1(a, b, c): return a + b + c\ndef part2(a, b, c): return a * b * c",
+        SOLVE.replace("solve", "both_ways")
+        + "def solve(text, part): return both_ways(text)[part - 1]",
+        SOLVE.replace("solve", "both_ways")
+        + "def solve(text, part2=False): return both_ways(text)[part2]",
+        SOLVE.replace("solve", "both_ways") + "class Solution:\n"
+        " def __init__(self, lines): self.pair = both_ways(' '.join(lines))\n"
+        " def part_1(self, scale=1): return self.pair[0] * scale\n"
+        " def part_2(self): return self.pair[1]",
+        SOLVE.replace("solve", "both_ways") + "class Scale:\n"
+        " def __init__(self, *, pair): self.pair = pair\n"
+        " @classmethod\n def from_text(cls, text): return cls(pair=both_ways(text))\n"
+        " def part1(self): return self.pair[0]\n def part2(self): return self.pair[1]",
+        SOLVE.replace("solve", "both_ways") + "import enum\nPart = enum.Enum('Part', 'A B')\n"
+        "class Scale:\n def __init__(self, pair): self.pair = pair\n"
+        " def solve(self, part: Part): return self.pair[part is Part.B]\n"
+        "def parse(text): return Scale(both_ways(text))",
+    ],
+    ids=["both", "path", "parser", "part", "flag", "class", "classmethod", "parsed object"],
+)
+def test_each_case_reaches_functions_and_classes(adopt, code):
+    assert answers(adopt(code)) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("code", "remedy"),
+    [
+        ("def part1(weights: list[int]): return max(weights)", "Name a parser"),
+        ("def weigh(text): return 1\ndef main(): pass\nif __name__ == '': 0", "Name what to call"),
+    ],
+)
+def test_what_cannot_be_called_says_which_setting_would_help(adopt, code, remedy):
+    ran = adopt(code).aoc("run", "5")
+    assert (ran.code, remedy in ran.text) == (1, True)
+
+
+def test_a_file_for_each_part_with_a_copy_of_the_input(adopt):
+    part = SOLVE + "print(solve(open('{}').read())[{}])"
+    files = {"a.py": part.format("input.txt", 0), "b.py": part.format("again.txt", 1)}
+    assert answers(adopt(files | {"again.txt": INPUT})) == RIGHT
+
+
+def test_the_examples_answer_is_not_taken_for_part_one(adopt):
+    code = SOLVE + "print(solve('1 2')[1])\nprint(solve(open('input.txt').read())[1])"
+    user = adopt(code)
+    assert answers(user, "5", "--no-examples") == [None, None]
+    assert "`answer1 = ''`" in user.aoc("run", "5").text
+    user.write("pyproject.toml", user.read("pyproject.toml") + "answer1 = ''\n")
+    assert answers(user, "5", "--no-examples") == [None, "6000"]
+
+
+def test_the_last_day_has_one_answer(adopt):
+    user = adopt({"main.py": SCRIPT, "../day25/main.py": "print(len(open('input.txt').read()))"})
+    user.write("2024/day25/input.txt", "abc")
+    assert answers(user, "25") == ["3"]
+
+
+def test_a_script_that_holds_its_input_needs_no_file(adopt):
+    user = adopt(SOLVE + "text = '5 7'\n" + LABELS, text=None)
+    assert answers(user, "5", "--record") == ["12", "35"]
+    assert user.aoc("run", "5", "--strict").code == 0
+    ran = user.aoc("run", "5", "--input", user.write("other.txt", "1 1"), "--json")
+    assert (set(ran.rows("answer")), "never read" in ran.text) == ({None}, True)
+
+
+def test_part_one_is_kept_when_part_two_fails(adopt):
+    user = adopt(SCRIPT.replace("[1])", "[2])"))
+    assert answers(user, "5", "--no-examples") == ["60", None]
+
+
+def test_a_path_in_place_of_a_day(adopt):
+    user = adopt(SCRIPT)
+    assert answers(user, "2024/day05/main.py") == RIGHT
+    user.leave_workspace()
+    loose = SOLVE + "open('ex.txt')\ntext = open('input.txt').read()\n" + LABELS
+    for name, content in {"any.py": loose, "ex.txt": "1", "input.txt": "2", "x": "4 5"}.items():
+        (user.cwd / name).write_text(content)
+    assert answers(user, "any.py", "--input", "x") == ["9", "20"]
+
+
+def test_other_commands_point_to_init(user):
+    (user.root / "days").rmdir()
+    user.cwd = user.write("2024/day05/main.py", SCRIPT).parent
+    ran = user.aoc("run", "--all")
+    assert (ran.code, "aoc init" in ran.text) == (2, True)
+
+
+def test_fetch_submit_status_and_bench(adopt, site):
+    user = adopt(SCRIPT, text=None)
+    assert user.aoc("fetch", "2024/5").code == 0
+    assert user.read("2024/day05/input.txt") == INPUT
+    assert not list((user.root / "2024").rglob(".gitignore"))
+    ran = user.aoc("submit", "5")
+    assert (ran.code, "Part 1: 60" in ran.text) == (0, True)
+    [day] = [day for day in user.aoc("status", "--json").json["years"][0]["days"] if day["written"]]
+    assert (day["day"], day["stars"]) == (5, 1)
+    assert user.aoc("bench", "5", "--budget", "0.05", "--json").json["results"]
+
+
+@pytest.mark.parametrize(
+    ("written", "new"),
+    [
+        (["main.py"], ["main.py"]),
+        (["part1.py", "part2.py"], ["part1.py", "part2.py"]),
+        (["part_one.py", "part_two.py"], ["part_one.py", "part_two.py"]),
+    ],
+)
+def test_new_follows_the_patterns(adopt, written, new):
+    user = adopt(dict.fromkeys(written, SCRIPT))
+    assert user.aoc("new", "2024/6").code == 0
+    assert sorted(path.name for path in (user.root / "2024/day06").iterdir()) == new
+    user.write("2024/day06/input.txt", INPUT)
+    assert set(user.aoc("run", "6", "--json").rows("status")) == {"unsolved"}
+
+
+def test_pytest_checks_the_recorded_answers(adopt):
+    user = adopt(SCRIPT)
+    user.aoc("run", "--all", "--record")
+    assert "4 passed" in user.pytest().text
+    user.write("2024/day05/main.py", SCRIPT.replace("sum(", "max("))
+    assert "2 failed, 2 passed" in user.pytest().text
