@@ -45,6 +45,7 @@ def files_of(ran):
         "src/y{year}/d{day:02}/aoc{year}{day:02}.py",
         "aoc{yy}/day_{day:02}/day_{day:02}.py",
         "{yy}/{day:02}.py",
+        "{year}-12-{day:02}/go.py",
         "{year}/{day:02}-{slug}/solve.py",
         "{year}/day{day}_{slug}.py",
         "{year}/day{day:02}/{slug}.py",

@@ -112,6 +112,7 @@ def test_one_function_for_the_whole_file(shape):
     assert shape("def solve(text): return 1, 2")["both"] == "solve"
     assert shape("def solve(text): return 1", parts=(2,))["part2"] == "solve"
     assert shape("def f(x): return x\ndef lamps(text): return f(1)", parts=(1,))["part1"] == "lamps"
+    assert "parse" not in shape("def process_lines(text): return 1", parts=(1,))
     assert shape("def solve(text, part): return part")["part2"] == "solve"
 
 

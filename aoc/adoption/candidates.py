@@ -18,12 +18,12 @@ _SURE_MARK = re.compile(
 )
 _SHORT_MARK = re.compile(
     r"(?:\{day(?::02)?\}[ _.-]?|/)(?:0?([12])(?![a-z0-9])|([ab])(?![a-z]))"
-    r"|/(one|two|first|second|silver|gold)(?:[_-]?(?:star|part|half))?$"
+    r"|/(one|two|first|second|silver|gold|easy|hard)(?:[_-]?(?:star|part|half))?$"
     r"|[_-](a|b|first|second|silver|gold)$|(?<![_\W]v)(?<!try)(?<=[a-z_.-])([12])$",
     re.I,
 )
 _BOTH_MARK = re.compile(r"(?:part|pt|p)s?[_-]?1[_-]?(?:and|n|&|\+)?[_-]?(?:part|p)?2(?!\d)", re.I)
-_FIRST_MARKS = ("1", "one", "i", "a", "first", "silver")
+_FIRST_MARKS = ("1", "one", "i", "a", "first", "silver", "easy")
 _NOT_SOLUTION = re.compile(r"(?<![a-z])(?:tests?|conftest|templates?|examples?|samples?)(?![a-z])")
 _NAMES_PART = {
     1: re.compile(r"(?:part|^p|answer)[ _]?(?:1|one|a)(?![a-z0-9])", re.I),

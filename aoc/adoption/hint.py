@@ -78,5 +78,5 @@ def _is_named_for_a_puzzle(name: str) -> bool:
     below_top = name.partition("/")[2]
     if re.search(_DAY, below_top) or re.search(_YEAR_THEN_NUMBER, name):
         return True
-    is_numbered = re.search(rf"(?:^|/)[a-z_]{{0,8}}{_NUMBER}", below_top)
+    is_numbered = re.search(rf"(?:^|/)(?:[a-z_]{{0,8}}|20\d\d-12-){_NUMBER}", below_top)
     return bool(is_numbered and re.search(_EVENT, name))

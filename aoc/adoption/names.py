@@ -51,10 +51,11 @@ def locate(names: Iterable[str]) -> dict[str, Located]:
     """Those of the paths that name a day. What one leaves in doubt, the others settle."""
     usable = [name for name in names if not re.search(r"[{}*\\]", name)]
     short_years = _folders_of_short_years(usable)
+    is_dated = _are_dates(usable)
     located, drafts = {}, []
     for name in usable:
         year, text = _with_year_field(name, short_years)
-        if numbers := _numbers_from_day(text):
+        if numbers := _numbers_from_day(text, is_dated):
             drafts.append(_Draft(name, year, text, numbers))
         elif day := _day_in_words(text):
             located[name] = Located(name, year, day, text, says_day=True)
@@ -75,9 +76,12 @@ class _Customs:
     def __init__(self, drafts: list[_Draft]) -> None:
         self._padded: dict[tuple[int | None, str], Counter[bool]] = defaultdict(Counter)
         self._is_day: dict[str, Counter[bool]] = defaultdict(Counter)
+        self._not_always_day: set[str] = set()
         for draft in drafts:
             day = int(draft.numbers[0][0])
             for number in draft.numbers:
+                if int(number[0]) != day:
+                    self._not_always_day.add(_place(number))
                 if day > 2:  # 1 and 2 may be parts
                     self._is_day[_place(number)][int(number[0]) == day] += 1
                 if int(number[0]) == day < 10:
@@ -98,7 +102,11 @@ class _Customs:
             return False
         if votes := self._is_day[_place(number)]:
             return votes[True] >= votes[False]
-        return len(number[0]) == 2 or bool(_DAY_MARK.search(before) or before.endswith("input"))
+        if _place(number) in self._not_always_day:
+            return False
+        word, first_word = (each.string[: each.start()].split("/")[-1] for each in (number, first))
+        is_marked = _DAY_MARK.search(word) or word.endswith("input") or word == first_word
+        return len(number[0]) == 2 or bool(is_marked)
 
     def _is_padded(self, number: re.Match[str], year: int | None) -> bool:
         if int(number[0]) < 10:
@@ -140,8 +148,18 @@ def _folders_of_short_years(names: list[str]) -> set[str]:
     }
 
 
-def _numbers_from_day(text: str) -> list[re.Match[str]]:
-    numbers = list(_NUMBER.finditer(text))
+def _are_dates(names: list[str]) -> bool:
+    """Whether `12-04` is 4 December, as it is if no other number comes before such a dash."""
+    months = {
+        month for name in names for month in re.findall(r"(?<!\d)(\d\d)[_.-]\d\d(?!\d)", name)
+    }
+    return months == {"12"}
+
+
+def _numbers_from_day(text: str, is_dated: bool) -> list[re.Match[str]]:
+    date = re.search(r"(?<!\d)12[_.-](?=\d\d(?!\d))", text) if is_dated else None
+    is_month = date and not _DAY_MARK.search(text[: date.start()])
+    numbers = list(_NUMBER.finditer(text, date.end() if date and is_month else 0))
     possible = [
         number
         for number in numbers
@@ -171,7 +189,9 @@ def _with_slugs(drafts: list[_Draft]) -> list[_Draft]:
         if is_slug and len(days_by_words[words]) <= 2 and "{" not in words:
             joint = words[: len(words) - len(words.lstrip(" _.:-"))]
             text = f"{draft.text[:end]}{joint}*{draft.text[end + len(words) :]}"
-            draft = draft._replace(text=text, numbers=_numbers_from_day(text) or draft.numbers)
+            draft = draft._replace(
+                text=text, numbers=list(_NUMBER.finditer(text, draft.numbers[0].start()))
+            )
         changed.append(draft)
     return changed
 

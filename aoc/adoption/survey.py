@@ -103,7 +103,7 @@ def _passed_over(
     has_year: bool,
 ) -> dict[str, list[str]]:
     taken = {match.path for match in layout.solution_files()}
-    versions = {file.name for day in days for file in day.others}
+    versions = {file.name for day in days for file in (*day.mains, *day.others)}
     reasons: dict[str, list[str]] = defaultdict(list)
     for name in tree.files:
         file = located.get(name)

@@ -23,16 +23,17 @@ _LABEL = re.compile(
     rf"(?<![a-z])(?:(?P<sure>(?:part(?:ie|e)?|teil|deel)[ _#.(-]*{_MARK}"
     r"|(?:first|second|1st|2nd) (?:part|star|half|answer|solution|puzzle))"
     r"|(?:p|pt|star|puzzle|task|problem|question|answer|ans|solution|sol|result|res)"
-    rf"[ _#.-]*{_MARK}|day ?\d\d?(?:[ab]|[.-][12])|silver|gold|^[12ab](?=[:)] ))"
+    rf"[ _#.-]*{_MARK}|day ?\d\d?(?:[ab]|[.-][12])|silver|gold|^#?[12ab](?=[:).] ))"
     r"(?![a-z0-9]|[.,]\d)",
     re.I,
 )
 _MAY_HAVE_LABEL = re.compile(
-    r"par|teil|deel|first|second|1st|2nd|\bp|_p|star|task|quest|ans|sol|res|day|silver|gold|^.[:)]"
+    r"par|teil|deel|first|second|1st|2nd|\bp|_p|star|task|quest|ans|sol|res|day|silver|gold|^#?.[:).]"
 )
 """A quicker test, which spares most lines of debug output the one above."""
 _FIRST = re.compile(r"^(?:first|1st|silver)|(?:1|one|a|(?<!i)i)$", re.I)
 _NOTHING = re.compile(r"\W*(?:none|null|todo|tbd|n/a|unsolved|not \w+(?: yet)?|\?+)\W*", re.I)
+_ASIDE = re.compile(r"\((?:expected|should be|was|test|sample|example)\b[^)]*\d[^)]*\)", re.I)
 _INPUT_WORD = re.compile(r"input|real|actual|puzzle|full", re.I)
 
 
@@ -107,10 +108,12 @@ def _credible(mentions: list[_Mention]) -> list[_Mention]:
         each
         for each in mentions[:20]
         if not re.search(r"\d", without_noise(each.before))
-        and re.match(r"\s*[:=)>-]|\s+\S+$|\s+(?:is|answer|result|solution)\b", each.after)
+        and re.match(r"\s*[:=).>-]|\s+\S+$|\s+(?:is|answer|result|solution)\b", each.after)
     ]
     # `1:` or `a:` begins a line in many a listing, so it takes just one of each.
-    listed = [each.part for each in stating if not each.before and each.after[:2] in (": ", ") ")]
+    listed = [
+        each.part for each in stating if not each.before and each.after[:2] in (": ", ") ", ". ")
+    ]
     is_loop = len(mentions) > 8 or len(listed) > 4
     return [] if is_loop else stating
 
@@ -119,8 +122,9 @@ def _said(mention: _Mention, piece: str, following: list[str]) -> Labelled | Non
     """None if the line is about something else, such as the part's time or its example."""
     line = piece.strip()
     clause = re.split(r"[!|]|\. ", mention.before)[-1]
-    after = re.sub(r"(?i)\((?:expected|should be|was)\b[^)]*\)", "", mention.after)
-    if EXAMPLE_WORD.search(clause) or EXAMPLE_WORD.search(re.split(r"\d", after)[0]):
+    after = _ASIDE.sub("", mention.after)
+    wording = re.split(r"\d", after)[0] + "".join(re.findall(r"\(\D*\)", after))
+    if EXAMPLE_WORD.search(clause) or EXAMPLE_WORD.search(wording):
         return None
     if _NOTHING.fullmatch(after):
         return Labelled(line, ())
@@ -136,11 +140,19 @@ def _said(mention: _Mention, piece: str, following: list[str]) -> Labelled | Non
         value = lone_value(leading[1])
         if value and value.isdigit() and not re.fullmatch(r"20[12]\d|\d\d?", value):
             values = [value]  # as in `1234 is the answer to part 1`
+    if stated.endswith(("?", ":")):
+        return _under_heading(following)
     if values:
-        return Labelled(line, tuple(values))
-    if has_timing(after) or FINISHED_WORD.search(line):
+        # In `Part 2 - 500 rounds` with a number below it, either may be the answer.
+        is_sentence = not lone_value(stated) and not re.search("[:=]", stated)
+        below = [lone_value(each.strip()) or "" for each in following[:1] if is_sentence]
+        return Labelled(line, (*values, *filter(None, below)))
+    if FINISHED_WORD.search(line):
         return None
-    return _under_heading(following)
+    doubt = Labelled(line, (line, ""), HEADING)
+    if has_timing(after):  # some puzzles ask for a number of seconds
+        return doubt if re.search(r"(?:[:=]|takes|after) *\d+ seconds", after) else None
+    return _under_heading(following) or (doubt if re.match(r"\s*:.*\w", rest) else None)
 
 
 def _under_heading(pieces: list[str]) -> Labelled | None:

@@ -16,7 +16,7 @@ _CLOCK_WORD = r"\b(?:took|elapsed|runtime|duration|time(?: taken| elapsed)?|timi
 _TIMING = re.compile(
     rf"(?:(?:{_CLOCK_WORD}|\bin\b)[ :=]*)?(?<![\w.])\d+(?:\.\d+)?(?:e-\d+)? ?{_UNIT}"
     rf"|{_CLOCK_WORD}[^\d\n]{{0,20}}\d+\.\d+(?:e-\d+)?"
-    r"|\b\d+:\d\d:\d\d(?:[.,]\d+)?",
+    r"|\b\d+:\d\d:\d\d(?:[.,]\d+)?|^\s*\d{1,3}\.\d{4,}(?:e-\d+)?\s*$",
     re.I,
 )
 _ABOUT_TIME = re.compile(
@@ -93,9 +93,13 @@ def values_in(sentence: str) -> list[str]:
         return [value]
     numbers = _NUMBER.findall(sentence)
     if re.search(r"[(\[{][^)\]}]*\d[^)\]}]*,|[(\[{]\s*['\"]", sentence):
-        return [*numbers, sentence]  # a collection, which is never one value
+        return [sentence, ""]  # a collection, which is never one value
     stated = re.fullmatch(r"(.*)(?:[:=]|->|=>|\bis\b)\s*(\S+?)\W*", sentence)
-    if stated and not re.search(r"[:=]\s*-?\d", stated[1]) and (value := lone_value(stated[2])):
+    if (
+        stated
+        and not re.search(r"[:=]\s*-?\d|\d.*\([^)]*$", stated[1])
+        and (value := lone_value(stated[2]))
+    ):
         is_prose = value.isalpha() and value.islower() and not re.search(r"[:=]\s*\S+$", sentence)
         if not is_prose and not (numbers and value.isalpha() and value.islower()):
             return [value]

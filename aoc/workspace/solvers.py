@@ -164,7 +164,8 @@ def _parser(source: Source, functions: _Functions, solvers: list[Function]) -> s
         return ""
     roots = [*solvers, *([functions["__init__"]] if "__init__" in functions else [])]
     used = {last_name(node) for node in source.reached_from(roots)}
-    names = [name for name in functions if _PARSER.fullmatch(_plain(name))]
+    others = [name for name, function in functions.items() if function not in solvers]
+    names = [name for name in others if _PARSER.fullmatch(_plain(name))]
     if not is_method and source.imported.get("parse", "parse").partition(".")[0] != "parse":
         names.append("parse")
     unused = [name for name in names if name not in used]
