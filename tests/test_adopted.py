@@ -183,6 +183,16 @@ def test_new_follows_the_patterns(adopt, written, new):
     assert set(user.aoc("run", "6", "--json").rows("status")) == {"unsolved"}
 
 
+def test_private_inputs_against_committed_answers(adopt):
+    user = adopt(SCRIPT)
+    user.aoc("run", "--all", "--record")
+    (user.root / "2024/day05/input.txt").unlink()
+    assert user.aoc("run", "--all", "--strict").code == 1
+    user.write(".private/2024/day05/input.txt", INPUT)
+    user.env["AOC_INPUTS"] = ".private"
+    assert user.aoc("run", "--all", "--strict").code == 0
+
+
 def test_pytest_checks_the_recorded_answers(adopt):
     user = adopt(SCRIPT)
     user.aoc("run", "--all", "--record")

@@ -169,6 +169,13 @@ def test_running_again_keeps_corrections_and_adds_what_is_new(owner):
     assert set(corrected.splitlines()) <= set(owner.read("pyproject.toml").splitlines())
 
 
+def test_in_a_days_folder_it_points_to_the_top(owner):
+    lay_out(owner, "day{day}/1.py", "day{day}/2.py")
+    owner.cwd = owner.root / "day3"
+    ran = owner.aoc("init", "--year", "2022")
+    assert (ran.code, ran.text.endswith(owner.root.name)) == (2, True)
+
+
 def test_folders_that_are_not_for_it(owner, monkeypatch):
     ran = owner.aoc("init", "--json")
     assert (ran.code, ran.json["written"], "aoc new" in ran.text) == (2, False, True)

@@ -109,6 +109,7 @@ def test_a_file_of_one_part(output, answer):
         "free space: 41\nresult: 907",
         "lamps: 41\n907",
         "1 2\n3 4\n5 6",
+        HI + "41",
         "41\n907\n[1, 2, 3]",
     ],
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from aoc.actions.context import Context
 from aoc.adoption.draft import Table
-from aoc.adoption.hint import has_solutions, top_of
+from aoc.adoption.hint import has_solutions, is_a_days_folder, top_of
 from aoc.adoption.roles import Day
 from aoc.adoption.survey import Survey, survey
 from aoc.adoption.writing import additions, as_text, write_settings
@@ -58,6 +58,8 @@ def adopt(context: Context, year: int | None, dry_run: bool) -> Adoption:
             f"--year {year} contradicts `year = {layout.settings.year}` in {shown(path)}.",
             "Correct the year there, or leave out --year.",
         )
+    if is_a_days_folder(root) and top_of(root) != root and not layout.settings.is_adopted:
+        raise SetupError(f"{root} is one day's folder.", _go_to(top_of(root)))
     found = survey(root, stated, year)
     days = _found_days(found.layout)
     if not days:
@@ -95,12 +97,16 @@ def _found_days(layout: Layout) -> list[FoundDay]:
 def _nothing_found(root: Path) -> SetupError:
     cause = f"No Python file in {root} is named for a day."
     if (top := top_of(root)) != root and has_solutions(top):
-        return SetupError(cause, f"Run `aoc init` at the top of the repository: {top}")
+        return SetupError(cause, _go_to(top))
     return SetupError(
         cause,
         "Start from nothing with `aoc new DAY`, or say where yours are under [tool.aoc] in "
         f'{FILE_NAME}, as in `solutions = "{{year}}/day{{day:02}}.py"`.',
     )
+
+
+def _go_to(top: Path) -> str:
+    return f"Run `aoc init` at the top of the repository: {top}"
 
 
 def _notes(found: Survey) -> list[str]:

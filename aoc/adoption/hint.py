@@ -33,6 +33,11 @@ def top_of(folder: Path) -> Path:
     return folder
 
 
+def is_a_days_folder(folder: Path) -> bool:
+    """A bare number from 15 on does not count, since it may be a year's."""
+    return bool(re.match(rf"{_DAY}|(?:0?[1-9]|1[0-4])$", folder.name, re.I))
+
+
 def is_home(folder: Path) -> bool:
     """Whether it is the user's home folder, or one above it."""
     return folder == folder.parent or Path(os.path.expanduser("~")).is_relative_to(folder)

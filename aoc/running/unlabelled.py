@@ -87,7 +87,8 @@ def two_answers(statements: list[Statement]) -> tuple[Statement, Statement] | No
     else:
         ways = (BARE, DRAWING, SENTENCE) if last.way == DRAWING else (BARE, DRAWING)
         alike = [each for each in candidates if each.way in ways]
-    return (alike[0], alike[1]) if len(alike) == 2 else None
+    # Letters that come first may be part 2's, drawn while part 1 was worked out.
+    return (alike[0], alike[1]) if len(alike) == 2 and alike[0].way != DRAWING else None
 
 
 def _statement(piece: str) -> Statement | None:
