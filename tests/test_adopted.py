@@ -133,8 +133,9 @@ def test_a_script_that_holds_its_input_needs_no_file(adopt):
     assert (set(ran.rows("answer")), "never read" in ran.text) == ({None}, True)
 
 
-def test_part_one_is_kept_when_part_two_fails(adopt):
-    user = adopt(SCRIPT.replace("[1])", "[2])"))
+def test_part_one_is_kept_when_part_two_ends_the_process(adopt):
+    code = SCRIPT.replace("open('input.txt')", "open(0)").replace("solve(text)[1]", "os._exit(3)")
+    user = adopt("import os" + code)
     assert answers(user, "5", "--no-examples") == ["60", None]
 
 

@@ -55,17 +55,20 @@ class Redirected(Program):
             self._stdin = None
 
     def afterword(self) -> Message:
-        if self._stdin is not None and os.lseek(self._stdin, 0, os.SEEK_CUR):
-            self.note_input_read()
-            self._early_lines = 0  # since it is not known when that was read
+        self._note_stdin_read()
         early_lines = self._early_lines if self._has_read_input else 0
         return {**super().afterword(), "early_lines": early_lines}
+
+    def _note_stdin_read(self) -> None:
+        if self._stdin is not None and os.lseek(self._stdin, 0, os.SEEK_CUR):
+            self.note_input_read()
 
     def _count_early_lines(self) -> None:
         """Stand in for the output's `write` until the input is read, and cost nothing after."""
         stream, write = sys.stdout, sys.stdout.write
 
         def counting_write(text: str) -> int:
+            self._note_stdin_read()
             if self._has_read_input:
                 vars(stream).pop("write", None)
             elif isinstance(text, str):
