@@ -43,6 +43,8 @@ class Redirected(Program):
 
     def rewind_stdin(self) -> None:
         if self._file is not None:
+            if self._stdin is not None:
+                os.close(self._stdin)
             self._stdin = os.open(self._file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
             os.dup2(self._stdin, 0)
             newline = None if sys.platform == "win32" else "\n"  # as Python opens it
