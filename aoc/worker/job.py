@@ -20,6 +20,9 @@ _ACTIONS = {
     "load": (measure, "load"),
     "solve": (measure, "solve"),
     "sample": ("sampling", "sample"),
+    "sample_import": ("sampling", "sample_import"),
+    "show_lines": ("lines", "show_lines"),
+    "time_lines": ("lines", "time_lines"),
     "profile": ("profiling", "profile"),
 }
 

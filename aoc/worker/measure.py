@@ -32,19 +32,6 @@ def solve(program: Program, job: Message, reply: Message) -> None:
     reply["answers"] = program.answers(phase, value)
 
 
-def prepared(program: Program, phase: str) -> tuple[Any, object]:
-    """The phase's function and its argument, with the user's modules imported afresh."""
-    program.importer.forget()
-    lift_limits()
-    if multiprocessing := sys.modules.get("multiprocessing"):
-        multiprocessing.set_start_method(None, force=True)  # it may be set only once
-    program.load()
-    argument = program.given()
-    if phase != "parse" and (parse := program.step("parse")):
-        argument = parse(argument)
-    return program.step(phase), argument
-
-
 def timed(function: Callable[[Any], object] | None, argument: object) -> tuple[object, int]:
     assert function is not None
     start = perf_counter_ns()

@@ -6,8 +6,9 @@ import cProfile
 from types import CodeType
 from typing import Any
 
-from .measure import load, prepared
+from .measure import load
 from .programs import Program
+from .sampling import ready
 from .wire import Message
 
 
@@ -15,7 +16,7 @@ def profile(program: Program, job: Message, reply: Message) -> None:
     """The reply gets the user's own functions. A library's time counts as its caller's own."""
     load(program, job, reply)
     profiler = cProfile.Profile(builtins=False)
-    function, argument = prepared(program, job["phase"])
+    function, argument = ready(program, job["phase"])
     profiler.runcall(function, argument)
 
     def is_own(code: CodeType | str) -> bool:

@@ -1,43 +1,188 @@
-"""Timing one phase over many rounds, each from a clean start."""
+"""The actions of a benchmark: timing one phase over many rounds, and timing the import."""
 
 from __future__ import annotations
 
 import gc
-from time import perf_counter
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from time import perf_counter, perf_counter_ns
+from types import GeneratorType, ModuleType
+from typing import Any
 
-from .measure import load, prepared, timed
-from .programs import Program
+from . import caches
+from .functions import Functions
+from .libraries import file_of, is_library
+from .limits import lift_limits
+from .measure import load, timed
+from .programs import BOTH, Program
+from .redirect import Redirected
 from .wire import Message
 
 _MOST_ROUNDS = 2000
+_MOST_IMPORTS = 5
 _HEARTBEAT = 0.2
+_NEEDS_NO_WARM_UP_NS = 250_000_000
+_WORTH_COLLECTING_NS = 1_000_000
+_WARM_UP_SHARE = 0.25
+_JIT_LIBRARIES = ("numba", "jax", "taichi")
 
 
 def sample(program: Program, job: Message, reply: Message) -> None:
-    """After a discarded warm-up, take the rounds that fit `budget`, and at least `least_rounds`."""
-    phase = job["phase"]
-    samples: list[int] = []
+    """Time a first round, and then those that fit `budget`, which are at least `least_rounds`.
+
+    With `least_rounds` at 0 the first round is the only one. So it is if it was a slow one.
+    """
+    phase, is_warm = job["phase"], job["warm"]
+    rounds = _Rounds(program, phase) if job["least_rounds"] else None
     load(program, job, reply)
     if phase not in program.phases():
         return
-    reported = perf_counter()
+    function, argument = ready(program, phase)
+    for name in job["late_imports"]:
+        with suppress(Exception):
+            import_module(name)
+    known = set(sys.modules)
+    value, reply["first_ns"] = timed(function, argument)
+    reply["late_imports"] = [name for name in list(sys.modules) if _is_new_library(name, known)]
+    reply["has_jit"] = any(name in sys.modules for name in _JIT_LIBRARIES)
+    is_slow = reply["first_ns"] >= _NEEDS_NO_WARM_UP_NS and not reply["late_imports"]
+    if rounds and (is_warm or not is_slow):
+        del function, argument, value
+        submitted = list(program.submitted)
+        rounds.begin(is_warm)
+        if is_warm:  # a tracing JIT needs more than one call
+            rounds.take(job["budget"] * _WARM_UP_SHARE, 0)
+        reply["samples_ns"] = rounds.take(job["budget"], job["least_rounds"])
+        value, program.submitted[:] = rounds.last_value, submitted
+    lift_limits()
+    if phase != "parse":
+        reply["answers"] = program.answers(phase, value)
 
-    def one_round() -> int:
-        nonlocal reported
-        function, argument = prepared(program, phase)
-        gc.collect()  # or the last round's garbage would be collected on this one's time
-        value, nanoseconds = timed(function, argument)
-        if phase != "parse":
-            reply["answers"] = program.answers(phase, value)
-        if perf_counter() - reported > _HEARTBEAT:
-            program.report("progress")
-            reported = perf_counter()
+
+def sample_import(program: Program, job: Message, reply: Message) -> None:
+    """Time the top level of the user's modules, once they are compiled and libraries are loaded."""
+    rounds = _Rounds(program, "")
+    load(program, job, reply)
+    rounds.begin(is_warm=False)
+    stopwatch = _ModuleStopwatch()
+    samples: list[int] = []
+    deadline = perf_counter() + job["budget"]
+    while not samples or (len(samples) < _MOST_IMPORTS and perf_counter() < deadline):
+        rounds.forget()
+        stopwatch.nanoseconds = 0
+        _, whole = timed(lambda _: program.load(), None)
+        # Finding a day's packages on disk takes longer than many a part, and is none of its work.
+        samples.append(stopwatch.nanoseconds if isinstance(program, Functions) else whole)
+        program.report("progress")
+    reply["samples_ns"] = samples
+
+
+def ready(program: Program, phase: str) -> tuple[Callable[[Any], object], object]:
+    """The phase's function in a loaded program, and a newly parsed argument for it."""
+    argument = program.given()
+    if phase != "parse" and (parse := program.step("parse")):
+        argument = parse(argument)
+    return step_of(program, phase), argument
+
+
+def step_of(program: Program, phase: str) -> Callable[[Any], object]:
+    """The phase's function. One that yields both answers is run to its end."""
+    function = program.step(phase)
+    assert function is not None
+
+    def both(argument: object) -> object:
+        value = function(argument)
+        return tuple(value) if isinstance(value, GeneratorType) else value
+
+    return both if phase == BOTH else function
+
+
+class _Rounds:
+    """The rounds that follow the first in one process. Make it before the solution is loaded."""
+
+    def __init__(self, program: Program, phase: str) -> None:
+        self._program, self._phase = program, phase
+        self._cached = caches.cached_functions_of_libraries()
+        self._folder = os.getcwd()
+        self._streams: set[object] = set()
+        self._is_warm = False
+        self.last_value: object = None
+
+    def begin(self, is_warm: bool) -> None:
+        """Answers that are printed are read from the first round, so later output is dropped."""
+        with suppress(Exception):
+            sys.stdout.flush()
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        self._is_warm = is_warm
+        cached, owns = caches.cached_functions(), self._program.importer.owns
+        if is_warm:
+            self._cached = [each for each in cached if caches.is_own(each, owns)]
+        else:
+            self._cached += [each for each in cached if not caches.is_own(each, owns)]
+        self._program.report("progress")
+
+    def take(self, budget: float, least: int) -> list[int]:
+        samples: list[int] = []
+        reported = now = perf_counter()
+        deadline = now + budget
+        while len(samples) < least or (now < deadline and len(samples) < _MOST_ROUNDS):
+            samples.append(self._one(samples[-1] if samples else _WORTH_COLLECTING_NS))
+            now = perf_counter()
+            if now - reported > _HEARTBEAT:
+                self._program.report("progress")
+                reported = now
+        return samples
+
+    def forget(self) -> None:
+        """Undo the last round, so that the user's modules can be imported as for the first time."""
+        self._program.importer.forget()
+        caches.empty(self._cached)
+        caches.empty_other_caches()
+        lift_limits()
+        gc.enable()
+        os.chdir(self._folder)
+        # A stream that the solution wrapped would close the real one if it were collected.
+        self._streams |= {sys.stdout, sys.stderr}
+        if multiprocessing := sys.modules.get("multiprocessing"):
+            multiprocessing.set_start_method(None, force=True)  # it may be set only once
+
+    def _one(self, last_ns: int) -> int:
+        self.last_value = None
+        if self._is_warm:
+            caches.empty(self._cached)
+            if isinstance(self._program, Redirected):
+                self._program.rewind_stdin()
+        else:
+            self.forget()
+            self._program.load()
+        function, argument = ready(self._program, self._phase)
+        # Or the last round's garbage would be collected on this one's time. But a collection
+        # also drives a quick function out of the processor's caches, and on PyPy it is slow.
+        if not self._is_warm or last_ns >= _WORTH_COLLECTING_NS:
+            gc.collect()
+        self.last_value, nanoseconds = timed(function, argument)
         return nanoseconds
 
-    one_round()
-    deadline = perf_counter() + job["budget"]
-    while len(samples) < job["least_rounds"] or (
-        perf_counter() < deadline and len(samples) < _MOST_ROUNDS
-    ):
-        samples.append(one_round())
-    reply["samples_ns"] = samples
+
+class _ModuleStopwatch:
+    """Once made, it adds up the time for which the top level of any Python module runs."""
+
+    def __init__(self) -> None:
+        self.nanoseconds = 0
+        execute = SourceFileLoader.exec_module
+
+        def timed_execute(loader: SourceFileLoader, module: ModuleType) -> None:
+            before, start = self.nanoseconds, perf_counter_ns()
+            execute(loader, module)
+            self.nanoseconds = before + perf_counter_ns() - start  # which covers nested imports
+
+        SourceFileLoader.exec_module = timed_execute  # type: ignore[method-assign,assignment]
+
+
+def _is_new_library(name: str, known: set[str]) -> bool:
+    file = "" if name in known else file_of(sys.modules.get(name))
+    return bool(file) and is_library(file)

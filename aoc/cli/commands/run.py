@@ -1,5 +1,6 @@
 """`aoc run`."""
 
+from collections.abc import Callable
 from contextlib import closing
 from typing import Annotated, Any
 
@@ -82,8 +83,12 @@ def command(
     extra: dict[str, Any] = {}
     if choice.is_single:
         loader.given_cases(choice.solutions[0].puzzle)
-        reports = [_run_one(screen, context, runner, choice.solutions[0], loader, plan)]
-        extra = _profile(screen, runner, reports[0]) if profile else {}
+
+        def run_day(runner: Runner) -> DayReport:
+            return _run_one(screen, context, runner, choice.solutions[0], loader, plan)
+
+        report, extra = _profiled(screen, runner, run_day) if profile else (run_day(runner), {})
+        reports = [report]
     else:
         reports = _run_many(screen, context, runner, choice.solutions, loader, plan, jobs)
 
@@ -123,14 +128,21 @@ def _run_one(
     return report
 
 
-def _profile(screen: Screen, runner: Runner, report: DayReport) -> dict[str, Any]:
-    from aoc.actions.profile import profile_day
+def _profiled(
+    screen: Screen, runner: Runner, run_day: Callable[[Runner], DayReport]
+) -> tuple[DayReport, dict[str, Any]]:
+    from aoc.actions.profile import Profiler
     from aoc.cli.views import profile as view
 
-    profiles = profile_day(runner, report)
-    for each in profiles:
-        view.show(screen, each)
-    return view.as_json(profiles)
+    profiler = Profiler(runner)
+    try:
+        report = run_day(profiler)
+        profiler.complete(report)
+    except KeyboardInterrupt:
+        view.show(screen, profiler.profiles())
+        raise
+    view.show(screen, profiler.profiles())
+    return report, view.as_json(profiler.profiles())
 
 
 def _run_many(
