@@ -13,7 +13,7 @@ import pytest
 from aoc.actions.cases import CaseLoader, Cases, Wanted
 from aoc.actions.checking import doubting
 from aoc.actions.context import Context
-from aoc.bench.sampling import cases_to_time, sample
+from aoc.bench.sampling import Sampler, cases_to_time
 from aoc.errors import AocError
 from aoc.puzzles.case import Case
 from aoc.puzzles.clock import Clock
@@ -137,8 +137,10 @@ class SolutionFile(pytest.File):
             assert task.case is not None
             budget = float(self.config.getoption("benchmark_max_time"))
             rounds = self.config.getoption("benchmark_min_rounds")
-            samples, results = sample(self._runner.but(), task, phase, budget, rounds)
-            for result in results:
+            sampler = Sampler(self._runner.but(), task, phase)
+            sampler.take_turn(budget, rounds)
+            samples = sampler.samples
+            for result in sampler.results:
                 _require_right(result)
             if not samples:
                 pytest.skip(f"it has no {phase}")

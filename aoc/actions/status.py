@@ -7,7 +7,6 @@ from aoc.bench.baselines import Baseline, baseline_names
 from aoc.bench.timings import Measurement
 from aoc.errors import AocError
 from aoc.puzzles.calendar import FIRST_YEAR, Puzzle
-from aoc.puzzles.case import CaseKind
 
 
 class DayState(NamedTuple):
@@ -58,7 +57,7 @@ def survey(context: Context, years: list[int], notes: list[str]) -> dict[int, li
 
 
 def _benchmarks(context: Context, notes: list[str]) -> dict[Puzzle, Measurement]:
-    """Each main module's newest saved timing on its input or, without one, on an example."""
+    """Each main module's newest saved timing on its own input or, without one, on an example."""
     if context.workspace is None:
         return {}
     saved: list[Measurement] = []
@@ -67,5 +66,6 @@ def _benchmarks(context: Context, notes: list[str]) -> dict[Puzzle, Measurement]
             saved += Baseline(context.workspace, name).measurements
         except AocError as error:
             notes.append(str(error))
-    saved.sort(key=lambda measurement: (measurement.case == CaseKind.INPUT, measurement.at))
+    saved = [each for each in saved if each.is_own_input or not each.is_on_input]
+    saved.sort(key=lambda measurement: (measurement.is_own_input, measurement.at))
     return {measurement.puzzle: measurement for measurement in saved if not measurement.variant}

@@ -1,1 +1,1 @@
-"""Days as pytest tests and pytest-benchmark benchmarks, and what is kept of their timings."""
+"""Measuring solutions: rounds, races and hot lines, and what is kept of their timings."""

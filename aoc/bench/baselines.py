@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from aoc.bench.timings import Machine, Measurement, Timing
-from aoc.errors import SetupError, suggest
+from aoc.bench.timings import Machine, Measurement, Mode, Timing
+from aoc.errors import AocError, SetupError, suggest
 from aoc.puzzles.calendar import Puzzle
+from aoc.puzzles.case import CaseKind
 from aoc.storage import records
+from aoc.storage.text import fingerprint
+from aoc.workspace.inputs import InputStore
 from aoc.workspace.layout import Layout
 
 PUBLISHED = "readme"
@@ -15,6 +19,8 @@ PUBLISHED = "readme"
 
 
 class Baseline:
+    """For each solution it holds one timing of the day, and one for each other input."""
+
     def __init__(self, workspace: Layout, name: str) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,99}", name):
             raise SetupError(
@@ -31,24 +37,47 @@ class Baseline:
             raise SetupError(f"There is no baseline `{self.name}`.", remedy)
         return self
 
-    def find(self, puzzle: Puzzle, variant: str | None) -> Measurement | None:
-        return next(
-            (m for m in self.measurements if (m.puzzle, m.variant) == (puzzle, variant)), None
-        )
+    def of_same_solution(self, new: Measurement) -> list[Measurement]:
+        return [old for old in self.measurements if _solution_of(old) == _solution_of(new)]
 
-    def update(self, measurements: Sequence[Measurement]) -> None:
-        """Replace the modules that were measured, and keep the others."""
-        measured = {(new.puzzle, new.variant) for new in measurements}
-        kept = [old for old in self._read() if (old.puzzle, old.variant) not in measured]
-        self.measurements = sorted(
-            [*kept, *measurements], key=lambda m: (m.puzzle, m.variant or "")
-        )
-        records.save(
-            self.path, {"measurements": list(map(as_record, self.measurements))}, private=False
-        )
+    def update(self, measurements: Sequence[Measurement]) -> list[Measurement]:
+        """Replace what was measured, and keep the rest. Returns those that were taken.
+
+        An example's time is not taken where there is one of the day's own input.
+        """
+        self.measurements, taken = self._read(), []
+        for new in measurements:
+            rivals = [old for old in self.of_same_solution(new) if _takes_same_place(old, new)]
+            if new.is_on_input or not any(old.is_own_input for old in rivals):
+                kept = [old for old in self.measurements if old not in rivals]
+                self.measurements = [*kept, _with_other_part(new, rivals)]
+                taken.append(new)
+        if taken:
+            self.measurements.sort(key=lambda each: (_solution_of(each), not each.is_own_input))
+            rows = list(map(as_record, self.measurements))
+            records.save(self.path, {"measurements": rows}, private=False)
+        return taken
 
     def _read(self) -> list[Measurement]:
-        return records.load(self.path, _measurements_from, "Mend it, or move it away.") or []
+        def build(record: dict[str, Any]) -> list[Measurement]:
+            return [_measurement_from(self._migrated(row)) for row in record["measurements"]]
+
+        return records.load(self.path, build, "Mend it, or move it away.") or []
+
+    def _migrated(self, row: dict[str, Any]) -> dict[str, Any]:
+        """Version 1.0 called every input `input`, so only the hash tells the day's own.
+
+        With no input here to compare, it is taken for the day's own, as it most often is.
+        """
+        if "own_input" in row:
+            return row
+        is_own = row["case"] == CaseKind.INPUT
+        if is_own and self.name != PUBLISHED:  # --readme takes no --input
+            puzzle = Puzzle(records.expect(row["year"], int), records.expect(row["day"], int))
+            with suppress(AocError):
+                text = InputStore(self._workspace).read(puzzle)
+                is_own = text is None or fingerprint(text) == row["sha256"]
+        return {**row, "own_input": is_own}
 
 
 def baseline_names(workspace: Layout) -> list[str]:
@@ -59,30 +88,61 @@ def as_record(measurement: Measurement) -> dict[str, Any]:
     return {
         **measurement.puzzle._asdict(),
         "variant": measurement.variant,
+        "file": measurement.file,
         "case": measurement.case,
+        "own_input": measurement.is_own_input,
         "sha256": measurement.sha256,
         "machine": measurement.machine._asdict(),
+        "mode": measurement.mode,
+        "timed": measurement.timed,
         "at": measurement.at,
+        "import_ns": measurement.import_ns,
         "timings": {phase: timing._asdict() for phase, timing in measurement.timings.items()},
+        "peak_bytes_by_phase": dict(measurement.peak_bytes),
     }
 
 
-def _measurements_from(record: dict[str, Any]) -> list[Measurement]:
-    def timing(row: dict[str, Any]) -> Timing:
+def _solution_of(measurement: Measurement) -> tuple[Puzzle, str, str]:
+    return measurement.puzzle, measurement.variant or "", measurement.file or ""
+
+
+def _takes_same_place(old: Measurement, new: Measurement) -> bool:
+    are_the_days = all(each.is_own_input or not each.is_on_input for each in (old, new))
+    return are_the_days or old.sha256 == new.sha256
+
+
+def _with_other_part(new: Measurement, rivals: list[Measurement]) -> Measurement:
+    """Timing the file of one part leaves the other part's time, if that was taken alike."""
+    for old in rivals:
+        is_alike = (old.sha256, old.machine, old.mode) == (new.sha256, new.machine, new.mode)
+        if is_alike and new.is_partial and "both" not in old.timings:
+            return new._replace(
+                timings=dict(sorted({**old.timings, **new.timings}.items())),
+                peak_bytes={**old.peak_bytes, **new.peak_bytes},
+            )
+    return new
+
+
+def _measurement_from(row: dict[str, Any]) -> Measurement:
+    def timing(figures: dict[str, Any]) -> Timing:
         median, q1, q3, least, most, rounds = (
-            records.expect_number(row[f]) for f in Timing._fields
+            records.expect_number(figures[field]) for field in Timing._fields
         )
         return Timing(median, q1, q3, least, most, int(rounds))
 
-    return [
-        Measurement(
-            Puzzle(records.expect(row["year"], int), records.expect(row["day"], int)),
-            row["variant"] and records.expect(row["variant"], str),
-            records.expect(row["case"], str),
-            records.expect(row["sha256"], str),
-            Machine(*(records.expect(row["machine"][field], str) for field in Machine._fields)),
-            records.expect_number(row["at"]),
-            {phase: timing(figures) for phase, figures in row["timings"].items()},
-        )
-        for row in record["measurements"]
-    ]
+    import_ns, peaks = row.get("import_ns"), row.get("peak_bytes_by_phase", {})
+    return Measurement(
+        Puzzle(records.expect(row["year"], int), records.expect(row["day"], int)),
+        records.expect(row["variant"] or "", str) or None,
+        records.expect(row["case"], str),
+        records.expect(row["sha256"], str),
+        Machine(*(records.expect(row["machine"][field], str) for field in Machine._fields)),
+        records.expect_number(row["at"]),
+        {phase: timing(figures) for phase, figures in row["timings"].items()},
+        records.expect(row["own_input"], bool),
+        Mode(row.get("mode", Mode.CLEAN)),
+        None if import_ns is None else records.expect_number(import_ns),
+        {phase: int(records.expect_number(size)) for phase, size in peaks.items()},
+        records.expect(row.get("timed", "part"), str),
+        records.expect(row.get("file") or "", str) or None,
+    )

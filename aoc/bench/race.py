@@ -1,25 +1,39 @@
 """Racing a day's solutions: timing those that are right, ranking them, and comparing."""
 
+import os
 import platform
-from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from pytest_benchmark.stats import Stats
 
 from aoc.bench.baselines import Baseline
-from aoc.bench.sampling import sample
-from aoc.bench.timings import Change, Machine, Measurement, Timing, change_between
+from aoc.bench.comparing import counterpart
+from aoc.bench.entrant import Entrant, require_agreement
+from aoc.bench.sampling import Sampler, time_import
+from aoc.bench.timings import (
+    Change,
+    Machine,
+    Measurement,
+    Mode,
+    Timing,
+    change_between,
+    import_change,
+    processor_name,
+)
 from aoc.errors import FAILED, OK, AocError, worst
 from aoc.puzzles.clock import Clock
-from aoc.running.results import Result, Status, Task
+from aoc.puzzles.units import format_ns
 from aoc.running.runner import Runner
 from aoc.storage.text import fingerprint
-from aoc.workspace.solution import Solution
 
 _SECOND_LOOKS = 2
 # Solutions and phases take turns, so that a busy moment on the machine is not all one's own.
 _TURNS = 3
+_IMPORT_BUDGET = 0.05
+_WORTH_WARMING = 1.5
 
 
 class Rules(NamedTuple):
@@ -27,32 +41,17 @@ class Rules(NamedTuple):
     """Seconds for each phase."""
     baseline: Baseline | None
     threshold: float
-
-
-class Entrant:
-    """One solution in a race, with the results of checking it."""
-
-    def __init__(self, solution: Solution, results: list[Result]) -> None:
-        self.solution, self.results = solution, results
-        self.failures = [result for result in results if result.failed]
-        self.faults: list[str] = []
-        """Why it has no rank, besides its failures."""
-        self.tasks: dict[str, Task] = {}
-        self.timings: dict[str, Timing] = {}
-        self.measurement: Measurement | None = None
-        self.before: Measurement | None = None
-        self.changes: dict[str, Change] = {}
-        self.rank: int | None = None
-
-    @property
-    def failed(self) -> bool:
-        return bool(self.faults or self.failures)
+    mode: Mode
 
 
 class Race(NamedTuple):
     entrants: list[Entrant]
     notes: list[str]
     problems: list[AocError]
+
+    @property
+    def measurements(self) -> list[Measurement]:
+        return [entrant.measurement for entrant in self.entrants if entrant.measurement]
 
     @property
     def exit_code(self) -> int:
@@ -62,109 +61,137 @@ class Race(NamedTuple):
 
 class Racer:
     def __init__(self, runner: Runner, clock: Clock, rules: Rules) -> None:
-        from pytest_benchmark.plugin import get_cpu_info
-
         self._runner, self._clock, self._rules = runner, clock, rules
-        cpu = get_cpu_info().get("brand_raw") or platform.machine()  # type: ignore[no-untyped-call]
-        self.machine = Machine(str(runner.python()), cpu, platform.system())
+        self.machine = Machine(str(runner.python()), processor_name(), platform.system())
 
-    def race(self, entrants: list[Entrant]) -> Race:
+    def race(self, entrants: Sequence[Entrant]) -> Race:
         """The solutions of one day, the main one first."""
-        race = Race(entrants, [], [])
-        _require_agreement(entrants)
+        race = Race(list(entrants), [], [])
+        require_agreement(entrants)
         running = [entrant for entrant in entrants if not entrant.failed]
         for entrant in running:
-            entrant.tasks = self._tasks_to_time(entrant)
+            entrant.choose_tasks(self._runner)
         self._measure([(entrant, phase) for entrant in running for phase in entrant.tasks])
         for entrant in running:
             if entrant.timings and not entrant.failed:
-                self._record(entrant, race.notes)
-            elif not entrant.failed:
-                race.notes.append(f"{entrant.solution.path.name} has no solved part to measure.")
-        measured = [(e.measurement.total_ns, e) for e in running if e.measurement]
+                self._measure_import(entrant)
+            if entrant.timings and not entrant.failed:
+                race.notes.extend(self._compare(entrant))
+            if entrant.timings and not entrant.failed:
+                entrant.measurement = self._measurement(entrant)
+                race.notes.extend(self._advice(entrant))
+        measured = [(e.measurement.counted_ns, e) for e in running if e.measurement]
         for rank, (_, entrant) in enumerate(sorted(measured, key=lambda pair: pair[0]), start=1):
             entrant.rank = rank
         return race
 
-    def _tasks_to_time(self, entrant: Entrant) -> dict[str, Task]:
-        """By phase, for the parts that have an answer. Each case expects those answers again."""
-        results = [result for result in entrant.results if result.task.on_input] or entrant.results
-        tasks: dict[str, Task] = {}
-        for result in results:
-            solution, case, part = result.task
-            program = self._runner.program(solution, part or 1)
-            if case and part and program and result.answer is not None:
-                expected = {
-                    other.task.part: other.answer
-                    for other in results
-                    if other.task.case is case and other.task.part and other.answer is not None
-                }
-                task = Task(solution, case._replace(expected=expected, guessed=False), part)
-                if result.outcome.parse_ns is not None:
-                    tasks.setdefault("parse", task)
-                tasks.setdefault(program.phase_of(part), task)
-        return tasks
-
     def _measure(self, work: list[tuple[Entrant, str]]) -> None:
         """Fill in the entrants' timings, keeping the better of any two."""
-        samples: dict[tuple[Entrant, str], Stats] = defaultdict(Stats)
+        is_warm = self._rules.mode == Mode.WARM
         # Phase by phase, so that what is compared is measured close together in time.
-        for entrant, phase in sorted(work, key=lambda item: item[1]) * _TURNS:
-            if entrant.failed:
-                continue
-            budget = self._rules.budget / _TURNS
-            times, results = sample(self._runner, entrant.tasks[phase], phase, budget, 1)
-            entrant.faults += [f"while it was timed: {r.fault()}" for r in results if r.failed]
-            samples[entrant, phase].data += times
-        for (entrant, phase), stats in samples.items():
+        work = sorted(work, key=lambda item: item[1])
+        for entrant, phase in work:
+            entrant.samplers[phase] = Sampler(self._runner, entrant.tasks[phase], phase, is_warm)
+        for entrant, phase in work * _TURNS:
             if not entrant.failed:
-                figures = (stats.median, stats.q1, stats.q3, stats.min, stats.max, stats.rounds)
-                timing = Timing(*map(round, figures))
+                sampler = entrant.samplers[phase]
+                sampler.take_turn(self._rules.budget / _TURNS, 1)
+                entrant.note_failures(sampler.results, sampler.is_warm)
+        for entrant, phase in work:
+            if not entrant.failed and (samples := entrant.samplers[phase].samples):
+                timing = _statistics(samples)
                 entrant.timings[phase] = min(timing, entrant.timings.get(phase, timing))
 
-    def _record(self, entrant: Entrant, notes: list[str]) -> None:
-        solution, baseline = entrant.solution, self._rules.baseline
-        cases = {task.case.label: task.case.text for task in entrant.tasks.values() if task.case}
-        label, sha256 = " and ".join(cases), fingerprint("\n".join(cases.values()))
-        if baseline:
-            before = entrant.before = baseline.find(solution.puzzle, solution.variant)
-            if before is None:
-                notes.append(f"`{baseline.name}` has no timing of {solution.path.name}.")
-            else:
-                if before.sha256 != sha256:
-                    notes.append(f"`{baseline.name}` was measured on another input.")
-                if before.machine != self.machine:
-                    notes.append(
-                        f"`{baseline.name}` was measured on another machine: {before.machine}."
-                    )
-                self._compare(entrant, before)
-        if not entrant.failed:
-            now = self._clock.now()
-            entrant.measurement = Measurement(
-                solution.puzzle, solution.variant, label, sha256, self.machine, now, entrant.timings
-            )
+    def _measure_import(self, entrant: Entrant) -> None:
+        """Of each of its files, keeping the better of any two measurements."""
+        tasks = {task.solution.file_for(task.part or 1): task for task in entrant.tasks.values()}
+        whole = 0
+        for task in tasks.values():
+            ns, failures = time_import(self._runner, task, _IMPORT_BUDGET)
+            entrant.note_failures(failures, is_warm=False)
+            whole += ns
+        entrant.import_ns = whole if entrant.import_ns is None else min(whole, entrant.import_ns)
 
-    def _compare(self, entrant: Entrant, before: Measurement) -> None:
-        """A slowdown counts only if it is still there when measured again."""
+    def _measurement(self, entrant: Entrant) -> Measurement:
+        solution, samplers = entrant.solution, entrant.samplers.values()
+        cases = {task.case.label: task.case for task in entrant.tasks.values() if task.case}
+        file = solution.path if solution.is_loose else None
+        if file and file.is_relative_to(solution.layout.root):
+            file = Path(os.path.relpath(file, solution.layout.root))
+        return Measurement(
+            solution.puzzle,
+            solution.variant,
+            " and ".join(cases),
+            fingerprint("\n".join(case.text for case in cases.values())),
+            self.machine._replace(python=str(entrant.python)),
+            self._clock.now(),
+            dict(entrant.timings),
+            all(case.is_own for case in cases.values()),
+            Mode.WARM if any(sampler.is_warm for sampler in samplers) else Mode.CLEAN,
+            entrant.import_ns,
+            entrant.peak_bytes,
+            entrant.timed,
+            file.as_posix() if file else None,
+            entrant.is_partial,
+        )
+
+    def _compare(self, entrant: Entrant) -> list[str]:
+        """A slowdown counts only if it is still there when measured again. Returns notes."""
+        baseline, threshold = self._rules.baseline, self._rules.threshold
+        if baseline is None:
+            return []
+        before, notes = counterpart(baseline, self._measurement(entrant), entrant.file_name)
+        if before is None:
+            return notes
+        entrant.before = before
         for looks_left in range(_SECOND_LOOKS, -1, -1):
             entrant.changes = {
-                phase: change_between(before.timings[phase], timing, self._rules.threshold)
+                phase: change_between(before.timings[phase], timing, threshold)
                 for phase, timing in entrant.timings.items()
                 if phase in before.timings
             }
+            slower = [phase for phase, each in entrant.changes.items() if each == Change.SLOWER]
+            if change := import_change(before, self._measurement(entrant), threshold):
+                entrant.changes["import"] = change
             if looks_left:
-                self._measure(
-                    [(entrant, p) for p, c in entrant.changes.items() if c == Change.SLOWER]
-                )
+                self._measure([(entrant, phase) for phase in slower])
+                if change == Change.SLOWER:
+                    self._measure_import(entrant)
+        if slower and before.import_ns is None:
+            notes.append(
+                f"`{baseline.name}` is from version 1.0, where a library's cache, such as that of "
+                "`re`, could make a round look faster. Save it again if the code is unchanged."
+            )
+        return notes
+
+    def _advice(self, entrant: Entrant) -> list[str]:
+        """What the user should know about how the figures came about."""
+        name, samplers = entrant.file_name, entrant.samplers
+        if self._rules.mode == Mode.WARM:
+            if entrant.timed == "script":
+                return ["A script has no import for its rounds to share, so --warm does nothing."]
+            return []
+        if entrant.timed != "script" and any(sampler.has_jit for sampler in samplers.values()):
+            phase = max(entrant.timings, key=lambda phase: entrant.timings[phase])
+            warm = Sampler(self._runner, entrant.tasks[phase], phase, is_warm=True)
+            warm.take_turn(self._rules.budget / _TURNS, 1)
+            ns = median(warm.samples or [entrant.timings[phase].median_ns])
+            if ns * _WORTH_WARMING < entrant.timings[phase].median_ns:
+                return [
+                    f"{name}: every round compiles {phase} again. Once compiled it takes "
+                    f"{format_ns(ns)}, which is what --warm measures."
+                ]
+        return [
+            f"{name}: {phase} is faster after its first call, as if a library kept a cache, so "
+            "each round had a process of its own."
+            for phase, sampler in samplers.items()
+            if sampler.has_hidden_cache
+        ]
 
 
-def _require_agreement(entrants: Sequence[Entrant]) -> None:
-    """A variant must give what the main module gives, or it could win by doing less."""
-    main, *variants = entrants
-    known = {str(result.task): result.answer for result in main.results if not result.failed}
-    for variant in variants:
-        for result in variant.results:
-            answer = known.get(str(result.task), result.answer)
-            if result.status in (Status.UNCHECKED, Status.UNSOLVED) and answer != result.answer:
-                theirs = f"{main.solution.path.name} gives {answer}"
-                variant.faults.append(f"{result.task}: got {result.answer}, but {theirs}")
+def _statistics(samples: list[int]) -> Timing:
+    stats = Stats()  # type: ignore[no-untyped-call]
+    stats.data += samples
+    return Timing(
+        *map(round, (stats.median, stats.q1, stats.q3, stats.min, stats.max, stats.rounds))
+    )

@@ -1,13 +1,15 @@
 """The table of timings in a workspace's README."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import quote
 
-from aoc.bench.chart import SIGNATURE, draw_chart
-from aoc.bench.timings import Measurement
+from aoc.bench.chart import SIGNATURE, Bar, draw_chart
+from aoc.bench.timings import Measurement, Mode
+from aoc.bench.total import Total, total_of
 from aoc.errors import SetupError
-from aoc.puzzles.case import CaseKind
 from aoc.puzzles.units import format_ns
 from aoc.storage import files
 from aoc.storage.text import encoding_of, line_end_of, shown
@@ -33,10 +35,17 @@ class Readme:
             )
 
     def publish(self, rows: Sequence[tuple[Solution, Measurement]]) -> None:
-        bars = [(_label(m), m.total_ns, m.variant is not None) for _, m in rows]
-        files.replace(self.chart_path, draw_chart(bars).encode())
+        measurements = [measurement for _, measurement in rows]
+        total = total_of(measurements)
+        bars = [
+            Bar(_label(each), each.counted_ns, total.share_of(each), each.variant is not None)
+            for each in measurements
+        ]
+        caption = f"Total: {format_ns(total.ns)} for {total.scope}"
+        files.replace(self.chart_path, draw_chart(bars, caption).encode())
         before, after, encoding = self._around_table()
-        table = "\n".join(["", *self._table(rows), ""]).replace("\n", line_end_of(before + after))
+        table = "\n".join(["", *self._table(rows, total), ""])
+        table = table.replace("\n", line_end_of(before + after))
         files.replace(self.path, (before + table + after).encode(encoding, "surrogateescape"))
 
     def _around_table(self) -> tuple[str, str, str]:
@@ -58,36 +67,81 @@ class Readme:
             )
         return text[: text.index(START) + len(START)], text[text.index(END) :], encoding
 
-    def _table(self, rows: Sequence[tuple[Solution, Measurement]]) -> list[str]:
-        lines = [
-            "",
-            "| Day | Puzzle | Parse | Part 1 | Part 2 | Total |",
-            "|:--|:--|--:|--:|--:|--:|",
+    def _table(self, rows: Sequence[tuple[Solution, Measurement]], total: Total) -> list[str]:
+        measurements = [measurement for _, measurement in rows]
+        has_imports = any(each.counted_import_ns for each in measurements)
+        names = [
+            *(["Import"] if has_imports else []),
+            "Parse",
+            "Part 1",
+            "Part 2",
+            "Total",
+            "Share",
         ]
+        lines = ["", _row(["Day", "Puzzle", *names]), "|:--|:--|" + "--:|" * len(names)]
         for solution, measurement in rows:
-            path = solution.path.relative_to(self._root).as_posix()
-            link = f"[{_escaped(_label(measurement))}]({path})"
-            timings = measurement.timings
-            times = [
-                format_ns(timings[p].median_ns) if p in timings else ""
-                for p in ("parse", "part1", "part2")
-            ]
+            times = self._times(solution, measurement)
+            if has_imports:
+                import_ns = measurement.counted_import_ns
+                times.insert(0, format_ns(import_ns) if import_ns else "")
             cells = [
-                link,
+                self._link(_escaped(_label(measurement)), solution.path),
                 _escaped(solution.title() or ""),
                 *times,
-                format_ns(measurement.total_ns),
+                format_ns(measurement.counted_ns),
+                total.share_of(measurement),
             ]
-            lines.append(f"| {' | '.join(cells)} |")
-        machines = "; ".join(dict.fromkeys(str(m.machine) for _, m in rows))
-        footer = f"Medians from `aoc bench`, with {_escaped(machines)}."
-        return [*lines, "", f"![Time per day]({_CHART})", "", footer, ""]
+            lines.append(_row(cells))
+        gap = [""] * (len(names) - 2)
+        lines.append(_row(["**Total**", total.scope, *gap, f"**{format_ns(total.ns)}**", ""]))
+        return [*lines, "", f"![Time per day]({_CHART})", "", _footer(measurements, total), ""]
+
+    def _times(self, solution: Solution, measurement: Measurement) -> list[str]:
+        """For parse and the two parts. Where each part has a file, its time is a link to that."""
+        times = {phase: format_ns(each.median_ns) for phase, each in measurement.timings.items()}
+        cells = [times.get("parse", "")]
+        if "both" in times:
+            return [*cells, f"both: {times['both']}", ""]
+        for part, file in enumerate(solution.files, start=1):
+            time = times.get(f"part{part}", "")
+            has_own_file = time and len(solution.paths) > 1
+            cells.append(self._link(time, file) if file and has_own_file else time)
+        return cells
+
+    def _link(self, text: str, file: Path) -> str:
+        path = Path(os.path.relpath(file, self._root)).as_posix()
+        return f"[{text}]({quote(path, errors='surrogateescape')})"
+
+
+def _row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _footer(measurements: Sequence[Measurement], total: Total) -> str:
+    machines = "; ".join(dict.fromkeys(str(each.machine) for each in measurements))
+    sentences = [f"Medians from `aoc bench`, with {_escaped(machines)}."]
+    if any(each.timed == "script" for each in measurements):
+        sentences.append("A script's time is the whole script's, without Python's start-up.")
+    if any(each.timed == "both" for each in measurements):
+        sentences.append("Where one call gives both parts, it has one time.")
+    if len(total.days) < len(measurements):
+        sentences.append("The total is of the rows with a share: each day's fastest solution.")
+    return " ".join(sentences)
 
 
 def _label(measurement: Measurement) -> str:
-    tags = [measurement.variant, None if measurement.case == CaseKind.INPUT else "example"]
+    tags = [
+        measurement.variant,
+        None if measurement.is_on_input else "example",
+        "warm" if measurement.mode == Mode.WARM else None,
+    ]
     return str(measurement.puzzle) + (f" ({', '.join(filter(None, tags))})" if any(tags) else "")
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&])", r"\\\1", "".join(filter(str.isprintable, text)))
+    """Every sign that Markdown or GitHub gives a meaning within a line gets a backslash.
+
+    A colon does only where it could begin an emoji's name or be part of an address.
+    """
+    printable = "".join(filter(str.isprintable, text))
+    return re.sub(r"[\\`*_\[\]<>|&~$^={}#@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", printable)

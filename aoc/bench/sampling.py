@@ -1,12 +1,20 @@
-"""Having a worker time one phase over many rounds."""
+"""Having a worker time one phase over many rounds, none of which gains from another."""
 
 from collections.abc import Sequence
+from statistics import median
+from time import monotonic
 
 from aoc.puzzles.case import Case
+from aoc.running.interpreter import Python
 from aoc.running.outcomes import outcomes_of
 from aoc.running.results import Outcome, Result, Task
 from aoc.running.runner import Runner
 from aoc.workspace.solution import Solution
+
+# A new process is slower by up to a millisecond or two, with no cache to blame.
+_COLD_START_NS = 3_000_000
+_COLD_START_RATIO = 1.5
+_CONFIRMATIONS = 3
 
 
 def cases_to_time(
@@ -24,17 +32,99 @@ def cases_to_time(
     return tasks
 
 
-def sample(
-    runner: Runner, task: Task, phase: str, budget: float, least_rounds: int
-) -> tuple[list[int], list[Result]]:
-    """The rounds' times in nanoseconds, and what the last round gave for each part."""
-    solution, case, part = task
-    assert case is not None
-    program = runner.program(solution, part or 1)
-    assert program is not None
-    done = runner.do("sample", task, program, phase=phase, budget=budget, least_rounds=least_rounds)
-    samples = done.reply.get("samples_ns", [])
-    if phase == "parse":
-        return samples, [Result(task, Outcome(failure=done.failure))] if done.failure else []
-    outcomes = outcomes_of(done.job, program, phase, done.failure, case.is_own)
-    return samples, [Result(Task(solution, case, n), outcome) for n, outcome in outcomes.items()]
+def time_import(runner: Runner, task: Task, budget: float) -> tuple[int, list[Result]]:
+    """The nanoseconds that the top level of the user's modules takes, and any failure."""
+    program = runner.program(task.solution, task.part or 1)
+    if program is None or program.is_script:  # whose top level is all that is timed anyway
+        return 0, []
+    done = runner.do("sample_import", task, program, budget=budget)
+    if done.failure:
+        return 0, [Result(task, Outcome(failure=done.failure))]
+    return round(median(done.reply["samples_ns"])), []
+
+
+class Sampler:
+    """Collects the times of one phase's rounds, in one or more turns.
+
+    The rounds of a turn share a process, in which the worker empties the caches that it knows.
+    Any other cache shows in a first round that is far slower than the rest. From then on, each
+    round gets a process of its own.
+    """
+
+    def __init__(self, runner: Runner, task: Task, phase: str, is_warm: bool = False) -> None:
+        program = runner.program(task.solution, task.part or 1)
+        assert program is not None
+        self._runner, self._task, self._phase, self._program = runner, task, phase, program
+        self.is_warm = is_warm and not program.is_script
+        self.samples: list[int] = []
+        """In nanoseconds. There are none if the solution lacks the phase."""
+        self.results: list[Result] = []
+        """What the last round gave for each part."""
+        self.python: Python | None = None
+        self.has_jit = self.has_hidden_cache = False
+        self._first_rounds: list[int] = []
+        self._late_imports: list[str] = []
+        self._is_over = False
+        # A script has no import to do again, and PyPy cannot be made to forget what it compiled.
+        is_pypy = task.solution not in runner.fallbacks and runner.python().implementation == "PyPy"
+        self._shares_process = self.is_warm or not (program.is_script or is_pypy)
+
+    def take_turn(self, budget: float, least_rounds: int) -> None:
+        """Add the rounds that fit `budget` seconds, and at least `least_rounds`."""
+        deadline, wanted = monotonic() + budget, len(self.samples) + max(1, least_rounds)
+        if self._shares_process and not self._is_over:
+            samples = self._do_job(budget, max(1, least_rounds))
+            if self._is_over or (samples and (self.is_warm or not self._shows_cache(samples))):
+                self.samples += samples
+                return
+            # With no samples, the first round was so slow that a warm-up would be wasted.
+            self.has_hidden_cache, self._shares_process = bool(samples), False
+        while not self._is_over:
+            self.samples = list(self._first_rounds)
+            if len(self.samples) >= wanted and monotonic() >= deadline:
+                return
+            self._do_job(0, 0)
+
+    def _shows_cache(self, samples: list[int]) -> bool:
+        """It takes several slow first rounds, since a busy machine can cause any one."""
+        usual = median(samples)
+        limit = max(usual * _COLD_START_RATIO, usual + _COLD_START_NS)
+        while not self._is_over and all(ns > limit for ns in self._first_rounds):
+            if len(self._first_rounds) >= _CONFIRMATIONS:
+                return True
+            self._do_job(0, 0)
+        return False
+
+    def _do_job(self, budget: float, least_rounds: int) -> list[int]:
+        """Returns the times of the rounds after the first."""
+        (solution, case, _), phase, program = self._task, self._phase, self._program
+        assert case is not None
+        done = self._runner.do(
+            "sample",
+            self._task,
+            program,
+            phase=phase,
+            warm=self.is_warm,
+            budget=budget,
+            least_rounds=least_rounds,
+            late_imports=self._late_imports,
+        )
+        reply, self.python = done.reply, done.python
+        if phase == "parse":
+            self.results = (
+                [Result(self._task, Outcome(failure=done.failure))] if done.failure else []
+            )
+        else:
+            outcomes = outcomes_of(done.job, program, phase, done.failure, case.is_own)
+            self.results = [Result(Task(solution, case, n), each) for n, each in outcomes.items()]
+        self._is_over = bool(done.failure) or any(result.failed for result in self.results)
+        if self._is_over or "first_ns" not in reply:
+            self._is_over = True
+            return []
+        self.has_jit = reply["has_jit"] or done.python.implementation == "PyPy"
+        if reply["late_imports"] and not (self._late_imports or program.is_script):
+            # Importing a library is no part of the work, even where a function does it.
+            self._late_imports = reply["late_imports"]
+        else:
+            self._first_rounds.append(reply["first_ns"])
+        return list(reply.get("samples_ns", []))

@@ -1,12 +1,18 @@
 """Timings as plain records, and how two of them compare."""
 
+import platform
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from aoc.puzzles.calendar import Puzzle
+from aoc.puzzles.case import CaseKind
 
 _SMALLEST_CHANGE_NS = 2000
+_SMALLEST_IMPORT_NS = 200_000
+_SMALLEST_IMPORT_SHARE = 0.1
 
 
 class Timing(NamedTuple):
@@ -29,8 +35,27 @@ class Machine(NamedTuple):
         return f"{self.python} on {self.cpu} ({self.system})"
 
 
+def processor_name() -> str:
+    """As pytest-benchmark names it. That takes half a second, which Linux can mostly be spared."""
+    with suppress(OSError):
+        for line in Path("/proc/cpuinfo").read_text(errors="replace").splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+
+    from pytest_benchmark.plugin import get_cpu_info
+
+    return get_cpu_info().get("brand_raw") or platform.machine()  # type: ignore[no-untyped-call]
+
+
+class Mode(StrEnum):
+    CLEAN = "clean"
+    """Every round imports the solution afresh."""
+    WARM = "warm"
+    """Rounds share one import."""
+
+
 class Measurement(NamedTuple):
-    """One module's timings."""
+    """One solution's timings."""
 
     puzzle: Puzzle
     variant: str | None
@@ -40,10 +65,43 @@ class Measurement(NamedTuple):
     machine: Machine
     at: float
     timings: Mapping[str, Timing]
+    """By phase: `parse`, `part1`, `part2`, or `both` where one run gives the two answers."""
+    is_own_input: bool = False
+    """Whether it is of the day's own input, and not of an example or of what --input named."""
+    mode: Mode = Mode.CLEAN
+    import_ns: float | None = None
+    """The top level of the user's modules. Version 1.0 did not measure it."""
+    peak_bytes: Mapping[str, int] = {}
+    """By phase, but for `parse`, which is within each part's."""
+    timed: str = "part"
+    """What a time is of: a `part`, `both` parts in one call, or a whole `script`."""
+    file: str | None = None
+    """The path of a solution that is not one of the workspace's days."""
+    is_partial: bool = False
+    """Whether only one part was asked for, by its file. That is not stored."""
+
+    @property
+    def is_on_input(self) -> bool:
+        return self.case.startswith(CaseKind.INPUT)
 
     @property
     def total_ns(self) -> float:
         return sum(timing.median_ns for timing in self.timings.values())
+
+    @property
+    def counted_import_ns(self) -> float:
+        """The import's time, if it is long enough to be hiding some of the work."""
+        least = max(_SMALLEST_IMPORT_NS, self.total_ns * _SMALLEST_IMPORT_SHARE)
+        return self.import_ns if self.import_ns and self.import_ns >= least else 0
+
+    @property
+    def counted_ns(self) -> float:
+        """The time that it is ranked by, and that counts towards a year's total."""
+        return self.total_ns + self.counted_import_ns
+
+    def median_ns(self, phase: str) -> float:
+        """The phase may also be `import`."""
+        return (self.import_ns or 0) if phase == "import" else self.timings[phase].median_ns
 
 
 class Change(StrEnum):
@@ -67,3 +125,18 @@ def _clearly_above(upper: Timing, lower: Timing, threshold: float) -> bool:
         and upper.q1_ns > lower.q3_ns
         and upper.median_ns - lower.median_ns > _SMALLEST_CHANGE_NS
     )
+
+
+def import_change(old: Measurement, new: Measurement, threshold: float) -> Change | None:
+    """None, unless both have an import's time and one of those counts.
+
+    An import has few rounds, so it has to change by the threshold's share of the whole solution.
+    """
+    if old.import_ns is None or new.import_ns is None or new.is_partial:
+        return None
+    if not (old.counted_import_ns or new.counted_import_ns):
+        return None
+    least = max(_SMALLEST_IMPORT_NS, threshold * min(old.counted_ns, new.counted_ns))
+    if abs(new.import_ns - old.import_ns) <= least:
+        return Change.NOISE
+    return Change.SLOWER if new.import_ns > old.import_ns else Change.FASTER

@@ -1,18 +1,30 @@
 """`aoc bench`."""
 
+import re
 from typing import Annotated
 
 import typer
 
-from aoc.actions.bench import Keeping, race_days, rules_for
+from aoc.actions.bench import Keeping, race_days, rules_for, summarise
 from aoc.actions.cases import CaseLoader
 from aoc.actions.choosing import choose
 from aoc.bench.race import Racer
 from aoc.cli import options
 from aoc.cli.invocation import begin
 from aoc.cli.views import bench as bench_view
+from aoc.cli.views import bench_json
 from aoc.errors import SetupError, worst
-from aoc.storage.text import shown
+
+_NANOSECONDS_IN = {
+    "ns": 1,
+    "us": 1e3,
+    "µs": 1e3,
+    "ms": 1e6,
+    "s": 1e9,
+    "": 1e9,
+    "m": 6e10,
+    "min": 6e10,
+}
 
 
 def command(
@@ -33,6 +45,12 @@ def command(
     readme: Annotated[
         bool, typer.Option("--readme", help="Put a table and a chart in the README.")
     ] = False,
+    warm: Annotated[
+        bool, typer.Option("--warm", help="Let rounds share one import, to keep a JIT's work.")
+    ] = False,
+    limit: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Fail if the total is over this, as in 1s.")
+    ] = None,
     budget: Annotated[
         float, typer.Option(metavar="SECONDS", help="The time to spend on parse and on each part.")
     ] = 1,
@@ -50,6 +68,7 @@ def command(
       aoc bench 4 --save before
       aoc bench 4 --compare before
       aoc bench --all --readme
+      aoc bench 2023 --limit 1s
     """
     invocation = begin(call, as_json, results=[])
     screen, context = invocation.screen, invocation.context(days, python=python)
@@ -62,34 +81,37 @@ def command(
     keeping = Keeping(context, save, readme)
     budget = options.require_number("--budget", budget, 2)
     share = options.require_number("--threshold", threshold, 10) / 100
-    rules = rules_for(context, budget, compare, share)
+    rules = rules_for(context, budget, compare, share, warm)
+    limit_ns = None if limit is None else _nanoseconds(limit)
     loader = CaseLoader(context, options.wanted(screen, inputs)._replace(shrunk=False))
-    if inputs:
-        loader.given_cases(choice.solutions[0].puzzle)
+    if inputs and len(loader.given_cases(choice.solutions[0].puzzle)) > 1:
+        raise SetupError(f"{input_file} holds several inputs.", "Give one file with --input.")
 
     count = len({solution.puzzle for solution in choice.solutions})
     view = bench_view.RaceView(screen, count, "standard input" if input_file == "-" else input_file)
     runner = invocation.runner(context, view, options.run_options(timeout, None, max_memory, False))
     racer = Racer(runner, context.clock, rules)
-    screen.say(str(racer.machine), "dim")
+    view.begin(racer.machine, runner.python(), rules.mode)
     races = []
-    for race in race_days(context, runner, racer, choice.solutions, loader):
+    for race in race_days(context, runner, racer, choice, loader):
         races.append(race)
         view.show(race)
-    entrants = [entrant for race in races for entrant in race.entrants]
-    if measurements := [entrant.measurement for entrant in entrants if entrant.measurement]:
-        published = keeping.keep(measurements)
-        if keeping.baseline:
-            screen.say(f"\nSaved as `{keeping.baseline.name}` in {shown(keeping.baseline.path)}.")
-        if published:
-            screen.say(f"\nUpdated {' and '.join(map(shown, published))}.")
-    elif save is not None or readme:
-        choice.notes.append("Nothing was measured, so nothing was written.")
-    problems = [*choice.problems, *(problem for race in races for problem in race.problems)]
-    errors = screen.conclude(choice.notes, problems)
+    summary = summarise(races, rules, limit_ns)
+    problems = [*choice.problems, *(p for race in races for p in race.problems), *summary.problems]
+    is_sound = not problems and not any(race.exit_code for race in races)
+    view.show_total(summary.total, limit_ns if is_sound else None)
+    kept = keeping.keep([each for race in races for each in race.measurements])
+    view.show_kept(kept)
+    notes = [*choice.notes, *summary.notes, *kept.notes]
+    errors = screen.conclude(notes, problems)
     if as_json:
-        results = list(map(bench_view.as_json, entrants))
-        screen.print_json(
-            {"machine": racer.machine._asdict(), "results": results, "errors": errors}
-        )
+        record = bench_json.as_json(racer.machine, races, summary.total, notes)
+        screen.print_json({**record, "errors": errors})
     raise typer.Exit(worst([*(p.exit_code for p in problems), *(race.exit_code for race in races)]))
+
+
+def _nanoseconds(text: str) -> float:
+    time = re.fullmatch(r"([0-9]{0,12}\.?[0-9]{1,12}) ?(\w*)", text.strip().lower())
+    if time is None or time[2] not in _NANOSECONDS_IN or not float(time[1]):
+        raise SetupError(f"--limit cannot be `{text}`.", "Give a time such as 1s or 250ms.")
+    return float(time[1]) * _NANOSECONDS_IN[time[2]]

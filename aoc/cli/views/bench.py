@@ -1,21 +1,24 @@
-"""A benchmarked day: each module's figures, the ranking, and the change from a baseline."""
+"""A benchmark: each solution's figures, the ranking, the change from a baseline, and the total."""
 
-from typing import Any
-
-from aoc.bench.baselines import as_record
-from aoc.bench.race import Entrant, Race
-from aoc.bench.timings import Change, Timing
+from aoc.actions.bench import Kept
+from aoc.bench.entrant import Entrant
+from aoc.bench.race import Race
+from aoc.bench.timings import Change, Machine, Measurement, Mode, Timing
+from aoc.bench.total import Total
 from aoc.cli.terminal.lines import Line, Span, bar, bold, dim
 from aoc.cli.terminal.progress import show_progress
 from aoc.cli.terminal.screen import Screen
-from aoc.cli.views.results import explain_failure, heading
-from aoc.puzzles.case import CaseKind
-from aoc.puzzles.units import format_ns
+from aoc.cli.views.results import explain_failure, explain_times, heading
+from aoc.puzzles.units import format_bytes, format_ns
+from aoc.running.interpreter import Python
 from aoc.running.job import Job
-from aoc.running.results import Task
+from aoc.running.results import Result, Task
 from aoc.running.runner import Observer
+from aoc.storage.text import shown
 
 _CHANGE_STYLES = {Change.SLOWER: "red", Change.FASTER: "green", Change.NOISE: "dim"}
+_BAR = 30
+_MEMORY_COLUMN = 5
 
 
 class RaceView(Observer):
@@ -23,78 +26,98 @@ class RaceView(Observer):
 
     def __init__(self, screen: Screen, days: int, source: str | None) -> None:
         self._screen, self._days, self._source, self._done = screen, days, source, 0
+        self._results: list[Result] = []
 
     def running(self, task: Task, job: Job | None) -> None:
-        self._progress(f"{task.solution}: {task}")
+        show_progress(self._screen, self._done, self._days, f"{task.solution}: {task}")
+
+    def begin(self, machine: Machine, python: Python, mode: Mode) -> None:
+        self._screen.say(f"{machine}" + ("" if python.is_own else f", {shown(python.path)}"), "dim")
+        if mode == Mode.WARM:
+            self._screen.say("Warm: rounds share one import, and whatever it keeps.", "dim")
 
     def show(self, race: Race) -> None:
         screen = self._screen
         self._done += 1
-        measured = [entrant for entrant in race.entrants if entrant.measurement]
-        cases = [entrant.measurement.case for entrant in measured if entrant.measurement]
-        on = (
-            (self._source or "the real input") if CaseKind.INPUT in cases else next(iter(cases), "")
-        )
-        screen.print("", [heading(race.entrants[0].solution), dim(f"  on {on}" if on else "")])
-        if measured:
-            screen.print(*screen.columns(_figures(measured), "  <  <  >  >  >  >  > <"))
+        self._results += [r for each in race.entrants if each.measurement for r in each.results]
+        screen.print("", [heading(race.entrants[0].solution), dim(self._case_of(race))])
+        if race.measurements:
+            screen.print(*self._table(race.entrants))
         if len(race.entrants) > 1:
             screen.print("", *screen.columns(_ranking(race.entrants), "  >  <  >  >  <"))
         for entrant in race.entrants:
             for result in entrant.failures:
-                explain_failure(screen, result, f"{entrant.solution.path.name}, ")
+                explain_failure(screen, result, f"{entrant.file_name}, ")
             for fault in entrant.faults:
-                screen.say(f"{entrant.solution.path.name}: {fault}", "red")
+                screen.say(f"{entrant.file_name}: {fault}", "red")
         screen.conclude(race.notes, [])
 
-    def _progress(self, doing: str) -> None:
-        show_progress(self._screen, self._done, self._days, doing)
+    def show_total(self, total: Total, met_limit_ns: float | None) -> None:
+        screen = self._screen
+        if total.days and (self._days > 1 or met_limit_ns):
+            title = [bold(f"Total: {format_ns(total.ns)}"), f" for {total.scope}"]
+            if met_limit_ns:
+                title.append(Span(f", within the limit of {format_ns(met_limit_ns)} ✓", "green"))
+            screen.print("", title)
+        if len(total.days) > 1:
+            screen.print(*screen.columns(_shares(total), "  <  <  >  >  <"))
+        explain_times(screen, self._results)
 
+    def show_kept(self, kept: Kept) -> None:
+        if baseline := kept.baseline:
+            self._screen.say(f"\nSaved as `{baseline.name}` in {shown(baseline.path)}.")
+        if kept.published:
+            self._screen.say(f"\nUpdated {' and '.join(map(shown, kept.published))}.")
 
-def as_json(entrant: Entrant) -> dict[str, Any]:
-    solution, measurement, before = entrant.solution, entrant.measurement, entrant.before
-    faults = [f"{result.task}: {result.fault()}" for result in entrant.failures]
-    record = as_record(measurement) if measurement else {}
-    return {
-        **solution.puzzle._asdict(),
-        "variant": solution.variant,
-        "status": "failed" if entrant.failed else "measured" if measurement else "unsolved",
-        "rank": entrant.rank,
-        "case": record.get("case"),
-        "total_ns": measurement.total_ns if measurement else None,
-        "timings": record.get("timings", {}),
-        "changes": {
-            phase: {"baseline_ns": before.timings[phase].median_ns, "verdict": change}
-            for phase, change in entrant.changes.items()
-            if before
-        },
-        "error": "\n".join([*faults, *entrant.faults]) or None,
-    }
+    def _case_of(self, race: Race) -> str:
+        if any(each.is_on_input for each in race.measurements):
+            return f"  on {self._source or 'the real input'}"
+        return f"  on {race.measurements[0].case}" if race.measurements else ""
+
+    def _table(self, entrants: list[Entrant]) -> list[Line]:
+        screen, rows, align = self._screen, _figures(entrants), "  <  <  >  >  >  >  >  > <"
+        lines = screen.columns(rows, align)
+        if screen.is_terminal and max(map(screen.measure, lines)) >= screen.width:
+            for row in rows:  # a comparison needs the room
+                row[_MEMORY_COLUMN] = ""
+            return screen.columns(rows, align)
+        return lines
 
 
 def _figures(entrants: list[Entrant]) -> list[list[Line]]:
-    names = ["", "", "median", "middle half", "rounds"]
+    names = ["", "", "median", "middle half", "rounds", "memory"]
     names += ["before", "change"] if any(entrant.changes for entrant in entrants) else []
     rows: list[list[Line]] = [[dim(name) for name in names]]
     for entrant in entrants:
+        if (measurement := entrant.measurement) is None:
+            continue
         name = entrant.solution.variant or "main"
-        for phase, timing in entrant.timings.items():
+        shows_import = measurement.counted_import_ns or "import" in entrant.changes
+        for phase in [*(["import"] if shows_import else []), *measurement.timings]:
+            timing, peak = measurement.timings.get(phase), measurement.peak_bytes.get(phase)
             rows.append(
                 [
                     name,
                     phase,
-                    bold(format_ns(timing.median_ns)),
-                    _spread(timing),
-                    dim(f"{timing.rounds}"),
+                    bold(format_ns(measurement.median_ns(phase))),
+                    _spread(timing) if timing else "",
+                    dim(f"{timing.rounds}" if timing else ""),
+                    dim(format_bytes(peak) if peak else ""),
+                    *_change(entrant, measurement, phase),
                 ]
             )
-            if entrant.before and (change := entrant.changes.get(phase)):
-                old, style = entrant.before.timings[phase].median_ns, _CHANGE_STYLES[change]
-                ratio = timing.median_ns / (old or 1)
-                percent = f"{ratio - 1:+.0%}" if ratio < 3 else f"{ratio:.0f}×"
-                rows[-1] += [dim(format_ns(old)), Span(percent, style), Span(change, style)]
             name = ""
     return rows
+
+
+def _change(entrant: Entrant, measurement: Measurement, phase: str) -> list[Line]:
+    change = entrant.changes.get(phase)
+    if entrant.before is None or change is None:
+        return []
+    old, style = entrant.before.median_ns(phase), _CHANGE_STYLES[change]
+    ratio = measurement.median_ns(phase) / (old or 1)
+    percent = f"{ratio - 1:+.0%}" if ratio < 3 else f"{ratio:.0f}×"
+    return [dim(format_ns(old)), Span(percent, style), Span(change, style)]
 
 
 def _spread(timing: Timing) -> Span:
@@ -103,23 +126,36 @@ def _spread(timing: Timing) -> Span:
 
 
 def _ranking(entrants: list[Entrant]) -> list[list[Line]]:
-    totals = {
-        entrant: entrant.measurement.total_ns or 1 for entrant in entrants if entrant.measurement
-    }
+    times = {each: each.measurement.counted_ns or 1 for each in entrants if each.measurement}
     rows: list[list[Line]] = []
     for entrant in sorted(entrants, key=lambda entrant: entrant.rank or len(entrants) + 1):
         name = entrant.solution.variant or "main"
-        if total := totals.get(entrant):
-            ratio, share = total / min(totals.values()), total / max(totals.values())
-            rows.append(
-                [
-                    f"{entrant.rank}.",
-                    name,
-                    bold(format_ns(total)),
-                    f"{ratio:.1f}×",
-                    Span(bar(share, 30), "cyan"),
-                ]
-            )
-        else:
+        if entrant.measurement is None:
             rows.append(["-", name, "", "", Span("no rank", "red" if entrant.failed else "dim")])
+            continue
+        ns = times[entrant]
+        remark = dim(" with its import" if entrant.measurement.counted_import_ns else "")
+        rows.append(
+            [
+                f"{entrant.rank}.",
+                name,
+                bold(format_ns(ns)),
+                f"{ns / min(times.values()):.1f}×",
+                [Span(bar(ns / max(times.values()), _BAR), "cyan"), remark],
+            ]
+        )
     return rows
+
+
+def _shares(total: Total) -> list[list[Line]]:
+    longest = max(day.counted_ns for day in total.days) or 1
+    return [
+        [
+            str(day.puzzle),
+            dim(day.variant or ""),
+            format_ns(day.counted_ns),
+            total.share_of(day),
+            Span(bar(day.counted_ns / longest, _BAR), "cyan"),
+        ]
+        for day in total.days
+    ]

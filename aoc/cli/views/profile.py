@@ -25,7 +25,9 @@ def show(screen: Screen, profiles: list[Profile]) -> None:
         if profile.lines:
             screen.print(*screen.columns(_lines(screen, profile), "  > <  <  <"))
         else:
-            screen.say("  No lines: it runs none of yours, or it fails when they are marked.", "dim")
+            screen.say(
+                "  No lines: it runs none of yours, or it fails when they are marked.", "dim"
+            )
 
 
 def as_json(profiles: list[Profile]) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from typing import Any
 from aoc.actions.status import DayState
 from aoc.cli.terminal.lines import Line, Span, bold, dim
 from aoc.cli.terminal.screen import Screen
-from aoc.puzzles.case import CaseKind
 from aoc.puzzles.units import counted, format_ns
 
 _DAYS_IN_A_ROW = 5
@@ -41,7 +40,7 @@ def as_json(year: int, days: list[DayState]) -> dict[str, Any]:
                 "stars": day.stars,
                 "written": day.written,
                 "variants": day.variants,
-                "bench_ns": day.benchmark.total_ns if day.benchmark else None,
+                "bench_ns": day.benchmark.counted_ns if day.benchmark else None,
                 "bench_case": day.benchmark.case if day.benchmark else None,
             }
             for day in days
@@ -60,6 +59,5 @@ def _headline(day: DayState) -> Line:
 def _benchmark(day: DayState) -> Line:
     if day.benchmark is None:
         return ""
-    return dim(
-        f"   {format_ns(day.benchmark.total_ns)}" + " (ex)" * (day.benchmark.case != CaseKind.INPUT)
-    )
+    mark = "" if day.benchmark.is_on_input else " (ex)"
+    return dim(f"   {format_ns(day.benchmark.counted_ns)}{mark}")
