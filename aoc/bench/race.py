@@ -12,7 +12,7 @@ from pytest_benchmark.stats import Stats
 from aoc.bench.baselines import Baseline
 from aoc.bench.comparing import counterpart
 from aoc.bench.entrant import Entrant, require_agreement
-from aoc.bench.sampling import Sampler, time_import
+from aoc.bench.sampling import Sampler
 from aoc.bench.timings import (
     Change,
     Machine,
@@ -107,9 +107,12 @@ class Racer:
         tasks = {task.solution.file_for(task.part or 1): task for task in entrant.tasks.values()}
         whole = 0
         for task in tasks.values():
-            ns, failures = time_import(self._runner, task, _IMPORT_BUDGET)
-            entrant.note_failures(failures, is_warm=False)
-            whole += ns
+            program = self._runner.program(task.solution, task.part or 1)
+            if program and not program.is_script:  # whose top level is what its phase times
+                sampler = Sampler(self._runner, task, "import")
+                sampler.take_turn(_IMPORT_BUDGET, 1)
+                entrant.note_failures(sampler.results, is_warm=False)
+                whole += round(median(sampler.samples or [0]))
         entrant.import_ns = whole if entrant.import_ns is None else min(whole, entrant.import_ns)
 
     def _measurement(self, entrant: Entrant) -> Measurement:

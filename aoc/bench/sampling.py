@@ -14,7 +14,7 @@ from aoc.workspace.solution import Solution
 # A new process is slower by up to a millisecond or two, with no cache to blame.
 _COLD_START_NS = 3_000_000
 _COLD_START_RATIO = 1.5
-_CONFIRMATIONS = 3
+_CONFIRMATIONS = 5
 
 
 def cases_to_time(
@@ -32,19 +32,8 @@ def cases_to_time(
     return tasks
 
 
-def time_import(runner: Runner, task: Task, budget: float) -> tuple[int, list[Result]]:
-    """The nanoseconds that the top level of the user's modules takes, and any failure."""
-    program = runner.program(task.solution, task.part or 1)
-    if program is None or program.is_script:  # whose top level is all that is timed anyway
-        return 0, []
-    done = runner.do("sample_import", task, program, budget=budget)
-    if done.failure:
-        return 0, [Result(task, Outcome(failure=done.failure))]
-    return round(median(done.reply["samples_ns"])), []
-
-
 class Sampler:
-    """Collects the times of one phase's rounds, in one or more turns.
+    """Collects the times of one phase's rounds, in one or more turns. The phase may be `import`.
 
     The rounds of a turn share a process, in which the worker empties the caches that it knows.
     Any other cache shows in a first round that is far slower than the rest. From then on, each
@@ -67,7 +56,8 @@ class Sampler:
         self._is_over = False
         # A script has no import to do again, and PyPy cannot be made to forget what it compiled.
         is_pypy = task.solution not in runner.fallbacks and runner.python().implementation == "PyPy"
-        self._shares_process = self.is_warm or not (program.is_script or is_pypy)
+        keeps_work = is_pypy and phase != "import"
+        self._shares_process = self.is_warm or not (program.is_script or keeps_work)
 
     def take_turn(self, budget: float, least_rounds: int) -> None:
         """Add the rounds that fit `budget` seconds, and at least `least_rounds`."""
@@ -100,7 +90,7 @@ class Sampler:
         (solution, case, _), phase, program = self._task, self._phase, self._program
         assert case is not None
         done = self._runner.do(
-            "sample",
+            "sample_import" if phase == "import" else "sample",
             self._task,
             program,
             phase=phase,
@@ -110,7 +100,7 @@ class Sampler:
             late_imports=self._late_imports,
         )
         reply, self.python = done.reply, done.python
-        if phase == "parse":
+        if phase in ("import", "parse"):
             self.results = (
                 [Result(self._task, Outcome(failure=done.failure))] if done.failure else []
             )
@@ -121,7 +111,7 @@ class Sampler:
         if self._is_over or "first_ns" not in reply:
             self._is_over = True
             return []
-        self.has_jit = reply["has_jit"] or done.python.implementation == "PyPy"
+        self.has_jit = reply.get("has_jit") or done.python.implementation == "PyPy"
         if reply["late_imports"] and not (self._late_imports or program.is_script):
             # Importing a library is no part of the work, even where a function does it.
             self._late_imports = reply["late_imports"]

@@ -8,13 +8,12 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
-from time import perf_counter, perf_counter_ns
-from types import GeneratorType, ModuleType
+from time import perf_counter
+from types import GeneratorType
 from typing import Any
 
 from . import caches
-from .functions import Functions
+from .import_time import ImportStopwatch
 from .libraries import file_of, is_library
 from .limits import lift_limits
 from .measure import load, timed
@@ -42,12 +41,10 @@ def sample(program: Program, job: Message, reply: Message) -> None:
     if phase not in program.phases():
         return
     function, argument = ready(program, phase)
-    for name in job["late_imports"]:
-        with suppress(Exception):
-            import_module(name)
+    _import_all(job["late_imports"])
     known = set(sys.modules)
     value, reply["first_ns"] = timed(function, argument)
-    reply["late_imports"] = [name for name in list(sys.modules) if _is_new_library(name, known)]
+    reply["late_imports"] = _new_libraries(known)
     reply["has_jit"] = any(name in sys.modules for name in _JIT_LIBRARIES)
     is_slow = reply["first_ns"] >= _NEEDS_NO_WARM_UP_NS and not reply["late_imports"]
     if rounds and (is_warm or not is_slow):
@@ -64,19 +61,20 @@ def sample(program: Program, job: Message, reply: Message) -> None:
 
 
 def sample_import(program: Program, job: Message, reply: Message) -> None:
-    """Time the top level of the user's modules, once they are compiled and libraries are loaded."""
-    rounds = _Rounds(program, "")
-    load(program, job, reply)
+    """Time the top level of the user's modules: a first time, and then a few times more."""
+    _import_all(job["late_imports"])
+    rounds, stopwatch, known = _Rounds(program, ""), ImportStopwatch(program), set(sys.modules)
+    reply["first_ns"] = stopwatch.time_load()
+    program.report("loaded", phases=program.phases())
+    reply["late_imports"] = _new_libraries(known)
     rounds.begin(is_warm=False)
-    stopwatch = _ModuleStopwatch()
     samples: list[int] = []
     deadline = perf_counter() + job["budget"]
-    while not samples or (len(samples) < _MOST_IMPORTS and perf_counter() < deadline):
+    while len(samples) < job["least_rounds"] or (
+        len(samples) < _MOST_IMPORTS and perf_counter() < deadline
+    ):
         rounds.forget()
-        stopwatch.nanoseconds = 0
-        _, whole = timed(lambda _: program.load(), None)
-        # Finding a day's packages on disk takes longer than many a part, and is none of its work.
-        samples.append(stopwatch.nanoseconds if isinstance(program, Functions) else whole)
+        samples.append(stopwatch.time_load())
         program.report("progress")
     reply["samples_ns"] = samples
 
@@ -168,21 +166,12 @@ class _Rounds:
         return nanoseconds
 
 
-class _ModuleStopwatch:
-    """Once made, it adds up the time for which the top level of any Python module runs."""
-
-    def __init__(self) -> None:
-        self.nanoseconds = 0
-        execute = SourceFileLoader.exec_module
-
-        def timed_execute(loader: SourceFileLoader, module: ModuleType) -> None:
-            before, start = self.nanoseconds, perf_counter_ns()
-            execute(loader, module)
-            self.nanoseconds = before + perf_counter_ns() - start  # which covers nested imports
-
-        SourceFileLoader.exec_module = timed_execute  # type: ignore[method-assign,assignment]
+def _import_all(names: list[str]) -> None:
+    for name in names:
+        with suppress(Exception):  # which the solution will meet by itself, if it matters
+            import_module(name)
 
 
-def _is_new_library(name: str, known: set[str]) -> bool:
-    file = "" if name in known else file_of(sys.modules.get(name))
-    return bool(file) and is_library(file)
+def _new_libraries(known: set[str]) -> list[str]:
+    files = {name: file_of(each) for name, each in list(sys.modules.items()) if name not in known}
+    return [name for name, file in files.items() if file and is_library(file)]
