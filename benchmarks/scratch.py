@@ -6,15 +6,21 @@ import subprocess
 import sysconfig
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import plain
 from cards import generate
 
 REPOSITORY = Path(__file__).resolve().parents[1]
+TRIVIAL_DAY = """\
+def parse(text): return text.split()
+def part1(words): return len(words)
+part2 = part1
+"""
 
 
 class Scratch(NamedTuple):
@@ -43,6 +49,15 @@ class Scratch(NamedTuple):
         self.write("inputs/2023/day04.toml", f"part1 = {first}\npart2 = {second}\n")
         return first, second
 
+    def add_trivial_days(self, count: int) -> None:
+        """Each has an example and an input, with both answers."""
+        for number in range(count):
+            name = f"{2015 + number // 25}/day{number % 25 + 1:02}"
+            self.write(f"days/y{name}.py", TRIVIAL_DAY)
+            self.write(f"days/y{name}.toml", '[[example]]\ninput = "a b"\npart1 = 2\npart2 = 2\n')
+            self.write(f"inputs/{name}.txt", "a b c\n")
+            self.write(f"inputs/{name}.toml", "part1 = 3\npart2 = 3\n")
+
     def time(self, program: str, *arguments: str) -> tuple[float, str]:
         """The seconds that the whole process took, and its output."""
         command = [script(program), *arguments]
@@ -53,7 +68,14 @@ class Scratch(NamedTuple):
         return time.perf_counter() - start, done.stdout.decode()
 
 
+def in_turns(rounds: int, *calls: Callable[[], tuple[float, str]]) -> list[float]:
+    """Each call's median seconds, after a warm-up. They take turns, to meet the same noise."""
+    laps = [[call()[0] for call in calls] for _ in range(1 + rounds)]
+    return [median(times) for times in zip(*laps[1:], strict=True)]
+
+
 def script(name: str) -> str:
+    """A program that is installed beside this Python, or else `name` if that is a whole path."""
     path = shutil.which(name, path=sysconfig.get_path("scripts"))
     if path is None:
         raise SystemExit(f"{name} is not installed beside this Python.")

@@ -6,17 +6,11 @@ from statistics import median
 from scratch import judge, scratch
 
 SIZES = (1, 50, 250)
-DAY = "def parse(text): return text.split()\ndef part1(words): return len(words)\npart2 = part1\n"
 
 
 def seconds_for(days: int) -> float:
     with scratch() as place:
-        for number in range(days):
-            name = f"{2015 + number // 25}/day{number % 25 + 1:02}"
-            place.write(f"days/y{name}.py", DAY)
-            place.write(f"days/y{name}.toml", '[[example]]\ninput = "a b"\npart1 = 2\npart2 = 2\n')
-            place.write(f"inputs/{name}.txt", "a b c\n")
-            place.write(f"inputs/{name}.toml", "part1 = 3\npart2 = 3\n")
+        place.add_trivial_days(days)
         runs = [place.time("aoc", "run", "--all") for _ in range(7)]
     assert all(output.count(f" {2 * days} correct") == 2 for _, output in runs)
     return median(seconds for seconds, _ in runs)
