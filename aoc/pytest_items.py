@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from subprocess import DEVNULL
@@ -34,13 +35,29 @@ class _Session:
         self.workers = Workers(stdin=DEVNULL)
         self._folder = config.invocation_params.dir
         self._contexts: dict[Path, Context] = {}
+        self._roots: dict[Path, Path | None] = {}
+        self._solutions: dict[Context, dict[str, Solution]] = {}
         config.add_cleanup(self.workers.close)
 
     def context(self, folder: Path) -> Context | None:
-        root = workspace_root(folder)
+        if folder not in self._roots:
+            self._roots[folder] = workspace_root(folder)
+        root = self._roots[folder]
         if root and root not in self._contexts:
             self._contexts[root] = Context(self._folder, dict(os.environ), Clock(), root=root)
         return self._contexts[root] if root else None
+
+    def solutions(self, context: Context) -> dict[str, Solution]:
+        """By the real path of each file. The first call starts a worker, while pytest collects."""
+        if context not in self._solutions:
+            with suppress(AocError):  # which each test will report
+                self.workers.start(context.interpreter)
+            self._solutions[context] = {
+                os.path.realpath(path): solution
+                for solution in reversed(_solutions_in(context))
+                for path in solution.paths
+            }
+        return self._solutions[context]
 
 
 _SESSION = pytest.StashKey[_Session]()
@@ -52,20 +69,25 @@ def _session(config: pytest.Config) -> _Session:
     return config.stash[_SESSION]
 
 
+def _solutions_in(context: Context) -> list[Solution]:
+    registry = context.registry
+    return [solution for puzzle in registry.puzzles for solution in registry.solutions(puzzle)]
+
+
 def solution_files(config: pytest.Config) -> list[Path]:
     try:
         context = _session(config).context(config.rootpath)
-        registry = context.registry if context else None
+        solutions = _solutions_in(context) if context else []
     except AocError as error:
         raise pytest.UsageError(str(error)) from None
-    solutions = [s for p in registry.puzzles for s in registry.solutions(p)] if registry else []
     return [path for solution in solutions for path in solution.paths]
 
 
 def collector_for(path: Path, parent: pytest.Collector) -> "SolutionFile | None":
+    session = _session(parent.config)
     try:
-        context = _session(parent.config).context(path.parent)
-        solution = context.registry.at(path) if context else None
+        context = session.context(path.parent)
+        solution = session.solutions(context).get(os.path.realpath(path)) if context else None
     except AocError as error:
         raise pytest.UsageError(str(error)) from None
     if context is None or solution is None:
