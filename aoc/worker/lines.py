@@ -10,11 +10,14 @@ from __future__ import annotations
 import builtins
 import mmap
 import os
+import sys
 from collections import defaultdict
 from contextlib import suppress
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from time import perf_counter_ns
 from types import CodeType
+from typing import Any
 
 from .marking import MARKER, marked_code
 from .measure import load
@@ -31,9 +34,7 @@ _CALIBRATION_MARKS = 200
 
 def show_lines(program: Program, job: Message, reply: Message) -> None:
     """Solve a part, with the current mark and stage kept in the file `shared`."""
-    descriptor = os.open(job["shared"], os.O_RDWR)
-    slots = memoryview(mmap.mmap(descriptor, 0)).cast("I")
-    os.close(descriptor)
+    slots = _shared_slots(job["shared"])
     _mark_statements(program, slots)
     slots[STAGE] = IMPORTING
     try:
@@ -63,6 +64,17 @@ def time_lines(program: Program, job: Message, reply: Message) -> None:
         for mark, (nanoseconds, count) in list(stopwatch.totals.items())
         if mark
     ]
+
+
+def _shared_slots(path: str) -> Any:
+    descriptor = os.open(path, os.O_RDWR)
+    memory = mmap.mmap(descriptor, 0)
+    os.close(descriptor)
+    if sys.implementation.name != "pypy":
+        return memoryview(memory).cast("I")
+    # PyPy has this built in, and stores through it ten times as fast as through a memoryview.
+    ffi = import_module("_cffi_backend").FFI()
+    return ffi.from_buffer("unsigned int[]", memory)
 
 
 def _mark_statements(program: Program, marker: object) -> None:
