@@ -66,6 +66,7 @@ class _Supervisor:
         )
         if self._forks:
             limits.prepare_main_stack()  # once, for all the forks
+            compile("", "", "exec")  # whose first call in a process takes a millisecond
         self._spare = self._new_spare()
         with os.fdopen(self._orders, "rb", closefd=False) as stream:
             for order in wire.messages(stream):
