@@ -1,4 +1,4 @@
-"""`aoc bench`'s median against `timeit`'s, for work of three lengths."""
+"""`aoc bench`'s median against `timeit`'s, for work of three lengths, and `run --memory`'s times."""
 
 import json
 import sys
@@ -7,13 +7,24 @@ from statistics import median
 from scratch import Scratch, judge, scratch
 
 TURNS = 9
-WORK = """\
+DAY = "days/y2023/day01.py"
+WORK = {
+    "arithmetic": """\
 def part1(text):
     total = 0
     for number in range({steps}):
         total += number * number % 7
     return total
-"""
+""",
+    "parsing": """\
+def part1(text):
+    total = 0
+    for _ in range({steps}):
+        winning, held = "41 48 83 86 17 | 83 86 6 31 17 9 48 53".split("|")
+        total += len(set(map(int, winning.split())) & set(map(int, held.split())))
+    return total
+""",
+}
 # In a new process too, since one process can be some percent faster than another.
 TIMEIT = """\
 import statistics, timeit
@@ -22,6 +33,7 @@ times = timeit.repeat("part1('x')", "import gc; gc.enable()", number={batch}, re
                       globals=globals())
 print(statistics.median(times) / {batch})
 """
+ALLOCATING = "def part1(text): return sum(len([0] * 5_000_000) for _ in range(5))"
 LENGTHS = [("10 µs", 10e-6, ["--warm"]), ("1 ms", 1e-3, []), ("100 ms", 0.1, [])]
 
 
@@ -36,18 +48,31 @@ def by_bench(place: Scratch, flags: list[str]) -> float:
     return float(json.loads(output)["results"][0]["timings"]["part1"]["median_ns"]) / 1e9
 
 
+def by_run(place: Scratch, *flags: str) -> float:
+    output = place.time("aoc", "run", "1", "--json", *flags)[1]
+    return float(json.loads(output)["results"][0]["part_ns"]) / 1e9
+
+
+def is_close(work: str, what: str, ratios: list[float]) -> bool:
+    print(f"{work}: {what} is {median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
+    return judge("  difference, in percent", abs(median(ratios) - 1) * 100, at_most=10)
+
+
 def main() -> bool:
     met = []
     with scratch() as place:
         place.write("inputs/2023/day01.txt", "x\n")
-        place.write("days/y2023/day01.py", WORK.format(steps=20_000))
-        step = by_timeit(place, 1e-3) / 20_000
-        for name, seconds, flags in LENGTHS:
-            place.write("days/y2023/day01.py", WORK.format(steps=round(seconds / step)))
-            # Each pair is taken close together in time, so that both meet the same noise.
-            ratio = median(by_bench(place, flags) / by_timeit(place, seconds) for _ in range(TURNS))
-            print(f"{' '.join([name, *flags])}: bench / timeit is {ratio:.3f}")
-            met.append(judge("  difference, in percent", abs(ratio - 1) * 100, at_most=10))
+        for kind, work in WORK.items():
+            place.write(DAY, work.format(steps=1000))
+            step = by_timeit(place, 1e-3) / 1000
+            for name, seconds, flags in LENGTHS:
+                place.write(DAY, work.format(steps=round(seconds / step)))
+                # Each pair is taken close together in time, so that both meet the same noise.
+                ratios = [by_bench(place, flags) / by_timeit(place, seconds) for _ in range(TURNS)]
+                met.append(is_close(" ".join([kind, name, *flags]), "bench / timeit", ratios))
+        place.write(DAY, ALLOCATING)
+        ratios = [by_run(place, "--memory") / by_run(place) for _ in range(3 * TURNS)]
+        met.append(is_close("a part that allocates", "run --memory / run", ratios))
     return all(met)
 
 
