@@ -1,4 +1,4 @@
-"""`aoc bench`'s median against `timeit`'s, for work of three lengths, and `run --memory`'s times."""
+"""`aoc bench`'s median against `timeit`'s, and times with and without `run --memory`."""
 
 import json
 import sys

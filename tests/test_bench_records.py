@@ -159,3 +159,11 @@ def test_files_that_are_no_days_are_told_apart_in_a_baseline(user):
         ran = bench(user, name, "--input", "in.txt", "--save", "old", "--json")
         assert ran.rows("year", "status", "timed") == [(None, "measured", "script")]
     assert [row["file"] for row in saved(user, "old")] == ["a.py", "b.py"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--warm"]])
+def test_adopted_functions_can_read_and_close_standard_input_in_every_round(user, flags):
+    user.write("a.py", "def part1(): return len(open(0).read())")
+    user.write("in.txt", "abc")
+    ran = user.aoc("bench", "a.py", "--input", "in.txt", "--budget", 0.1, "--json", *flags)
+    assert ran.rows("status", "timed", "error") == [("measured", "part", None)]

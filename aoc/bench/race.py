@@ -181,7 +181,7 @@ class Racer:
             ns = median(warm.samples or [entrant.timings[phase].median_ns])
             if ns * _WORTH_WARMING < entrant.timings[phase].median_ns:
                 return [
-                    f"{name}: every round compiles {phase} again. Once compiled it takes "
+                    f"{name}: every round compiles {phase} again. Warmed up, it takes "
                     f"{format_ns(ns)}, which is what --warm measures."
                 ]
         return [

@@ -46,6 +46,8 @@ class Redirected(Program):
             if self._stdin is not None:
                 os.close(self._stdin)
             self._stdin = os.open(self._file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+            if self._stdin == 0:  # the last round closed it, as `open(0).read()` does
+                self._stdin = os.dup(0)
             os.dup2(self._stdin, 0)
             newline = None if sys.platform == "win32" else "\n"  # as Python opens it
             sys.stdin = os.fdopen(0, encoding="utf-8", newline=newline, closefd=False)
