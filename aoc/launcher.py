@@ -32,6 +32,7 @@ def main(clock: Clock | None = None) -> NoReturn:
             from aoc.cli.app import run_command_line
 
             gc.freeze()
+            gc.set_threshold(50_000)  # the command's own imports are still to come
             gc.enable()
             code = run_command_line(sys.argv[1:], clock or Clock(), workers)
     except KeyboardInterrupt:

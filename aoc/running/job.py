@@ -18,7 +18,6 @@ _START_UP = 60.0
 _QUICK = 0.1
 """A job that ends within this many seconds is never looked at from outside."""
 _MOST_PRINTED = 32 * 1024 * 1024
-_STACK_LINE = re.compile(r'\s*File "(.+)", line ([0-9]+) in ')
 TIME, MEMORY, CRASH = "time", "memory", "crash"
 
 
@@ -152,7 +151,7 @@ class Job:
 
     def _locate(self, stack_line: str) -> None:
         """The dump has the innermost frame first, and escapes what is not ASCII."""
-        if frame := _STACK_LINE.match(stack_line):
+        if frame := re.match(r'\s*File "(.+)", line ([0-9]+) in ', stack_line):
             for file in self.used:
                 if file.encode("ascii", "backslashreplace").decode() == frame[1]:
                     self.place, self._is_exact = Place(file, int(frame[2])), True

@@ -70,7 +70,9 @@ class Worker:
         return False
 
     def begin(self, order: Message, limits: Limits) -> Job:
-        self._connection.send("job", **order)
+        self._connection.send(
+            "job", **order, wants_peak=bool(limits.bytes or limits.measures_memory)
+        )
         return Job(self._connection, limits)
 
     def close(self) -> None:

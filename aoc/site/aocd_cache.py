@@ -7,13 +7,15 @@ from aoc.errors import SetupError
 from aoc.puzzles.calendar import Puzzle
 from aoc.site.account import Account
 from aoc.site.folders import Folders
+from aoc.storage.files import names_in
 from aoc.storage.text import read_file
 
 
 def owners_of(text: str, puzzle: Puzzle, folders: Folders) -> list[Account]:
     """The accounts whose cached input is `text`."""
-    paths = sorted(folders.data.glob(f"*/{puzzle.year}_{puzzle.day:02}_input.txt"))
-    return [Account(path.parent.name, folders) for path in paths if _content(path) == text]
+    # An account's folder is named `provider.name.number`.
+    accounts = (Account(name, folders) for name in names_in(folders.data) if "." in name)
+    return [account for account in accounts if _content(account.aocd_input_path(puzzle)) == text]
 
 
 def accepted_answers(account: Account, puzzle: Puzzle) -> dict[int, str]:

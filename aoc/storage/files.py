@@ -90,3 +90,11 @@ def _staged(path: Path, data: bytes, private: bool) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             staged.unlink()
+
+
+def names_in(folder: Path | str) -> list[str]:
+    """In order, without hidden ones, and none if there is no such folder. `glob` is much slower."""
+    try:
+        return sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError:
+        return []

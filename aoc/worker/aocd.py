@@ -22,7 +22,8 @@ _SUBMODULES = {
 
 def stand_in(program: Program) -> None:
     """Have `import aocd` give the stand-in, whether or not aocd is installed."""
-    for name in [name for name in sys.modules if name.partition(".")[0] == "aocd"]:
+    loaded = list(sys.modules) if "aocd" in sys.modules else []
+    for name in [name for name in loaded if name.partition(".")[0] == "aocd"]:
         del sys.modules[name]
     for name in ("aocd", *_SUBMODULES):
         program.importer.stand_ins[name] = _maker(name, program)

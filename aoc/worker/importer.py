@@ -71,7 +71,7 @@ class Importer:
     ) -> ModuleSpec | None:
         if name in self.stand_ins and not self._in_own_folders(name):
             return ModuleSpec(name, _Maker(self.stand_ins[name]))  # type: ignore[arg-type]
-        spec = self._package_spec() if name == self._package else self._usual_spec(name, path)
+        spec = self._usual_spec(name, path)
         if spec is None:
             return None
         if spec.origin and spec.origin.endswith(".py") and self.owns(spec.origin):
@@ -84,9 +84,14 @@ class Importer:
         return spec
 
     def _usual_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        if name == self._package:
+            return _folder_spec(name, self._package_folder)
         # A helper of the user's named `aoc` goes before this tool, wherever that is installed.
         if name == "aoc" and (own := self._in_own_folders(name)):
             return own
+        is_in_package = self._package and name.startswith(f"{self._package}.")
+        if is_in_package and path and (plain := _plain_spec(name, next(iter(path)))):
+            return plain
         for finder in sys.meta_path:
             find = getattr(finder, "find_spec", None)
             if find and not isinstance(finder, Importer) and (spec := find(name, path, None)):
@@ -99,13 +104,6 @@ class Importer:
         if spec and not spec.origin:  # a plain folder, which may hold only data
             spec.submodule_search_locations = folders = [f for f in folders if _modules_in(f)]
         return spec if spec and (spec.origin or folders) else None
-
-    def _package_spec(self) -> ModuleSpec:
-        spec = ModuleSpec(self._package, None, is_package=True)
-        spec.submodule_search_locations = [self._package_folder]
-        if os.path.isfile(init := os.path.join(self._package_folder, "__init__.py")):
-            spec.origin, spec.has_location = init, True
-        return spec
 
 
 class _SourceLoader(SourceFileLoader):
@@ -136,6 +134,27 @@ class _Maker:
 
     def exec_module(self, _module: ModuleType) -> None:
         """It was complete when it was made."""
+
+
+def _plain_spec(name: str, folder: str) -> ModuleSpec | None:
+    """A year's folder or a day's file, found in a third of the time that Python would take."""
+    stem = name.rpartition(".")[2]
+    path = os.path.join(folder, stem)
+    if stem[1:].isdigit() and os.path.isdir(path):
+        return _folder_spec(name, path)
+    if stem.startswith("day") and os.path.isfile(f"{path}.py") and not os.path.isdir(path):
+        spec = ModuleSpec(name, None, origin=f"{path}.py")
+        spec.has_location = True
+        return spec
+    return None
+
+
+def _folder_spec(name: str, folder: str) -> ModuleSpec:
+    spec = ModuleSpec(name, None, is_package=True)
+    spec.submodule_search_locations = [folder]
+    if os.path.isfile(init := os.path.join(folder, "__init__.py")):
+        spec.origin, spec.has_location = init, True
+    return spec
 
 
 def _modules_in(folder: str) -> list[str]:

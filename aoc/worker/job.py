@@ -8,7 +8,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn, TextIO
+from time import monotonic
+from typing import NamedTuple, NoReturn, TextIO
 
 from . import debugger, libraries, limits, measure, spawning, tracebacks, whereabouts, wire
 from .files import opener
@@ -27,11 +28,24 @@ _ACTIONS = {
 }
 
 
-def serve(orders: int, replies: int, printed: int) -> NoReturn:
+FINISHED = b"\0"
+_QUICK = 0.1
+
+
+class Pipes(NamedTuple):
+    replies: int
+    printed: int
+    waker: int | None = None
+    """Takes FINISHED, which lets the supervisor go on while this process is being taken apart."""
+
+
+def serve(orders: int, pipes: Pipes) -> NoReturn:
     """Wait for the job and do it."""
 
     def wait_and_do() -> None:
+        pid, replies = os.getpid(), wire.Sender(pipes.replies)
         libraries.reseed()
+        lookout = whereabouts.Lookout(replies)
         with os.fdopen(orders, "rb") as stream:
             for job in wire.messages(stream):
                 if job["message"] == "job":
@@ -39,7 +53,12 @@ def serve(orders: int, replies: int, printed: int) -> NoReturn:
                 libraries.import_ahead(job["imports"])
             else:
                 return
-        _do(job, wire.Sender(replies), printed)
+        started = monotonic()
+        _do(job, replies, pipes.printed, lookout)
+        # A slow job may hold much memory, which the next must not find still taken.
+        if pipes.waker and os.getpid() == pid and monotonic() - started < _QUICK:
+            with suppress(OSError):
+                os.write(pipes.waker, FINISHED)
 
     try:
         limits.on_deep_stack(wait_and_do)
@@ -49,7 +68,9 @@ def serve(orders: int, replies: int, printed: int) -> NoReturn:
     os._exit(0)
 
 
-def _do(job: wire.Message, replies: wire.Sender, printed: int) -> None:
+def _do(
+    job: wire.Message, replies: wire.Sender, printed: int, lookout: whereabouts.Lookout
+) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
     replies.send("begun")
     action = _action(job["action"])  # before the user's files can hide what it imports
@@ -59,7 +80,7 @@ def _do(job: wire.Message, replies: wire.Sender, printed: int) -> None:
     opener.report = replies.send
     program = arrange(job, replies.send)
     spawning.pass_on(job, program.importer)
-    whereabouts.keep_reporting(program.importer.owns, replies)
+    lookout.begin(program.importer.owns)
     reply: wire.Message = {}
     try:
         action(program, job, reply)
@@ -72,7 +93,8 @@ def _do(job: wire.Message, replies: wire.Sender, printed: int) -> None:
             keyboard.post_mortem(error, reply["error"])
     if os.getpid() == pid:
         _finish(streams)
-        replies.send("done", **reply, **program.afterword(), peak_bytes=measure.peak_bytes())
+        peak_bytes = measure.peak_bytes() if job["wants_peak"] else None
+        replies.send("done", **reply, **program.afterword(), peak_bytes=peak_bytes)
 
 
 def _action(name: str) -> Callable[[Program, wire.Message, wire.Message], None]:

@@ -1,29 +1,21 @@
-"""A worker's main process. It runs none of the user's code, but gives each job a process.
-
-That process is made ahead of its job, as a spare. On Linux it is a fork of this one, with the
-libraries that were imported here. Elsewhere forking is not safe, and it is a new Python.
-"""
+"""A worker's main process. It runs none of the user's code, but gives each job a process."""
 
 from __future__ import annotations
 
-import gc
 import io
+import json
 import os
 import select
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from . import files, job, libraries, limits, wire
+from .spares import Forked, Spare, Spawned
 
-
-class _Process(NamedTuple):
-    pid: int
-    orders: wire.Sender
-    poll: Callable[[], int | None]
-    wait: Callable[[], int]
+_MOST_SPARES = 6
+"""Enough for both parts on two examples and an input."""
+_IDLE = 0.002
 
 
 def start(arguments: list[str]) -> None:
@@ -38,23 +30,24 @@ def start(arguments: list[str]) -> None:
             )
     files.install()
     if role == "spare":
-        job.serve(orders, replies, printed)
+        job.serve(orders, job.Pipes(replies, printed))
     _Supervisor(role == "fork", orders, replies, printed).serve()
 
 
 class _Supervisor:
     def __init__(self, forks: bool, orders: int, replies: int, printed: int) -> None:
-        self._forks, self._orders, self._printed = forks, orders, printed
-        self._replies = wire.Sender(replies)
+        self._forks, self._orders = forks, orders
+        self._replies, self._pipes = wire.Sender(replies), job.Pipes(replies, printed)
         self._imports: list[list[str]] = []
-        self._spare: _Process | None = None
-        self._private = [orders]
-        """The descriptors that a forked process must not keep."""
+        self._spares: list[Spare] = []
+        self._dying: list[Spare] = []
         if sys.platform != "win32":
-            self._private += os.pipe()
-            os.set_blocking(self._private[2], False)
+            self._wakeups, waker = os.pipe()
+            os.set_blocking(waker, False)
+            os.set_blocking(self._wakeups, False)
             signal.signal(signal.SIGCHLD, lambda *_: None)
-            signal.set_wakeup_fd(self._private[2], warn_on_full_buffer=False)
+            signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
+            self._pipes = job.Pipes(replies, printed, waker)
 
     def serve(self) -> None:
         """Take orders until `aoc` hangs up."""
@@ -67,104 +60,93 @@ class _Supervisor:
         if self._forks:
             limits.prepare_main_stack()  # once, for all the forks
             compile("", "", "exec")  # whose first call in a process takes a millisecond
-        self._spare = self._new_spare()
+        self._stock_up()
         with os.fdopen(self._orders, "rb", closefd=False) as stream:
-            for order in wire.messages(stream):
-                if order.pop("message") == "warm":
-                    self._warm(order["imports"])
+            for line in stream:
+                if line.startswith(wire.JOB):
+                    self._do(line)
+                elif line.strip():
+                    self._warm(json.loads(line)["imports"])
                 else:
-                    self._do(order)
-        os._exit(0)  # the spare follows, when it sees its own pipe close
+                    continue
+                self._stock_up()
+        os._exit(0)  # the spares follow, when they see their own pipes close
+
+    def _stock_up(self) -> None:
+        """Forks are cheap to keep, so a lull is used to make enough for a whole day."""
+        self._dying = [process for process in self._dying if process.poll() is None]
+        if not self._spares:
+            self._add_spare()
+        while self._forks and len(self._spares) < _MOST_SPARES:
+            if select.select([self._orders], [], [], _IDLE)[0]:
+                return
+            self._add_spare()
+
+    def _add_spare(self) -> None:
+        if self._forks:
+            others = [spare.orders.descriptor for spare in self._spares]
+            self._spares.append(Forked(self._pipes, [self._orders, self._wakeups, *others]))
+        else:
+            self._spares.append(Spawned(self._pipes, self._imports))
 
     def _warm(self, imports: list[list[str]]) -> None:
         self._imports += imports
-        spare = self._take_spare()
         if not self._forks:
-            spare.orders.send("warm", imports=imports)
-            self._spare = spare
+            for spare in self._spares:
+                with suppress(OSError):
+                    spare.orders.send("warm", imports=imports)
             return self._replies.send("warmed", fit=True)
-        os.close(spare.orders.descriptor)
+        before = len(sys.modules)
         is_clean = libraries.import_ahead(imports)
-        spare.wait()
-        self._spare = self._new_spare()
-        # A well-behaved library ends its threads at a fork. Any that are left would be missed.
+        if len(sys.modules) != before:
+            for spare in self._spares:
+                os.close(spare.orders.descriptor)
+            self._dying, self._spares = self._dying + self._spares, []
+        if libraries.thread_count() > 1:
+            # A well-behaved library ends its threads at a fork. Any that are left would be missed.
+            self._add_spare()
         return self._replies.send("warmed", fit=is_clean and libraries.thread_count() == 1)
 
-    def _do(self, order: wire.Message) -> None:
+    def _do(self, order: bytes) -> None:
         process = self._take_spare()
+        if sys.platform != "win32":
+            with suppress(BlockingIOError):  # the last job may have left a FINISHED unread
+                os.read(self._wakeups, 65536)
         self._replies.send("started", pid=process.pid)
         with suppress(OSError):  # it was killed already
-            process.orders.send("job", **order)
+            process.orders.write(order)
         os.close(process.orders.descriptor)
         try:
-            self._spare = self._new_spare()
+            if not self._spares:
+                self._add_spare()
             status = self._await(process)
         finally:
             if sys.platform != "win32":
                 with suppress(OSError):  # with it go any processes that it left behind
                     os.killpg(process.pid, signal.SIGKILL)
-        for descriptor in (1, 2, self._printed):
+        for descriptor in (1, 2, self._pipes.printed):
             os.write(descriptor, wire.END_OF_JOB)
         self._replies.send("ended", status=status)
 
-    def _await(self, process: _Process) -> int:
+    def _take_spare(self) -> Spare:
+        while True:
+            if not self._spares:
+                self._add_spare()
+                return self._spares.pop()
+            spare = self._spares.pop(0)
+            if spare.poll() is None:
+                return spare
+            os.close(spare.orders.descriptor)
+
+    def _await(self, process: Spare) -> int:
         """Its exit status. If `aoc` dies meanwhile, this raises SystemExit."""
         if sys.platform == "win32":  # where the system ends all of us along with `aoc`
             return process.wait()
-        wakeups = self._private[1]
         while (status := process.poll()) is None:
-            if self._orders in select.select([self._orders, wakeups], [], [])[0]:
+            if self._orders in select.select([self._orders, self._wakeups], [], [])[0]:
                 os.kill(process.pid, signal.SIGKILL)
                 raise SystemExit
-            os.read(wakeups, 4096)
+            if job.FINISHED in os.read(self._wakeups, 4096):
+                self._dying.append(process)
+                return 0
         return status
-
-    def _take_spare(self) -> _Process:
-        spare, self._spare = self._spare, None
-        if spare is not None and spare.poll() is not None:
-            os.close(spare.orders.descriptor)
-            spare = None
-        return spare or self._new_spare()
-
-    def _new_spare(self) -> _Process:
-        theirs, ours = os.pipe()
-        spare = (self._forked if self._forks else self._spawned)(theirs, wire.Sender(ours))
-        os.close(theirs)
-        return spare
-
-    def _forked(self, theirs: int, orders: wire.Sender) -> _Process:
-        if sys.platform == "win32":
-            raise NotImplementedError
-        if hasattr(gc, "freeze"):  # so that a job's collections look at its own objects only
-            gc.freeze()
-        pid = os.fork()
-        if pid == 0:
-            signal.set_wakeup_fd(-1)
-            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            for descriptor in (*self._private, orders.descriptor):
-                os.close(descriptor)
-            os.setsid()
-            job.serve(theirs, self._replies.descriptor, self._printed)
-
-        def poll() -> int | None:
-            ended, status = os.waitpid(pid, os.WNOHANG)
-            return os.waitstatus_to_exitcode(status) if ended else None
-
-        return _Process(pid, orders, poll, lambda: os.waitpid(pid, 0)[1])
-
-    def _spawned(self, theirs: int, orders: wire.Sender) -> _Process:
-        import subprocess
-
-        pipes, options = wire.share([theirs, self._replies.descriptor, self._printed])
-        main = os.path.join(os.path.dirname(__file__), "main.py")
-        process = subprocess.Popen(
-            [sys.executable, main, "spare", *pipes],
-            stdin=0,
-            stdout=1,
-            stderr=2,
-            start_new_session=True,
-            **options,
-        )
-        if self._imports:
-            orders.send("warm", imports=self._imports)
-        return _Process(process.pid, orders, process.poll, process.wait)

@@ -29,6 +29,8 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 Message = dict[str, Any]
+JOB = b'{"message": "job"'
+"""How a job's line begins. The supervisor passes it on unread."""
 END_OF_JOB = b"\xff\xfe\xfd"
 """Written to each of a worker's outputs after a job. It is never part of UTF-8 text."""
 
@@ -42,7 +44,9 @@ class Sender:
 
     def send(self, message: str, /, **fields: object) -> None:
         # It begins with a line end too, in case the last writer was killed in mid-line.
-        data = f"\n{json.dumps({**fields, 'message': message}, default=_encoded)}\n".encode()
+        self.write(f"\n{_ENCODER.encode({'message': message, **fields})}\n".encode())
+
+    def write(self, data: bytes) -> None:
         if self._pid != os.getpid():  # the lock may have been held at the fork
             self._lock, self._pid = _thread.allocate_lock(), os.getpid()
         with self._lock:
@@ -56,7 +60,7 @@ def messages(stream: BinaryIO) -> Iterator[Message]:
     for line in stream:
         if line.startswith(b"{"):
             try:
-                yield json.loads(line, object_hook=_decoded)
+                yield _DECODER.decode(line.decode())
             except ValueError:
                 continue
         elif line.strip():
@@ -99,3 +103,6 @@ def _decoded(fields: Message) -> object:
     import datetime
 
     return getattr(datetime, fields["$moment"]).fromisoformat(fields["text"])
+
+
+_ENCODER, _DECODER = json.JSONEncoder(default=_encoded), json.JSONDecoder(object_hook=_decoded)

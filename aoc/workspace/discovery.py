@@ -9,9 +9,10 @@ from pathlib import Path
 from aoc.errors import SetupError, suggest
 from aoc.puzzles.calendar import Puzzle
 from aoc.storage.text import shown
+from aoc.workspace.default_names import year_folders
 from aoc.workspace.layout import Layout
 from aoc.workspace.near_misses import NearMiss, near_misses_in
-from aoc.workspace.patterns import Match, Pattern
+from aoc.workspace.patterns import Match
 from aoc.workspace.solution import Solution
 
 
@@ -96,7 +97,7 @@ class Registry:
             self._solutions.setdefault(puzzle, list(_solutions(puzzle, matches, layout, plugin)))
         if layout.package:
             folder = layout.package.folder
-            self.years |= {match.year for match in Pattern("y{year}").find(folder) if match.year}
+            self.years |= set(year_folders(folder))
             self.near_misses += near_misses_in(folder)
 
 

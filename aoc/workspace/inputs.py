@@ -125,10 +125,11 @@ class InputStore:
 
     def named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
         """The day's named inputs, by name."""
-        paths = {}
+        paths, prefix = {}, f"{puzzle.stem}_"
         for folder in reversed(self.layout.named_input_folders(puzzle)):
-            for path in folder.glob(f"{puzzle.stem}_*.txt"):
-                paths[path.stem.removeprefix(f"{puzzle.stem}_")] = path
+            for name in files.names_in(folder):
+                if name.startswith(prefix) and name.endswith(".txt"):
+                    paths[name.removeprefix(prefix).removesuffix(".txt")] = folder / name
         return {
             name: paths[name] for name in sorted(paths) if paths[name] != self.input_path(puzzle)
         }

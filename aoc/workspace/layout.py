@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.puzzles.calendar import Puzzle
+from aoc.storage.files import names_in
+from aoc.workspace.default_names import DAY_FILE, year_folders
 from aoc.workspace.patterns import Match, Pattern
 from aoc.workspace.settings import FILE_NAME, Settings, read_settings
 
 INPUTS_VARIABLE = "AOC_INPUTS"
 _DEFAULT_INPUTS = Pattern("inputs/{year}/day{day:02}.txt")
-_DEFAULT_SOLUTIONS = (
-    Pattern("y{year}/day{day:02}.py"),
-    Pattern("y{year}/day{day:02}_{variant}.py"),
-)
 
 
 class Package(NamedTuple):
@@ -44,12 +42,14 @@ class Layout:
 
     def solution_files(self) -> Iterator[Match]:
         """Each has a year and a day."""
-        for pattern in _DEFAULT_SOLUTIONS:
-            yield from (m for m in pattern.find(self._days) if "-" not in (m.variant or ""))
+        for year, folder in year_folders(self._days).items():
+            for name in names_in(folder):
+                if name.endswith(".py") and (day := DAY_FILE.fullmatch(name)):
+                    yield Match(folder / name, year, int(day[1]), None, day[2])
 
     def new_solution_files(self, puzzle: Puzzle, slug: str = "") -> dict[int | None, Path]:
         """Where a day that is not written would go: by part, or under None if in one file."""
-        return {None: _DEFAULT_SOLUTIONS[0].path(self._days, puzzle)}
+        return {None: self.examples_path(puzzle).with_suffix(".py")}
 
     @property
     def template_path(self) -> Path:
@@ -79,6 +79,8 @@ class Layout:
 
     def year_of(self, folder: Path) -> int | None:
         """The year whose folder holds `folder`."""
+        if folder == self.root:
+            return None
         inside = folder.relative_to(self.root).as_posix()
         match = re.match(r"(?:days/y|inputs/)([0-9]{4})(?:/|$)", inside)
         return int(match[1]) if match else None
@@ -226,7 +228,7 @@ def workspace_root(folder: Path) -> Path | None:
         if with_days is None and os.path.isdir(root / "days"):
             with_days = root
             # Any other days/ may be a folder of an adopted repository further up.
-            if any(Pattern("days/y{year}").find(root)):
+            if year_folders(root / "days"):
                 break
     return with_days
 

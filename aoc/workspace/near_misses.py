@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from aoc.storage.files import names_in
 from aoc.storage.text import shown
+from aoc.workspace.default_names import DAY_FILE, year_folders
 
-_LIKE_A_YEAR_FOLDER = re.compile(r"\D*(?:20)?([0-9]{2})")
-_LIKE_A_DAY_FILE = re.compile(r"day[-_ ]?0*([0-9]{1,2})(?![0-9])(.*?)\.(py|toml)(?:\.txt)?", re.I)
-_RIGHT_NAME = re.compile(r"y[0-9]{4}/day[0-9]{2}((_\w+)?\.py|\.toml)")
+_LIKE_A_YEAR_FOLDER = r"\D*(?:20)?([0-9]{2})"
+_LIKE_A_DAY_FILE = r"(?i)day[-_ ]?0*([0-9]{1,2})(?![0-9])(.*?)\.(py|toml)(?:\.txt)?"
 
 
 class NearMiss(NamedTuple):
@@ -32,18 +33,22 @@ class NearMiss(NamedTuple):
 
 
 def near_misses_in(days: Path) -> list[NearMiss]:
-    paths = sorted([*days.glob("*"), *days.glob("*/*")])
+    years = set(year_folders(days).values())
+    paths = [
+        folder / name
+        for folder in (days, *(days / name for name in names_in(days)))
+        for name in names_in(folder)
+        if name[:3].lower() == "day" and not (folder in years and DAY_FILE.fullmatch(name))
+    ]
     return [miss for path in paths if (miss := _near_miss(path, days))]
 
 
 def _near_miss(path: Path, days: Path) -> NearMiss | None:
-    name = _LIKE_A_DAY_FILE.fullmatch(path.name)
+    name = re.fullmatch(_LIKE_A_DAY_FILE, path.name)
     if not name:
         return None
     in_days = path.parent == days
-    if not in_days and _RIGHT_NAME.fullmatch(f"{path.parent.name}/{path.name}"):
-        return None
-    folder = None if in_days else _LIKE_A_YEAR_FOLDER.fullmatch(path.parent.name)
+    folder = None if in_days else re.fullmatch(_LIKE_A_YEAR_FOLDER, path.parent.name)
     if not folder and not in_days:
         return None
     year = 2000 + int(folder[1]) if folder else None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.puzzles.calendar import Puzzle
+from aoc.storage.files import names_in
 
 # For each field: what it is part of, and what it looks like.
 _FIELDS = {
@@ -18,7 +19,7 @@ _FIELDS = {
     "{letter}": ("letter", "[ab]"),
     "{variant}": ("variant", r"\w[\w-]*"),
 }
-_PIECE = re.compile(r"(\{[^{}]*\}|\*)")
+_PIECE = re.compile(r"(\{[^{}]*\}|[{}*])")
 FIELD_NAMES = tuple(_FIELDS)
 
 
@@ -40,8 +41,8 @@ class Pattern:
 
     def __init__(self, text: str) -> None:
         self.text = text.replace("\\", "/").removeprefix("./")
-        for piece in re.findall(r"\{[^{}]*\}|[{}]", self.text):
-            if piece not in _FIELDS:
+        for piece in _PIECE.findall(self.text):
+            if piece != "*" and piece not in _FIELDS:
                 raise ValueError(piece)
 
     def __repr__(self) -> str:
@@ -72,7 +73,7 @@ class Pattern:
                 names = [
                     f"{name}{entry}/"
                     for name in names
-                    for entry in _entries(os.path.join(root, name))
+                    for entry in names_in(os.path.join(root, name))
                     if fits(entry)
                 ]
             else:
@@ -114,7 +115,7 @@ class Pattern:
             if "*" in segment:
                 fits = re.compile(_regex(segment)).fullmatch
                 new = segment.replace("*", slug or puzzle.stem)
-                segment = next(filter(fits, _entries(path)), new)
+                segment = next(filter(fits, names_in(path)), new)
             path /= segment
         return path
 
@@ -136,10 +137,3 @@ def _regex(text: str) -> str:
         else:
             pieces.append(re.escape(piece))
     return "".join(pieces)
-
-
-def _entries(folder: Path | str) -> list[str]:
-    try:
-        return sorted(name for name in os.listdir(folder) if not name.startswith("."))
-    except OSError:
-        return []
