@@ -20,11 +20,13 @@ from aoc.puzzles.case import Case
 from aoc.puzzles.clock import Clock
 from aoc.running.process import Workers
 from aoc.running.results import Result, Status, Task
-from aoc.running.runner import Observer, Runner
+from aoc.running.runner import Observer, Runner, RunOptions
 from aoc.storage.harmless import defused
+from aoc.worker.libraries import is_library
 from aoc.workspace.layout import workspace_root
 from aoc.workspace.solution import Solution
 
+_PYTHONS_OWN = tuple(os.path.join(prefix, "") for prefix in (sys.prefix, sys.base_prefix))
 _WANTED = Wanted(named=True, may_fetch=False)
 
 
@@ -32,7 +34,8 @@ class _Session:
     """What the tests of one pytest run share: their workers, and a context for each workspace."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self.workers = Workers(stdin=DEVNULL)
+        self.has_keyboard = config.getoption("capture", "fd") == "no"
+        self.workers = Workers(stdin=None if self.has_keyboard else DEVNULL)
         self._folder = config.invocation_params.dir
         self._contexts: dict[Path, Context] = {}
         self._roots: dict[Path, Path | None] = {}
@@ -102,8 +105,16 @@ class SolutionFile(pytest.File):
 
     @cached_property
     def _runner(self) -> Runner:
-        context, workers = self._context, _session(self.config).workers
-        return Runner(workers, context.interpreter, context.folder, _Captured())
+        context, session = self._context, _session(self.config)
+        # What pytest's own settings and conftest.py files have put on the path holds for days too.
+        added = (os.path.abspath(folder) for folder in sys.path)
+        import_path = tuple(
+            folder
+            for folder in added
+            if not (folder.startswith(_PYTHONS_OWN) or is_library(os.path.join(folder, "")))
+        )
+        options = RunOptions(keyboard=session.has_keyboard, import_path=import_path)
+        return Runner(session.workers, context.interpreter, context.folder, _Captured(), options)
 
     def collect(self) -> Iterator[pytest.Item]:
         solution = self._solution
@@ -192,7 +203,9 @@ class _Captured(Observer):
     """Passes a solution's output on to where pytest captures a test's."""
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
-        (sys.stderr if to_stderr else sys.stdout).write(text)
+        stream = sys.stderr if to_stderr else sys.stdout
+        stream.write(text)
+        stream.flush()
 
 
 def _require_right(result: Result) -> None:

@@ -146,3 +146,17 @@ def test_a_day_gets_its_case_from_aocd_and_has_no_arguments(user, site):
         "",
     )
     assert user.aoc("run", "--json", "-p1").rows("answer") == ["11"]
+
+
+def test_a_shrunk_input_that_never_ends_blocks_nothing(user, short_limit):
+    user.day(HANGS, "", TEXT)
+    user.write("inputs/2024/day05_shrunk.txt", "x")
+    user.write("inputs/2024/day05_shrunk.toml", "only_part = 1")
+    ran = user.aoc("run", "--json", "-p1")
+    assert (ran.code, ran.rows("status")) == (0, ["timeout", "unchecked"])
+    assert "delete inputs/2024/day05_shrunk.txt" in ran.text
+
+
+def test_bench_gives_a_guessed_example_the_short_limit_too(user, short_limit):
+    user.day(HANGS, '[[example]]\ninput = "x"\npart1 = 1\nguessed = true', TEXT)
+    assert user.aoc("bench", "--budget", 0, "--json").rows("status") == ["measured"]

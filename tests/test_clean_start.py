@@ -49,6 +49,7 @@ def test_what_a_part_changes_stays_with_it(user):
         "sys.path.clear()",
         "sys.setrecursionlimit(60)",
         "os.close(0)",
+        "assert open.__name__ == 'open'",
     ],
 )
 def test_what_a_module_does_on_import_works_for_every_part(user, statement):

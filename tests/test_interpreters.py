@@ -22,6 +22,7 @@ def test_the_first_that_names_a_python_has_it(user):
     assert environment_used(user) == os.path.basename(sys.prefix)
     for name in ("conda", "active", ".venv", "setting", "variable", "flag"):
         bare_environment(user.root / f"{name}-")
+    user.env["VIRTUAL_ENV"] = str(user.root / "deleted")
     user.env["CONDA_PREFIX"] = str(user.root / "conda-")
     assert environment_used(user) == "conda-"
     user.env["VIRTUAL_ENV"] = str(user.root / "active-")

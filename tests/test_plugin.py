@@ -85,3 +85,10 @@ def test_days_are_benchmarks_with_pytest_benchmarks_own_flags(user):
         (f"2024-day05-{phase}", 7, "input") for phase in ("parse", "part1", "part2")
     ]
     assert "got 1, expected 30" in ran.out
+
+
+def test_days_import_from_pytests_own_path(user):
+    user.write("pyproject.toml", '[tool.pytest.ini_options]\npythonpath = ["src"]')
+    user.write("src/util.py", "NINE = 9")
+    user.day("import util\ndef part1(text): return util.NINE")
+    assert "1 passed" in user.pytest().out

@@ -79,3 +79,12 @@ def test_aocds_accepted_answers_hold_for_its_text_only(user):
     assert statuses(user) == [("wrong", False), ("unchecked", False)]
     user.write("inputs/2024/day05.txt", "1")
     assert statuses(user) == [("unchecked", False)] * 2
+
+
+def test_a_named_inputs_answers_are_recorded_beside_it_however_it_is_given(user):
+    user.day(text=TEXT)
+    user.write(ANSWERS, "part1 = 60")
+    path = user.write("inputs/2024/day05_joe.txt", "1\n2")
+    user.aoc("run", "--input", path, "--record")
+    assert user.read(ANSWERS) == "part1 = 60"
+    assert statuses(user, "--input", "joe") == [("correct", True)] * 2

@@ -87,3 +87,15 @@ def test_bytecode_that_an_import_leaves_is_no_change(user, site):
     user.write("days/helper.py", "import library\nBASE = 50")
     assert (user.aoc("submit").code, site.guesses) == (0, [(1, "60")])
     assert (packages / "__pycache__").exists()
+
+
+def test_a_trial_by_a_variable_or_the_keyboard_is_not_reused(user, site):
+    user.day("import os\ndef part1(text): return int(os.environ.get('LIMIT', 60))", "")
+    user.env["LIMIT"] = "2"
+    user.aoc("run", "-p1")
+    del user.env["LIMIT"]
+    user.aoc("submit")
+    user.day("def part1(t): pass\ndef part2(t):\n    if not t: input()\n    return 6000", "")
+    user.aoc("run", "-p2")
+    assert "Reusing" not in user.aoc("submit").text
+    assert site.guesses == [(1, "60"), (2, "6000")]

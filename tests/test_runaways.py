@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import time
 
 import psutil
 import pytest
@@ -110,3 +111,15 @@ def test_a_killed_worker_costs_one_part(user):
     kill = f"os.kill(os.getppid(), {int(signal.SIGTERM)}); __import__('time').sleep(100)"
     first, second = results(user, BUSY.format(kill))
     assert (first[0], second[0]) == ("error", "unchecked")
+
+
+@posix
+def test_time_spent_suspended_does_not_time_a_part_out(user):
+    user.day(BUSY.format("while not os.path.exists('go'): pass"), None, "x")
+    child = user.start("run", "--timeout", 3, "-p1")
+    eventually((user.root / "pid").exists)
+    child.send_signal(signal.SIGSTOP)
+    user.write("go", "")
+    time.sleep(3.2)
+    child.send_signal(signal.SIGCONT)
+    assert user.finish(child).code == 0

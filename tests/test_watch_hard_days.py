@@ -11,6 +11,10 @@ from support.user import EXAMPLES, SOLUTION, eventually
 MODULE = "days/y2024/day05.py"
 READY = "s submit r rerun q quit"
 GUESSED = EXAMPLES + "guessed = true\n"
+BY_SPEC = (
+    "import importlib.util as u; spec = u.spec_from_file_location('m', '05.py'); "
+    "m = u.module_from_spec(spec); spec.loader.exec_module(m); return m.N"
+)
 # Each part notes that it ran on the input, and then waits for a file that lets it go on.
 GATED = """
     import os, time
@@ -33,6 +37,8 @@ def has_run(user, parts):
         ("days/y2024/day04.py", "from . import day04; return day04.N"),
         ("src/lib/u.py", "import sys; sys.path.append('src'); from lib.u import N; return N"),
         ("../outside/u.py", "import sys; sys.path.append('../outside'); from u import N; return N"),
+        ("05.py", "import runpy; return runpy.run_path('05.py')['N']"),
+        ("05.py", BY_SPEC),
         ("table.txt", "return open('table.txt').read()[4:]"),
     ],
 )
@@ -219,3 +225,14 @@ def test_a_mistake_in_the_settings_ends_nothing(user, terminal):
         screen.wait_for("Did you mean `year`?", times)
     user.write("pyproject.toml", "")
     screen.wait_for("24 ✓", times=2)
+
+
+def test_s_waits_neither_for_a_starred_part_nor_for_a_shrunk_input(user, site, terminal):
+    user.aoc("submit", "2024/5", "--answer", 60)
+    user.write("inputs/2024/day05_shrunk.txt", "1")
+    user.write("inputs/2024/day05_shrunk.toml", "only_part = 1")
+    user.day(GATED + "\n    def part2(text): return 0", '[[example]]\ninput = "1"\npart2 = 1')
+    screen = terminal("watch", "--timeout", 0)
+    has_run(user, "1")
+    screen.press("s")
+    screen.wait_for("Not sent: example 1 did not pass")

@@ -28,7 +28,7 @@ class Checks(NamedTuple):
 
 
 class Answering:
-    """`notes` collects what the user should also hear."""
+    """Computes one submit's answer. `notes` collects what the user should also hear."""
 
     def __init__(
         self, context: Context, runner: Runner, solution: Solution, checks: Checks, notes: list[str]
@@ -131,7 +131,7 @@ class Answering:
         if result.is_recalled and self._checks.confirm is None:
             self._notes.append(
                 f"Reusing the answer of an earlier run, which took {format_ns(outcome.total_ns)}: "
-                "nothing that it depends on has changed. `--fresh` computes it again."
+                "its code, files, input and Python are unchanged. `--fresh` computes it again."
             )
         if outcome.read_from:
             self._notes.append(

@@ -91,7 +91,7 @@ class Kept(NamedTuple):
 
 
 class Keeping:
-    """Making one checks its files and folders, so that no long run is wasted."""
+    """Saves and publishes timings. Making one checks its files, so that no long run is wasted."""
 
     def __init__(self, context: Context, save: str | None, readme: bool) -> None:
         self._context = context

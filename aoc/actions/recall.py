@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from binascii import crc32
 from collections.abc import Collection
 from contextlib import suppress
@@ -19,6 +20,11 @@ from aoc.storage import records
 from aoc.storage.text import fingerprint
 from aoc.worker.files import stamp_of
 
+# How the names of those variables begin that differ between two commands, or two terminals.
+_INCIDENTAL = (
+    *("_", "AOC_", "PYTEST_", "OLDPWD", "PWD", "SHLVL", "COLUMNS", "LINES", "TERM", "TMUX", "SSH_"),
+    *("WINDOWID", "ITERM_", "KITTY_", "WT_", "VSCODE_", "GPG_TTY", "STARSHIP_", "ATUIN_"),
+)
 _STORED_FIELDS = (
     "parse_ns",
     "part_ns",
@@ -38,7 +44,7 @@ def is_current(outcome: Outcome, apart_from: Collection[str] = ()) -> bool:
 
 
 class Recall:
-    """It keeps every outcome for as long as it lives, and slow answers on disk for later."""
+    """A memory of outcomes: all of them while it lives, and slow answers on disk for later."""
 
     def __init__(self) -> None:
         self._outcomes: dict[str, Outcome] = {}
@@ -50,7 +56,7 @@ class Recall:
         self._trusts_disk = False
 
     def of_slow_outcomes(self) -> "Recall":
-        """It shares our outcomes, but has quick ones computed again for what they print."""
+        """The same memory, but one that has quick parts run again for what they print."""
         other = copy(self)
         other._gives_quick_ones = False
         return other
@@ -67,8 +73,9 @@ class Recall:
             and outcome.answer
             and (outcome.is_slow or _path(context, task).exists())
         ):
+            is_reusable = outcome.is_slow and not _may_have_been_typed(runner, result)
             record = {
-                "key": _key(runner, task) if outcome.is_slow else "",
+                "key": _key(runner, task) if is_reusable else "",
                 "answer": outcome.answer,
                 "python": outcome.python,
                 "stamps": outcome.stamps,
@@ -89,6 +96,19 @@ class Recall:
         return outcome if is_current(outcome) else None
 
 
+def _may_have_been_typed(runner: Runner, result: Result) -> bool:
+    """Whether the keyboard may have had a say. An adopted solution's `stdin` is its case."""
+    if result.outcome.was_paused:
+        return True
+    if not runner.options.keyboard or result.task.solution.is_adopted:
+        return False
+    try:
+        sources = [Path(path).read_bytes() for path in result.outcome.stamps if path[-3:] == ".py"]
+    except OSError:
+        return True
+    return any(re.search(rb"(?<![\w.])input\(|stdin|open\(0", source) for source in sources)
+
+
 def _key(runner: Runner, task: Task) -> str:
     solution, case, part = task
     assert case is not None
@@ -97,7 +117,18 @@ def _key(runner: Runner, task: Task) -> str:
     # A script gets the file's very bytes, which can change while the text does not.
     raw = stamp_of(str(case.path)) if case.path and solution.is_adopted else None
     python = runner.interpreter.path
-    facts = [program, case.text, raw, case.params, case.guessed, part, python, stamp_of(python)]
+    variables = sorted(item for item in os.environ.items() if not item[0].startswith(_INCIDENTAL))
+    facts = [
+        variables,
+        program,
+        case.text,
+        raw,
+        case.params,
+        case.guessed,
+        part,
+        python,
+        stamp_of(python),
+    ]
     return fingerprint(json.dumps(facts, default=repr))
 
 

@@ -103,8 +103,12 @@ def unchecked_parts(context: Context, report: DayReport, part: int | None) -> li
         main = report.on_input(each)
         others = [r for r in report.results if r.task.on_input and r.task.part == each]
         results = [main] if main else [] if report.cases.lacks_input else others
+        if not results and report.cases.inputs and not report.cases.lacks_input:
+            continue  # the inputs that were chosen are for the other part
         if not results:
             why = "it has no input"
+        elif any(result.status == Status.TIMEOUT and not result.failed for result in results):
+            why = "it timed out"
         elif any(result.status == Status.UNSOLVED for result in results):
             why = "it gives no answer"
         elif any(result.status == Status.UNCHECKED for result in results):

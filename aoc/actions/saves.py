@@ -23,6 +23,8 @@ class Save(NamedTuple):
 
 
 class Saves:
+    """The files that are followed, and what each was like when it was last seen."""
+
     def __init__(self) -> None:
         self._seen: dict[str, tuple[object, str | None]] = {}
         """By path, its status when it was last looked at, and the stamp of what was read."""

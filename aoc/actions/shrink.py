@@ -7,8 +7,8 @@ from enum import StrEnum
 from itertools import count
 from pathlib import Path
 
-from aoc.actions.comparing import Side, Trial, is_repeat, kind_of
 from aoc.actions.context import Context
+from aoc.actions.disagreement import Side, Trial, is_repeat, kind_of
 from aoc.errors import SetupError
 from aoc.puzzles.case import Case
 from aoc.running.results import Result

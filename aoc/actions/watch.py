@@ -36,6 +36,8 @@ class Reuse(Enum):
 
 
 class Watch:
+    """One day under watch: it runs the day, follows its files, and knows what is out of date."""
+
     def __init__(
         self,
         context: Context,
@@ -50,6 +52,8 @@ class Watch:
         self.report = DayReport(solution)
         self._workers, self._options, self._wanted = workers, options, wanted
         self._saves, self._recall = Saves(), Recall()
+        self._unanswered: list[Save] = []
+        """The saves that no run has taken into account yet."""
 
     def fetch(self) -> Cases:
         """Bring the input if it is missing. Reruns never ask the site."""
@@ -71,10 +75,11 @@ class Watch:
         if reuse == Reuse.NONE:
             self._recall.forget()
         self._saves.clear()
-        self.take_stock()
+        self._unanswered = []
+        self._take_stock()
         try:
             self._look_again()
-            self.take_stock()
+            self._take_stock()
             recall = self._recall if reuse == Reuse.ALL else self._recall.of_slow_outcomes()
             plan = Plan(self.part, gated=True, due_first=True, recall=recall)
             loader = CaseLoader(self.context, wanted)
@@ -83,10 +88,48 @@ class Watch:
             self.report.problems.append(error)
         self._follow_what_is_missing()
 
-    def news(self, at_once: bool = False) -> list[Save]:
-        return self._saves.news(at_once)
+    def look(self, at_once: bool = False) -> None:
+        """Take in the saves since the last look."""
+        self._unanswered += self._saves.news(at_once)
 
-    def take_stock(self) -> None:
+    @property
+    def saved(self) -> str | None:
+        """A file that was saved since the last run began."""
+        return next((save.path for save in self._unanswered), None)
+
+    @property
+    def has_changed(self) -> bool:
+        return any(save.differs for save in self._unanswered)
+
+    @property
+    def has_new_code(self) -> bool:
+        """A new input, answer or example does not count, since a submit itself writes those."""
+        return any(save.differs and self._is_code(save) for save in self._unanswered)
+
+    def overlook_all_but_code(self) -> None:
+        self.look(at_once=True)
+        self._unanswered = [
+            each for each in self._unanswered if each.differs and self._is_code(each)
+        ]
+
+    def is_run_outdated(self) -> bool:
+        """A save that changes nothing is no reason to start a long run again."""
+        self.look()
+        self._unanswered = [save for save in self._unanswered if save.differs]
+        return bool(self._unanswered)
+
+    def may_skip(self, task: Task, is_urgent: bool) -> bool:
+        """Whether a waiting submit may cut the task short. An urgent one needs only its answer."""
+        own, case = self.report.cases.main_input, task.case
+        if case and case.only_part:
+            return True
+        if own and task.part and own.has_star(task.part):
+            # One run of a script gives the due part's answer as well.
+            return not self.solution.is_adopted or self.report.on_input(2) is not None
+        due = self.part or (2 if own and own.has_star(1) else 1)
+        return is_urgent and self.report.on_input(due) is not None
+
+    def _take_stock(self) -> None:
         """Count the day's own files as seen, whoever wrote them."""
         for path in self._data_files():
             self._saves.follow(path)
@@ -96,20 +139,6 @@ class Watch:
         if store and puzzle != NO_PUZZLE:
             folder = str(store.layout.named_input_folders(puzzle)[0])
             self._saves.follow_listing(folder, lambda: store.named_paths(puzzle))
-
-    def is_code(self, save: Save) -> bool:
-        """False for the input, the answers and the examples, which a submit itself may write."""
-        return save.path not in self._data_files() and not os.path.isdir(save.path)
-
-    def has_due_answer(self) -> bool:
-        """Whether the run so far has dealt with the part that `s` would send."""
-        own = self.report.cases.main_input
-        due = self.part or (2 if own and own.has_star(1) else 1)
-        return self.report.on_input(due) is not None
-
-    def is_starred(self, task: Task) -> bool:
-        own = self.report.cases.main_input
-        return bool(own and task.part and own.has_star(task.part))
 
     def submission(
         self,
@@ -137,6 +166,16 @@ class Watch:
 
     def guessed_examples(self) -> list[Case]:
         return [case for case in read_examples(self.solution.examples_path) if case.guessed]
+
+    def change_example(self, number: int, drop: bool) -> None:
+        """Drop a guessed example, or confirm it."""
+        from aoc.workspace.examples_writing import confirm_example, drop_example
+
+        (drop_example if drop else confirm_example)(self.solution.examples_path, number)
+        self._take_stock()
+
+    def _is_code(self, save: Save) -> bool:
+        return save.path not in self._data_files() and not os.path.isdir(save.path)
 
     def _look_again(self) -> None:
         """The settings may have changed, and a second part's file may have come."""

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
-from aoc.actions.saves import Save
 from aoc.actions.watch import Reuse, Watch
 from aoc.cli.terminal.keyboard import HUNG_UP, key_presses
 from aoc.cli.terminal.lines import Line, Span, dim
@@ -25,11 +24,12 @@ _LOOK_EVERY = 0.008
 
 
 class WatchLoop:
+    """Turns keys into calls of a `Watch`, and shows what comes of them."""
+
     def __init__(self, screen: Screen, watch: Watch) -> None:
         self._screen, self._watch = screen, watch
         self._typed: SimpleQueue[str] = SimpleQueue()
         self._keys: deque[str] = deque()
-        self._saves: list[Save] = []
         self._next_run: tuple[Reuse, str] | None = (Reuse.SLOW, "")
         """What the run that is due may reuse, and why it is due."""
 
@@ -40,8 +40,8 @@ class WatchLoop:
         with key_presses("srqyn", self._typed.put):
             while not self._screen.reader_left:
                 self._take_in()
-                if self._saves:
-                    self._after_save()
+                if saved := self._watch.saved:
+                    self._after_save(saved)
                 if self._keys:
                     if (key := self._keys.popleft()) == _QUIT:
                         return
@@ -57,13 +57,13 @@ class WatchLoop:
             while True:
                 key, wait = self._typed.get(timeout=wait), 0
                 self._keys.append(_QUIT if key in (HUNG_UP, "\x03") else key.lower())
-        self._saves += self._watch.news(at_once)
+        self._watch.look(at_once)
 
-    def _after_save(self) -> None:
-        if _SUBMIT in self._keys and any(save.differs for save in self._saves):
+    def _after_save(self, path: str) -> None:
+        if _SUBMIT in self._keys and self._watch.has_changed:
             self._forget_submits()
             self._screen.say("Not sent: a save came first.", "yellow")
-        self._next_run, self._saves = (Reuse.SLOW, f"{shown(self._saves[0].path)} changed"), []
+        self._next_run = Reuse.SLOW, f"{shown(path)} changed"
 
     def _forget_submits(self) -> None:
         self._keys = deque(key for key in self._keys if key != _SUBMIT)
@@ -85,7 +85,7 @@ class WatchLoop:
                 case "p":
                     self._read()
                 case "c" | "d":
-                    self._settle_guess(drop=key == "d")
+                    self._change_example(drop=key == "d")
                 case "?" | "h":
                     view.show_help(self._screen)
         except AocError as error:
@@ -110,15 +110,14 @@ class WatchLoop:
     def _during_run(self, task: Task) -> None:
         """Raises Cancelled if the run is out of date, or stands in the way of a submit."""
         self._take_in()
-        self._saves = [save for save in self._saves if save.differs]
         for key in [key for key in self._keys if key in "?h"]:
             self._keys.remove(key)
             self._obey(key)
-        if self._saves or any(key in _CHANGES_THE_RUN + _QUIT for key in self._keys):
+        is_unwanted = any(key in _CHANGES_THE_RUN + _QUIT for key in self._keys)
+        if self._watch.is_run_outdated() or is_unwanted:
             raise Cancelled
         presses = self._keys.count(_SUBMIT)
-        is_in_the_way = self._watch.is_starred(task) or presses > 1
-        if presses and is_in_the_way and self._watch.has_due_answer():
+        if presses and self._watch.may_skip(task, is_urgent=presses > 1):
             raise Cancelled
 
     def _submit(self) -> None:
@@ -145,8 +144,8 @@ class WatchLoop:
 
     def _after_star(self, part: int | None) -> None:
         watch = self._watch
-        self._take_in(at_once=True)
-        self._saves = [save for save in self._saves if watch.is_code(save)]
+        self._take_in()
+        watch.overlook_all_but_code()
         self._forget_submits()  # a second press while part 1 was on its way must not send part 2
         self._next_run = None
         page = watch.context.site.cached_page(watch.solution.puzzle)
@@ -157,8 +156,7 @@ class WatchLoop:
 
     def _stop_if_outdated(self) -> None:
         self._take_in(at_once=True)
-        is_edited = any(save.differs and self._watch.is_code(save) for save in self._saves)
-        if is_edited or _QUIT in self._keys:
+        if self._watch.has_new_code or _QUIT in self._keys:
             raise Cancelled
 
     def _countdown(self) -> Callable[[float], None]:
@@ -169,9 +167,10 @@ class WatchLoop:
             nonlocal has_begun
             self._stop_if_outdated()
             if not has_begun:  # what came before it is the submit's own doing, or an eager finger
-                has_begun, self._saves = True, []
+                has_begun = True
+                self._watch.overlook_all_but_code()
                 self._keys.clear()
-            if self._keys or self._saves:
+            if self._keys or self._watch.saved:
                 self._keys.clear()
                 raise Cancelled
             show(seconds)
@@ -194,7 +193,7 @@ class WatchLoop:
     def _next_key(self, hint: Line) -> str:
         """The next key, or "" if the code is saved first."""
         while not self._keys:
-            if any(map(self._watch.is_code, self._saves)):
+            if self._watch.has_new_code:
                 return ""
             self._screen.show_live(hint)
             self._take_in(wait=_LOOK_EVERY)
@@ -217,9 +216,7 @@ class WatchLoop:
         else:
             self._screen.write("\n" + text, self._screen.stream)
 
-    def _settle_guess(self, drop: bool) -> None:
-        from aoc.workspace.examples_writing import confirm_example, drop_example
-
+    def _change_example(self, drop: bool) -> None:
         numbers = [case.name for case in self._watch.guessed_examples()]
         verb = "Drop" if drop else "Confirm"
         if not numbers:
@@ -231,7 +228,6 @@ class WatchLoop:
             number = numbers[0] if is_meant else ""
         if number not in numbers:
             return self._screen.say("Nothing was changed.", "dim")
-        (drop_example if drop else confirm_example)(self._watch.solution.examples_path, int(number))
-        self._watch.take_stock()
+        self._watch.change_example(int(number), drop)
         self._next_run = Reuse.ALL, f"example {number} {'dropped' if drop else 'confirmed'}"
         return None

@@ -43,6 +43,11 @@ class Case(NamedTuple):
         """Whether it is an example with no answer. That shows what it gives, but cannot fail."""
         return self.is_example and not self.expected
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether nobody has vouched that it is a fair text for the puzzle."""
+        return self.guessed or self.is_unanswered or self.only_part is not None
+
     def runs(self, part: int) -> bool:
         """An example with answers runs only the parts that they are for."""
         if self.is_unanswered:

@@ -20,7 +20,6 @@ class Connection:
 
     output   stream, text: something was printed
     flushed  an output has nothing more of the job
-    closed   the worker and its jobs are gone
     """
 
     def __init__(self, python: str, forks: bool, stdin: int | None) -> None:
@@ -61,7 +60,7 @@ class Connection:
             from aoc.running.windows import end_with_us
 
             self._end_family = end_with_us(self.process.pid)
-        self._orders = wire.Sender(orders)
+        self._orders = wire.Writer(orders)
         streams = [*zip([ours for ours, _ in outputs], (STDOUT, STDERR), strict=False)]
         self._relays = [
             Thread(target=self._read_output, args=arguments, daemon=True)
@@ -105,7 +104,6 @@ class Connection:
         with os.fdopen(descriptor, "rb") as stream, suppress(OSError):
             for message in wire.messages(stream):
                 self._post(message)
-        self._post({"message": "closed"})
 
     def _read_output(self, descriptor: int, name: str) -> None:
         decoder, held = codecs.getincrementaldecoder("utf-8")("replace"), b""

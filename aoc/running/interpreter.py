@@ -70,8 +70,8 @@ def choose_interpreter(
         return _found(Interpreter(str(venv), "the workspace", True), root, environment)
     for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
         folder = environment.get(name, "").strip()
-        # A conda environment need not have a Python at all.
-        if folder and (name == "VIRTUAL_ENV" or _python_in(Path(folder))):
+        # The variable can outlive its environment, and conda's need not have a Python at all.
+        if folder and _python_in(Path(folder)):
             return _found(Interpreter(folder, name, True), here, environment)
     return OWN
 

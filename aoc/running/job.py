@@ -61,6 +61,7 @@ class Job:
         self._marks = 0
         self._is_exact = self._has_begun = False
         self._started = self._last_sign = self._last_look = time.monotonic()
+        self._last_check = self._started
 
     @property
     def seconds(self) -> float:
@@ -158,6 +159,9 @@ class Job:
 
     def _broken_limit(self) -> str | None:
         now = time.monotonic()
+        if now - self._last_check > _GRACE:  # we were suspended, and it may have ended meanwhile
+            self._last_sign += now - self._last_check
+        self._last_check = now
         if self.time_limit and not self.is_paused and now - self._last_sign > self.time_limit:
             return TIME
         first_look = 0 if self.limits.measures_memory else _QUICK

@@ -23,6 +23,7 @@ def outcomes_of(
         is_shared=len(parts) > 1,
         peak_bytes=job.peak_bytes if job.limits.measures_memory else None,
         unused_params=tuple(reply.get("unused_params", ())),
+        was_paused=job.is_paused,
         written=frozenset(job.written),
         idle_parser=reply.get("idle_parser"),
     )

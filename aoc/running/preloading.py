@@ -19,7 +19,10 @@ _NEVER = frozenset(
     "__future__ __main__ __hello__ aoc aocd antigravity this readline rlcompleter idlelib "  # noqa: SIM905
     "tkinter turtle pygame pdb ipdb".split()
 )
-_CHANGES_IMPORTS = ("environ", "putenv", "load_dotenv", "path.insert", "path[", "sys.modules")
+_CHANGES_IMPORTS = (
+    *("environ", "putenv", "load_dotenv"),
+    *("path.insert", "sys.path[", "sys.path =", "sys.path=", "sys.modules"),
+)
 
 
 def imports_of(program: Message) -> list[Import]:

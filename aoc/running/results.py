@@ -88,6 +88,8 @@ class Outcome(NamedTuple):
     unused_params: tuple[str, ...] = ()
     idle_parser: str | None = None
     """A function that looks meant as `parse`, and that nothing calls."""
+    was_paused: bool = False
+    """Whether a debugger had it, and so may have changed it."""
     python: Python | None = None
     stamps: Mapping[str, str | None] = {}
     """Of all that it depends on, apart from the case: it holds while they are unchanged."""
@@ -139,10 +141,11 @@ class Result(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        """Whether it fails the run. A guess that outlasts its short limit proves nothing."""
-        if self.task.case and self.task.case.is_unanswered:
+        """Whether it fails the run. A text that may be no puzzle may well take for ever."""
+        case = self.task.case
+        if case and (case.is_unanswered or (case.is_doubtful and self.status == Status.TIMEOUT)):
             return False
-        return self.went_wrong and not (self.task.guessed and self.status == Status.TIMEOUT)
+        return self.went_wrong
 
     def fault(self) -> str:
         """What went wrong, in full."""

@@ -19,7 +19,7 @@ from aoc.worker.wire import Message
 from aoc.workspace.solution import Solution
 
 SHORT_LIMIT = 3.0
-"""The seconds for an example that was guessed or has no answer, which may never end."""
+"""The seconds for a doubtful case, on which even a right solution may never end."""
 _NO_CASE = Case(CaseKind.INPUT, "", "")
 
 
@@ -49,9 +49,11 @@ class Observer:
 class RunOptions(NamedTuple):
     limits: Limits = Limits()
     is_timeout_stated: bool = False
-    """Whether the user gave the time limit, which then holds for doubtful examples too."""
+    """Whether the user gave the time limit, which then holds for doubtful cases too."""
     keyboard: bool = False
     pdb: bool = False
+    import_path: tuple[str, ...] = ()
+    """Further folders to import from."""
 
 
 class Done(NamedTuple):
@@ -68,7 +70,10 @@ class Done(NamedTuple):
 
 
 class Runner:
-    """`folder` is the one that the user stands in, where days of the default layout run."""
+    """Has workers run solutions, and makes results of what comes back.
+
+    `folder` is the one that the user stands in, where days of the default layout run.
+    """
 
     def __init__(
         self,
@@ -101,7 +106,10 @@ class Runner:
         return self.workers.start(OWN).python
 
     def program(self, solution: Solution, part: int) -> Program | None:
-        return program_for(solution, part, self._folder)
+        program = program_for(solution, part, self._folder)
+        if program:
+            program.fields["last_on_path"] += self.options.import_path
+        return program
 
     def load(self, solution: Solution) -> Done:
         """Import and check the solution, and run nothing of it."""
@@ -218,14 +226,16 @@ class Runner:
     def _limits_for(self, case: Case) -> tuple[Limits, str]:
         """With what to do if the time runs out."""
         limits = self.options.limits
-        if self.options.is_timeout_stated or not (case.guessed or case.is_unanswered):
+        if self.options.is_timeout_stated or not case.is_doubtful:
             return limits, "Allow more with --timeout SECONDS."
         if case.guessed:
-            why = f"is only a guess: `aoc example --confirm {case.name}` lifts that limit"
+            why = f"This example is only a guess: `aoc example --confirm {case.name}` lifts that."
+        elif case.is_example:
+            why = "This example has no answer: give it one to lift that limit."
         else:
-            why = "has no answer: give it one to lift that limit"
+            why = f"The cut may have broken the puzzle. If so, delete {shown(case.path or '')}."
         seconds = min(SHORT_LIMIT, limits.seconds or SHORT_LIMIT)
-        return limits._replace(seconds_once_loaded=seconds), f"This example {why}."
+        return limits._replace(seconds_once_loaded=seconds), why
 
 
 @contextmanager

@@ -9,7 +9,9 @@ import stat
 from binascii import crc32
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, update_wrapper
+from importlib.machinery import SourceFileLoader
+from types import CodeType
 from typing import IO, Any
 from weakref import WeakSet
 
@@ -51,9 +53,13 @@ def _stamp_of_folder(path: str, _changed_at: int) -> str:
 
 
 class Opener:
-    """It is an object and not a function, so that a class which keeps it does not bind it."""
+    """Takes the place of `open`, and reports each of the user's files that passes through it.
+
+    It is an object and not a function, so that a class which keeps it does not bind it.
+    """
 
     def __init__(self) -> None:
+        update_wrapper(self, _real_open)
         self.report: Callable[..., None] | None = None
         """Sends a message. Until it is set, this is just `open`."""
         self.redirect: Callable[[str], str] = lambda path: path
@@ -102,3 +108,23 @@ opener = Opener()
 def install() -> None:
     """Called before any library is imported, since some keep `open` under a name of their own."""
     builtins.open = io.open = opener
+
+
+def notice_code_loaded_by_path() -> None:
+    """`runpy.run_path` and `spec_from_file_location` pass by both `open` and our importer."""
+    open_code, get_code = io.open_code, SourceFileLoader.get_code
+
+    def noted_open_code(path: str) -> IO[bytes]:
+        opener.note_read(os.path.abspath(path))
+        return open_code(path)
+
+    def noted_get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        path = os.path.abspath(loader.path)
+        if opener.report is None or is_library(path):
+            return get_code(loader, name)
+        source = loader.get_data(path)
+        opener.note_read(path, source)
+        return loader.source_to_code(source, loader.path)  # never a .pyc, which may be stale
+
+    vars(io)["open_code"] = noted_open_code
+    SourceFileLoader.get_code = noted_get_code  # type: ignore[method-assign, assignment]

@@ -79,6 +79,8 @@ class Importer:
             self._own_names.add(name)
         elif not spec.origin and any(map(self.owns, spec.submodule_search_locations or [])):
             self._own_names.add(name)
+        elif spec.origin and spec.has_location and self.owns(spec.origin):
+            opener.note_read(spec.origin)  # compiled code
         elif name in self._hooks and spec.origin and spec.origin.endswith(".py"):
             spec.loader = _HookedLoader(name, spec.origin, self._hooks[name])
         return spec

@@ -43,7 +43,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
     """Wait for the job and do it."""
 
     def wait_and_do() -> None:
-        pid, replies = os.getpid(), wire.Sender(pipes.replies)
+        pid, replies = os.getpid(), wire.Writer(pipes.replies)
         libraries.reseed()
         lookout = whereabouts.Lookout(replies)
         with os.fdopen(orders, "rb") as stream:
@@ -69,7 +69,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
 
 
 def _do(
-    job: wire.Message, replies: wire.Sender, printed: int, lookout: whereabouts.Lookout
+    job: wire.Message, replies: wire.Writer, printed: int, lookout: whereabouts.Lookout
 ) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
     replies.send("begun")

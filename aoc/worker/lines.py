@@ -20,9 +20,9 @@ from types import CodeType
 from typing import Any
 
 from .marking import MARKER, marked_code
-from .measure import load
+from .measure import load, step_of
 from .programs import Program
-from .sampling import ready, step_of
+from .sampling import ready
 from .wire import Message
 
 MARK, STAGE = 0, 1

@@ -6,10 +6,11 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from time import perf_counter_ns
+from types import GeneratorType
 from typing import Any
 
 from .limits import lift_limits
-from .programs import Program
+from .programs import BOTH, Program
 from .wire import Message
 
 
@@ -27,13 +28,24 @@ def solve(program: Program, job: Message, reply: Message) -> None:
     argument = program.given()
     if parse := program.step("parse"):
         argument, reply["parse_ns"] = timed(parse, argument)
-    value, reply["part_ns"] = timed(program.step(phase), argument)
+    value, reply["part_ns"] = timed(step_of(program, phase), argument)
     lift_limits()  # which the solution may have lowered
     reply["answers"] = program.answers(phase, value)
 
 
-def timed(function: Callable[[Any], object] | None, argument: object) -> tuple[object, int]:
+def step_of(program: Program, phase: str) -> Callable[[Any], object]:
+    """The phase's function. One that yields both answers is run to its end."""
+    function = program.step(phase)
     assert function is not None
+
+    def both(argument: object) -> object:
+        value = function(argument)
+        return tuple(value) if isinstance(value, GeneratorType) else value
+
+    return both if phase == BOTH else function
+
+
+def timed(function: Callable[[Any], object], argument: object) -> tuple[object, int]:
     start = perf_counter_ns()
     value = function(argument)
     return value, perf_counter_ns() - start

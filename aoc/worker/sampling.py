@@ -9,15 +9,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from time import perf_counter
-from types import GeneratorType
 from typing import Any
 
 from . import caches
 from .import_time import ImportStopwatch
 from .libraries import file_of, is_library
 from .limits import lift_limits
-from .measure import load, timed
-from .programs import BOTH, Program
+from .measure import load, step_of, timed
+from .programs import Program
 from .redirect import Redirected
 from .wire import Message
 
@@ -85,18 +84,6 @@ def ready(program: Program, phase: str) -> tuple[Callable[[Any], object], object
     if phase != "parse" and (parse := program.step("parse")):
         argument = parse(argument)
     return step_of(program, phase), argument
-
-
-def step_of(program: Program, phase: str) -> Callable[[Any], object]:
-    """The phase's function. One that yields both answers is run to its end."""
-    function = program.step(phase)
-    assert function is not None
-
-    def both(argument: object) -> object:
-        value = function(argument)
-        return tuple(value) if isinstance(value, GeneratorType) else value
-
-    return both if phase == BOTH else function
 
 
 class _Rounds:

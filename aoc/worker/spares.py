@@ -17,7 +17,7 @@ from . import job, wire
 
 class Spare:
     pid: int
-    orders: wire.Sender
+    orders: wire.Writer
 
     def poll(self) -> int | None:
         """Its exit status, if it has ended."""
@@ -45,7 +45,7 @@ class Forked(Spare):
             os.setsid()
             job.serve(theirs, pipes)
         os.close(theirs)
-        self.orders = wire.Sender(ours)
+        self.orders = wire.Writer(ours)
 
     def poll(self) -> int | None:
         if sys.platform == "win32":
@@ -73,7 +73,7 @@ class Spawned(Spare):
             **options,
         )
         os.close(theirs)
-        self.pid, self.orders = self._process.pid, wire.Sender(ours)
+        self.pid, self.orders = self._process.pid, wire.Writer(ours)
         if imports:
             self.orders.send("warm", imports=imports)
 

@@ -29,6 +29,7 @@ def start(arguments: list[str]) -> None:
                 encoding="utf-8", errors="backslashreplace", newline="\n", line_buffering=True
             )
     files.install()
+    files.notice_code_loaded_by_path()
     if role == "spare":
         job.serve(orders, job.Pipes(replies, printed))
     _Supervisor(role == "fork", orders, replies, printed).serve()
@@ -37,7 +38,7 @@ def start(arguments: list[str]) -> None:
 class _Supervisor:
     def __init__(self, forks: bool, orders: int, replies: int, printed: int) -> None:
         self._forks, self._orders = forks, orders
-        self._replies, self._pipes = wire.Sender(replies), job.Pipes(replies, printed)
+        self._replies, self._pipes = wire.Writer(replies), job.Pipes(replies, printed)
         self._imports: list[list[str]] = []
         self._spares: list[Spare] = []
         self._dying: list[Spare] = []

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 
-from .wire import Sender
+from .wire import Writer
 
 _INTERVAL = 0.25
 _DEEPEST = 200
@@ -23,7 +23,7 @@ class Lookout:
     It is made while the process waits for its job, so that its start is timed with nothing.
     """
 
-    def __init__(self, replies: Sender) -> None:
+    def __init__(self, replies: Writer) -> None:
         self._replies, self._solver = replies, _thread.get_ident()
         self._owns: Callable[[str], bool] = lambda _: False
         self._begun = _thread.allocate_lock()

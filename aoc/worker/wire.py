@@ -35,7 +35,7 @@ END_OF_JOB = b"\xff\xfe\xfd"
 """Written to each of a worker's outputs after a job. It is never part of UTF-8 text."""
 
 
-class Sender:
+class Writer:
     """One end of a pipe, which several threads and forked processes may write to."""
 
     def __init__(self, descriptor: int) -> None:

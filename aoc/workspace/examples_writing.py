@@ -26,12 +26,12 @@ input = '''
 """
 
 
-def write_examples(path: Path, guesses: Sequence[Case]) -> None:
+def write_examples(path: Path, examples: Sequence[Case]) -> None:
     """A guess joins an earlier guess with the same input, and is otherwise added at the end."""
 
     def add_all(text: str) -> str:
         document = editable("" if text == BLANK else text)
-        for case in guesses:
+        for case in examples:
             if not _join(document, case):
                 _append(document, case._replace(guessed=True))
         return tomlkit.dumps(document)

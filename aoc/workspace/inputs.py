@@ -111,7 +111,7 @@ class InputStore:
 
     def record(self, puzzle: Puzzle, case: Case, answers: Mapping[int, str]) -> Path:
         """Keep a run's answers to the day's own input or a named one. Returns their file."""
-        path = case.path.with_suffix(".toml") if case.name and case.path else None
+        path = case.path.with_suffix(".toml") if case.path and not case.is_own else None
         path = path or self.answers_path(puzzle)
         old = read_expected(path)
         if old.answers and old.sha256 and not old.fits(case.text):

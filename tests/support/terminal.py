@@ -41,6 +41,7 @@ class Terminal:
 
     def wait_for_exit(self):
         eventually(lambda: self.text is not None and not self.child.isalive(), lambda: self.text)
+        assert self.text is not None  # which takes in its last words
         return self.child.exitstatus
 
     def close(self):

@@ -55,8 +55,9 @@ def command(
         float, typer.Option(metavar="SECONDS", help="The time to spend on parse and on each part.")
     ] = 1,
     timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The limit for each round; 0 is none.")
-    ] = options.SEASON_TIMEOUT,
+        float | None,
+        typer.Option(metavar="SECONDS", help="The limit for each round; 0 is none. Default: 60."),
+    ] = None,
     python: options.Python = None,
     max_memory: options.MaxMemory = None,
     as_json: options.Json = False,
@@ -89,7 +90,8 @@ def command(
 
     count = len({solution.puzzle for solution in choice.solutions})
     view = bench_view.RaceView(screen, count, "standard input" if input_file == "-" else input_file)
-    runner = invocation.runner(context, view, options.run_options(timeout, None, max_memory, False))
+    how = options.run_options(timeout, options.SEASON_TIMEOUT, max_memory, has_keyboard=False)
+    runner = invocation.runner(context, view, how)
     racer = Racer(runner, context.clock, rules)
     view.begin(racer.machine, runner.python(), rules.mode)
     races = []

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from aoc.actions.choosing import choose_one
-from aoc.actions.comparing import other_solution
+from aoc.actions.disagreement import other_solution
 from aoc.actions.one_case import one_case
 from aoc.actions.shrink import Finding, Search, keep
 from aoc.cli import options

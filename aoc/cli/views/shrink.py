@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from aoc.actions.comparing import Trial
+from aoc.actions.disagreement import Trial
 from aoc.actions.shrink import Finding, Search
 from aoc.cli.terminal.lines import Line, Span, bold, dim
 from aoc.cli.terminal.screen import Screen
