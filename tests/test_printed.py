@@ -170,3 +170,42 @@ def test_any_output_gives_a_reading_for_each_part(pieces):
     readings = read_answers("".join(pieces), (1, 2), {})
     assert list(readings) == [1, 2]
     assert not any(each.answer and each.unclear for each in readings.values())
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        "Time required: 1.23 ms",
+        "Took 0.01 min",
+        "0.0",
+        "5e-06",
+        "2022-12-04 10:11:12",
+        "12.5 ms CPU",
+        "halted",
+    ],
+)
+def test_a_last_word_about_the_run_is_no_answer(after):
+    assert read(f"907\n{after}", (2,)) == ["907"]
+    assert read(f"41\n907\n{after}") == ["41", "907"]
+    assert read(f"907\n{after}") == [UNCLEAR, UNCLEAR]
+
+
+@pytest.mark.parametrize("after", ["main 0.12s", "100%", "Peak 120 KiB", "999 is too high"])
+def test_what_may_be_about_the_run_leaves_a_doubt(after):
+    assert read(f"Lamps: 907\n{after}", (2,)) == [UNCLEAR]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "7\n41\n907",
+        "7\nI've lit (about) 41 lamps.\nOf 2000 socks, 907 are odd.",
+        "lamps: 7\nlamps: 41\nlamps: 907",
+    ],
+)
+def test_the_suggested_settings_give_each_part_a_line_of_its_own(output):
+    patterns = {
+        part: re.search(r"`answer\d = '(.+?)'`", reading.unclear)[1]
+        for part, reading in read_answers(output, (1, 2), {}).items()
+    }
+    assert read(output, patterns=patterns) == ["41", "907"]

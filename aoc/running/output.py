@@ -15,8 +15,10 @@ _UNIT = r"(?:[mnuµμ]?s|m?secs?|(?:milli|micro|nano)?seconds?)\b\.?"
 _CLOCK_WORD = r"\b(?:took|elapsed|runtime|duration|time(?: taken| elapsed)?|timing)\b"
 _TIMING = re.compile(
     rf"(?:(?:{_CLOCK_WORD}|\bin\b)[ :=]*)?(?<![\w.])\d+(?:\.\d+)?(?:e-\d+)? ?{_UNIT}"
-    rf"|{_CLOCK_WORD}[^\d\n]{{0,20}}\d+\.\d+(?:e-\d+)?"
-    r"|\b\d+:\d\d:\d\d(?:[.,]\d+)?|^\s*\d{1,3}\.\d{4,}(?:e-\d+)?\s*$",
+    rf"|{_CLOCK_WORD}[^\d\n]{{0,20}}\d+\.\d+(?:e-\d+)?(?: ?{_UNIT}| ?min\w*)?"
+    r"|\b(?:\d{4}-\d\d-\d\d[ T])?\d+:\d\d:\d\d(?:[.,]\d+)?"
+    # A clock that is too coarse for the solution gives 0.0.
+    r"|^\s*(?:\d{1,3}\.\d{4,}|\d(?:\.\d+)?e-\d\d|0\.0)\s*$",
     re.I,
 )
 _ABOUT_TIME = re.compile(
@@ -32,6 +34,7 @@ _TOKEN = re.compile(r"-?[A-Za-z0-9][\w,=-]*|-?\d+\.0+")
 _NO_ANSWERS = re.compile(
     r"none|null|nan|inf|true|false|todo|tbd|n/?a|unsolved|skip(?:ped)?|done|finished|ok|end|"
     r"completed?|pass(?:ed)?|fail(?:ed)?|error|success|start(?:ing)?|running|solving|found|yes|no|"
+    r"finish|halt(?:ed|ing)?|stop(?:ped|ping)?|exit(?:ing)?|(?:good)?bye|eof|correct|wrong|cpu|"
     r"answer|solution|result|total|sum|score|part|the|input|output|test|sample|example|debug|info",
     re.I,
 )
@@ -80,7 +83,7 @@ def has_timing(line: str) -> bool:
 
 def lone_value(text: str) -> str | None:
     """The value that is all of `text`, but for quotes and ornaments."""
-    token = re.sub(r"^[^\w(\[{-]+|(?:[^\w)\]}:=-]|\(\W*\)|\[\W*\])+$", "", text)
+    token = re.sub(r"^[^\w(\[{-]+|(?:[^\w)\]}:=%-]|\(\W*\)|\[\W*\])+$", "", text)
     if not _TOKEN.fullmatch(token) or _NO_ANSWERS.fullmatch(token):
         return None
     is_assignment = re.match(r"[A-Za-z_]\w*=", token)

@@ -10,7 +10,7 @@ from aoc.running.output import pieces_of, plain_text, spelled
 from aoc.running.unlabelled import Statement, one_answer, statements_in, two_answers
 
 PATTERN = "pattern"
-_LINES_SHOWN, _WIDTH_SHOWN = 4, 100
+_LINES_SHOWN, _WIDTH_SHOWN, _WORDING_KEPT = 4, 100, 30
 
 
 class Reading(NamedTuple):
@@ -108,9 +108,14 @@ def _reading(text: str, part: int, statement: Statement) -> Reading:
 def _unclear(part: int, lines: list[str], for_both: bool = False) -> Reading:
     if not lines:
         return _NOTHING
+    pattern, place = _pattern_like(lines[-1]), "the last line"
+    if for_both and part == 1 and len(lines) > 1:
+        last, pattern, place = pattern, _pattern_like(lines[-2]), "the last line but one"
+        if pattern == last:
+            pattern += r"(?=[\s\S]*" + re.sub(r"(?<!\\)[()]", "", last) + ")"
     remedy = (
         f"Print it as `Part {part}: ...`, or give its pattern under [tool.aoc.days]: "
-        f"`answer{part} = '{_pattern_like(lines[-1])}'` takes the last line."
+        f"`answer{part} = '{pattern}'` takes {place}."
     )
     if for_both:
         remedy += (
@@ -130,6 +135,12 @@ def _quoted(pieces: list[str]) -> list[str]:
 
 
 def _pattern_like(line: str) -> str:
-    """A regular expression that takes the last word of a line like this one."""
-    words = re.fullmatch(r"([\w :=,-]{1,40}?)\s+\S+", line)
-    return rf"^{words[1]}\s+(\S+)" if words and not line[0].isdigit() else r"^(\S+)$"
+    """A regular expression that takes the last number of a line like this one, or its last word."""
+    found = re.fullmatch(r"(.*?)(?<!\w)-?\d+(?!\w)[^\d:]*", line)
+    before = found[1] if found else line.rpartition(" ")[0]
+    if not before and " " not in line:
+        return r"^(\S+)$"
+    start = re.sub(r"[.^$*+?{}\[\]\\|()]", r"\\\g<0>", before[-_WORDING_KEPT:]).replace("'", ".")
+    start = re.sub(r"\s+", " +", re.sub(r"\d+", r"\\d+", start))
+    anchor = "^" if len(before) <= _WORDING_KEPT else ""
+    return anchor + start + (r"(-?\d+)" if found else r" +(\S+)")

@@ -8,6 +8,7 @@ from aoc.running.output import (
     EXAMPLE_WORD,
     FINISHED_WORD,
     LONGEST_LINE,
+    has_timing,
     letters_in,
     lone_value,
     values_in,
@@ -18,7 +19,8 @@ BARE, SENTENCE, TUPLE, DRAWING, OTHER = "bare", "sentence", "tuple", "drawing", 
 _ANSWER_WORD = re.compile(r"answer|\bans\b|solution|r[eé]sult|antwort|ergebnis|r[eé]ponse", re.I)
 _ABOUT_THE_RUN = re.compile(
     r"\b(?:read(?:ing)?|load(?:ed|ing)|pars(?:ed|ing)|process(?:ed|ing)|debug|iterations?|"
-    r"lines|rows|columns|width|memory|cache|expected|error|warning)\b",
+    r"lines|rows|columns|width|memory|cache|expected|error|warning|exit code|press|wrong|"
+    r"too (?:high|low)|[kmg]i?b|time (?:used|spent|in ms))\b",
     re.I,
 )
 _PAIR = re.compile(r"[(\[]?\s*([^\s()\[\]]+?)(?:,\s+|\s+)([^\s()\[\]]+)\s*[)\]]?")
@@ -99,6 +101,9 @@ def _statement(piece: str) -> Statement | None:
         return Statement(line, OTHER)
     text = without_noise(line)
     if value := lone_value(text):
+        # In `main 0.12s`, the word may name what was timed.
+        if value.isidentifier() and value.islower() and has_timing(line) and "(" not in line:
+            return Statement(line, OTHER)
         return Statement(line, BARE, (value,))
     if pair := _PAIR.fullmatch(text):
         first, second = lone_value(pair[1]), lone_value(pair[2])
