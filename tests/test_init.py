@@ -169,6 +169,17 @@ def test_running_again_keeps_corrections_and_adds_what_is_new(owner):
     assert set(corrected.splitlines()) <= set(owner.read("pyproject.toml").splitlines())
 
 
+@pytest.mark.parametrize("second", ["day3_part2.py", "day3b.py"])
+def test_running_again_adds_a_new_file_for_part_2(owner, second):
+    lay_out(owner, "{year}/day{day}.py")
+    owner.aoc("init")
+    before = files_of(owner.aoc("init", "--json"))
+    owner.write(f"2022/{second}", SCRIPT)
+    after = files_of(owner.aoc("init", "--json"))
+    assert after == before | {(2022, 3): ("2022/day3.py", f"2022/{second}")}
+    assert "Nothing to add" in owner.aoc("init").text
+
+
 def test_in_a_days_folder_it_points_to_the_top(owner):
     lay_out(owner, "day{day}/1.py", "day{day}/2.py")
     owner.cwd = owner.root / "day3"

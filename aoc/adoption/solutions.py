@@ -37,6 +37,21 @@ def add_solutions(draft: Draft, days: list[Day], located: Mapping[str, Located])
         draft.add(_exact(day), day.puzzle.selector)
 
 
+def add_second_parts(draft: Draft, days: list[Day]) -> None:
+    """For days that the settings find, name a file for part 2 that they do not take as that."""
+    layout = draft.layout()
+    registry = Registry([(layout, None)])
+    for day in days:
+        solution, (first, second) = registry.find(day.puzzle), day.files
+        if not (solution and first and second and second.part == 2 and second is not first):
+            continue
+        scopes = [scope for scope in layout.settings.scopes if scope.covers(day.puzzle)]
+        is_stated = any(scope.day and scope.solutions for scope in scopes)
+        is_lacking = solution.files in ((first.path, first.path), (first.path, None))
+        if is_lacking and not is_stated:
+            draft.add(_exact(day), day.puzzle.selector)
+
+
 def _is_found(day: Day, registry: Registry) -> bool:
     solution = registry.find(day.puzzle)
     paths = tuple(file and file.path for file in day.files)

@@ -13,7 +13,7 @@ from aoc.adoption.imports import add_import_path
 from aoc.adoption.inputs import add_inputs
 from aoc.adoption.names import Located, locate, year_in
 from aoc.adoption.roles import Day, days_of
-from aoc.adoption.solutions import add_solutions
+from aoc.adoption.solutions import add_second_parts, add_solutions
 from aoc.adoption.tree import Tree, read_tree
 from aoc.errors import SetupError
 from aoc.workspace.discovery import Registry
@@ -66,6 +66,7 @@ def survey(root: Path, stated: Table, year: int | None) -> Survey:
     days = [day for day in (*dated, *undated) if not known.solutions(day.puzzle)]
     days = [day for day in days if not any(known.at(file.path) for file in day.mains)]
     add_solutions(draft, days, located)
+    add_second_parts(draft, [day for day in (*dated, *undated) if day not in days])
     layout = draft.layout()
     lacking = [d for d in days if not (draft.is_rerun and layout.input_path(d.puzzle).is_file())]
     add_inputs(draft, lacking, tree)
