@@ -1,5 +1,7 @@
 """Invented repositories under every command, after `aoc init` alone."""
 
+import textwrap
+
 import pytest
 
 from support.user import EXAMPLES
@@ -200,3 +202,67 @@ def test_pytest_checks_the_recorded_answers(adopt):
     assert "4 passed" in user.pytest().text
     user.write("2024/day05/main.py", SCRIPT.replace("sum(", "max("))
     assert "2 failed, 2 passed" in user.pytest().text
+
+
+READ_BOTH = "real = open('input.txt').read()\nsample = open('sample.txt').read()\n"
+BARE = "print(solve(text)[0])\nprint(solve(text)[1])\n"
+NONE = [None, None]
+
+
+def on_input(adopt, code):
+    user = adopt({"main.py": SOLVE + code, "sample.txt": "1\n2\n"})
+    return user.aoc("run", "5", "--no-examples", "--json")
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (
+            "for name in 'input.txt', 'sample.txt':\n text = open(name).read()\n"
+            + textwrap.indent(LABELS, " "),
+            RIGHT[2:],
+        ),
+        (
+            "for name in 'sample.txt', 'input.txt':\n text = open(name).read()\n"
+            + textwrap.indent(BARE, " "),
+            RIGHT[2:],
+        ),
+        (READ_BOTH + "assert solve(sample) == (3, 2)\ntext = real\n" + BARE, RIGHT[2:]),
+        (READ_BOTH + "text = real\n" + LABELS, RIGHT[2:]),
+        (READ_BOTH + "for text in real, sample:\n" + textwrap.indent(LABELS, " "), NONE),
+        (READ_BOTH + "for text in sample, real: print(solve(text)[0])", NONE),
+        ("for name in 'input.txt', 'sample.txt': print(solve(open(name).read())[0])", NONE),
+    ],
+)
+def test_a_samples_results_are_not_taken_for_the_inputs(adopt, code, expected):
+    assert on_input(adopt, code).rows("answer") == expected
+
+
+@pytest.mark.parametrize("sample", [r"'1\n2'", "open('sample.txt').read()"])
+def test_a_sample_that_was_left_in_place_of_the_input(adopt, sample):
+    ran = on_input(adopt, f"text = open('input.txt').read()\ntext = {sample}\n{LABELS}")
+    assert ran.rows("answer") == NONE
+    assert "main.py:7 puts a sample in place" in ran.rows("error")[0]
+
+
+def test_a_sample_that_the_input_replaces(adopt):
+    code = f"text = open('sample.txt').read()\ntext = open('input.txt').read()\n{LABELS}"
+    assert on_input(adopt, code).rows("answer") == RIGHT[2:]
+
+
+def test_bare_answers_in_reverse_are_not_swapped(adopt):
+    ran = on_input(adopt, "p1, p2 = solve(open('input.txt').read())\nprint(p2)\nprint(p1)")
+    assert ran.rows("answer") == NONE
+    assert "part 2 first" in ran.rows("error")[0]
+
+
+def test_a_thread_that_fails_fails_the_script(adopt):
+    code = "import threading\ndef main():\n print(len(open('input.txt').read()))\n print(60)\n"
+    ran = on_input(adopt, code + " print(1 // 0)\nthreading.Thread(target=main).start()")
+    assert ran.rows("answer") == NONE
+    assert "ZeroDivisionError" in ran.rows("error")[1]
+
+
+def test_all_of_aocd_is_imported_at_once(adopt):
+    ran = on_input(adopt, "from aocd import *\ntext = get_data()\n" + LABELS)
+    assert ran.rows("answer") == RIGHT[2:]

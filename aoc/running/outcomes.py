@@ -1,5 +1,7 @@
 """Making each part's outcome out of what a job returned, printed or gave to aocd."""
 
+from functools import partial
+
 from aoc.puzzles.answer import answer_of
 from aoc.running.job import Job
 from aoc.running.programs import Program
@@ -36,17 +38,31 @@ def outcomes_of(
             for part in parts
         }
     outcomes = _from_anywhere(job, program, parts, blank)
-    if job.has_read_input or (program.holds_input and is_own_input):
+    unread = _unread(job, program, is_own_input)
+    if unread is None:
         return outcomes
-    unread = Failure(
-        f"{shown(program.fields['path'])} never read the text that it was given, so what it gave "
-        "is not that text's answer.\nIf it opens another file, name that as `inputs` in "
-        '[tool.aoc]. If it holds its input, set `input_as = "inline"`.'
-    )
     return {
         part: blank._replace(failure=failure or unread) if each.answer else each
         for part, each in outcomes.items()
     }
+
+
+def _unread(job: Job, program: Program, is_own_input: bool) -> Failure | None:
+    """Why the program's answers are not those of the case's text, if they are not."""
+    if program.holds_input and is_own_input:
+        return None
+    if not job.has_read_input:
+        return Failure(
+            f"{shown(program.fields['path'])} never read the text that it was given, so what it "
+            "gave is not that text's answer.\nIf it opens another file, name that as `inputs` in "
+            '[tool.aoc]. If it holds its input, set `input_as = "inline"`.'
+        )
+    if line := program.clues.replaced_at:
+        return Failure(
+            f"{shown(program.fields['path'])}:{line} puts a sample in place of the text that it "
+            "was given, so what it gave is not that text's answer.\nComment that line out."
+        )
+    return None
 
 
 def _from_anywhere(
@@ -67,6 +83,7 @@ def _from_anywhere(
 def _printed(
     job: Job, program: Program, parts: tuple[int, ...], blank: Outcome
 ) -> dict[int, Outcome]:
+    from aoc.running.doubts import trusted_readings
     from aoc.running.printed import read_answers, without_early_values
 
     if job.has_printed_too_much:
@@ -75,8 +92,12 @@ def _printed(
     stated = {1: program.habits.answer1, 2: program.habits.answer2}
     patterns = {part: pattern for part, pattern in stated.items() if pattern is not None}
     outcomes = {}
-    printed = without_early_values(job.printed, (job.reply or {}).get("early_lines", 0))
-    for part, reading in read_answers(printed, parts, patterns).items():
+    reply = job.reply or {}
+    printed = without_early_values(job.printed, reply.get("early_lines", 0))
+    # If it left the input aside, that is the thing to say.
+    late_lines = reply.get("late_lines", 0) if not _unread(job, program, False) else 0
+    read = partial(read_answers, parts=parts, patterns=patterns)
+    for part, reading in trusted_readings(read, printed, late_lines, program.clues).items():
         if reading.answer:
             outcomes[part] = blank._replace(
                 answer=reading.answer, read_from=reading.line, way=reading.way

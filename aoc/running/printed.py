@@ -52,7 +52,7 @@ def read_answers(
         # Beside a line that is known to be one part's, a line's place says nothing of the other's.
         if strays or any(taken):
             lines = strays + [each.line for each in statements]
-            readings |= {part: _unclear(part, lines) for part in open_parts}
+            readings |= {part: unclear(part, lines) for part in open_parts}
         else:
             readings |= _by_place(text, open_parts, statements)
     return {part: readings[part] for part in parts}
@@ -85,7 +85,7 @@ def _by_label(text: str, part: int, said: Labelled) -> Reading:
     if not said.values:
         return _NOTHING
     if len(said.values) > 1:
-        return _unclear(part, [said.line])
+        return unclear(part, [said.line])
     return _reading(text, part, Statement(said.line, said.way, said.values))
 
 
@@ -94,18 +94,19 @@ def _by_place(text: str, parts: list[int], statements: list[Statement]) -> dict[
     if readings := {p: _reading(text, p, s) for p, s in zip(parts, chosen, strict=False) if s}:
         return readings
     lines = [each.line for each in statements]
-    return {part: _unclear(part, lines, for_both=len(parts) == 2) for part in parts}
+    return {part: unclear(part, lines, for_both=len(parts) == 2) for part in parts}
 
 
 def _reading(text: str, part: int, statement: Statement) -> Reading:
     value = spelled(statement.values[0], text)
     if value is None:
-        return _unclear(part, [statement.line])
+        return unclear(part, [statement.line])
     answer = answer_of(value)
     return Reading(answer, statement.line.partition("\n")[0], statement.way, None)
 
 
-def _unclear(part: int, lines: list[str], for_both: bool = False) -> Reading:
+def unclear(part: int, lines: list[str], for_both: bool = False, why: str = "") -> Reading:
+    """No answer, but the lines that may hold it and the setting that would take it."""
     if not lines:
         return _NOTHING
     pattern, place = _pattern_like(lines[-1]), "the last line"
@@ -123,7 +124,7 @@ def _unclear(part: int, lines: list[str], for_both: bool = False) -> Reading:
             f"and if it has another file, `part{part}_file`."
         )
     cause = f"It is not clear what the answer to part {part} is, in:"
-    return _NOTHING._replace(unclear="\n".join([cause, *_quoted(lines), remedy]))
+    return _NOTHING._replace(unclear="\n".join([cause, *_quoted(lines), why + remedy]))
 
 
 def _quoted(pieces: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from aoc.puzzles.case import Case, CaseKind
 from aoc.puzzles.clock import Clock
 from aoc.worker.programs import BOTH
 from aoc.worker.wire import Message
-from aoc.workspace.habits import SCRIPT, Habits
+from aoc.workspace.habits import SCRIPT, Clues, Habits
 from aoc.workspace.patterns import Pattern
 from aoc.workspace.solution import NO_PUZZLE, Solution
 
@@ -22,6 +22,7 @@ class Program(NamedTuple):
     """What the worker is told."""
     parts: tuple[int, ...]
     habits: Habits = Habits()
+    clues: Clues = Clues()
 
     @property
     def is_script(self) -> bool:
@@ -100,6 +101,7 @@ def bytes_for(case: Case, solution: Solution) -> Path | bytes:
 
 
 def _adopted(solution: Solution, file: Path, common: Message) -> Program:
+    from aoc.workspace.clues import clues_in
     from aoc.workspace.shape import habits_of
 
     layout, puzzle, parts = solution.layout, solution.puzzle, solution.parts_in(file)
@@ -120,6 +122,7 @@ def _adopted(solution: Solution, file: Path, common: Message) -> Program:
     has_input_setting = any(
         scope.inputs for scope in layout.settings.scopes if scope.covers(puzzle)
     )
+    fetches_input = habits.kind == SCRIPT or habits.input_as in ("file", "stdin")
     fields = {
         "kind": habits.kind,
         "module": ".".join(file.relative_to(root).with_suffix("").parts),
@@ -141,7 +144,7 @@ def _adopted(solution: Solution, file: Path, common: Message) -> Program:
         "class_name": habits.class_name,
         "calls": calls,
     }
-    return Program(common | fields, parts, habits)
+    return Program(common | fields, parts, habits, clues_in(file) if fetches_input else Clues())
 
 
 def _read(path: Path, offset: int, size: int) -> bytes | None:

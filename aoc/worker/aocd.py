@@ -43,6 +43,7 @@ def _maker(name: str, program: Program) -> Callable[[], ModuleType]:
             return getattr(aocd, key)
 
         vars(module)["__getattr__"] = attribute
+        vars(module)["__all__"] = _SUBMODULES.get(name, ("data", "get_data", "puzzle", "submit"))
         if name == "aocd":  # its other modules are the real ones, if it is installed
             real = PathFinder.find_spec("aocd")
             module.__path__ = [os.path.dirname(real.origin)] if real and real.origin else []

@@ -13,11 +13,8 @@ from .libraries import is_library
 from .programs import Program
 from .wire import Message
 
-_NOT_AN_INPUT = re.compile(
-    r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])|session|cookie|token|^\.|"
-    r"\.(py\w?|toml|json|ini|cfg|ya?ml|md)$",
-    re.I,
-)
+SAMPLE_NAME = re.compile(r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])", re.I)
+_NOT_DATA = re.compile(r"session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?ml|md)$", re.I)
 _real_stat = os.stat
 
 
@@ -27,6 +24,8 @@ class Redirected(Program):
     _stdin: int | None = None
     _early_lines = 0
     """How many lines were printed before the input was opened."""
+    _late_lines: int | None = None
+    """How many were printed since a sample was opened, if they may be about it."""
 
     def hand_over_input(self) -> None:
         self._file: str | None = self.case["file"]
@@ -39,7 +38,8 @@ class Redirected(Program):
         opener.unreported.add(self._file)
         os.stat = self._stat
         self.rewind_stdin()
-        self._count_early_lines()
+        self._output, self._write = sys.stdout, sys.stdout.write
+        self._count_lines()
 
     def rewind_stdin(self) -> None:
         if self._file is not None:
@@ -61,22 +61,33 @@ class Redirected(Program):
     def afterword(self) -> Message:
         self._note_stdin_read()
         early_lines = self._early_lines if self._has_read_input else 0
-        return {**super().afterword(), "early_lines": early_lines}
+        counts = {"early_lines": early_lines, "late_lines": self._late_lines or 0}
+        return {**super().afterword(), **counts}
+
+    def note_input_read(self) -> None:
+        if self._late_lines:  # the sample's results are printed, and the input's are to come
+            self._late_lines = None
+        super().note_input_read()
 
     def _note_stdin_read(self) -> None:
-        if self._stdin is not None and os.lseek(self._stdin, 0, os.SEEK_CUR):
+        if self._has_read_input or self._stdin is None:
+            return
+        if os.lseek(self._stdin, 0, os.SEEK_CUR):
             self.note_input_read()
 
-    def _count_early_lines(self) -> None:
-        """Stand in for the output's `write` until the input is read, and cost nothing after."""
-        stream, write = sys.stdout, sys.stdout.write
+    def _count_lines(self) -> None:
+        """Stand in for the output's `write` while its lines are in doubt, and then cost nothing."""
+        stream, write = self._output, self._write
 
         def counting_write(text: str) -> int:
             self._note_stdin_read()
-            if self._has_read_input:
+            lines = text.count("\n") if isinstance(text, str) else 0
+            if self._late_lines is not None:
+                self._late_lines += lines
+            if not self._has_read_input:
+                self._early_lines += lines
+            elif self._late_lines is None:
                 vars(stream).pop("write", None)
-            elif isinstance(text, str):
-                self._early_lines += text.count("\n")
             return write(text)
 
         vars(stream)["write"] = counting_write
@@ -86,6 +97,10 @@ class Redirected(Program):
         if path in ("/dev/stdin", "/dev/fd/0") or self._is_input(path, opening=True):
             self.note_input_read()
             return self._file
+        if self._is_sample(path):
+            self._note_stdin_read()
+            self._late_lines = self._late_lines or 0
+            self._count_lines()
         return self._located(path)
 
     def _stat(self, path: Any, *args: Any, **options: Any) -> os.stat_result:
@@ -135,10 +150,10 @@ class Redirected(Program):
         return self._may_be_input(path) and _content(path) == _content(own)
 
     def _may_be_input(self, path: str) -> bool:
-        whole = os.path.abspath(path)
-        if is_library(whole) or whole.startswith(("/dev/", "/proc/", "/sys/", "/etc/", "/usr/")):
-            return False
-        return not _NOT_AN_INPUT.search(os.path.basename(path))
+        return not SAMPLE_NAME.search(os.path.basename(path)) and _is_data(path)
+
+    def _is_sample(self, path: str) -> bool:
+        return bool(SAMPLE_NAME.search(os.path.basename(path))) and _is_data(path)
 
     def _located(self, path: str) -> str:
         return next(filter(_exists, self._places(path)), path)
@@ -148,6 +163,13 @@ class Redirected(Program):
         if os.path.isabs(path) or _exists(path):
             return [path]
         return [path, *(os.path.join(folder, path) for folder in self.fields["folders_above"])]
+
+
+def _is_data(path: str) -> bool:
+    whole = os.path.abspath(path)
+    if is_library(whole) or whole.startswith(("/dev/", "/proc/", "/sys/", "/etc/", "/usr/")):
+        return False
+    return not _NOT_DATA.search(os.path.basename(path))
 
 
 def _exists(path: str) -> bool:

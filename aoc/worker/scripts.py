@@ -46,12 +46,25 @@ class Script(Redirected):
         return {}  # they are read from its output, on the other side
 
     def _run(self, _given: object) -> None:
+        self._thread_errors: list[BaseException] = []
+        self.importer.after_import("threading", self._keep_thread_errors)
         try:
             exec(self._code, vars(self.module))
         except SystemExit as stop:
             if stop.code not in (None, 0):
                 raise
         _wait_for_threads()
+        if self._thread_errors:
+            raise self._thread_errors[0]
+
+    def _keep_thread_errors(self, threading: ModuleType) -> None:
+        """Python lets a thread fail alone, but what the script printed is then not its answers."""
+
+        def keep(failed: Any) -> None:
+            if not isinstance(failed.exc_value, SystemExit):
+                self._thread_errors.append(failed.exc_value)
+
+        vars(threading)["excepthook"] = keep
 
 
 def _wait_for_threads() -> None:

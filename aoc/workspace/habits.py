@@ -40,3 +40,13 @@ class Habits(NamedTuple):
 
     def overridden_by(self, other: "Habits") -> "Habits":
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
+
+
+class Clues(NamedTuple):
+    """What a file's source says about its printed answers. These are no settings."""
+
+    checks_itself: bool = False
+    """Whether it asserts something, so that it may read a sample and print nothing about it."""
+    prints_part2_first: bool = False
+    replaced_at: int | None = None
+    """The line on which a sample takes the place of the input, which was read but not used."""

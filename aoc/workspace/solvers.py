@@ -72,6 +72,11 @@ def calls_in(source: Source, parts: tuple[int, ...], stated: Habits) -> Habits:
     return habits._replace(input_as=stated.input_as or way)
 
 
+def part_named(name: str) -> int | None:
+    """The part that a function or a variable is named for."""
+    return next((part for part, named in _PARTS.items() if named.fullmatch(_plain(name))), None)
+
+
 def _with_solvers(owner: str, solvers: Mapping[str, str]) -> Habits:
     part1, part2, both = (solvers.get(key, "") for key in ("part1", "part2", "both"))
     return Habits(class_name=owner, part1=part1, part2=part2, both=both)
