@@ -21,7 +21,9 @@ def show(screen: Screen, adoption: Adoption) -> None:
     rows = [_year_row(year, list(days)) for year, days in years]
     screen.print(bold("Found"), *screen.columns(rows, "  <  <  <  <  <"))
     if adoption.passed_over:
-        rows = [[reason, dim(_some(names))] for reason, names in adoption.passed_over.items()]
+        passed_over = adoption.passed_over
+        room = screen.width - max(map(len, passed_over)) - 4
+        rows = [[reason, dim(_some(names, room))] for reason, names in passed_over.items()]
         screen.print(bold("Passed over"), *screen.columns(rows, "  <  <"))
     name = shown(adoption.path)
     if adoption.added:
@@ -78,6 +80,10 @@ def _year_row(year: int, days: list[FoundDay]) -> list[Line]:
     ]
 
 
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _PATHS_SHOWN} more" if len(names) > _PATHS_SHOWN else ""
-    return ", ".join(names[:_PATHS_SHOWN]) + more
+def _some(names: list[str], room: int) -> str:
+    """The first few, as far as they fit."""
+    for count in range(_PATHS_SHOWN, 0, -1):
+        more = f" and {len(names) - count} more" if len(names) > count else ""
+        if len(text := ", ".join(names[:count]) + more) <= room:
+            break
+    return text
