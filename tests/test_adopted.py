@@ -266,3 +266,15 @@ def test_a_thread_that_fails_fails_the_script(adopt):
 def test_all_of_aocd_is_imported_at_once(adopt):
     ran = on_input(adopt, "from aocd import *\ntext = get_data()\n" + LABELS)
     assert ran.rows("answer") == RIGHT[2:]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print(3)\ntext = open('input.txt').read()\n" + BARE,
+        "def both(text):\n" + textwrap.indent(BARE, " ") + " return None",
+    ],
+)
+def test_bench_reads_bare_answers_from_one_round(adopt, code):
+    ran = adopt(SOLVE + code).aoc("bench", "5", "--budget", "0.02")
+    assert (ran.code, "not clear" in ran.text) == (0, False)

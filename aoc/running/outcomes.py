@@ -85,6 +85,7 @@ def _printed(
 ) -> dict[int, Outcome]:
     from aoc.running.doubts import trusted_readings
     from aoc.running.printed import read_answers, without_early_values
+    from aoc.worker.redirect import NEXT_ROUND
 
     if job.has_printed_too_much:
         failure = Failure("It printed over 32 MiB, which is too much to look for an answer in.")
@@ -93,7 +94,8 @@ def _printed(
     patterns = {part: pattern for part, pattern in stated.items() if pattern is not None}
     outcomes = {}
     reply = job.reply or {}
-    printed = without_early_values(job.printed, reply.get("early_lines", 0))
+    last_round = job.printed.rpartition(NEXT_ROUND)[2]
+    printed = without_early_values(last_round, reply.get("early_lines", 0))
     # If it left the input aside, that is the thing to say.
     late_lines = reply.get("late_lines", 0) if not _unread(job, program, False) else 0
     read = partial(read_answers, parts=parts, patterns=patterns)

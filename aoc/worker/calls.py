@@ -27,7 +27,7 @@ class Calls(Redirected):
         if not os.path.exists(self.fields["path"]):
             raise ProtocolError("is gone.")
         if self.module is not None:
-            self.rewind_stdin()
+            self.begin_again()
         sys.argv = [self.fields["path"]]
         self.module = self._owner = self._imported()
         self._class = self._named(self.fields["class_name"]) if self.fields["class_name"] else None
@@ -74,9 +74,8 @@ class Calls(Redirected):
         return text.split("\n") if form == "lines" else text
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:
-        if phase == BOTH and value is None:
-            return {}  # it may have printed them
-        return super().answers(phase, _pair(value) if phase == BOTH else value)
+        is_pair = phase == BOTH and value is not None  # with none, it may have printed them
+        return super().answers(phase, _pair(value) if is_pair else value)
 
     def _fed(self, function: Callable[..., object]) -> Callable[[Any], object]:
         """A function that needs no argument gets none: it has the input from somewhere else."""

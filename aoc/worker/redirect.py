@@ -15,6 +15,8 @@ from .wire import Message
 
 SAMPLE_NAME = re.compile(r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])", re.I)
 _NOT_DATA = re.compile(r"session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?ml|md)$", re.I)
+NEXT_ROUND = "\x1b]aoc;round\x07"
+"""Printed between the rounds of a benchmark. A terminal shows nothing for it."""
 _real_stat = os.stat
 
 
@@ -22,10 +24,13 @@ class Redirected(Program):
     """A program that may open its input by a path of its own, or read standard input."""
 
     _stdin: int | None = None
+    _has_run = False
     _early_lines = 0
     """How many lines were printed before the input was opened."""
     _late_lines: int | None = None
     """How many were printed since a sample was opened, if they may be about it."""
+    _first_counts: Message | None = None
+    """Those two as they were after the first round, which the later rounds repeat."""
 
     def hand_over_input(self) -> None:
         self._file: str | None = self.case["file"]
@@ -58,11 +63,24 @@ class Redirected(Program):
             os.close(self._stdin)
             self._stdin = None
 
+    def answers(self, phase: str, value: Any) -> dict[str, str]:
+        self._has_run = True
+        return {} if value is None else super().answers(phase, value)
+
+    def begin_again(self) -> None:
+        """Called on each load but the first."""
+        if self._has_run:
+            self._first_counts = self._first_counts or self._counts()
+            sys.stdout.write(NEXT_ROUND)
+        self.rewind_stdin()
+
     def afterword(self) -> Message:
+        return {**super().afterword(), **(self._first_counts or self._counts())}
+
+    def _counts(self) -> Message:
         self._note_stdin_read()
         early_lines = self._early_lines if self._has_read_input else 0
-        counts = {"early_lines": early_lines, "late_lines": self._late_lines or 0}
-        return {**super().afterword(), **counts}
+        return {"early_lines": early_lines, "late_lines": self._late_lines or 0}
 
     def note_input_read(self) -> None:
         if self._late_lines:  # the sample's results are printed, and the input's are to come

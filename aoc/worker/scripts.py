@@ -23,7 +23,7 @@ class Script(Redirected):
             raise ProtocolError("is gone.")
         self._code = self.importer.compiled(path)
         if self.module is not None:
-            self.rewind_stdin()
+            self.begin_again()
         self.module = sys.modules["__main__"] = ModuleType("__main__")
         self.module.__file__ = path
         loader = SourceFileLoader("__main__", path)
@@ -43,7 +43,7 @@ class Script(Redirected):
         return None
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:
-        return {}  # they are read from its output, on the other side
+        return super().answers(phase, None)  # they are read from its output, on the other side
 
     def _run(self, _given: object) -> None:
         self._thread_errors: list[BaseException] = []
