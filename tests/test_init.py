@@ -180,6 +180,15 @@ def test_running_again_adds_a_new_file_for_part_2(owner, second):
     assert "Nothing to add" in owner.aoc("init").text
 
 
+def test_an_example_that_a_solution_was_left_on_is_not_its_input(owner):
+    code = SCRIPT.replace("input.txt", "input2.txt")
+    lay_out(owner, "{year}/{day}/go.py", "{year}/{day}/input2.txt", code=code)
+    for day in DAYS:
+        owner.write(f"2022/{day}/input.txt", "100\n" * 50)
+    owner.aoc("init")
+    assert settings(owner)["inputs"] == "{year}/{day}/input.txt"
+
+
 def test_in_a_days_folder_it_points_to_the_top(owner):
     lay_out(owner, "day{day}/1.py", "day{day}/2.py")
     owner.cwd = owner.root / "day3"

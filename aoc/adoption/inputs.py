@@ -24,6 +24,7 @@ _NOT_INPUT = re.compile(
 _INPUT_WORD = re.compile(
     r"(?:inp?(?:uts?)?|dat[a]?|puzzle|real|full|actual|my|aoc|day|dec|part|txt|csv|[abdpqy])+"
 )
+_TIMES_AN_EXAMPLE = 10
 
 
 class _Mention(NamedTuple):
@@ -80,6 +81,7 @@ def _chosen_inputs(
             if each.name in named or (each.name in on_disk and each.year in years)
             if any_name or _is_named_as_input(each)
         ]
+        options = [each for each in options if not _is_dwarfed(each, options, tree)]
         return max(options, key=lambda each: _merit(each, day, named, uses, tree), default=None)
 
     # The second round prefers the patterns that most days chose in the first.
@@ -98,19 +100,32 @@ def _is_named_as_input(file: Located) -> bool:
     return all(_INPUT_WORD.fullmatch(word) for word in re.findall(r"[a-z]+", name))
 
 
+def _is_dwarfed(file: Located, options: list[Located], tree: Tree) -> bool:
+    """As an example in `input2.txt` is by `input.txt`, even if the solution was left on it."""
+    return any(
+        posixpath.dirname(other.name) == posixpath.dirname(file.name)
+        and len(other.name) <= len(file.name)
+        and 0 < _TIMES_AN_EXAMPLE * _size(file, tree) < _size(other, tree)
+        for other in options
+    )
+
+
+def _size(file: Located, tree: Tree) -> int:
+    path = tree.root / file.name
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
 def _merit(
     option: Located, day: Day, named: set[str], uses: Counter[str], tree: Tree
 ) -> tuple[int, ...]:
-    path = tree.root / option.name
-    exists = os.path.isfile(path)
     shared = posixpath.commonpath([day.mains[0].name, option.name])
     return (
-        exists,
+        os.path.isfile(tree.root / option.name),
         option.name in named,
         uses[option.template],
         "input" in option.name.lower(),
         len(shared),
-        os.path.getsize(path) if exists else 0,  # an example is shorter than the input
+        _size(option, tree),  # an example is shorter than the input
     )
 
 
