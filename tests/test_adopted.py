@@ -278,3 +278,8 @@ def test_all_of_aocd_is_imported_at_once(adopt):
 def test_bench_reads_bare_answers_from_one_round(adopt, code):
     ran = adopt(SOLVE + code).aoc("bench", "5", "--budget", "0.02")
     assert (ran.code, "not clear" in ran.text) == (0, False)
+
+
+def test_a_part_that_shows_no_way_goes_by_the_other(adopt):
+    code = "def part1(data): return len(data)\ndef part2(data): return data[-1].strip()\n"
+    assert answers(adopt(code), "5", "--no-examples") == ["3", "30"]

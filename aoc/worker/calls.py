@@ -33,6 +33,8 @@ class Calls(Redirected):
         self._class = self._named(self.fields["class_name"]) if self.fields["class_name"] else None
         self._owner_has_input = False
         calls = self.fields["calls"]
+        if self._class or not all(hasattr(self.module, name) for name in calls.values()):
+            import_module("inspect")  # calling a method needs it, and it is slow to import
         # With a parser, the parts may be methods of what it returns.
         for name in [calls["parse"]] if "parse" in calls else calls.values():
             self._named(name, self._class)

@@ -43,8 +43,8 @@ def script_way(source: Source) -> tuple[str, tuple[str, ...]]:
     return "inline", ()
 
 
-def function_way(source: Source, function: Function) -> str:
-    """The `input_as` of the first function to be called.
+def function_way(source: Source, function: Function, default: str = "text") -> str:
+    """The `input_as` of the first function to be called, or `default` if nothing shows it.
 
     It is empty if the function wants data that was parsed somewhere else, such as a `list[int]`.
     """
@@ -67,7 +67,7 @@ def function_way(source: Source, function: Function) -> str:
         return "path"
     if annotation == "str" or _TEXT_NAME.search(name):
         return "text"
-    return "lines" if _LINES_NAME.search(name) or _is_used_as_lines(nodes, name) else "text"
+    return "lines" if _LINES_NAME.search(name) or _is_used_as_lines(nodes, name) else default
 
 
 def _way_by_use(source: Source, nodes: list[ast.AST], test: _Test, depth: int = 0) -> str | None:

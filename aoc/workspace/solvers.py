@@ -68,7 +68,10 @@ def calls_in(source: Source, parts: tuple[int, ...], stated: Habits) -> Habits:
         is_static = bool(getattr(parser, "decorator_list", None))
         takers = [parser] if is_static else [*takers, parser]
     takers += [] if habits.parse else called
-    way = function_way(source, takers[0]) if takers else "text"
+    # The parts take the same, so one that shows nothing goes by the other.
+    takes_lines = not habits.parse and "lines" in [function_way(source, each) for each in called]
+    default = "lines" if takes_lines and takers == called else "text"
+    way = function_way(source, takers[0], default) if takers else "text"
     return habits._replace(input_as=stated.input_as or way)
 
 
