@@ -92,31 +92,37 @@ def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
     ]
 
 
-def unchecked_parts(context: Context, report: DayReport, part: int | None) -> list[AocError]:
-    """For --strict: a problem for each chosen part that no expected answer checked on its input."""
-    solution = report.solution
-    parts = (
-        PARTS if solution.puzzle == NO_PUZZLE else context.calendar.computed_parts(solution.puzzle)
-    )
+def unchecked_parts(
+    context: Context, reports: Sequence[DayReport], part: int | None
+) -> list[AocError]:
+    """For --strict: the chosen parts that no expected answer checked, as one problem a reason."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for report in (report for report in reports if report.is_loadable):
+        puzzle = report.solution.puzzle
+        parts = PARTS if puzzle == NO_PUZZLE else context.calendar.computed_parts(puzzle)
+        for each in [part] if part else parts:
+            if why := _why_unchecked(report, each):
+                names[why].append(f"{report.solution}, part {each}")
     problems = []
-    for each in [part] if part else parts if report.is_loadable else []:
-        main = report.on_input(each)
-        others = [r for r in report.results if r.task.on_input and r.task.part == each]
-        results = [main] if main else [] if report.cases.lacks_input else others
-        if not results and report.cases.inputs and not report.cases.lacks_input:
-            continue  # the inputs that were chosen are for the other part
-        if not results:
-            why = "it has no input"
-        elif any(result.status == Status.TIMEOUT and not result.failed for result in results):
-            why = "it timed out"
-        elif any(result.status == Status.UNSOLVED for result in results):
-            why = "it gives no answer"
-        elif any(result.status == Status.UNCHECKED for result in results):
-            why = "it has no expected answer, which `aoc fetch` or `--record` would give it"
-        else:
-            continue
-        problems.append(AocError(f"{solution}, part {each} was not checked: {why}."))
+    for why, (first, *others) in names.items():
+        more = f" The same holds for {counted(len(others), 'more part')}." if others else ""
+        problems.append(AocError(f"{first} was not checked: {why}.{more}"))
     return problems
+
+
+def _why_unchecked(report: DayReport, part: int) -> str | None:
+    main = report.on_input(part)
+    if report.cases.lacks_input or not report.cases.inputs:
+        return "it has no input"
+    results = [main] if main else [r for r in report.results if r.task.on_input]
+    for result in (result for result in results if result.task.part == part):
+        if result.status == Status.UNSOLVED:
+            return "it gives no answer"
+        if result.status == Status.UNCHECKED:
+            return "it has no expected answer, which `aoc fetch` or `--record` would give it"
+        if result.status == Status.TIMEOUT and not result.failed:
+            return "it timed out"
+    return None
 
 
 def _why_not_recorded(report: DayReport, result: Result, is_stored: bool) -> str | None:

@@ -94,9 +94,9 @@ def command(
 
     for note in record(context, reports) if records else []:
         screen.say(note)
-    for report in reports if strict else []:
-        report.problems += unchecked_parts(context, report, plan.part)
     problems = [*choice.problems, *(problem for report in reports for problem in report.problems)]
+    if strict:
+        problems += unchecked_parts(context, reports, plan.part)
     errors = screen.conclude(choice.notes, problems)
     if as_json:
         results = [result.as_row() for report in reports for result in report.results]
