@@ -85,6 +85,7 @@ def test_a_guessed_example_cannot_block_the_input(user, short_limit):
     ran = user.aoc("run", "--json", "-p1")
     assert (ran.code, ran.rows("status")) == (0, ["timeout", "unchecked"])
     assert "the guess may be what is wrong" in ran.text
+    assert "`aoc example 2024/5 --confirm 1`" in ran.text
 
 
 def test_a_guess_is_not_blamed_for_what_it_cannot_have_caused(user):

@@ -162,6 +162,12 @@ def test_a_missing_package_names_the_environment_and_the_remedy(user):
     [
         ("env", {}, "py -m pip install z3"),
         ("env", {"env/pyvenv.cfg": UV}, "uv pip install --python py z3"),
+        (
+            "usr",
+            {"usr/lib/pypy3.9/EXTERNALLY-MANAGED": ""},
+            "py -m venv .venv-py && .venv-py/bin/python -m pip install z3\n"
+            "Then run with `--python .venv-py`.",
+        ),
         ("env", {"env/pipx_metadata.json": ""}, "pipx inject aoc-runner z3"),
         (".venv", {".venv/pyvenv.cfg": UV, "pyproject.toml": "[project]"}, "uv add z3"),
         ("tool", {"tool/uv-receipt.toml": "", "pyproject.toml": "[project]"}, "uv add z3"),

@@ -236,3 +236,23 @@ def test_s_waits_neither_for_a_starred_part_nor_for_a_shrunk_input(user, site, t
     has_run(user, "1")
     screen.press("s")
     screen.wait_for("Not sent: example 1 did not pass")
+
+
+def test_confirming_an_example_does_not_start_a_slow_part_again(user, terminal):
+    user.day(GATED, '[[example]]\ninput = "1"\npart2 = 6000\nguessed = true', "x")
+    screen = terminal("watch", "-p1")
+    has_run(user, "1")
+    screen.press("c")
+    eventually(lambda: "guessed" not in user.read("days/y2024/day05.toml"))
+    user.write("go1", "")
+    screen.wait_for("example 1 confirmed")
+    screen.wait_for(READY)
+    assert user.read("runs") == "1"
+
+
+def test_s_on_an_unsolved_part_offers_nothing(user, site, terminal):
+    user.aoc("new", "2024/5")
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    screen.press("s")
+    screen.wait_for("part 1 is not solved yet")

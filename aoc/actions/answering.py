@@ -117,6 +117,8 @@ class Answering:
         if not unmet:
             return
         labels = ", ".join(result.task.case.label for result in unmet if result.task.case)
+        if not self._checks.force and all(each.status == Status.UNSOLVED for each in unmet):
+            raise Held(f"part {unmet[0].task.part} is not solved yet: {labels} gets no answer.")
         confirm = self._checks.confirm if all(result.task.guessed for result in unmet) else None
         if self._checks.force or (confirm and confirm(unmet)):
             self._notes.append(f"Going on although {labels} did not pass.")

@@ -88,7 +88,7 @@ def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
     where = shown(path if len(reports) == 1 else path.parents[1])
     return [
         *notes,
-        f"Recorded {counted(count, 'answer')} in {where}. The site has not judged them.",
+        f"Recorded {counted(count, 'answer')} in {where}. That is not the site's word.",
     ]
 
 
@@ -119,7 +119,7 @@ def _why_unchecked(report: DayReport, part: int) -> str | None:
         if result.status == Status.UNSOLVED:
             return "it gives no answer"
         if result.status == Status.UNCHECKED:
-            return "it has no expected answer, which `aoc fetch` or `--record` would give it"
+            return "it has no expected answer, from the site or from `--record`"
         if result.status == Status.TIMEOUT and not result.failed:
             return "it timed out"
     return None

@@ -19,7 +19,8 @@ from aoc.running.runner import Cancelled
 from aoc.storage.text import shown
 
 _SUBMIT, _QUIT = "s", "q"
-_CHANGES_THE_RUN = "re12bcd"
+_CHANGES_THE_RUN = "re12b"
+_BESIDE_THE_RUN = "?hcd"
 _LOOK_EVERY = 0.008
 
 
@@ -110,7 +111,7 @@ class WatchLoop:
     def _during_run(self, task: Task) -> None:
         """Raises Cancelled if the run is out of date, or stands in the way of a submit."""
         self._take_in()
-        for key in [key for key in self._keys if key in "?h"]:
+        for key in [key for key in self._keys if key in _BESIDE_THE_RUN]:
             self._keys.remove(key)
             self._obey(key)
         is_unwanted = any(key in _CHANGES_THE_RUN + _QUIT for key in self._keys)
@@ -135,7 +136,8 @@ class WatchLoop:
             with submit_view.telling_notes(screen, submission):
                 submission.send()
         except Cancelled:
-            screen.say("Not sent: a save or a key called it off.", "yellow")
+            cause = f"a change of {shown(watch.saved)}" if watch.saved else "a key"
+            screen.say(f"Not sent: {cause} called it off.", "yellow")
             return
         submit_view.show_verdict(screen, submission)
         submit_view.show_follow_up(screen, submission.follow_up())

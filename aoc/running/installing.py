@@ -47,6 +47,10 @@ def install_command(package: str, python: str, prefix: Path, root: Path) -> str:
     python = f'"{shown(python)}"' if " " in shown(python) else shown(python)
     if is_by_uv:
         return f"uv pip install --python {python} {package}"
+    if any(prefix.glob("lib/*/EXTERNALLY-MANAGED")):  # a system's Python, which refuses pip
+        folder = f".venv-{Path(python).name}"
+        install = f"{python} -m venv {folder} && {folder}/bin/python -m pip install {package}"
+        return f"{install}\nThen run with `--python {folder}`."
     return f"{python} -m pip install {package}"
 
 

@@ -189,7 +189,7 @@ class Runner:
         self, interpreter: Interpreter, action: str, task: Task, program: Program, fields: Message
     ) -> Done:
         observer, case = self.observer, task.case or _NO_CASE
-        limits, time_advice = self._limits_for(case)
+        limits, time_advice = self._limits_for(task.solution, case)
         imports = imports_of(program.fields)
         worker = self.workers.ready(interpreter, imports, lambda: observer.running(task, None))
         with as_file(task, program) as file:
@@ -223,13 +223,14 @@ class Runner:
                 self.options = self.options._replace(pdb=False)  # the next would be the same
         return Done(job, worker.python, failure, worker.stamps | job.used)
 
-    def _limits_for(self, case: Case) -> tuple[Limits, str]:
+    def _limits_for(self, solution: Solution, case: Case) -> tuple[Limits, str]:
         """With what to do if the time runs out."""
         limits = self.options.limits
         if self.options.is_timeout_stated or not case.is_doubtful:
             return limits, "Allow more with --timeout SECONDS."
         if case.guessed:
-            why = f"This example is only a guess: `aoc example --confirm {case.name}` lifts that."
+            confirm = f"aoc example {solution.puzzle.selector} --confirm {case.name}"
+            why = f"That is the limit for a guessed example, which `{confirm}` lifts."
         elif case.is_example:
             why = "This example has no answer: give it one to lift that limit."
         else:

@@ -9,6 +9,7 @@ from aoc.cli.terminal.lines import Line, Span, bar, bold, dim
 from aoc.cli.terminal.progress import show_progress
 from aoc.cli.terminal.screen import Screen
 from aoc.cli.views.results import explain_failure, explain_times, heading
+from aoc.cli.views.run import explain_interruption
 from aoc.puzzles.units import format_bytes, format_ns
 from aoc.running.interpreter import Python
 from aoc.running.job import Job
@@ -27,6 +28,9 @@ class RaceView(Observer):
     def __init__(self, screen: Screen, days: int, source: str | None) -> None:
         self._screen, self._days, self._source, self._done = screen, days, source, 0
         self._results: list[Result] = []
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        explain_interruption(self._screen, f"{task.solution}, {task}", job)
 
     def running(self, task: Task, job: Job | None) -> None:
         show_progress(self._screen, self._done, self._days, f"{task.solution}: {task}")

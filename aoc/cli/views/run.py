@@ -127,6 +127,7 @@ class DayView(QuietView):
         for result in results:
             if result.went_wrong and result.task not in self._told:
                 self._told.append(result.task)
+                self._printing = None  # a part that goes on printing gets its heading again
                 first = self._explained.setdefault(result.fault(), result)
                 if first is result or "\n" not in result.fault():
                     explain_failure(self._screen, result)

@@ -66,6 +66,8 @@ class SeasonView(Observer):
             title = report.solution.title() or ""
             row[1] = title if len(title) <= room else clipped(title, room - 1) + "…" * (room > 1)
         screen.print(*screen.columns(rows, align), "", *_totals(reports, sum(times)))
+        if len(reports) < self._total:
+            screen.say(f"Stopped after {len(reports)} of {self._total} days.", "yellow")
         if not self._python.is_own:
             screen.print(dim(f"  in {python_label(self._python)}"))
         explain_times(screen, [result for report in reports for result in report.results])

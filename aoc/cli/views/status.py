@@ -3,6 +3,7 @@
 from typing import Any
 
 from aoc.actions.status import DayState
+from aoc.bench.timings import Mode
 from aoc.cli.terminal.lines import Line, Span, bold, dim
 from aoc.cli.terminal.screen import Screen
 from aoc.puzzles.units import counted, format_ns
@@ -59,5 +60,6 @@ def _headline(day: DayState) -> Line:
 def _benchmark(day: DayState) -> Line:
     if day.benchmark is None:
         return ""
-    mark = "" if day.benchmark.is_on_input else " (ex)"
+    is_warm = day.benchmark.mode == Mode.WARM
+    mark = " (ex)" if not day.benchmark.is_on_input else " warm" if is_warm else ""
     return dim(f"   {format_ns(day.benchmark.counted_ns)}{mark}")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from aoc.actions.watch import Watch
 from aoc.cli.terminal.lines import Line, bold, dim
 from aoc.cli.terminal.screen import Screen
-from aoc.cli.views.results import heading
+from aoc.cli.views.results import heading, python_label
 from aoc.cli.views.run import DayView, explain_missing_input
 from aoc.running.job import Job
 from aoc.running.results import Task
@@ -52,7 +52,7 @@ def show_afterword(screen: Screen, watch: Watch) -> None:
     report = watch.report
     pythons = {result.outcome.python for result in report.results}
     for python in (each for each in pythons if each and not each.is_own):
-        screen.print(dim(f"  in {python}"))
+        screen.print(dim(f"  in {python_label(python)}"))
     if slow := [str(r.task) for r in report.results if r.is_recalled and r.outcome.is_slow]:
         screen.say(f"Not computed again, as nothing changed: {'; '.join(slow)}.", "dim")
     for problem in report.problems:
