@@ -15,6 +15,7 @@ import truststore
 import aoc
 from aoc.site.client import Client
 from aoc.site.proxy import make_pool
+from aoc.site.trust import is_wine
 from support.standin import TOKEN
 from support.user import DEAD_PROXY
 
@@ -175,6 +176,7 @@ def test_an_untrusted_certificate_gets_no_token(user, site):
     assert "proxy" not in ran.err
 
 
+@pytest.mark.skipif(is_wine(), reason="Wine's own check of certificates is not to be trusted")
 @pytest.mark.parametrize(
     "environment", [{}, {"https_proxy": DEAD_PROXY}, {"SSL_CERT_FILE": "gone"}]
 )

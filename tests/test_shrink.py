@@ -1,6 +1,5 @@
 """`aoc shrink`, and what becomes of the input that it keeps."""
 
-import subprocess
 import sys
 
 import pytest
@@ -29,13 +28,12 @@ def found(ran):
 
 
 def test_a_difference_is_kept_and_checked_until_it_is_mended(user, shrink):
-    subprocess.run(["git", "init", "-q"], cwd=user.root, check=True)
     ran = shrink("--json")
     assert (ran.code, found(ran)) == (1, ("13", 1, "0", "13"))
     assert (ran.json["path"], user.read(KEPT)) == (str(user.root / KEPT), "13\n")
     assert "theirs.py, which may be wrong too" in ran.text
     assert "may break a promise of the puzzle" in ran.text
-    assert subprocess.run(["git", "check-ignore", "-q", KEPT], cwd=user.root).returncode == 0
+    assert "*" in user.read("inputs/.gitignore").split()
 
     for check in (user.aoc("run", 5), user.pytest("days")):
         assert check.code == 1

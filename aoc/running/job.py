@@ -15,7 +15,7 @@ from aoc.worker.wire import Message
 _TICK = 0.02
 _GRACE = 1.0
 _START_UP = 60.0
-_QUICK = 0.1
+_QUICK = 0.25
 """A job that ends within this many seconds is never looked at from outside."""
 _MOST_PRINTED = 32 * 1024 * 1024
 TIME, MEMORY, CRASH = "time", "memory", "crash"
@@ -121,7 +121,8 @@ class Job:
             case "started":
                 self._pid = event["pid"]
             case "begun":
-                self._has_begun, self._last_sign = True, time.monotonic()
+                self._has_begun = True
+                self._started = self._last_sign = time.monotonic()
             case "loaded":
                 self.phases, self._last_sign = event["phases"], time.monotonic()
             case "progress":
@@ -167,7 +168,8 @@ class Job:
         first_look = 0 if self.limits.measures_memory else _QUICK
         # A look takes a millisecond or more, so they grow rarer as the job goes on.
         gap = min(0.1, max(_TICK / 2, self.seconds / 20))
-        if self._pid is None or self.seconds < first_look or now - self._last_look < gap:
+        is_due = self._has_begun and self.seconds >= first_look and now - self._last_look >= gap
+        if self._pid is None or not is_due:
             return None
 
         from aoc.running import family

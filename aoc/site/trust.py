@@ -2,6 +2,7 @@
 
 import os
 import ssl
+import sys
 from collections.abc import Mapping
 
 import truststore
@@ -11,8 +12,19 @@ _FILE, _FOLDER = "SSL_CERT_FILE", "SSL_CERT_DIR"
 
 
 def tls_context(environment: Mapping[str, str]) -> ssl.SSLContext:
+    if is_wine():  # whose imitation of Windows' check accepts a certificate of any issuer
+        return _named_by(environment) or ssl.create_default_context()
     # Not Python's own default: python.org's macOS builds come with no certificates at all.
     return _named_by(environment) or truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def is_wine() -> bool:
+    if sys.platform != "win32":
+        return False
+
+    import ctypes
+
+    return hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def remedy_for_distrust(environment: Mapping[str, str]) -> str:
