@@ -57,7 +57,7 @@ class Connection:
             ):
                 os.close(descriptor)
         if sys.platform == "win32":
-            from aoc.running.windows import end_with_us
+            from aoc.worker.windows import end_with_us
 
             self._end_family = end_with_us(self.process.pid)
         self._orders = wire.Writer(orders)

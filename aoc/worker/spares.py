@@ -11,6 +11,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 from . import job, wire
 
@@ -25,6 +26,12 @@ class Spare:
 
     def wait(self) -> int:
         raise NotImplementedError
+
+    def end_family(self) -> None:
+        """End it with any processes that it left behind."""
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
 
 
 class Forked(Spare):
@@ -74,6 +81,10 @@ class Spawned(Spare):
         )
         os.close(theirs)
         self.pid, self.orders = self._process.pid, wire.Writer(ours)
+        if sys.platform == "win32":
+            from .windows import end_with_us
+
+            self._end_family = end_with_us(self.pid)
         if imports:
             self.orders.send("warm", imports=imports)
 
@@ -82,3 +93,8 @@ class Spawned(Spare):
 
     def wait(self) -> int:
         return self._process.wait()
+
+    def end_family(self) -> None:
+        super().end_family()
+        if sys.platform == "win32":
+            self._end_family()

@@ -122,9 +122,7 @@ class _Supervisor:
                 self._add_spare()
             status = self._await(process)
         finally:
-            if sys.platform != "win32":
-                with suppress(OSError):  # with it go any processes that it left behind
-                    os.killpg(process.pid, signal.SIGKILL)
+            process.end_family()
         for descriptor in (1, 2, self._pipes.printed):
             os.write(descriptor, wire.END_OF_JOB)
         self._replies.send("ended", status=status)
