@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import shutil
+from pathlib import Path
 
 from support.standin import TOKEN
 from support.user import REPOSITORY
@@ -80,8 +80,10 @@ def test_baseline_and_stars(user, site):
 def test_a_workspace_ledger_and_baseline_that_version_1_wrote(user, site):
     """tests/released is what it left after `new`, two submits and `bench --readme`."""
     released = REPOSITORY / "tests/released"
-    shutil.copytree(released / "workspace", user.root, dirs_exist_ok=True)
-    shutil.copytree(released / "account", user.aocd / "aoc-runner/accounts/4242")
+    homes = {"workspace": user.root, "account": user.aocd / "aoc-runner/accounts/4242"}
+    for name, home in homes.items():
+        for path in filter(Path.is_file, (released / name).rglob("*")):
+            user.write(home / path.relative_to(released / name), path.read_bytes())
     stored = {path: path.read_bytes() for path in user.root.rglob("*.*") if path.is_file()}
     user.day(examples=None, name="2024/day07")
     user.clock.set("2026-12-26T00:00:00")

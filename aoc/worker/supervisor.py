@@ -42,6 +42,7 @@ class _Supervisor:
         self._imports: list[list[str]] = []
         self._spares: list[Spare] = []
         self._dying: list[Spare] = []
+        self._wakeups = -1
         if sys.platform != "win32":
             self._wakeups, waker = os.pipe()
             os.set_blocking(waker, False)
