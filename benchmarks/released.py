@@ -49,7 +49,7 @@ def main(revision: str = RELEASED) -> bool:
             _, answer = place.accept_day_4()
             assert all(answer in place.time(aoc, "run", "4")[1] for aoc in (old, new))
             commands = [(old, "run", "4"), (new, "run", "4"), (new, "--help"), (new, "--version")]
-            then, now, usage, version = in_turns(30, *(partial(place.time, *c) for c in commands))
+            then, now, usage, version = in_turns(60, *(partial(place.time, *c) for c in commands))
         with scratch() as place:
             place.add_trivial_days(250)
             seasons = [partial(place.time, aoc, "run", "--all") for aoc in (old, new)]

@@ -1,12 +1,11 @@
 """Running a solution on its cases: the one route that every command, pytest and the API take."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.actions.cases import CaseLoader, Cases
 from aoc.actions.context import Context
 from aoc.actions.ownership import judged_by_ledger
-from aoc.actions.recall import Recall
 from aoc.errors import FAILED, AocError, worst
 from aoc.puzzles.calendar import PARTS
 from aoc.puzzles.case import Case
@@ -15,6 +14,9 @@ from aoc.running.runner import Runner
 from aoc.storage.text import shown
 from aoc.workspace.solution import NO_PUZZLE, Solution
 
+if TYPE_CHECKING:
+    from aoc.actions.recall import Recall
+
 
 class Plan(NamedTuple):
     part: int | None = None
@@ -22,7 +24,7 @@ class Plan(NamedTuple):
     """Run a part on inputs only if the user's own examples for it pass."""
     due_first: bool = False
     """Leave until last the parts that have their star."""
-    recall: Recall | None = None
+    recall: "Recall | None" = None
     """Where to look for an outcome before computing it, and to keep each new one."""
 
 
@@ -182,7 +184,7 @@ def _results(
     report: DayReport,
     case: Case,
     parts: list[int],
-    recall: Recall | None,
+    recall: "Recall | None",
 ) -> Iterator[Result]:
     tasks = [Task(report.solution, case, part) for part in parts]
     known = [recall.find(context, runner, task) if recall else None for task in tasks]
@@ -191,7 +193,12 @@ def _results(
     for task, outcome in zip(tasks, known, strict=True):
         if outcome is None:
             result = next(computed)
-            (recall or Recall()).keep(context, runner, result, in_memory=recall is not None)
+            if recall:
+                recall.keep(runner, result)
+            if result.outcome.is_slow:
+                from aoc.actions.recall import store_slow_answer
+
+                store_slow_answer(context, runner, result)
         else:
             result = Result(task, outcome, is_recalled=True)
         yield judged_by_ledger(context, result, report.notes)

@@ -44,7 +44,7 @@ def is_current(outcome: Outcome, apart_from: Collection[str] = ()) -> bool:
 
 
 class Recall:
-    """A memory of outcomes: all of them while it lives, and slow answers on disk for later."""
+    """A memory of outcomes: those that it is given, and the slow answers that are on disk."""
 
     def __init__(self) -> None:
         self._outcomes: dict[str, Outcome] = {}
@@ -61,29 +61,11 @@ class Recall:
         other._gives_quick_ones = False
         return other
 
-    def keep(self, context: Context, runner: Runner, result: Result, in_memory: bool) -> None:
-        task, outcome = result.task, result.outcome
+    def keep(self, runner: Runner, result: Result) -> None:
+        failure = result.outcome.failure
         # An error may come of something that has no stamp, such as a module that is missing.
-        if task.case is None or (outcome.failure and not outcome.failure.timed_out):
-            return
-        if in_memory:
-            self._outcomes[_key(runner, task)] = outcome
-        if (
-            task.case.is_own
-            and outcome.answer
-            and (outcome.is_slow or _path(context, task).exists())
-        ):
-            is_reusable = outcome.is_slow and not _may_have_been_typed(runner, result)
-            record = {
-                "key": _key(runner, task) if is_reusable else "",
-                "answer": outcome.answer,
-                "python": outcome.python,
-                "stamps": outcome.stamps,
-                **{field: getattr(outcome, field) for field in _STORED_FIELDS},
-            }
-            with suppress(AocError, OSError):  # it only saves time
-                context.folders.prepare()
-                records.save(_path(context, task), record)
+        if result.task.case and (failure is None or failure.timed_out):
+            self._outcomes[_key(runner, result.task)] = result.outcome
 
     def find(self, context: Context, runner: Runner, task: Task) -> Outcome | None:
         key = _key(runner, task)
@@ -94,6 +76,23 @@ class Recall:
         if outcome is None or not (outcome.is_slow or self._gives_quick_ones):
             return None
         return outcome if is_current(outcome) else None
+
+
+def store_slow_answer(context: Context, runner: Runner, result: Result) -> None:
+    """Keep an answer to the day's own input on disk, where any later Recall finds it."""
+    task, outcome = result.task, result.outcome
+    if not (task.case and task.case.is_own and outcome.answer):
+        return
+    record = {
+        "key": "" if _may_have_been_typed(runner, result) else _key(runner, task),
+        "answer": outcome.answer,
+        "python": outcome.python,
+        "stamps": outcome.stamps,
+        **{field: getattr(outcome, field) for field in _STORED_FIELDS},
+    }
+    with suppress(AocError, OSError):  # it only saves time
+        context.folders.prepare()
+        records.save(_path(context, task), record)
 
 
 def _may_have_been_typed(runner: Runner, result: Result) -> bool:

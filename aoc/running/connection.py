@@ -73,6 +73,10 @@ class Connection:
     def is_relaying(self) -> bool:
         return any(relay.is_alive() for relay in self._relays) or not self._events.empty()
 
+    @property
+    def is_alive(self) -> bool:
+        return not self._closed.is_set() and self.process.poll() is None
+
     def send(self, message: str, /, **fields: object) -> None:
         with suppress(OSError):  # a dead worker is noticed by whoever waits for it
             self._orders.send(message, **fields)
@@ -84,7 +88,7 @@ class Connection:
             return None
 
     def close(self) -> None:
-        """End the worker. Its spare process follows by itself."""
+        """End the worker. Its spare processes follow by themselves."""
         if self._closed.is_set():
             return
         self._closed.set()
@@ -92,7 +96,8 @@ class Connection:
         self.process.kill()
         if sys.platform == "win32":
             self._end_family()
-        self.process.wait()
+        # The system takes a millisecond to clear it away, which nobody need wait for.
+        Thread(target=self.process.wait, daemon=True).start()
 
     def _post(self, event: wire.Message) -> None:
         while not self._closed.is_set():

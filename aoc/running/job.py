@@ -108,7 +108,7 @@ class Job:
     def _take(self, on_output: Callable[[str, bool], None]) -> None:
         event = self._connection.next_event(_TICK)
         if event is None:
-            if self._connection.process.poll() is not None:
+            if not self._connection.is_alive:
                 self._worker_died()
             return
         match event["message"]:
@@ -207,5 +207,5 @@ class Job:
 
         if self._pid:
             family.kill(self._pid)
-        self.status, self._marks = self._connection.process.returncode, 3
+        self.status, self._marks = self._connection.process.wait(), 3
         self._connection.close()

@@ -33,6 +33,7 @@ class Worker:
         self.imports: set[Import] = set()
         self.stamps: dict[str, str | None] = {}
         """Of the interpreter and its package folders, as they were when it started."""
+        self._from_start: set[Import] = set()
         self._python: Python | None = None
         self._has_failed = False
         forks = sys.platform == "linux" and not os.environ.get(NO_FORK_VARIABLE)
@@ -47,22 +48,26 @@ class Worker:
         if self._python is None:
             hello = self._hello()
             self._python = Python(self.interpreter.path, hello["implementation"], hello["version"])
+            self._from_start = {(name,) for name in hello["modules"]}
             self.stamps = {path: stamp_of(path) for path in hello["libraries"]}
         return self._python
 
     @property
     def is_current(self) -> bool:
         """Whether it lives, and no package was installed since it started."""
-        if self._connection.process.poll() is not None:
+        if not self._connection.is_alive:
             return self._python is None and not self._has_failed  # so that `python` says why
         return all(stamp_of(path) == stamp for path, stamp in self.stamps.items())
+
+    def has(self, wanted: Import) -> bool:
+        return wanted in self.imports or wanted in self._from_start
 
     def warm(self, imports: Sequence[Import], on_tick: Callable[[], None]) -> bool:
         """Import libraries for all later jobs. Returns whether it is still fit to use."""
         self.imports.update(imports)
         self._connection.send("warm", imports=imports)
         deadline = time.monotonic() + _PATIENCE
-        while time.monotonic() < deadline and self._connection.process.poll() is None:
+        while time.monotonic() < deadline and self._connection.is_alive:
             event = self._connection.next_event(0.02)
             if event and event["message"] == "warmed":
                 return bool(event["fit"])
@@ -90,7 +95,7 @@ class Worker:
         self._has_failed = True
         self.close()
         last_words = said.strip().rpartition("\n")[2].rstrip(".")[:200]
-        if connection.process.returncode == TOO_OLD:
+        if connection.process.wait() == TOO_OLD:
             error = self.interpreter.failure(f"is too old: {last_words}")
             raise TooOld(error.cause, error.remedy)
         raise self.interpreter.failure("did not start" + (f": {last_words}" if last_words else ""))
@@ -145,7 +150,7 @@ class Workers:
         try:
             worker.python  # noqa: B018  (it waits, and may raise)
             # One by one where a library could spoil the worker, to know which did.
-            missing = [each for each in imports if each not in worker.imports]
+            missing = [each for each in imports if not worker.has(each)]
             batches = [[each] for each in missing] if _third_party(missing) else [missing]
             spoiling = next((b for b in batches if b and not worker.warm(b, on_tick)), None)
         except BaseException:

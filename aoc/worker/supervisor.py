@@ -13,9 +13,9 @@ from contextlib import suppress
 from . import files, job, libraries, limits, wire
 from .spares import Forked, Spare, Spawned
 
-_MOST_SPARES = 6
-"""Enough for both parts on two examples and an input."""
-_IDLE = 0.002
+_MOST_SPARES = 4
+"""Enough for both parts on an example and an input."""
+_IDLE = 0.001
 
 
 def start(arguments: list[str]) -> None:
@@ -58,6 +58,7 @@ class _Supervisor:
             implementation="PyPy" if sys.implementation.name == "pypy" else "CPython",
             version=sys.version.split()[0],
             libraries=libraries.package_folders(),
+            modules=list(sys.modules),
         )
         if self._forks:
             limits.prepare_main_stack()  # once, for all the forks

@@ -2,7 +2,7 @@
 
     aoc sends     warm     imports: import these ahead of the next job
                   job      action, program, case...: do this in a process of its own
-    the worker    hello    implementation, version, libraries: it has started
+    the worker    hello    implementation, version, libraries, modules: it has started
                   warmed   fit: whether it can still be forked after those imports
                   started  pid: a job has its process
                   ended    status: that process is gone, and its output is complete

@@ -10,7 +10,6 @@ from aoc.actions.cases import CaseLoader
 from aoc.actions.checking import DayReport, Plan, check_day
 from aoc.actions.choosing import choose
 from aoc.actions.context import Context
-from aoc.actions.run import check_days, record, unchecked_parts
 from aoc.cli import options
 from aoc.cli.invocation import begin
 from aoc.cli.terminal.screen import Screen
@@ -92,10 +91,15 @@ def command(
     else:
         reports = _run_many(screen, context, runner, choice.solutions, loader, plan, jobs)
 
-    for note in record(context, reports) if records else []:
-        screen.say(note)
+    if records:
+        from aoc.actions.run import record
+
+        for note in record(context, reports):
+            screen.say(note)
     problems = [*choice.problems, *(problem for report in reports for problem in report.problems)]
     if strict:
+        from aoc.actions.run import unchecked_parts
+
         problems += unchecked_parts(context, reports, plan.part)
     errors = screen.conclude(choice.notes, problems)
     if as_json:
@@ -154,6 +158,7 @@ def _run_many(
     plan: Plan,
     jobs: int,
 ) -> list[DayReport]:
+    from aoc.actions.run import check_days
     from aoc.cli.views.run_many import SeasonView
 
     runner.observer = view = SeasonView(screen, len(solutions), runner.python())
