@@ -41,7 +41,7 @@ def main(clock: Clock | None = None) -> NoReturn:
 
 
 def _start_early(workers: Workers, arguments: list[str]) -> None:
-    """Let the likely worker boot on another core while typer is imported."""
+    """Let the likely worker boot on another core while the command is imported."""
     from aoc.running.interpreter import choose_interpreter
     from aoc.workspace.layout import workspace_root
     from aoc.workspace.settings import FILE_NAME, read_settings

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from aoc.cli.app import COMMANDS
+from aoc.cli.parsing import COMMANDS
 from aoc.errors import SetupError
 from aoc.storage import files
 from support.standin import TOKEN

@@ -211,10 +211,10 @@ def test_long_answers_fit_80_columns_uncut(user, terminal):
 
 def test_a_run_with_its_input_on_disk_imports_nothing_slow(user):
     user.log_in().day(text=TEXT)
-    imports = user.python("-X", "importtime", "-m", "aoc", "run").err
+    imports = user.python("-X", "importtime", "-m", "aoc", "run", 5).err
     names = {line.split("|")[-1].strip().split(".")[0] for line in imports.splitlines()}
-    assert "typer" in names
-    assert not names & {"aocd", "pytest", "rich", "bs4", "urllib3", "psutil", "pydantic"}
+    assert "tomllib" in names
+    assert not names & {"typer", "aocd", "pytest", "rich", "bs4", "urllib3", "psutil", "pydantic"}
 
 
 def test_profile_names_the_users_functions_only(user):

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import typer
-
 from aoc.cli.terminal.screen import Screen
 from aoc.errors import explain
 from aoc.puzzles.clock import Clock
 from aoc.running.process import Workers
 
 if TYPE_CHECKING:
+    import typer
+
     from aoc.actions.context import Context
     from aoc.running.runner import Observer, Runner, RunOptions
 
@@ -53,7 +53,7 @@ class Invocation:
         return Runner(self.workers, context.interpreter, context.folder, observer, options)
 
 
-def begin(call: typer.Context, as_json: bool = False, **json_on_error: object) -> Invocation:
+def begin(call: "typer.Context", as_json: bool = False, **json_on_error: object) -> Invocation:
     invocation: Invocation = call.obj
     invocation.screen.as_json = as_json
     invocation.json_on_error = json_on_error

@@ -9,7 +9,7 @@ from aoc.actions.bench import Keeping, race_days, rules_for, summarise
 from aoc.actions.cases import CaseLoader
 from aoc.actions.choosing import choose
 from aoc.bench.race import Racer
-from aoc.cli import options
+from aoc.cli import flags, options
 from aoc.cli.invocation import begin
 from aoc.cli.views import bench as bench_view
 from aoc.cli.views import bench_json
@@ -80,17 +80,17 @@ def command(
     if readme and inputs:
         raise SetupError("--readme publishes times on your own inputs.", "Leave out --input.")
     keeping = Keeping(context, save, readme)
-    budget = options.require_number("--budget", budget, 2)
-    share = options.require_number("--threshold", threshold, 10) / 100
+    budget = flags.require_number("--budget", budget, 2)
+    share = flags.require_number("--threshold", threshold, 10) / 100
     rules = rules_for(context, budget, compare, share, warm)
     limit_ns = None if limit is None else _nanoseconds(limit)
-    loader = CaseLoader(context, options.wanted(screen, inputs)._replace(shrunk=False))
+    loader = CaseLoader(context, flags.wanted(screen, inputs)._replace(shrunk=False))
     if inputs and len(loader.given_cases(choice.solutions[0].puzzle)) > 1:
         raise SetupError(f"{input_file} holds several inputs.", "Give one file with --input.")
 
     count = len({solution.puzzle for solution in choice.solutions})
     view = bench_view.RaceView(screen, count, "standard input" if input_file == "-" else input_file)
-    how = options.run_options(timeout, options.SEASON_TIMEOUT, max_memory, has_keyboard=False)
+    how = flags.run_options(timeout, flags.SEASON_TIMEOUT, max_memory, has_keyboard=False)
     runner = invocation.runner(context, view, how)
     racer = Racer(runner, context.clock, rules)
     view.begin(racer.machine, runner.python(), rules.mode)

@@ -9,7 +9,7 @@ from aoc.actions.choosing import choose_one
 from aoc.actions.disagreement import other_solution
 from aoc.actions.one_case import one_case
 from aoc.actions.shrink import Finding, Search, keep
-from aoc.cli import options
+from aoc.cli import flags, options
 from aoc.cli.invocation import begin
 from aoc.cli.views import shrink as view
 from aoc.cli.views.results import heading
@@ -52,12 +52,12 @@ def command(
     """
     invocation = begin(call, as_json, **view.NOTHING)
     screen, context = invocation.screen, invocation.context([day] if day else None, python=python)
-    options.require_number("--budget", budget, 60)
-    how = options.run_options(timeout, None, max_memory, has_keyboard=False)
+    flags.require_number("--budget", budget, 60)
+    how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
     choice = choose_one(context, day, year, variant, any_file=bool(given))
     solution, notes = choice.solutions[0], list(choice.notes)
     other = None if against is None else other_solution(context, solution, against)
-    inputs = options.wanted(screen, [given] if given else None).given
+    inputs = flags.wanted(screen, [given] if given else None).given
     case = one_case(context, solution, notes, given=inputs)
     only = part or choice.part or case.only_part
     puzzle = solution.puzzle

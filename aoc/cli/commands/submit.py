@@ -9,7 +9,7 @@ from aoc.actions.answering import Checks
 from aoc.actions.choosing import choose_one, is_path, select_one, solution_for
 from aoc.actions.recall import Recall
 from aoc.actions.submit import COOLDOWN, Order, Submission
-from aoc.cli import options
+from aoc.cli import flags, options
 from aoc.cli.invocation import begin
 from aoc.cli.terminal.progress import Countdown
 from aoc.cli.terminal.screen import Screen
@@ -59,7 +59,7 @@ def command(
         variant, part = choice.solutions[0].variant, part or choice.part
     if answer is None and context.workspace is None:
         _confirm_borrowing(screen, solution_for(context, puzzle, variant))
-    how = options.run_options(timeout, None, max_memory, has_keyboard=True)
+    how = flags.run_options(timeout, None, max_memory, has_keyboard=True)
     if answer is None:
         invocation.runner(context).python()
     checks = Checks(force, None if fresh else Recall())

@@ -7,7 +7,7 @@ import typer
 from aoc.actions.cases import CaseLoader
 from aoc.actions.choosing import choose_one, is_path
 from aoc.actions.watch import Watch
-from aoc.cli import options
+from aoc.cli import flags, options
 from aoc.cli.invocation import begin
 from aoc.cli.watch_loop import WatchLoop
 from aoc.errors import SetupError
@@ -45,9 +45,9 @@ def command(
         raise SetupError("`aoc watch` reads its keys from standard input.", "Give --input a file.")
     choice = choose_one(context, day, year, variant, any_file=bool(inputs))
     [solution] = choice.solutions
-    wanted = options.wanted(screen, inputs, only_examples, example, no_examples)
+    wanted = flags.wanted(screen, inputs, only_examples, example, no_examples)
     CaseLoader(context, wanted).given_cases(solution.puzzle)
-    how = options.run_options(timeout, None, max_memory, has_keyboard=False)
+    how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
     screen.conclude(choice.notes, [])
     with Workers(stdin=DEVNULL) as workers:  # the keys are ours
         Runner(workers, context.interpreter, context.folder).python()
