@@ -2,11 +2,12 @@
 
 import json
 import sys
-from statistics import median
+from statistics import quantiles
 
 from scratch import Scratch, judge, scratch
 
-TURNS = 9
+TURNS = 25
+BUDGET = 0.1
 DAY = "days/y2023/day01.py"
 WORK = {
     "arithmetic": """\
@@ -39,12 +40,12 @@ LENGTHS = [("10 µs", 10e-6, ["--warm"]), ("1 ms", 1e-3, []), ("100 ms", 0.1, []
 
 def by_timeit(place: Scratch, seconds: float) -> float:
     batch = max(1, round(1e-3 / seconds))
-    code = TIMEIT.format(batch=batch, repeat=max(3, round(0.3 / (seconds * batch))))
+    code = TIMEIT.format(batch=batch, repeat=max(3, round(BUDGET / (seconds * batch))))
     return float(place.time(sys.executable, "-B", "-c", code)[1])
 
 
 def by_bench(place: Scratch, flags: list[str]) -> float:
-    output = place.time("aoc", "bench", "1", "--budget", "0.3", "--json", *flags)[1]
+    output = place.time("aoc", "bench", "1", "--budget", str(BUDGET), "--json", *flags)[1]
     return float(json.loads(output)["results"][0]["timings"]["part1"]["median_ns"]) / 1e9
 
 
@@ -53,9 +54,11 @@ def by_run(place: Scratch, *flags: str) -> float:
     return float(json.loads(output)["results"][0]["part_ns"]) / 1e9
 
 
-def is_close(work: str, what: str, ratios: list[float]) -> bool:
-    print(f"{work}: {what} is {median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
-    return judge("  difference, in percent", abs(median(ratios) - 1) * 100, at_most=10)
+def is_close(work: str, what: str, pairs: list[tuple[float, float]]) -> bool:
+    """By each side's first quartile. A shared machine has spells at half speed, which only add."""
+    ours, theirs = (quantiles(side, n=4)[0] for side in zip(*pairs, strict=True))
+    print(f"{work}: {what} is {ours / theirs:.2f}")
+    return judge("  difference, in percent", abs(ours / theirs - 1) * 100, at_most=10)
 
 
 def main() -> bool:
@@ -68,11 +71,11 @@ def main() -> bool:
             for name, seconds, flags in LENGTHS:
                 place.write(DAY, work.format(steps=round(seconds / step)))
                 # Each pair is taken close together in time, so that both meet the same noise.
-                ratios = [by_bench(place, flags) / by_timeit(place, seconds) for _ in range(TURNS)]
-                met.append(is_close(" ".join([kind, name, *flags]), "bench / timeit", ratios))
+                pairs = [(by_bench(place, flags), by_timeit(place, seconds)) for _ in range(TURNS)]
+                met.append(is_close(" ".join([kind, name, *flags]), "bench / timeit", pairs))
         place.write(DAY, ALLOCATING)
-        ratios = [by_run(place, "--memory") / by_run(place) for _ in range(3 * TURNS)]
-        met.append(is_close("a part that allocates", "run --memory / run", ratios))
+        pairs = [(by_run(place, "--memory"), by_run(place)) for _ in range(TURNS)]
+        met.append(is_close("a part that allocates", "run --memory / run", pairs))
     return all(met)
 
 
