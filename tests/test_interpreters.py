@@ -121,7 +121,8 @@ def test_the_bundled_days_run_in_other_pythons(user, name):
     python = installed(name)
     files = sorted((REPOSITORY / "days/y2023").glob("*.py"))
     ran = user.aoc("run", *files, "--examples", "--json", "--python", python)
-    assert set(ran.rows("status", "python_path")) == {("correct", python)}
+    [(status, path)] = set(ran.rows("status", "python_path"))
+    assert (status, os.path.samefile(path, python)) == ("correct", True)
     assert len(set(ran.rows("day", "variant"))) == len(files)
 
 
@@ -137,6 +138,7 @@ def test_faults_read_alike_in_other_pythons(user, name, forks):
     typo, zero, fraction, deep, _ = user.aoc("run", "--all", "--json").rows("error", "answer")
     assert "No module named 'days.gird'" in typo[0]
     assert "Check the name" in typo[0]
+    assert 'day01.py", line 1' in typo[0]
     assert 'day02.py", line 1, in part1' in zero[0]
     assert "worker" not in typo[0] + zero[0]
     assert fraction[0] == "part2 returned 2.5 (float), which is not a whole number."

@@ -119,7 +119,7 @@ def test_imports_are_outside_the_timed_spans(user):
         ("sys.stdout.close(); 1/0", "ZeroDivisionError"),
         ("raise KeyboardInterrupt", "in part1"),
         ("part1(t)", "RecursionError"),
-        pytest.param("os.kill(os.getpid(), 11)", "SIGSEGV", marks=posix),
+        pytest.param("__import__('signal').raise_signal(11)", "SIGSEGV", marks=posix),
         pytest.param(
             "os.fork() or __import__('time').sleep(100); os._exit(1)", "code 1", marks=posix
         ),
@@ -295,3 +295,10 @@ def test_quitting_the_debugger_ends_the_run(user, terminal):
 def test_each_part_may_set_the_start_method(user):
     code = "import multiprocessing as m\nm.set_start_method('spawn')\npart1 = part2 = len"
     assert results(user, code) == [("unchecked", "1", None)] * 2
+
+
+def test_a_days_folders_offer_their_resources(user):
+    user.write("days/y2024/table.txt", "9")
+    code = "from importlib.resources import files\n"
+    code += "def part1(t): return (files('days.y2024') / 'table.txt').read_text()"
+    assert results(user, code)[0] == ("unchecked", "9", None)

@@ -13,6 +13,8 @@ from . import libraries
 from .files import opener
 from .wire import Message
 
+_NO_CODE = compile("", "<package>", "exec")
+
 
 class Importer:
     """Once installed, it serves the program's package and sees every other import go by."""
@@ -156,6 +158,8 @@ def _folder_spec(name: str, folder: str) -> ModuleSpec:
     spec.submodule_search_locations = [folder]
     if os.path.isfile(init := os.path.join(folder, "__init__.py")):
         spec.origin, spec.has_location = init, True
+    else:  # without a loader, importlib.resources fails on it, and so do 3.15's tracebacks
+        spec.loader = _SourceLoader(name, init, lambda _: _NO_CODE)
     return spec
 
 
