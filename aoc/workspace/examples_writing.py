@@ -89,7 +89,7 @@ def confirm_example(path: Path, number: int) -> None:
     """Vouch for a guessed example. Numbers begin at 1."""
 
     def confirm(table: Any) -> None:
-        if "guessed" in table and table.item("guessed").trivia.comment:
+        if "guessed" in table and table.value.item("guessed").trivia.comment:
             table["guessed"] = False  # the line stays, for the comment's sake
         else:
             table.pop("guessed", None)
