@@ -18,6 +18,7 @@ from aoc.puzzles.calendar import PARTS
 from aoc.puzzles.clock import Clock
 from aoc.running.borrowing import load_here, private_aocd
 from aoc.running.exploring import job_for
+from aoc.running.interpreter import OWN
 from aoc.running.process import Workers
 from aoc.running.results import Task
 from aoc.running.runner import Observer, Runner
@@ -71,8 +72,10 @@ def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loade
     with private_aocd():
         context, choice = _choose(day)
         case = one_case(context, choice.solutions[0], [], example)
-    with job_for(choice.solutions[0], case, choice.part, context.folder) as job:
-        module, data = load_here(job)
+    with Workers(stdin=DEVNULL) as workers:
+        # In this process's own Python, whichever the project has.
+        runner = Runner(workers, OWN, context.folder, context.folders.ours)
+        module, data = load_here(job_for(runner, choice.solutions[0], case, choice.part))
     return Loaded(module, case.text, data)
 
 
@@ -88,7 +91,7 @@ def run(
     wanted = Wanted() if example is None else Wanted(example=example, own=False, shrunk=False)
     with private_aocd(), Workers(stdin=DEVNULL) as workers:
         context, choice = _choose(day)
-        runner = Runner(workers, context.interpreter, context.folder, _Relay())
+        runner = context.runner(workers, _Relay())
         report, plan = DayReport(choice.solutions[0]), Plan(part or choice.part)
         check_day(context, runner, report, CaseLoader(context, wanted), plan)
     if report.problems:

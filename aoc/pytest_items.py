@@ -2,11 +2,12 @@
 
 import os
 import sys
+import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
-from subprocess import DEVNULL
 from typing import Any, NoReturn
 
 import pytest
@@ -18,15 +19,18 @@ from aoc.bench.sampling import Sampler, cases_to_time
 from aoc.errors import AocError
 from aoc.puzzles.case import Case
 from aoc.puzzles.clock import Clock
+from aoc.running.job import Job
 from aoc.running.process import Workers
 from aoc.running.results import Result, Status, Task
 from aoc.running.runner import Observer, Runner, RunOptions
 from aoc.storage.harmless import defused
+from aoc.worker.debugger import FOR_DEBUGGER, FOR_SOLUTION
 from aoc.worker.libraries import is_library
 from aoc.workspace.layout import workspace_root
 from aoc.workspace.solution import Solution
 
 _PYTHONS_OWN = tuple(os.path.join(prefix, "") for prefix in (sys.prefix, sys.base_prefix))
+_REPLAYED_PIECES = 20
 _WANTED = Wanted(named=True, may_fetch=False)
 
 
@@ -34,8 +38,11 @@ class _Session:
     """What the tests of one pytest run share: their workers, and a context for each workspace."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self.has_keyboard = config.getoption("capture", "fd") == "no"
-        self.workers = Workers(stdin=None if self.has_keyboard else DEVNULL)
+        is_captured = config.getoption("capture", "fd") != "no"
+        self.keyboard = FOR_DEBUGGER if is_captured else FOR_SOLUTION
+        stdin = _real_stdin(config)
+        self.workers = Workers(stdin=stdin)
+        config.add_cleanup(lambda: os.close(stdin))
         self._folder = config.invocation_params.dir
         self._contexts: dict[Path, Context] = {}
         self._roots: dict[Path, Path | None] = {}
@@ -61,6 +68,18 @@ class _Session:
                 for path in solution.paths
             }
         return self._solutions[context]
+
+
+def _real_stdin(config: pytest.Config) -> int:
+    """Return a new descriptor of the standard input that pytest's capture has set aside."""
+    capture = config.pluginmanager.getplugin("capturemanager")
+    if capture is None or not capture.is_globally_capturing():
+        return os.dup(0)
+    capture.suspend_global_capture(in_=True)
+    try:
+        return os.dup(0)
+    finally:
+        capture.resume_global_capture()
 
 
 _SESSION = pytest.StashKey[_Session]()
@@ -113,8 +132,8 @@ class SolutionFile(pytest.File):
             for folder in added
             if not (folder.startswith(_PYTHONS_OWN) or is_library(os.path.join(folder, "")))
         )
-        options = RunOptions(keyboard=session.has_keyboard, import_path=import_path)
-        return Runner(session.workers, context.interpreter, context.folder, _Captured(), options)
+        options = RunOptions(keyboard=session.keyboard, import_path=import_path)
+        return context.runner(session.workers, _Captured(self.config), options)
 
     def collect(self) -> Iterator[pytest.Item]:
         solution = self._solution
@@ -152,6 +171,8 @@ class SolutionFile(pytest.File):
             on_input = []
             if result.failed and case.guessed and result.outcome.failure and cases.main_input:
                 on_input = list(runner.but().solve(solution, cases.main_input, [part]))
+            if note := runner.fallbacks.get(solution):
+                warnings.warn(pytest.PytestWarning(note), stacklevel=1)
             _require_right(doubting(self._context, runner, result, on_input))
 
         label = case.label.replace(" ", "" if case.is_example else "_")
@@ -200,17 +221,40 @@ class _SolutionFunction(pytest.Function):
 
 
 class _Captured(Observer):
-    """Passes a solution's output on to where pytest captures a test's."""
+    """Passes a solution's output on to pytest's capture, which it lifts for a debugger."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._capture = config.pluginmanager.getplugin("capturemanager")
+        self._uncaptured = ExitStack()
+        self._is_debugging = False
+        self._recent: deque[str] = deque(maxlen=_REPLAYED_PIECES)
+
+    def running(self, task: Task, job: Job | None) -> None:
+        if not (job and job.is_paused) or self._is_debugging:
+            return
+        self._is_debugging = True
+        if self._capture and self._capture.is_globally_capturing():
+            self._uncaptured.enter_context(self._capture.global_and_fixture_disabled())
+            # The debugger's first words may have come before the news that it has stopped.
+            self.printed(task, "\n" + "".join(self._recent), to_stderr=False)
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        self._recent.append(text)
         stream = sys.stderr if to_stderr else sys.stdout
         stream.write(text)
         stream.flush()
+
+    def ended(self, task: Task, job: Job) -> None:
+        self._uncaptured.close()
+        self._is_debugging = False
+        self._recent.clear()
 
 
 def _require_right(result: Result) -> None:
     if result.failed:
         _fail("\n".join([result.fault(), *result.hints()]))
+    if result.outcome.ignored_text:
+        pytest.skip("it holds its input, and did not read the example")
     if result.status == Status.TIMEOUT:
         pytest.skip(result.fault())
     if result.status == Status.UNSOLVED:

@@ -283,3 +283,12 @@ def test_bench_reads_bare_answers_from_one_round(adopt, code):
 def test_a_part_that_shows_no_way_goes_by_the_other(adopt):
     code = "def part1(data): return len(data)\ndef part2(data): return data[-1].strip()\n"
     assert answers(adopt(code), "5", "--no-examples") == ["3", "30"]
+
+
+@pytest.mark.parametrize(("day", "year"), [("2024/6", 2024), ("6", 2023)])
+def test_new_works_beside_scripts_that_are_not_adopted(user, day, year):
+    (user.root / "days").rmdir()
+    user.write("2024/day05/main.py", SCRIPT)
+    ran = user.aoc("new", day)
+    assert (ran.code, "aoc init" in ran.text) == (0, True)
+    assert (user.root / f"days/y{year}/day06.py").exists()

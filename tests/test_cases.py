@@ -18,7 +18,7 @@ def joe(user):
 
 @pytest.fixture
 def short_limit(monkeypatch):
-    monkeypatch.setattr("aoc.running.runner.SHORT_LIMIT", 1)
+    monkeypatch.setattr("aoc.running.runner.UNVERIFIED_TIMEOUT", 1)
 
 
 def cases(user, *flags, **options):
@@ -161,3 +161,10 @@ def test_a_shrunk_input_that_never_ends_blocks_nothing(user, short_limit):
 def test_bench_gives_a_guessed_example_the_short_limit_too(user, short_limit):
     user.day(HANGS, '[[example]]\ninput = "x"\npart1 = 1\nguessed = true', TEXT)
     assert user.aoc("bench", "--budget", 0, "--json").rows("status") == ["measured"]
+
+
+def test_a_guessed_example_that_takes_a_few_seconds_is_judged(user):
+    code = "import time\ndef part1(text): time.sleep(3.2); return 8"
+    user.day(code, EXAMPLES + "guessed = true")
+    ran = user.aoc("run", "-p1", "--json")
+    assert (ran.code, ran.rows("status")) == (1, ["wrong"])

@@ -37,7 +37,7 @@ def test_an_answer_that_the_site_accepted_is_never_ruled_out():
 
 
 def test_only_an_answer_longer_than_any_puzzle_wants_is_implausible():
-    assert "`--force`" in implausible(HUGE)
+    assert "too long" in implausible(HUGE)
     assert [implausible(a) for a in ("9" * 30, "abcdefg," * 12, "#.\n" * 99)] == [None] * 3
 
 

@@ -95,15 +95,22 @@ def test_a_python_that_is_none_is_named(user, site, command, name):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links and shell scripts")
-def test_a_broken_environment_is_named(user):
+@pytest.mark.parametrize("fault", ["ends at once", "dead link", "made on Windows"])
+def test_an_environment_that_does_not_start_is_passed_over_with_a_note(user, site, fault):
     user.day()
-    python = user.write(".venv/bin/python", "#!/bin/sh\necho cannot find libpython >&2; exit 127")
-    python.chmod(0o755)
-    assert "did not start: cannot find libpython" in user.aoc("run").text
-    python.unlink()
-    python.symlink_to("/gone/python")
-    ran = user.finish(user.start("run"))
-    assert (ran.code, "`.venv/bin/python`" in ran.text) == (2, True)
+    user.write(".venv/pyvenv.cfg", "")
+    if fault == "ends at once":
+        user.write(".venv/bin/python", "#!/bin/sh\necho no libpython >&2; exit 127").chmod(0o755)
+    elif fault == "dead link":
+        (user.root / ".venv/bin").mkdir()
+        (user.root / ".venv/bin/python").symlink_to("/gone/python")
+    else:
+        user.write(".venv/Scripts/python.exe", "MZ")
+    for ran in (user.finish(user.start("run")), user.aoc("submit"), user.pytest()):
+        assert (ran.code, "`.venv/bin/python`" in ran.text) == (0, True)
+        assert "ran in the tool's own Python" in ran.text
+    asked_for = user.aoc("run", "--python", ".venv")
+    assert (asked_for.code, "no libpython" in asked_for.text) == (2, fault == "ends at once")
 
 
 def test_a_python_that_is_too_old_is_refused_unless_it_was_only_found(user):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 from support.user import EXAMPLES
 
@@ -92,3 +93,14 @@ def test_days_import_from_pytests_own_path(user):
     user.write("src/util.py", "NINE = 9")
     user.day("import util\ndef part1(text): return util.NINE")
     assert "1 passed" in user.pytest().out
+
+
+def test_breakpoint_stops_under_plain_pytest(user, terminal):
+    code = "def part1(text):\n    secret = 6 * 7\n    breakpoint()\n    return 9"
+    user.day(code, '[[example]]\ninput = "x"\npart1 = 9')
+    screen = terminal(command=[sys.executable, "-m", "pytest", "-p", "no:hypothesispytest"])
+    screen.wait_for("(Pdb)")
+    screen.press("p secret + 100\n")
+    screen.wait_for("142")
+    screen.press("c\n")
+    assert (screen.wait_for_exit(), "1 passed" in screen.text) == (0, True)

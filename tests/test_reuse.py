@@ -1,5 +1,7 @@
 """`aoc submit` reuses a slow answer, but only while nothing that it depends on has changed."""
 
+import multiprocessing
+
 import pytest
 
 from support.pythons import bare_environment
@@ -99,3 +101,87 @@ def test_a_trial_by_a_variable_or_the_keyboard_is_not_reused(user, site):
     user.aoc("run", "-p2")
     assert "Reusing" not in user.aoc("submit").text
     assert site.guesses == [(1, "60"), (2, "6000")]
+
+
+def stale_or_not(user, site, code, change):
+    """Run the day, make the change after which it gives 60, and submit."""
+    user.day(f"import os, sys\n{code}", "")
+    assert user.aoc("run", "-p1", "--json").rows("answer") == ["99"]
+    change()
+    user.aoc("submit")
+    return site.guesses
+
+
+@pytest.mark.parametrize("name", ["AOC_TEST", "_DEBUG", "TERMS", "LINES"])
+def test_a_variable_of_any_name_counts(user, site, name):
+    user.env[name] = "1"
+    code = f"def part1(t): return 99 if '{name}' in os.environ else 60"
+    assert stale_or_not(user, site, code, lambda: user.env.pop(name)) == [(1, "60")]
+
+
+@pytest.mark.parametrize(
+    ("name", "test"),
+    [
+        ("trial", "os.path.exists('trial')"),
+        ("../trial", "os.path.exists('../trial')"),
+        ("../flags/trial", "os.listdir('../flags')"),
+        ("deep/.trial", "os.popen('ls -A deep').read()"),
+    ],
+)
+def test_a_flag_file_that_was_removed_counts(user, site, name, test):
+    code = f"def part1(t): return 99 if {test} else 60"
+    assert stale_or_not(user, site, code, user.write(name, "").unlink) == [(1, "60")]
+
+
+@pytest.mark.parametrize("folder", [".", "../lib"])
+def test_an_optional_import_that_appeared_counts(user, site, folder):
+    user.write("../lib/other.py", "")
+    code = "sys.path.append('../lib')\ntry: from tuned import N\nexcept ImportError: N = 99\n"
+    code += "def part1(t): return N"
+    guesses = stale_or_not(user, site, code, lambda: user.write(f"{folder}/tuned.py", "N = 60"))
+    assert guesses == [(1, "60")]
+
+
+def test_an_edit_inside_an_installed_package_counts(user, site):
+    package = bare_environment(user.root / ".venv") / "tools"
+    user.write(package / "__init__.py", "N = 99")
+    code = "def part1(t):\n    import tools\n    return tools.N"
+    guesses = stale_or_not(
+        user, site, code, lambda: user.write(package / "__init__.py", "N = 6 * 10")
+    )
+    assert guesses == [(1, "60")]
+
+
+POOL = """
+import multiprocessing
+def work(_):
+    sys.path.append('../lib')
+    import deep
+    return deep.N
+def part1(t):
+    with multiprocessing.get_context('{}').Pool(2) as pool: return pool.map(work, [0])[0]
+"""
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_a_pool_is_reused_until_a_helper_of_its_children_changes(user, site, method):
+    user.write("../lib/deep.py", "N = 99")
+    user.day("import sys" + POOL.format(method), "")
+    user.aoc("run", "-p1")
+    assert "Reusing" in user.aoc("submit").text
+    user.write("../lib/deep.py", "N = 60")
+    user.aoc("submit", "--wait")
+    assert site.guesses == [(1, "99"), (1, "60")]
+
+
+def test_winning_part_1_does_not_cost_part_2s_answer(user, site):
+    user.day()
+    user.aoc("run")
+    assert ["Reusing" in user.aoc("submit").text for _ in range(2)] == [True, True]
+
+
+def test_an_answer_is_not_kept_if_a_file_changed_while_it_was_computed(user, site):
+    user.day("import os\ndef part1(t): return os.system('echo 1 > changed') + 60", "")
+    user.aoc("run", "-p1")
+    assert "Reusing" not in user.aoc("submit").text
+    assert site.guesses == [(1, "60")]

@@ -120,13 +120,15 @@ def test_a_failing_guessed_example_holds_nothing_back_but_s_asks(user, site, ter
         screen.wait_for(outcome)
 
 
-def test_s_sends_the_answer_on_screen_without_computing_it_again(user, site, terminal):
-    user.day("def part1(text):\n    open('runs', 'a').write('.')\n    return 99", "")
+@pytest.mark.parametrize(("seconds", "runs"), [(0, ".."), (1, ".")])
+def test_s_computes_a_quick_answer_again_and_reuses_a_slow_one(user, site, terminal, seconds, runs):
+    counted = f"open('runs', 'a').write('.'); time.sleep({seconds})"
+    user.day(f"import time\ndef part1(text): {counted}; return 99", "")
     screen = terminal("watch")
     screen.wait_for(READY)
     screen.press("s")
     screen.wait_for("too high")
-    assert user.read("runs") == "."
+    assert user.read("runs") == runs
 
 
 def test_pasted_text_is_no_command(user, site, terminal):

@@ -1,7 +1,9 @@
 """`aoc watch` on a hard day: nothing stale, nothing computed twice, and the further keys."""
 
+import shlex
 import shutil
 import sys
+import time
 
 import pytest
 
@@ -18,13 +20,23 @@ BY_SPEC = (
 # Each part notes that it ran on the input, and then waits for a file that lets it go on.
 GATED = """
     import os, time
+    SECONDS = 0
     def slowly(part, answer):
         with open("runs", "a") as runs: runs.write(part)
+        time.sleep(SECONDS)
         while not os.path.exists("go" + part): time.sleep(0.01)
         return answer
     def part1(text): return slowly("1", 60)
     def part2(text): return slowly("2", 6000)
 """
+SLOW = GATED.replace("SECONDS = 0", "SECONDS = 1")
+
+
+def type_slowly(screen, keys):
+    """One key at a time, as a person types, so that they are not taken for a paste."""
+    for key in keys:
+        screen.press(key)
+        time.sleep(0.05)
 
 
 def has_run(user, parts):
@@ -96,7 +108,7 @@ def test_a_library_is_imported_once_for_many_saves(user, terminal):
 
 
 def test_s_during_a_run_sends_when_it_ends_and_the_star_reruns_nothing(user, site, terminal):
-    user.day(GATED, "")
+    user.day(SLOW, "")
     user.write("go2", "")
     site.story(2024, 5).part_two = "<p>No example.</p>"
     screen = terminal("watch")
@@ -123,7 +135,7 @@ def test_a_save_calls_off_a_waiting_s(user, site, terminal):
 
 def test_the_due_part_goes_first_and_the_starred_one_is_not_waited_for(user, site, terminal):
     user.aoc("submit", "2024/5", "--answer", 60)
-    user.day(GATED, "")
+    user.day(SLOW, "")
     user.write("go2", "")
     screen = terminal("watch")
     has_run(user, "21")
@@ -203,17 +215,84 @@ def test_keys_confirm_and_drop_guessed_examples(user, terminal):
     assert user.read("days/y2024/day05.toml").strip() == "# mine\n" + EXAMPLES.strip()
 
 
-def test_part_2s_text_waits_to_be_read_in_a_small_window(user, site, terminal):
-    site.story(2024, 5).part_two += "<p>filler</p>" * 12 + "<p>The end.</p>"
+PAGER = """
+    import os, sys
+    print(sys.stdin.read().split("filler")[0], "in the pager", flush=True)
+    with open("/dev/tty") as keys:
+        while keys.readline().strip() != "q": pass
+"""
+
+
+def test_no_key_that_was_meant_for_the_pager_is_a_command(user, site, terminal):
+    site.story(2024, 5).part_two += "<p>filler</p>" * 12
+    user.env["PAGER"] = shlex.join([sys.executable, str(user.write("pager.py", PAGER))])
     user.day()
     screen = terminal("watch", rows=24)
     screen.wait_for(READY)
     screen.press("s")
-    screen.wait_for("space more")
+    screen.wait_for("in the pager")
     assert ("60 is right" in screen.text, "The scale multiplies" in screen.text) == (True, True)
-    for key, words in [(" ", "The end."), (" ", READY), ("p", "Parcel Scale")]:
-        screen.press(key)
-        screen.wait_for(words)
+    type_slowly(screen, "/sum\rq\rsq")
+    screen.wait_for("24 ✓")
+    screen.wait_for(READY)
+    screen.press("q")
+    assert (screen.wait_for_exit(), site.guesses) == (0, [(1, "60")])
+
+
+def test_a_search_typed_with_no_pager_open_sends_nothing(user, site, terminal):
+    user.day()
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    type_slowly(screen, "/sum\r")
+    screen.wait_for(READY)
+    screen.press("q")
+    assert (screen.wait_for_exit(), site.guesses) == (0, [])
+
+
+@pytest.mark.parametrize(("reply", "guesses"), [("yes please\r", [(1, "60")]), ("sure\r", [])])
+def test_the_rest_of_a_reply_is_no_command(user, site, terminal, reply, guesses):
+    user.day(examples='[[example]]\ninput = "1"\npart1 = 2\nguessed = true')
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    screen.press("s")
+    screen.wait_for("[y/N]")
+    type_slowly(screen, reply)
+    screen.wait_for("60 is right" if guesses else "Not sent")
+    screen.wait_for(READY)
+    screen.press("q")
+    assert (screen.wait_for_exit(), site.guesses) == (0, guesses)
+    assert ("examples only" in screen.text, screen.text.count("[y/N]")) == (False, 1)
+
+
+@pytest.mark.parametrize("key", ["r", "s"])
+def test_an_edited_package_is_imported_again(user, site, terminal, key):
+    packages = bare_environment(user.root / ".venv", library="N = 99")
+    user.day("import library\ndef part1(t): return library.N", "")
+    (packages / "tools").mkdir()
+    (packages / "tools/__init__.py").write_text("N = 999")
+    (packages / "library.py").write_text("from tools import N")
+    screen = terminal("watch")
+    screen.wait_for(" 999 ")
+    screen.wait_for(READY)
+    (packages / "tools/__init__.py").write_text("N = 60")
+    screen.press(key)
+    screen.wait_for(" 60 ")
+    assert site.guesses == ([(1, "60")] if key == "s" else [])
+
+
+def test_s_sees_a_flag_file_that_was_removed(user, site, terminal):
+    flag = user.write("trial", "")
+    user.day("import os\ndef part1(t): return 99 if os.path.exists('trial') else 60", "")
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    flag.unlink()
+    screen.press("s")
+    screen.wait_for("60 is right")
+
+
+def test_a_guessed_example_gets_three_seconds(user, terminal):
+    user.day("def part1(text):\n    while text != 'x': pass", GUESSED, "x")
+    terminal("watch", "-p1").wait_for("timed out after 3 s")
 
 
 def test_a_mistake_in_the_settings_ends_nothing(user, terminal):
@@ -239,7 +318,7 @@ def test_s_waits_neither_for_a_starred_part_nor_for_a_shrunk_input(user, site, t
 
 
 def test_confirming_an_example_does_not_start_a_slow_part_again(user, terminal):
-    user.day(GATED, '[[example]]\ninput = "1"\npart2 = 6000\nguessed = true', "x")
+    user.day(SLOW, '[[example]]\ninput = "1"\npart2 = 6000\nguessed = true', "x")
     screen = terminal("watch", "-p1")
     has_run(user, "1")
     screen.press("c")

@@ -51,7 +51,9 @@ def race_days(
         ]
         is_partial = choice.part is not None
         race = racer.race([Entrant(each.solution, each.results, is_partial) for each in reports])
-        race.notes[:0] = [note for report in reports for note in report.notes]
+        race.notes[:0] = [
+            note for report in reports for note in (*report.notes, *report.delivery_notes)
+        ]
         race.notes.extend(_why_unmeasured(context, race, cases))
         race.problems.extend(cases.problems)
         yield race

@@ -9,7 +9,7 @@ from aoc.actions.ownership import judged_by_ledger
 from aoc.errors import FAILED, AocError, worst
 from aoc.puzzles.calendar import PARTS
 from aoc.puzzles.case import Case
-from aoc.running.results import Outcome, Result, Status, Task
+from aoc.running.results import DoubtCause, Outcome, Result, Status, Task
 from aoc.running.runner import Runner
 from aoc.storage.text import shown
 from aoc.workspace.solution import NO_PUZZLE, Solution
@@ -25,7 +25,7 @@ class Plan(NamedTuple):
     due_first: bool = False
     """Leave until last the parts that have their star."""
     recall: "Recall | None" = None
-    """Where to look for an outcome before computing it, and to keep each new one."""
+    """Where to look for a slow outcome before computing it."""
 
 
 class DayReport:
@@ -37,10 +37,17 @@ class DayReport:
         self.results: list[Result] = []
         self.notes: list[str] = []
         self.problems: list[AocError] = []
+        self.has_skipped_examples = False
+        """Whether the solution turned out to hold its input, so that no example can reach it."""
 
     @property
     def failures(self) -> list[Result]:
         return [result for result in self.results if result.failed]
+
+    @property
+    def delivery_notes(self) -> list[str]:
+        """What there is to say about how the texts reached the solution."""
+        return list(dict.fromkeys(note for each in self.results for note in each.outcome.notes))
 
     @property
     def is_loadable(self) -> bool:
@@ -88,6 +95,9 @@ def run_cases(
     try:
         for case, parts in _schedule(context, runner, report, plan):
             for result in _results(context, runner, report, case, parts, plan.recall):
+                if result.outcome.ignored_text:
+                    report.has_skipped_examples = True
+                    continue
                 report.results.append(result)
                 runner.observer.finished(result)
             if not report.is_loadable:
@@ -101,6 +111,12 @@ def run_cases(
             report.notes.append(runner.fallbacks[solution])
     report.results[:] = [doubting(context, runner, each, report.results) for each in report.results]
     report.notes += dict.fromkeys(note for each in report.results for note in notes_on(each))
+    report.notes += _later_errors(report.results)
+    if report.has_skipped_examples:
+        report.notes.append(
+            f"{shown(solution.path)} did not read its example, so the examples were skipped. If it "
+            'holds its input, say so with `input_as = "inline"`.'
+        )
     return report
 
 
@@ -126,6 +142,9 @@ def notes_on(result: Result) -> Iterator[str]:
             f"{shown(solution.path)} has `{parser}`, which nothing calls, so the parts got the "
             "plain text. If it is the parser, rename it to `parse`."
         )
+    for doubt in result.outcome.doubts if result.answer else ():
+        if doubt.cause == DoubtCause.LEFTOVER:
+            yield f"{solution}, {case and case.label}: {doubt.reason}. {doubt.remedy}"
     if case and case.is_unanswered:
         yield (
             f"{shown(solution.examples_path)}, {case.label}, has no `part1` or `part2` answer, so "
@@ -134,6 +153,16 @@ def notes_on(result: Result) -> Iterator[str]:
     if result.task.on_input and result.task.expected and result.status == Status.UNSOLVED:
         was, file = "recorded" if result.task.is_recorded else "accepted", solution.path.name
         yield f"{solution.puzzle}, part {part} was {was}, but has no answer in {file}."
+
+
+def _later_errors(results: Sequence[Result]) -> list[str]:
+    """Return a note for each failure that came after an answer, and that no other part shows."""
+    shown_errors = {result.outcome.error for result in results}
+    return [
+        f"{result.task.solution}: after {result.task} the run failed:\n{error}"
+        for result in results
+        if (error := result.outcome.later_error) and error not in shown_errors
+    ]
 
 
 def _schedule(
@@ -150,7 +179,8 @@ def _schedule(
     examples = [] if program and program.holds_input else cases.examples
     for turn in (due, starred):
         for case in examples:
-            yield case, [part for part in turn if case.runs(part)]
+            if not report.has_skipped_examples:
+                yield case, [part for part in turn if case.runs(part)]
         unmet = [
             part for part in turn if not all(r.task.guessed for r in report.unmet_examples(part))
         ]
@@ -193,12 +223,10 @@ def _results(
     for task, outcome in zip(tasks, known, strict=True):
         if outcome is None:
             result = next(computed)
-            if recall:
-                recall.keep(runner, result)
             if result.outcome.is_slow:
-                from aoc.actions.recall import store_slow_answer
+                from aoc.actions.recall import Recall
 
-                store_slow_answer(context, runner, result)
+                (recall or Recall()).keep(context, runner, result)
         else:
             result = Result(task, outcome, is_recalled=True)
         yield judged_by_ledger(context, result, report.notes)

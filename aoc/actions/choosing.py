@@ -44,6 +44,13 @@ def default_year(context: Context, option: int | None) -> int:
     return year
 
 
+def newest_plugin_year() -> int | None:
+    """Return the year that is the default outside a workspace: the newest that a plugin has."""
+    from aoc.workspace.plugins import all_plugins
+
+    return max(Registry(all_plugins()).years, default=None)
+
+
 def stated_year(context: Context) -> int | None:
     """The year that the variable, the current folder or the settings name."""
     if variable := context.environment.get("AOC_YEAR", "").strip():

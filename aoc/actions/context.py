@@ -9,6 +9,8 @@ from aoc.errors import SetupError, suggest
 from aoc.puzzles.calendar import FIRST_YEAR, Calendar
 from aoc.puzzles.clock import Clock
 from aoc.running.interpreter import Interpreter, choose_interpreter
+from aoc.running.process import Workers
+from aoc.running.runner import Observer, Runner, RunOptions
 from aoc.site.folders import Folders
 from aoc.site.token import Token, find_token
 from aoc.workspace.discovery import Registry
@@ -22,6 +24,10 @@ if TYPE_CHECKING:
     from aoc.site.site import Site
 
 ADOPT = "`aoc init` works out where they are and how to run them, and changes none of them."
+BESIDE_OTHERS = (
+    "There are other solutions here, which are not run while there are days in days/. To keep "
+    "their layout instead, move days/ away and run `aoc init`."
+)
 
 
 class Context:
@@ -87,6 +93,12 @@ class Context:
     def interpreter(self) -> Interpreter:
         home = self.root or self.folder
         return choose_interpreter(self._python, self.environment, self.settings.python, home)
+
+    def runner(
+        self, workers: Workers, observer: Observer | None = None, options: RunOptions | None = None
+    ) -> Runner:
+        """Return a runner for this place's solutions, on these workers."""
+        return Runner(workers, self.interpreter, self.folder, self.folders.ours, observer, options)
 
     @cached_property
     def registry(self) -> Registry:

@@ -12,7 +12,7 @@ from aoc.puzzles.case import Case, CaseKind
 from aoc.running.job import Job
 from aoc.running.process import Workers
 from aoc.running.results import Result, Task
-from aoc.running.runner import Observer, Runner, RunOptions
+from aoc.running.runner import Observer, RunOptions
 from aoc.storage.text import shown
 from aoc.workspace.solution import NO_PUZZLE, Solution
 
@@ -33,7 +33,7 @@ class Side(Observer):
         """How long its last run took."""
         # Its own, since a shared worker would start afresh whenever their libraries differ.
         self.workers = Workers(stdin=DEVNULL)
-        self.runner = Runner(self.workers, context.interpreter, context.folder, self, options)
+        self.runner = context.runner(self.workers, self, options)
 
     def solve(self, text: str, part: int) -> Result:
         return next(self.runner.solve(self.solution, Case(CaseKind.INPUT, "", text), [part]))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from aoc.actions.context import Context
+from aoc.actions.context import BESIDE_OTHERS, Context
 from aoc.actions.fetch import keep_answers
 from aoc.actions.page_examples import add_examples
 from aoc.errors import AocError, NotNow, SetupError
@@ -36,12 +36,12 @@ class Scaffold:
     def __init__(
         self, context: Context, puzzle: Puzzle, on_retry: Callable[[NotNow, int], None] | None
     ) -> None:
-        context.require_nothing_to_adopt()
+        has_other_solutions = context.workspace is None and context.has_solutions_to_adopt()
         self.context = context.renewed(context.root or context.folder)  # now it is a workspace
         self.workspace = self.context.require_workspace("`aoc new`")
         self._puzzle, self._on_retry = puzzle, on_retry
         self.solution_paths: list[Path] = []
-        self.notes: list[str] = []
+        self.notes = [BESIDE_OTHERS] if has_other_solutions else []
         self._pauses = list(_RETRY_PAUSES)
 
     def build(self) -> Iterator[Step]:

@@ -30,6 +30,16 @@ def add_examples(path: Path, puzzle: Puzzle, page: PuzzlePage, parts: Iterable[i
     return found
 
 
+def example_answers(puzzle: Puzzle, page: PuzzlePage) -> set[str]:
+    """Return the values that the page gives, or seems to give, as the results of its examples."""
+    html = "".join(page.articles)
+    answers = {answer for case in _examples_on(puzzle, page) for answer in case.expected.values()}
+    answers |= {each for example in guess(html) for each in example[1:] if each}
+    # The site emphasises a result as code. In a block, emphasis only points at something.
+    emphasised = parse_html(html).select(":not(pre) > code > em, em > code")
+    return answers | {tag.get_text().strip() for tag in emphasised}
+
+
 def code_blocks(page: PuzzlePage) -> list[str]:
     """The text of the page's <pre> blocks, in order, as a solution would get it."""
     blocks = parse_html("".join(page.articles)).select("pre")

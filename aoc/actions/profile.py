@@ -11,9 +11,10 @@ from aoc.actions.checking import DayReport
 from aoc.bench.lines import HotLine, Samples, hot_lines, sampling_marks
 from aoc.running.job import MEMORY, TIME, Job
 from aoc.running.programs import Program
-from aoc.running.results import Task
-from aoc.running.runner import Done, Observer, Runner
+from aoc.running.results import Done, Task
+from aoc.running.runner import Observer, Runner
 from aoc.storage.text import shown
+from aoc.worker.debugger import NO_KEYBOARD
 from aoc.worker.lines import IMPORTING, PARSING, SOLVING
 
 _ENOUGH_SAMPLES = 200
@@ -131,7 +132,7 @@ class Profiler(Runner):
         return {phase: chosen[phase] for phase in order if phase in chosen}
 
     def _again(self, trial: _Trial, action: str, phase: str, **fields: object) -> Done:
-        runner = self.but(trial, self.options._replace(keyboard=False, pdb=False))
+        runner = self.but(trial, self.options._replace(keyboard=NO_KEYBOARD, pdb=False))
         return runner.do(action, trial.task, trial.program, phase=phase, **fields)
 
 

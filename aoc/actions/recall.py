@@ -1,127 +1,160 @@
-"""Outcomes that need not be computed again, because nothing that they depend on has changed."""
+"""The cache of slow outcomes. One is reused only while nothing that it may depend on has changed.
+
+That means the same text, Python and environment variables, no change to any file in the workspace,
+and none to a file outside it that the run was seen to use.
+"""
 
 import json
 import os
 import re
+import time
 from binascii import crc32
-from collections.abc import Collection
 from contextlib import suppress
-from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from aoc.actions.context import Context
 from aoc.errors import AocError
 from aoc.puzzles.answer import Answer
 from aoc.running.interpreter import Python
-from aoc.running.results import Outcome, Result, Task
+from aoc.running.results import Doubt, DoubtCause, Outcome, Result, Task
 from aoc.running.runner import Runner
+from aoc.running.tree import FileState, scan
 from aoc.storage import records
 from aoc.storage.text import fingerprint
-from aoc.worker.files import stamp_of
+from aoc.worker.debugger import FOR_SOLUTION
+from aoc.worker.files import has_stamp, stamp_of
+from aoc.workspace.solution import Solution
 
-# How the names of those variables begin that differ between two commands, or two terminals.
-_INCIDENTAL = (
-    *("_", "AOC_", "PYTEST_", "OLDPWD", "PWD", "SHLVL", "COLUMNS", "LINES", "TERM", "TMUX", "SSH_"),
-    *("WINDOWID", "ITERM_", "KITTY_", "WT_", "VSCODE_", "GPG_TTY", "STARSHIP_", "ATUIN_"),
+_MAX_ENTRIES = 20_000
+# The variables that shells and terminals set, and that differ between two commands or two windows.
+_INCIDENTAL_VARIABLE = re.compile(
+    r"_|OLDPWD|PWD|SHLVL|AOC_SESSION|PYTEST_CURRENT_TEST|TERM|COLORTERM|WINDOWID|GPG_TTY|TMUX"
+    r"|TMUX_PANE|TERM_(PROGRAM\w*|SESSION_ID)|WT_(SESSION|PROFILE_ID)|SECURITYSESSIONID"
+    r"|(SSH|ITERM|KITTY|WEZTERM|VSCODE|STARSHIP|ATUIN|GNOME_TERMINAL|KONSOLE|_P9K)_\w+"
 )
+_EDITORS_FILE = re.compile(r"\..*\.sw[a-p]|.*~|\.#.*|#.*#|\.DS_Store|\.gitignore")
 _STORED_FIELDS = (
-    "parse_ns",
-    "part_ns",
-    "load_ns",
-    "timed",
-    "is_shared",
-    "read_from",
-    "way",
-    "idle_parser",
+    *("parse_ns", "part_ns", "load_ns", "timed", "is_shared"),
+    *("read_from", "way", "form", "later_error", "idle_parser"),
 )
 
 
-def is_current(outcome: Outcome, apart_from: Collection[str] = ()) -> bool:
-    """Whether every file and package folder that it depends on is as it was."""
-    stamps = outcome.stamps.items()
-    return all(stamp_of(path) == stamp for path, stamp in stamps if path not in apart_from)
+class _Entry(NamedTuple):
+    key: str
+    outcome: Outcome
+    workspace: str
+    """The fingerprint of the workspace's files, but for those that the outcome has stamps of."""
 
 
 class Recall:
-    """A memory of outcomes: those that it is given, and the slow answers that are on disk."""
+    """The slow outcomes of this command, and the slow answers to own inputs that are on disk."""
 
     def __init__(self) -> None:
-        self._outcomes: dict[str, Outcome] = {}
-        self._trusts_disk, self._gives_quick_ones = True, True
+        self._entries: dict[str, _Entry] = {}
+        self._trusts_disk = True
 
     def forget(self) -> None:
         """Have everything computed again."""
-        self._outcomes.clear()
+        self._entries.clear()
         self._trusts_disk = False
 
-    def of_slow_outcomes(self) -> "Recall":
-        """The same memory, but one that has quick parts run again for what they print."""
-        other = copy(self)
-        other._gives_quick_ones = False
-        return other
-
-    def keep(self, runner: Runner, result: Result) -> None:
-        failure = result.outcome.failure
-        # An error may come of something that has no stamp, such as a module that is missing.
-        if result.task.case and (failure is None or failure.timed_out):
-            self._outcomes[_key(runner, result.task)] = result.outcome
+    def keep(self, context: Context, runner: Runner, result: Result) -> None:
+        """Remember a slow outcome. An answer to the day's own input is stored on disk too."""
+        task, entry = result.task, _entry_for(context, runner, result)
+        if entry:
+            self._entries[entry.key] = entry
+        if task.case and task.case.is_own:
+            with suppress(AocError, OSError):  # it only saves time
+                if entry and entry.outcome.answer:
+                    context.folders.prepare()
+                    records.save(_path(context, task), _record_of(entry))
+                else:
+                    _path(context, task).unlink(missing_ok=True)
 
     def find(self, context: Context, runner: Runner, task: Task) -> Outcome | None:
+        """Return the outcome of an earlier run of the task, if it still holds."""
         key = _key(runner, task)
-        outcome = self._outcomes.get(key)
-        if outcome is None and self._trusts_disk and task.case and task.case.is_own:
+        entry = self._entries.get(key)
+        if entry is None and self._trusts_disk and task.case and task.case.is_own:
             with suppress(AocError):
-                outcome = records.load_cache(_path(context, task), lambda r: _outcome_from(r, key))
-        if outcome is None or not (outcome.is_slow or self._gives_quick_ones):
+                entry = records.load_cache(_path(context, task), _entry_from)
+        if entry is None or entry.key != key:
             return None
-        return outcome if is_current(outcome) else None
+        if not all(has_stamp(path, stamp) for path, stamp in entry.outcome.stamps.items()):
+            return None
+        files = _other_files(context, task.solution, entry.outcome)
+        return entry.outcome if files is not None and _digest(files) == entry.workspace else None
 
 
-def store_slow_answer(context: Context, runner: Runner, result: Result) -> None:
-    """Keep an answer to the day's own input on disk, where any later Recall finds it."""
+def _entry_for(context: Context, runner: Runner, result: Result) -> _Entry | None:
+    """Return the entry for a newly computed result, or None if it may not be reused."""
     task, outcome = result.task, result.outcome
-    if not (task.case and task.case.is_own and outcome.answer):
-        return
-    record = {
-        "key": "" if _may_have_been_typed(runner, result) else _key(runner, task),
-        "answer": outcome.answer,
-        "python": outcome.python,
-        "stamps": outcome.stamps,
-        **{field: getattr(outcome, field) for field in _STORED_FIELDS},
+    # An error may come of something that has no stamp, such as a lack of memory.
+    has_error = outcome.failure is not None and not outcome.failure.timed_out
+    if task.case is None or has_error or _may_have_been_typed(runner, result):
+        return None
+    files = _other_files(context, task.solution, outcome)
+    if files is None:
+        return None
+    times = [max(each.modified_ns, each.changed_ns) for each in files.values()]
+    with suppress(OSError):
+        times += [os.stat(path).st_mtime_ns for path in outcome.package_files]
+    if any(outcome.started_ns <= each <= time.time_ns() for each in times):
+        return None  # a file changed during the run, which may have seen either version
+    stamps = {**{path: stamp_of(path) for path in outcome.package_files}, **outcome.stamps}
+    return _Entry(_key(runner, task), outcome._replace(stamps=stamps), _digest(files))
+
+
+def _other_files(
+    context: Context, solution: Solution, outcome: Outcome
+) -> dict[str, FileState] | None:
+    """Return the workspace's files that the outcome has no stamp of. None if they are too many.
+
+    Left out are what the run wrote, and what a submit writes between one part and the next.
+    """
+    layout, puzzle = solution.layout, solution.puzzle
+    excluded = {str(context.folders.data), str(layout.baselines)}
+    tree = scan(str(layout.root), _MAX_ENTRIES, excluded)
+    of_the_day = (layout.input_path, layout.answers_path, layout.examples_path)
+    known = {*outcome.stamps, *outcome.written, *(str(path_of(puzzle)) for path_of in of_the_day)}
+    files = {
+        path: state
+        for path, state in tree.files.items()
+        if path not in known and not _EDITORS_FILE.fullmatch(os.path.basename(path))
     }
-    with suppress(AocError, OSError):  # it only saves time
-        context.folders.prepare()
-        records.save(_path(context, task), record)
+    return None if tree.overflowed else files
+
+
+def _digest(files: dict[str, FileState]) -> str:
+    return fingerprint(json.dumps(sorted(files.items())))
 
 
 def _may_have_been_typed(runner: Runner, result: Result) -> bool:
-    """Whether the keyboard may have had a say. An adopted solution's `stdin` is its case."""
+    """Return whether the keyboard may have had a say. An adopted solution's `stdin` is its case."""
     if result.outcome.was_paused:
         return True
-    if not runner.options.keyboard or result.task.solution.is_adopted:
+    if runner.options.keyboard != FOR_SOLUTION or result.task.solution.is_adopted:
         return False
     try:
-        sources = [Path(path).read_bytes() for path in result.outcome.stamps if path[-3:] == ".py"]
+        sources = [Path(path).read_bytes() for path in result.outcome.opened if path[-3:] == ".py"]
     except OSError:
         return True
     return any(re.search(rb"(?<![\w.])input\(|stdin|open\(0", source) for source in sources)
 
 
 def _key(runner: Runner, task: Task) -> str:
+    """Return a fingerprint of all that the task's outcome depends on, apart from files."""
     solution, case, part = task
     assert case is not None
     assert part is not None
-    program = runner.program(solution, part)
-    # A script gets the file's very bytes, which can change while the text does not.
-    raw = stamp_of(str(case.path)) if case.path and solution.is_adopted else None
     python = runner.interpreter.path
-    variables = sorted(item for item in os.environ.items() if not item[0].startswith(_INCIDENTAL))
     facts = [
-        variables,
-        program,
+        sorted(item for item in os.environ.items() if not _INCIDENTAL_VARIABLE.fullmatch(item[0])),
+        runner.program(solution, part),
         case.text,
-        raw,
+        # A script gets the file's very bytes, which can change while the text does not.
+        stamp_of(str(case.path)) if case.path and solution.is_adopted else None,
         case.params,
         case.guessed,
         part,
@@ -132,17 +165,39 @@ def _key(runner: Runner, task: Task) -> str:
 
 
 def _path(context: Context, task: Task) -> Path:
-    """One file for each part of each solution. The key inside says whether it is the right one."""
+    """Return the file of a solution's part. The key inside says whether it is the right answer."""
     (year, day), file = task.solution.puzzle, crc32(os.fsencode(task.solution.path))
     return context.folders.ours / "slow-answers" / f"{year}-{day:02}-{task.part}-{file:x}.json"
 
 
-def _outcome_from(record: dict[str, Any], key: str) -> Outcome | None:
-    if record["key"] != key:
-        return None
-    return Outcome(
+def _record_of(entry: _Entry) -> dict[str, Any]:
+    outcome = entry.outcome
+    return {
+        "key": entry.key,
+        "workspace": entry.workspace,
+        "answer": outcome.answer,
+        "python": outcome.python,
+        "doubts": outcome.doubts,
+        "notes": outcome.notes,
+        "stamps": outcome.stamps,
+        "opened": sorted(outcome.opened),
+        "written": sorted(outcome.written),
+        **{field: getattr(outcome, field) for field in _STORED_FIELDS},
+    }
+
+
+def _entry_from(record: dict[str, Any]) -> _Entry:
+    outcome = Outcome(
         answer=Answer(records.expect(record["answer"][0], str), record["answer"][1]),
         python=Python(*record["python"]),
+        doubts=tuple(
+            Doubt(DoubtCause(cause), reason, remedy, tuple(lines))
+            for cause, reason, remedy, lines in record["doubts"]
+        ),
+        notes=tuple(record["notes"]),
         stamps=records.expect(record["stamps"], dict),
+        opened=frozenset(record["opened"]),
+        written=frozenset(record["written"]),
         **{field: record[field] for field in _STORED_FIELDS},
     )
+    return _Entry(record["key"], outcome, record["workspace"])

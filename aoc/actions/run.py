@@ -12,7 +12,7 @@ from aoc.puzzles.calendar import PARTS
 from aoc.puzzles.units import counted
 from aoc.running.job import Job
 from aoc.running.process import Workers
-from aoc.running.results import Result, Status, Task
+from aoc.running.results import DoubtCause, Result, Status, Task
 from aoc.running.runner import Observer, Runner
 from aoc.storage.text import shown
 from aoc.workspace.solution import NO_PUZZLE, Solution
@@ -46,7 +46,7 @@ def check_days(
 
     with ExitStack() as stack:
         for workers in (runner.workers, *(stack.enter_context(Workers()) for _ in range(1, jobs))):
-            idle.put(Runner(workers, runner.interpreter, context.folder, stoppable, runner.options))
+            idle.put(context.runner(workers, stoppable, runner.options))
         pool = ThreadPoolExecutor(jobs)
         try:
             for future in [pool.submit(check, solution) for solution in solutions]:
@@ -131,6 +131,13 @@ def _why_not_recorded(report: DayReport, result: Result, is_stored: bool) -> str
         return "it is neither the day's own input nor a named one"
     if result.ruled_out:
         return "your earlier guesses rule it out"
+    if result.outcome.was_paused:
+        return "a debugger had the run, and may have changed it"
+    is_own = result.task.case is not None and result.task.case.is_own
+    for doubt in result.open_doubts(report.on_examples(result.task.part)):
+        may_be_own_inputs = doubt.cause == DoubtCause.UNCLEAR_INPUT and not is_own
+        if may_be_own_inputs or doubt.cause in (DoubtCause.LEFTOVER, DoubtCause.FAILURE):
+            return doubt.reason
     if any(not each.task.guessed for each in report.unmet_examples(result.task.part)):
         return "an example of that part does not pass"
     return None if result.answer else "it is empty"

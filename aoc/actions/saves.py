@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from aoc.worker.files import stamp_of
+from aoc.worker.files import ANY_FOLDER, stamp_of
 
 _SETTLING = 0.003
 """An editor's save is several steps, which come closer together than this many seconds."""
@@ -41,7 +41,7 @@ class Saves:
 
     def follow_from(self, path: str, stamp: str | None) -> None:
         """From the content that a run read, which may be out of date already."""
-        if path not in self._seen and path not in self._ignored:
+        if path not in self._seen and path not in self._ignored and stamp != ANY_FOLDER:
             status = _status(path)
             self._seen[path] = status if stamp_of(path) == stamp else "out of date", stamp
 

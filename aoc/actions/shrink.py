@@ -135,6 +135,7 @@ class Search:
                 self.notes.append(f"{side.name} has no answer to part {part}.")
                 return None
             results.append(result)
+            self.notes += result.outcome.notes
         return Trial(self.case.text, results[0], results[1] if self.other else None)
 
     def _cut(self, budget: float | None) -> None:
@@ -173,7 +174,7 @@ class Search:
         """Whether each solution gives the same again."""
         assert self.part is not None
         for side, first in zip(self.sides, (trial.result, trial.other), strict=False):
-            side.workers.close()  # a new Python orders its sets of strings differently
+            side.workers.end_processes()  # a new Python orders its sets of strings differently
             second = side.solve(trial.text, self.part)
             if first and not is_repeat(first, second):
                 self.finding, self.unsteady = Finding.UNSTEADY, (side, first, second)

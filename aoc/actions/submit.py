@@ -1,22 +1,22 @@
 """Submitting: which part is due, what its answer is, and what came of sending it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from aoc.actions.answering import Answering, Checks
+from aoc.actions.candidate import Candidate, Computed
 from aoc.actions.choosing import solution_for
 from aoc.actions.context import Context
 from aoc.actions.fetch import keep_answers
+from aoc.actions.holds import Objection, WayOn, changed_file, objections
 from aoc.actions.page_examples import add_examples
 from aoc.actions.read import page_to_read
-from aoc.actions.recall import is_current
+from aoc.actions.recall import Recall
 from aoc.errors import FAILED, NOT_NOW, OK, AocError
-from aoc.puzzles.answer import answer_of, shortened
+from aoc.puzzles.answer import shortened
 from aoc.puzzles.calendar import Puzzle
 from aoc.puzzles.units import format_wait
-from aoc.running.results import Result
 from aoc.running.runner import Runner
-from aoc.site.guards import bounds, implausible, malformed
+from aoc.site.guards import bounds
 from aoc.site.pages import PuzzlePage
 from aoc.site.sender import AlreadyWon, CoolingDown, Held, Sender
 from aoc.site.verdicts import Verdict
@@ -25,6 +25,17 @@ from aoc.storage.text import shown
 HELD, DONE, COOLDOWN = "held", "done", "cooldown"
 _CLAIM = "0"  # what the site's own button sends
 _MOST_SENDS = 3
+
+
+class Checks(NamedTuple):
+    """How a submit deals with the reasons to hold an answer back."""
+
+    force: bool = False
+    recall: Recall | None = None
+    """Without one, everything is computed afresh."""
+    confirm: Callable[[Objection, list[str]], bool] | None = None
+    """Shown an objection and the notes so far, it returns whether the user says to go on."""
+    is_watch: bool = False
 
 
 class Order(NamedTuple):
@@ -44,14 +55,14 @@ class Submission:
 
     def __init__(self, context: Context, make_runner: Callable[[], Runner], order: Order) -> None:
         self._context, self._make_runner, self.order = context, make_runner, order
-        self._result: Result | None = None
+        self._candidate: Candidate | None = None
         self.part, self.answer = order.part, order.answer
         self.status: str = HELD
         """A Verdict, or HELD, DONE or COOLDOWN."""
         self.message, self.exit_code, self.wait, self.sent = "", FAILED, 0.0, False
         self.notes: list[str] = []
-        self.evidence: list[Result] = []
-        """The results that held the answer back."""
+        self.objection: Objection | None = None
+        """What held the answer back."""
         self._accepted: dict[int, str] = {}
 
     @property
@@ -67,7 +78,9 @@ class Submission:
             page = self._look(sender)
             self.part = self._due_part(page)
             if self.part is not None:
-                self.answer = self._answer_for(self.part, page)
+                self.answer = self._answer_for(
+                    Candidate(self.part, page, sender.guesses(self.part), order.answer or "")
+                )
                 self._send(sender, self.part, self.answer)
         except Held as held:
             self._end(HELD, f"Not sent: {held}", FAILED)
@@ -142,39 +155,45 @@ class Submission:
     def _is_claim(self) -> bool:
         return self.part == 2 and self._context.calendar.is_last(self.order.puzzle)
 
-    def _answer_for(self, part: int, page: PuzzlePage) -> str:
+    def _answer_for(self, due: Candidate) -> str:
+        """Return the answer to send. Raises Held at the first objection that is not overruled."""
+        context, order = self._context, self.order
         if self._is_claim():
-            if not page.can_claim:
+            if not due.page.can_claim:
                 raise Held("the last star needs all the other stars of the year first.")
             return _CLAIM
-        by_hand = self.order.answer
-        self.answer = self._computed(part) if by_hand is None else answer_of(by_hand).text
-        if reason := malformed(self.answer):
-            raise Held(reason)
-        if self.order.checks.force:
-            return self.answer
-        if reason := implausible(self.answer):
-            raise Held(reason)
-        if part == 2 and self.answer == page.answers.get(1):
-            raise Held(f"{self.answer} is part 1's answer. `--force` sends it all the same.")
-        return self.answer
+        self._candidate = candidate = due
+        if order.answer is None:
+            solution = solution_for(context, order.puzzle, order.variant)
+            self._candidate = candidate = Computed(
+                due, context, solution, self._make_runner, order.checks.recall, self.notes
+            )
+        for hold, objection in objections(candidate):
+            self.answer = candidate.known_answer
+            if not self._is_overruled(hold.way_on, objection):
+                self._hold(objection, hold.way_on)
+        return candidate.answer
 
-    def _computed(self, part: int) -> str:
-        context, order = self._context, self.order
-        solution = solution_for(context, order.puzzle, order.variant)
-        answering = Answering(context, self._make_runner(), solution, order.checks, self.notes)
-        try:
-            self._result = answering.result(part)
-        finally:
-            self.evidence = answering.evidence
-        assert self._result.answer is not None
-        return self._result.answer
+    def _is_overruled(self, way_on: WayOn, objection: Objection) -> bool:
+        checks = self.order.checks
+        if way_on == WayOn.NOTHING:
+            return False
+        if checks.force:
+            self.notes.append(f"Going on although {objection.reason}")
+            return True
+        may_ask = way_on == WayOn.YES or (way_on == WayOn.YES_IN_WATCH and checks.is_watch)
+        return may_ask and checks.confirm is not None and checks.confirm(objection, self.notes)
+
+    def _hold(self, objection: Objection, way_on: WayOn) -> NoReturn:
+        self.objection = objection
+        force = "" if way_on == WayOn.NOTHING else "`aoc submit --force` sends it all the same."
+        raise Held(" ".join(filter(None, [objection.reason, objection.remedy, force])))
 
     def _last_chance(self) -> None:
-        """A cooldown or a slow site leaves time to edit the code that gave the answer."""
+        """Stop a guess whose code was edited during a cooldown, or while the site was slow."""
         self.order.last_chance()
-        if self._result and not is_current(self._result.outcome, self._result.outcome.written):
-            raise Held("a file that the answer depends on has changed since it was computed.")
+        if isinstance(self._candidate, Computed) and (objection := changed_file(self._candidate)):
+            self._hold(objection, WayOn.NOTHING)
 
     def _send(self, sender: Sender, part: int, answer: str) -> None:
         clock, countdown = self._context.clock, self.order.countdown

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,20 +18,17 @@ from aoc.running.process import Workers
 from aoc.running.results import Result, Task
 from aoc.running.runner import Observer, Runner, RunOptions
 from aoc.worker.files import stamp_of
+from aoc.worker.libraries import is_library
 from aoc.workspace.examples import read_examples
 from aoc.workspace.settings import FILE_NAME
 from aoc.workspace.solution import NO_PUZZLE, Solution
 
 if TYPE_CHECKING:
+    from aoc.actions.holds import Objection
     from aoc.actions.submit import Submission
 
-
-class Reuse(Enum):
-    """Which outcomes a run takes from earlier ones, if nothing that they depend on has changed."""
-
-    NONE = auto()
-    SLOW = auto()
-    ALL = auto()
+UNVERIFIED_TIMEOUT = 3.0
+"""The seconds for a guessed example. It is short, since the input's answer waits for it."""
 
 
 class Watch:
@@ -66,22 +62,24 @@ class Watch:
             own = not self._wanted.given and self.solution.puzzle != NO_PUZZLE
             self._wanted = self._wanted._replace(own=own, shrunk=own, example=None)
 
-    def run(self, observer: Observer, reuse: Reuse) -> None:
+    def forget(self) -> None:
+        """Have the next run import and compute everything again."""
+        self._recall.forget()
+        self._workers.end_processes()
+
+    def run(self, observer: Observer) -> None:
         """Fill a new `report`. The observer may cancel it."""
         self.report = DayReport(self.solution)
         wanted = self._wanted._replace(may_fetch=False)
         if self.only_examples:
             wanted = wanted._replace(examples=True, own=False, shrunk=False, given=())
-        if reuse == Reuse.NONE:
-            self._recall.forget()
         self._saves.clear()
         self._unanswered = []
         self._take_stock()
         try:
             self._look_again()
             self._take_stock()
-            recall = self._recall if reuse == Reuse.ALL else self._recall.of_slow_outcomes()
-            plan = Plan(self.part, gated=True, due_first=True, recall=recall)
+            plan = Plan(self.part, gated=True, due_first=True, recall=self._recall)
             loader = CaseLoader(self.context, wanted)
             check_day(self.context, self._runner(observer), self.report, loader, plan)
         except AocError as error:
@@ -143,14 +141,13 @@ class Watch:
     def submission(
         self,
         observer: Observer,
-        confirm: Callable[[list[Result]], bool],
+        confirm: Callable[["Objection", list[str]], bool],
         countdown: Callable[[float], None],
         last_chance: Callable[[], None],
     ) -> "Submission":
-        """What is on the screen is not computed again, unless a file of its run has changed."""
+        """Return the submit of the due part. A slow answer is reused, and a quick one is not."""
         # Here and not above: the site's libraries would hold up the first run.
-        from aoc.actions.answering import Checks
-        from aoc.actions.submit import Order, Submission
+        from aoc.actions.submit import Checks, Order, Submission
 
         if self._wanted.given:
             raise SetupError(
@@ -158,7 +155,10 @@ class Watch:
                 "Use `aoc submit`, or watch without --input.",
             )
         self._look_again()  # the user may have logged in since
-        solution, checks = self.solution, Checks(recall=self._recall, confirm=confirm)
+        solution, checks = (
+            self.solution,
+            Checks(recall=self._recall, confirm=confirm, is_watch=True),
+        )
         order = Order(
             solution.puzzle, self.part, None, solution.variant, checks, countdown, last_chance
         )
@@ -186,8 +186,8 @@ class Watch:
         self.context = context
 
     def _runner(self, observer: Observer) -> Runner:
-        context, following = self.context, _Following(observer, self._saves)
-        return Runner(self._workers, context.interpreter, context.folder, following, self._options)
+        self._workers.drop_outdated()
+        return self.context.runner(self._workers, _Following(observer, self._saves), self._options)
 
     def _data_files(self) -> list[str]:
         puzzle, layout = self.solution.puzzle, self.solution.layout
@@ -212,7 +212,8 @@ class Watch:
                 for folder in (*near, *(path.parent for path in root.glob("[!.]*/*.py"))):
                     self._saves.follow_listing(str(folder), _modules_in(folder))
                 for path, stamp in result.outcome.stamps.items():
-                    self._saves.follow_from(path, stamp)
+                    if is_library(os.path.join(path, "")):
+                        self._saves.follow_from(path, stamp)
         for file in self.solution.layout.new_solution_files(self.solution.puzzle).values():
             if self.solution.is_adopted and not self.solution.is_loose and not file.exists():
                 self._saves.follow(str(file))
@@ -246,7 +247,6 @@ class _Following(Observer):
         self._observer.interrupted(task, job)
 
     def finished(self, result: Result) -> None:
-        for path, stamp in result.outcome.stamps.items() if result.is_recalled else []:
-            if not os.path.isdir(path):
-                self._saves.follow_from(path, stamp)
+        for path in result.outcome.opened if result.is_recalled else ():
+            self._saves.follow_from(path, result.outcome.stamps[path])
         self._observer.finished(result)

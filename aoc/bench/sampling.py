@@ -105,7 +105,7 @@ class Sampler:
                 [Result(self._task, Outcome(failure=done.failure))] if done.failure else []
             )
         else:
-            outcomes = outcomes_of(done.job, program, phase, done.failure, case.is_own)
+            outcomes = outcomes_of(done, program, phase, case)
             self.results = [Result(Task(solution, case, n), each) for n, each in outcomes.items()]
         self._is_over = bool(done.failure) or any(result.failed for result in self.results)
         if self._is_over or "first_ns" not in reply:

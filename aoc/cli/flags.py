@@ -11,6 +11,7 @@ from aoc.puzzles.case import Case, CaseKind
 from aoc.running.job import Limits
 from aoc.running.runner import RunOptions
 from aoc.storage.text import read_stream
+from aoc.worker.debugger import FOR_SOLUTION, NO_KEYBOARD
 from aoc.workspace.inputs import flaw_in
 
 SEASON_TIMEOUT = 60.0
@@ -32,7 +33,8 @@ def run_options(
 ) -> RunOptions:
     seconds = default_timeout if timeout is None else require_number("--timeout", timeout, 15)
     limits = Limits(seconds or None, _size(max_memory), measures_memory)
-    return RunOptions(limits, timeout is not None, has_keyboard, pdb)
+    keyboard = FOR_SOLUTION if has_keyboard else NO_KEYBOARD
+    return RunOptions(limits, timeout is not None, keyboard=keyboard, pdb=pdb)
 
 
 def wanted(

@@ -48,9 +48,7 @@ class Invocation:
         observer: "Observer | None" = None,
         options: "RunOptions | None" = None,
     ) -> "Runner":
-        from aoc.running.runner import Runner
-
-        return Runner(self.workers, context.interpreter, context.folder, observer, options)
+        return context.runner(self.workers, observer, options)
 
 
 def begin(call: "typer.Context", as_json: bool = False, **json_on_error: object) -> Invocation:

@@ -7,20 +7,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
-from aoc.actions.watch import Reuse, Watch
-from aoc.cli.terminal.keyboard import HUNG_UP, key_presses
-from aoc.cli.terminal.lines import Line, Span, dim
+from aoc.actions.watch import Watch
+from aoc.cli.terminal.keyboard import HUNG_UP, Keyboard
+from aoc.cli.terminal.lines import Span, dim
 from aoc.cli.terminal.progress import Countdown
 from aoc.cli.terminal.screen import Screen
 from aoc.cli.views import watch as view
 from aoc.errors import AocError
-from aoc.running.results import Result, Task
+from aoc.running.results import Task
 from aoc.running.runner import Cancelled
+from aoc.storage.harmless import defused
 from aoc.storage.text import shown
 
 _SUBMIT, _QUIT = "s", "q"
 _CHANGES_THE_RUN = "re12b"
 _BESIDE_THE_RUN = "?hcd"
+_COMMANDS = f"{_SUBMIT}{_QUIT}p{_CHANGES_THE_RUN}{_BESIDE_THE_RUN}"
+_REST_OF_REPLY = {"y": "es", "n": "o"}
 _LOOK_EVERY = 0.008
 
 
@@ -31,14 +34,16 @@ class WatchLoop:
         self._screen, self._watch = screen, watch
         self._typed: SimpleQueue[str] = SimpleQueue()
         self._keys: deque[str] = deque()
-        self._next_run: tuple[Reuse, str] | None = (Reuse.SLOW, "")
-        """What the run that is due may reuse, and why it is due."""
+        # Other keys that arrive together are taken for a paste, and so do nothing.
+        self._keyboard = Keyboard("srqyn", self._on_key)
+        self._rest_of_reply = ""
+        self._next_run: str | None = ""
+        """Why a run is due, if one is."""
 
     def run(self) -> None:
         cases = self._watch.fetch()
         self._screen.conclude([], cases.problems)
-        # Other keys that arrive together are taken for a paste, and so do nothing.
-        with key_presses("srqyn", self._typed.put):
+        with self._keyboard:
             while not self._screen.reader_left:
                 self._take_in()
                 if saved := self._watch.saved:
@@ -47,24 +52,35 @@ class WatchLoop:
                     if (key := self._keys.popleft()) == _QUIT:
                         return
                     self._obey(key)
-                elif self._next_run:
-                    self._rerun(*self._next_run)
+                elif self._next_run is not None:
+                    self._rerun(self._next_run)
                 else:
-                    self._screen.show_live(view.KEYS)
+                    self._screen.show_live("" if self._keyboard.is_ignoring else view.KEYS)
                     self._take_in(wait=_LOOK_EVERY)
+
+    def _on_key(self, typed: str) -> None:
+        """Queue a key. This is called in the keyboard's thread."""
+        key = _QUIT if typed in (HUNG_UP, "\x03") else typed.lower()
+        if self._rest_of_reply.startswith(key):  # however slowly `yes` is typed
+            self._rest_of_reply = self._rest_of_reply[1:]
+            return
+        self._rest_of_reply = _REST_OF_REPLY.get(key, "")
+        if key not in _COMMANDS and not key.isspace():  # as in `/sum`, whose `s` is no command
+            self._keyboard.ignore_until_pause()
+        self._typed.put(key)
 
     def _take_in(self, wait: float = 0, at_once: bool = False) -> None:
         with suppress(Empty):
             while True:
-                key, wait = self._typed.get(timeout=wait), 0
-                self._keys.append(_QUIT if key in (HUNG_UP, "\x03") else key.lower())
+                self._keys.append(self._typed.get(timeout=wait))
+                wait = 0
         self._watch.look(at_once)
 
     def _after_save(self, path: str) -> None:
         if _SUBMIT in self._keys and self._watch.has_changed:
             self._forget_submits()
             self._screen.say("Not sent: a save came first.", "yellow")
-        self._next_run = Reuse.SLOW, f"{shown(path)} changed"
+        self._next_run = f"{shown(path)} changed"
 
     def _forget_submits(self) -> None:
         self._keys = deque(key for key in self._keys if key != _SUBMIT)
@@ -76,13 +92,14 @@ class WatchLoop:
                 case "s":
                     self._submit()
                 case "r":
-                    self._next_run = Reuse.NONE, ""
+                    watch.forget()
+                    self._next_run = ""
                 case "e":
                     watch.toggle_examples()
-                    self._next_run = Reuse.SLOW, ""
+                    self._next_run = ""
                 case "1" | "2" | "b":
                     watch.part = None if key in ("b", str(watch.part)) else int(key)
-                    self._next_run = Reuse.SLOW, ""
+                    self._next_run = ""
                 case "p":
                     self._read()
                 case "c" | "d":
@@ -92,17 +109,17 @@ class WatchLoop:
         except AocError as error:
             self._screen.error(error)
 
-    def _rerun(self, reuse: Reuse, cause: str) -> None:
+    def _rerun(self, cause: str) -> None:
         screen, watch, self._next_run = self._screen, self._watch, None
         now = time.strftime("%H:%M:%S", time.localtime(watch.context.clock.now()))
         view.show_heading(screen, watch, now, cause)
         running = view.WatchView(screen, self._during_run, lambda: _SUBMIT in self._keys)
         is_cancelled = False
         try:
-            watch.run(running, reuse)
+            watch.run(running)
         except Cancelled:
             # What it had not reached is taken up again, unless something else is due by then.
-            is_cancelled, self._next_run = True, (Reuse.ALL, "")
+            is_cancelled, self._next_run = True, ""
         running.show(watch.report)
         if is_cancelled:
             screen.print(Span("  cancelled", "yellow"))
@@ -122,29 +139,30 @@ class WatchLoop:
             raise Cancelled
 
     def _submit(self) -> None:
-        from aoc.cli.views import submit as submit_view
+        from aoc.cli.views.submit import SubmitView
 
         screen, watch = self._screen, self._watch
         screen.print("")
         screen.show_live(dim("submitting …"))
         self._forget_submits()
         running = view.WatchView(screen, lambda _: self._stop_if_outdated(), lambda: False)
+        submit_view = SubmitView(screen, lambda question: self._ask(question) == "y")
         submission = watch.submission(
-            running, self._confirm, self._countdown(), self._stop_if_outdated
+            running, submit_view.confirm, self._countdown(), self._stop_if_outdated
         )
         try:
-            with submit_view.telling_notes(screen, submission):
+            with submit_view.telling_notes(submission):
                 submission.send()
         except Cancelled:
             cause = f"a change of {shown(watch.saved)}" if watch.saved else "a key"
             screen.say(f"Not sent: {cause} called it off.", "yellow")
             return
-        submit_view.show_verdict(screen, submission)
-        submit_view.show_follow_up(screen, submission.follow_up())
+        submit_view.show_verdict(submission)
+        submit_view.show_follow_up(submission.follow_up())
         if submission.won:
-            self._after_star(submission.part)
+            self._after_star(submission.part, submission.message)
 
-    def _after_star(self, part: int | None) -> None:
+    def _after_star(self, part: int | None, verdict: str) -> None:
         watch = self._watch
         self._take_in()
         watch.overlook_all_but_code()
@@ -153,8 +171,8 @@ class WatchLoop:
         page = watch.context.site.cached_page(watch.solution.puzzle)
         if part == 1 and page and page.articles[1:]:
             watch.part = None
-            self._page(page.articles[1:])
-            self._next_run = Reuse.ALL, "part 2 is due"
+            self._page(page.articles[1:], f"Part 1: {verdict}")
+            self._next_run = "part 2 is due"
 
     def _stop_if_outdated(self) -> None:
         self._take_in(at_once=True)
@@ -179,27 +197,23 @@ class WatchLoop:
 
         return tick
 
-    def _confirm(self, unmet: list[Result]) -> bool:
-        for result in unmet:
-            self._screen.say(f"{result.task} (guessed): {result.fault()}", "yellow")
-        return self._ask("Only a guessed example fails. Send the answer anyway? [y/N]") == "y"
-
     def _ask(self, question: str) -> str:
-        self._take_in()
-        earlier, self._keys = self._keys, deque()  # keys from before are not the reply
-        self._screen.say(question, "bold")
-        reply = self._next_key("")
-        self._keys.extendleft(reversed([*earlier, *[_QUIT] * (reply == _QUIT)]))
-        return reply
+        """Return the key that is pressed in reply, or "" if the code is saved first.
 
-    def _next_key(self, hint: Line) -> str:
-        """The next key, or "" if the code is saved first."""
-        while not self._keys:
-            if self._watch.has_new_code:
-                return ""
-            self._screen.show_live(hint)
+        Keys from before are not the reply, and any that are typed along with it do nothing.
+        """
+        self._take_in()
+        self._forget_submits()
+        earlier, self._keys = self._keys, deque()
+        self._screen.say(question, "bold")
+        while not (self._keys or self._watch.has_new_code):
             self._take_in(wait=_LOOK_EVERY)
-        return self._keys.popleft()
+        reply = self._keys[0] if self._keys else ""
+        self._keyboard.ignore_until_pause()
+        while self._keyboard.is_ignoring:
+            self._take_in(wait=_LOOK_EVERY)
+        self._keys = deque([*earlier, _QUIT] if reply == _QUIT else earlier)
+        return reply
 
     def _read(self) -> None:
         from aoc.actions.read import page_to_read
@@ -209,14 +223,20 @@ class WatchLoop:
         self._page(page_to_read(context, puzzle, None, False, notes).articles)
         self._screen.conclude(notes, [])
 
-    def _page(self, articles: list[str]) -> None:
-        from aoc.cli.views.read import rendered
+    def _page(self, articles: list[str], headline: str = "") -> None:
+        """Show the text, in the user's pager if the next results would push it out of view."""
+        from aoc.cli.views.read import is_long, rendered, show_in_pager
 
-        text = rendered(self._screen, articles)
-        if self._screen.is_terminal and os.isatty(0):
-            view.page(self._screen, text, self._next_key)
-        else:
-            self._screen.write("\n" + text, self._screen.stream)
+        screen, text = self._screen, rendered(self._screen, articles)
+        if os.isatty(0) and is_long(screen, text, view.ROOM_FOR_RESULTS):
+            heading = f"{defused(headline)}\n\n" if headline else ""
+            with self._keyboard.lent():
+                was_paged = show_in_pager(screen, heading + text, os.environ, waits=True)
+            self._take_in()
+            self._keys.clear()
+            if was_paged:
+                return
+        screen.write("\n" + text, screen.stream)
 
     def _change_example(self, drop: bool) -> None:
         numbers = [case.name for case in self._watch.guessed_examples()]
@@ -231,5 +251,5 @@ class WatchLoop:
         if number not in numbers:
             return self._screen.say("Nothing was changed.", "dim")
         self._watch.change_example(int(number), drop)
-        self._next_run = Reuse.ALL, f"example {number} {'dropped' if drop else 'confirmed'}"
+        self._next_run = f"example {number} {'dropped' if drop else 'confirmed'}"
         return None

@@ -1,7 +1,5 @@
 """Working in the caller's own process, and leaving it as it was found."""
 
-import builtins
-import io
 import logging
 import os
 import sys
@@ -12,19 +10,16 @@ from types import ModuleType
 
 from aoc.errors import SetupError
 from aoc.storage.text import shown
+from aoc.worker import interception
 from aoc.worker.exploring import load_data, set_up
-from aoc.worker.files import opener
+from aoc.worker.foreign import ForeignProgram
 from aoc.worker.guard import GuessStopped, allow_guesses
 from aoc.worker.libraries import file_of, is_library
 from aoc.worker.programs import ProtocolError
-from aoc.worker.redirect import Redirected
 from aoc.worker.wire import Message
 
-# What a job, or a solution as it is imported, puts something else in the place of.
-_REPLACED = (
-    *((builtins, "open"), (io, "open"), (os, "stat"), (opener, "report"), (opener, "redirect")),
-    *((sys, "argv"), (sys, "stdin"), (sys, "path"), (sys, "meta_path")),
-)
+# The names in `sys` that setting up a job, or the solution, may replace.
+_REPLACED = ("argv", "stdin", "path", "meta_path")
 
 
 def load_here(job: Message) -> tuple[ModuleType, object]:
@@ -38,7 +33,7 @@ def load_here(job: Message) -> tuple[ModuleType, object]:
         program = set_up(job)
         undo.callback(program.importer.forget)
         undo.callback(sys.modules.pop, fields["module"], None)
-        if isinstance(program, Redirected):
+        if isinstance(program, ForeignProgram):
             undo.callback(program.close)
         try:
             data = load_data(program)
@@ -68,11 +63,11 @@ def private_aocd() -> Iterator[None]:
 @contextmanager
 def _process_kept() -> Iterator[None]:
     with ExitStack() as undo:
-        for owner, name in _REPLACED:
-            undo.callback(setattr, owner, name, getattr(owner, name))
+        for name in _REPLACED:
+            undo.callback(setattr, sys, name, getattr(sys, name))
         sys.path, sys.meta_path = list(sys.path), list(sys.meta_path)
         undo.enter_context(chdir(os.curdir))
-        undo.callback(opener.unreported.clear)
+        undo.callback(interception.uninstall)
         undo.callback(_restore_environment, dict(os.environ))
         with suppress(OSError):  # there may be no standard input
             stdin = os.dup(0)

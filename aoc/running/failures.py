@@ -29,7 +29,7 @@ def failure_of(
         subject = file if program.is_script or phase == "both" else phase
         text = _mishap(job, f"Importing {file}" if in_import else subject, time_advice)
         return Failure(text, "", job.place, job.stopped_by == TIME, in_import)
-    error = job.reply and job.reply.get("error")
+    error = job.error
     if not error:
         return None
     if error["kind"] == "protocol":

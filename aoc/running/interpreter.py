@@ -67,7 +67,9 @@ def choose_interpreter(
             return _found(Interpreter(value, chosen_by), base, environment)
     venv = root / ".venv"
     if any(os.path.lexists(venv / name) for name in ("pyvenv.cfg", *_IN_AN_ENVIRONMENT)):
-        return _found(Interpreter(str(venv), "the workspace", True), root, environment)
+        # One that was made on another system has no Python for this one, and fails to start.
+        path = _python_in(venv) or str(venv / _IN_AN_ENVIRONMENT[0])
+        return _named(Interpreter(path, "the workspace", True))
     for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
         folder = environment.get(name, "").strip()
         # The variable can outlive its environment, and conda's need not have a Python at all.
@@ -88,9 +90,13 @@ def _found(wanted: Interpreter, base: Path, environment: Mapping[str, str]) -> I
         path = str(place)
     if path is None:
         raise wanted.failure("is a folder with no Python" if place.is_dir() else "was not found")
+    return _named(wanted._replace(path=path))
+
+
+def _named(found: Interpreter) -> Interpreter:
     # Not resolved: an environment's Python is a link, and belongs to it by that path alone.
-    path = os.path.abspath(path)
-    return wanted._replace(path=OWN.path if _is_this_python(path) else path)
+    path = os.path.abspath(found.path)
+    return found._replace(path=OWN.path if _is_this_python(path) else path)
 
 
 def _python_in(folder: Path) -> str | None:

@@ -2,15 +2,17 @@
 
 import os
 import re
+import shutil
 import signal
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from aoc.running.connection import PRINTED, STDERR, Connection
-from aoc.worker.wire import Message
+from aoc.worker.wire import CHILD_LOG_SUFFIX, Message, messages
 
 _TICK = 0.02
 _GRACE = 1.0
@@ -36,6 +38,13 @@ class Place(NamedTuple):
     line: int
 
 
+class Write(NamedTuple):
+    """How a job changed a real file."""
+
+    stamp_before: str | None
+    only_appends: bool
+
+
 class Job:
     """Its attributes say how it is going, and after `follow` how it ended."""
 
@@ -50,13 +59,27 @@ class Job:
         self.progress: list[Message] = []
         self.used: dict[str, str | None] = {}
         """The stamps of the user's files, as they were when it read them."""
-        self.written: set[str] = set()
+        self.probed: dict[str, str | None] = {}
+        """The stamps of the files that it only asked about, as they were when it last did."""
+        self.missing: dict[str, str | None] = {}
+        """The files that it did not find, each with its relative path if it was given by one."""
+        self.written: dict[str, Write] = {}
+        self.spared: list[str] = []
+        """The files that it would have changed, if it had not been given copies."""
+        self.read_paths: set[str] = set()
+        """The paths by which it fetched the case's text."""
+        self.submitted: list[tuple[int | None, str]] = []
+        """What it would have sent through aocd, with the part if it named one."""
+        self.early_lines = 0
+        """How many lines it printed before it fetched the text."""
+        self.started_ns = time.time_ns()
         self.place: Place | None = None
-        self.is_paused = self.has_read_input = False
+        self.is_paused = self.has_started_program = False
         self.bytes = self.peak_bytes = 0
         self.has_printed_too_much = False
         self._printed: list[str] = []
         self._printed_size = 0
+        self._scratch_folders: list[str] = []
         self._pid: int | None = None
         self._marks = 0
         self._is_exact = self._has_begun = False
@@ -66,6 +89,19 @@ class Job:
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._started
+
+    @property
+    def has_read_input(self) -> bool:
+        return bool(self.read_paths)
+
+    @property
+    def error(self) -> Message | None:
+        """The worker's description of what the solution raised."""
+        return self.reply.get("error") if self.reply else None
+
+    @property
+    def has_succeeded(self) -> bool:
+        return not (self.stopped_by or self.error)
 
     @property
     def time_limit(self) -> float | None:
@@ -92,6 +128,8 @@ class Job:
         except BaseException as error:
             self._stop(lambda *_: None, locate=isinstance(error, KeyboardInterrupt))
             raise
+        finally:
+            self._collect_scratch()
         if self.reply is None:
             self.stopped_by = CRASH
         else:
@@ -128,12 +166,10 @@ class Job:
             case "progress":
                 self.progress.append(event)
                 self._last_sign = time.monotonic()
-            case "used":
-                self.used.setdefault(event["path"], event["stamp"])
-            case "read":
-                self.has_read_input = True
-            case "wrote":
-                self.written.add(event["path"])
+            case "submitted":
+                self.submitted.append((event["part"], event["answer"]))
+            case "scratch":
+                self._scratch_folders.append(event["path"])
             case "at" if not self._is_exact:
                 self.place = Place(event["file"], event["line"])
             case "stack" if not self._is_exact:
@@ -144,6 +180,39 @@ class Job:
                 self.reply = event
             case "ended":
                 self.status = event["status"]
+            case _:
+                self._note_file(event)
+
+    def _note_file(self, event: Message) -> None:
+        match event["message"]:
+            case "used":
+                self.used.setdefault(event["path"], event["stamp"])
+            case "probed":
+                self.probed[event["path"]] = event["stamp"]
+            case "missing":
+                self.missing.pop(event["path"], None)  # so that the last one wanted comes last
+                self.missing[event["path"]] = event["relative"]
+            case "read":
+                self.read_paths.add(event["path"])
+            case "early_output":
+                self.early_lines = event["lines"]
+            case "wrote":
+                write = self.written.get(event["path"], Write(event["before"], True))
+                only_appends = write.only_appends and event["appends"]
+                self.written[event["path"]] = write._replace(only_appends=only_appends)
+            case "spared":
+                self.spared.append(event["path"])
+            case "started_program":
+                self.has_started_program = True
+
+    def _collect_scratch(self) -> None:
+        """Take in what spawned children reported, and remove the job's temporary folders."""
+        for folder in self._scratch_folders:
+            for path in Path(folder).glob(f"*{CHILD_LOG_SUFFIX}"):
+                with suppress(OSError), path.open("rb") as log:
+                    for event in messages(log):
+                        self._note_file(event)
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _keep(self, text: str) -> None:
         self._printed_size += len(text)

@@ -34,6 +34,7 @@ _MAY_HAVE_LABEL = re.compile(
 _FIRST = re.compile(r"^(?:first|1st|silver)|(?:1|one|a|(?<!i)i)$", re.I)
 _NOTHING = re.compile(r"\W*(?:none|null|todo|tbd|n/a|unsolved|not \w+(?: yet)?|\?+)\W*", re.I)
 _ASIDE = re.compile(r"\((?:expected|should be|was|test|sample|example)\b[^)]*\d[^)]*\)", re.I)
+_PLAIN_WORDS = ("the", "my", "final", "answer", "solution", "result", "to", "for", "of", "is")
 _INPUT_WORD = re.compile(r"input|real|actual|puzzle|full", re.I)
 
 
@@ -46,9 +47,12 @@ class Labelled(NamedTuple):
     way: str = LABEL
 
 
-class _Mention(NamedTuple):
+class Mention(NamedTuple):
+    """A label that names a part, with the rest of its line up to any next label."""
+
     part: int
     position: int
+    label: str
     before: str
     after: str
     is_sure: bool
@@ -57,11 +61,11 @@ class _Mention(NamedTuple):
 
 def labelled_answers(pieces: list[str]) -> dict[int, Labelled]:
     """The last that is said about each part, leaving out what is said about an example."""
-    mentions = [each for place, piece in enumerate(pieces) for each in _mentions(piece, place)]
-    mentions = [each for each in mentions if each.is_sure] or _credible(mentions)
+    mentions = mentions_in(pieces)
     ends = [each.position for each in mentions[1:]] + [len(pieces)]
     found: dict[int, Labelled] = {}
     places: dict[int, int] = {}
+    stated_plainly: set[int] = set()
     for mention, end in list(zip(mentions, ends, strict=False))[-100:]:
         said = _said(mention, pieces[mention.position], pieces[mention.position + 1 : end])
         if said is None:
@@ -69,10 +73,33 @@ def labelled_answers(pieces: list[str]) -> dict[int, Labelled]:
         earlier = found.get(mention.part)
         if earlier and earlier.way == LABEL and said.way == HEADING and len(said.values) > 1:
             continue
+        if _is_plain_statement(mention, said):
+            stated_plainly.add(mention.part)
+        elif mention.part in stated_plainly and said.way == LABEL and _has_words(mention, said):
+            continue  # as `Time for part 1: 12` after `Part 1: 50`
         if earlier and _turns_to_example(pieces[places[mention.part] : mention.position]):
             said = said._replace(values=tuple(dict.fromkeys(earlier.values + said.values)))
         found[mention.part], places[mention.part] = said, mention.position
     return found
+
+
+def mentions_in(pieces: list[str]) -> list[Mention]:
+    """Return the labels that name a part. Short ones count only where there are no others."""
+    mentions = [each for place, piece in enumerate(pieces) for each in _mentions(piece, place)]
+    return [each for each in mentions if each.is_sure] or _credible(mentions)
+
+
+def is_about_example(mention: Mention) -> bool:
+    """Return whether the mention's own line says that it is about an example."""
+    clause = re.split(r"[!|]|\. ", mention.before)[-1]
+    after = _ASIDE.sub("", mention.after)
+    wording = re.split(r"\d", after)[0] + "".join(re.findall(r"\(\D*\)", after))
+    return bool(EXAMPLE_WORD.search(clause) or EXAMPLE_WORD.search(wording))
+
+
+def is_plain(wording: str) -> bool:
+    """Return whether the words say no more than "the answer is"."""
+    return all(word in _PLAIN_WORDS for word in re.findall(r"\w+", wording.lower()))
 
 
 def without_labelled(pieces: list[str], found: dict[int, Labelled]) -> list[str]:
@@ -90,7 +117,18 @@ def is_heading(line: str) -> bool:
     return any(not values_in(without_noise(mention.after)) for mention in _mentions(line, 0))
 
 
-def _mentions(piece: str, position: int) -> Iterator[_Mention]:
+def _is_plain_statement(mention: Mention, said: Labelled) -> bool:
+    is_number = len(said.values) == 1 and said.values[0].isdigit()
+    return is_number and said.values[0] in mention.after and not _has_words(mention, said)
+
+
+def _has_words(mention: Mention, said: Labelled) -> bool:
+    """Return whether the mention says more than that the answer is its value."""
+    rest = mention.after.replace(said.values[0], "") if said.values else ""
+    return not is_plain(without_noise(f"{mention.before} {rest}"))
+
+
+def _mentions(piece: str, position: int) -> Iterator[Mention]:
     if len(piece) > LONGEST_LINE or "\n" in piece or not _MAY_HAVE_LABEL.search(piece.lower()):
         return
     labels = list(_LABEL.finditer(piece))
@@ -99,10 +137,10 @@ def _mentions(piece: str, position: int) -> Iterator[_Mention]:
         end = labels[number + 1].start() if number + 1 < len(labels) else len(piece)
         part = 1 if _FIRST.search(label[0]) else 2
         before, after = piece[: labels[0].start()], piece[label.end() : end]
-        yield _Mention(part, position, before, after, bool(label["sure"]))
+        yield Mention(part, position, label[0], before, after, bool(label["sure"]))
 
 
-def _credible(mentions: list[_Mention]) -> list[_Mention]:
+def _credible(mentions: list[Mention]) -> list[Mention]:
     """Short labels count where they state one value, and do not come from a loop."""
     stating = [
         each
@@ -118,13 +156,11 @@ def _credible(mentions: list[_Mention]) -> list[_Mention]:
     return [] if is_loop else stating
 
 
-def _said(mention: _Mention, piece: str, following: list[str]) -> Labelled | None:
+def _said(mention: Mention, piece: str, following: list[str]) -> Labelled | None:
     """None if the line is about something else, such as the part's time or its example."""
     line = piece.strip()
-    clause = re.split(r"[!|]|\. ", mention.before)[-1]
     after = _ASIDE.sub("", mention.after)
-    wording = re.split(r"\d", after)[0] + "".join(re.findall(r"\(\D*\)", after))
-    if EXAMPLE_WORD.search(clause) or EXAMPLE_WORD.search(wording):
+    if is_about_example(mention):
         return None
     if _NOTHING.fullmatch(after):
         return Labelled(line, ())

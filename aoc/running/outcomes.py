@@ -1,20 +1,24 @@
 """Making each part's outcome out of what a job returned, printed or gave to aocd."""
 
 from functools import partial
+from pathlib import Path
 
 from aoc.puzzles.answer import answer_of
+from aoc.puzzles.case import Case
 from aoc.running.job import Job
 from aoc.running.programs import Program
-from aoc.running.results import LABELLED_WAYS, Failure, Outcome
+from aoc.running.results import Done, Doubt, DoubtCause, Failure, Outcome
 from aoc.storage.text import shown
 from aoc.worker.programs import BOTH
 
+_SUBMIT = "submit"
+_WAYS_THAT_NAME_THE_PART = ("label", "pattern", _SUBMIT)
+_MAX_FILES_NAMED = 3
 
-def outcomes_of(
-    job: Job, program: Program, phase: str, failure: Failure | None, is_own_input: bool
-) -> dict[int, Outcome]:
-    """For each part that the phase solves."""
-    reply = job.reply or {}
+
+def outcomes_of(done: Done, program: Program, phase: str, case: Case) -> dict[int, Outcome]:
+    """Return an outcome for each part that the phase solves."""
+    job, reply, failure = done.job, done.reply, done.failure
     parts = program.parts if phase == BOTH else (int(phase[-1]),)
     blank = Outcome(
         failure=failure,
@@ -24,104 +28,149 @@ def outcomes_of(
         timed="script" if program.is_script else "both" if phase == BOTH else "part",
         is_shared=len(parts) > 1,
         peak_bytes=job.peak_bytes if job.limits.measures_memory else None,
+        doubts=done.doubts,
+        notes=done.notes,
         unused_params=tuple(reply.get("unused_params", ())),
-        was_paused=job.is_paused,
-        written=frozenset(job.written),
         idle_parser=reply.get("idle_parser"),
+        was_paused=job.is_paused,
+        python=done.python,
+        stamps=done.stamps,
+        opened=frozenset(job.used),
+        written=frozenset(job.written),
+        package_files=tuple(reply.get("package_files", ())),
+        started_ns=job.started_ns,
     )
+    returned = {
+        int(part): blank._replace(answer=answer_of(text))
+        for part, text in ({} if failure else reply.get("answers", {})).items()
+    }
     if not program.prints_answers:
-        returned = {} if failure else reply.get("answers", {})
-        return {
-            part: blank._replace(answer=answer_of(returned[str(part)]))
-            if str(part) in returned
-            else blank
-            for part in parts
-        }
-    outcomes = _from_anywhere(job, program, parts, blank)
-    unread = _unread(job, program, is_own_input)
-    if unread is None:
+        return {part: returned.get(part, blank) for part in parts}
+    given = _printed(job, program, parts, blank) | _submitted(job, parts, blank) | returned
+    if failure:
+        given = _given_before_failure(given, parts, failure)
+    outcomes = {part: given.get(part, blank) for part in parts}
+    if job.has_read_input and not program.clues.replaced_at:
         return outcomes
     return {
-        part: blank._replace(failure=failure or unread) if each.answer else each
-        for part, each in outcomes.items()
+        part: _of_unread_text(each, part, job, program, case) for part, each in outcomes.items()
     }
 
 
-def _unread(job: Job, program: Program, is_own_input: bool) -> Failure | None:
-    """Why the program's answers are not those of the case's text, if they are not."""
-    if program.holds_input and is_own_input:
-        return None
-    if not job.has_read_input:
-        return Failure(
-            f"{shown(program.fields['path'])} never read the text that it was given, so what it "
-            "gave is not that text's answer.\nIf it opens another file, name that as `inputs` in "
-            '[tool.aoc]. If it holds its input, set `input_as = "inline"`.'
+def _given_before_failure(
+    given: dict[int, Outcome], parts: tuple[int, ...], failure: Failure
+) -> dict[int, Outcome]:
+    """Keep part 1's answer if the run may have failed in part 2. The last part is never done."""
+    return {
+        part: each._replace(failure=None, later_error=failure.text)
+        for part, each in given.items()
+        if part < parts[-1] and each.way in _WAYS_THAT_NAME_THE_PART
+    }
+
+
+def _of_unread_text(outcome: Outcome, part: int, job: Job, program: Program, case: Case) -> Outcome:
+    """Return what is left of an outcome whose run did not work on the case's text."""
+    if case.is_own and program.holds_input:
+        return outcome
+    if case.is_example and program.seems_inline and job.has_succeeded and not job.has_read_input:
+        return outcome._replace(answer=None, failure=None, ignored_text=True)
+    if outcome.answer is None:
+        return outcome
+    is_expected = outcome.answer.text == case.expected.get(part)
+    if case.is_own and program.seems_inline and (is_expected or _may_hold(program, case.text)):
+        doubt = Doubt(
+            DoubtCause.INLINE,
+            f"{shown(program.fields['path'])} does not read the input, but seems to hold one",
+            'If that is your input, set `input_as = "inline"`.',
         )
-    if line := program.clues.replaced_at:
-        return Failure(
-            f"{shown(program.fields['path'])}:{line} puts a sample in place of the text that it "
+        return outcome._replace(doubts=(*outcome.doubts, doubt))
+    failure = Failure(outcome.later_error or _why_unread(job, program))
+    return outcome._replace(answer=None, read_from=None, way=None, failure=failure)
+
+
+def _may_hold(program: Program, text: str) -> bool:
+    """Return whether every line of the text is in the program's source. So is an empty text."""
+    try:
+        source = Path(program.fields["path"]).read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return False
+    return all(line.strip() in source for line in text.split("\n"))
+
+
+def _why_unread(job: Job, program: Program) -> str:
+    from aoc.running.routes import data_files
+
+    script = shown(program.fields["path"])
+    if job.has_read_input:
+        return (
+            f"{script}:{program.clues.replaced_at} puts a sample in place of the text that it "
             "was given, so what it gave is not that text's answer.\nComment that line out."
         )
-    return None
-
-
-def _from_anywhere(
-    job: Job, program: Program, parts: tuple[int, ...], blank: Outcome
-) -> dict[int, Outcome]:
-    """What was returned goes first, then what was given to aocd, and then what was printed."""
-    reply = job.reply or {}
-    outcomes = _printed(job, program, parts, blank) | _submitted(reply, parts, blank)
-    if blank.failure:
-        # It may have failed in part 2, after it gave part 1. The last part is never taken as done.
-        kept = {p: o for p, o in outcomes.items() if p < parts[-1] and o.way in LABELLED_WAYS}
-        return {p: kept[p]._replace(failure=None) if p in kept else blank for p in parts}
-    for part, text in reply.get("answers", {}).items():
-        outcomes[int(part)] = blank._replace(answer=answer_of(text))
-    return {part: outcomes.get(part, blank) for part in parts}
+    cause = f"{script} never read the text that it was given, so its answer is not that text's."
+    if opened := data_files(job):
+        names = ", ".join(map(shown, opened[:_MAX_FILES_NAMED]))
+        where = f" Have it open {shown(program.input_paths[0])}." if program.input_paths else ""
+        return f"{cause}\nIt opened {names}.{where}"
+    return f'{cause}\nIf its source holds your input, set `input_as = "inline"` in [tool.aoc].'
 
 
 def _printed(
     job: Job, program: Program, parts: tuple[int, ...], blank: Outcome
 ) -> dict[int, Outcome]:
+    from aoc.running.certainty import doubt_about, form_of
     from aoc.running.doubts import trusted_readings
     from aoc.running.printed import read_answers, without_early_values
-    from aoc.worker.redirect import NEXT_ROUND
+    from aoc.worker.foreign import NEXT_ROUND
 
     if job.has_printed_too_much:
         failure = Failure("It printed over 32 MiB, which is too much to look for an answer in.")
         return dict.fromkeys(parts, blank._replace(failure=failure))
     stated = {1: program.habits.answer1, 2: program.habits.answer2}
     patterns = {part: pattern for part, pattern in stated.items() if pattern is not None}
-    outcomes = {}
-    reply = job.reply or {}
     last_round = job.printed.rpartition(NEXT_ROUND)[2]
-    printed = without_early_values(last_round, reply.get("early_lines", 0))
+    printed = without_early_values(last_round, job.early_lines)
     # If it left the input aside, that is the thing to say.
-    late_lines = reply.get("late_lines", 0) if not _unread(job, program, False) else 0
+    uses_input = job.has_read_input and not program.clues.replaced_at
+    late_lines = (job.reply or {}).get("late_lines", 0) if uses_input else 0
     read = partial(read_answers, parts=parts, patterns=patterns)
+    outcomes = {}
     for part, reading in trusted_readings(read, printed, late_lines, program.clues).items():
         if reading.answer:
+            doubt = doubt_about(part, reading, last_round, has_failed=blank.failure is not None)
             outcomes[part] = blank._replace(
-                answer=reading.answer, read_from=reading.line, way=reading.way
+                answer=reading.answer,
+                read_from=reading.line,
+                way=reading.way,
+                form=form_of(reading),
+                doubts=(*blank.doubts, doubt) if doubt else blank.doubts,
             )
         elif reading.unclear:
             outcomes[part] = blank._replace(failure=Failure(reading.unclear))
     return outcomes
 
 
-def _submitted(
-    reply: dict[str, object], parts: tuple[int, ...], blank: Outcome
-) -> dict[int, Outcome]:
-    """Calls that name no part are taken in order. One such call may be for either of two parts."""
-    calls: list[tuple[int | None, str]] = reply.get("submitted", [])  # type: ignore[assignment]
-    named = {part: text for part, text in calls if part in parts}
-    unnamed = [text for part, text in calls if part is None]
-    rest = [part for part in parts if part not in named]
-    way = "submit" if len(unnamed) == len(rest) else "submit with no part"
-    given = [(part, text, "submit") for part, text in named.items()]
-    given += [(part, text, way) for part, text in zip(rest, unnamed, strict=False)]
-    return {
-        part: blank._replace(answer=answer_of(text), read_from=f"aocd.submit({text})", way=how)
-        for part, text, how in given
-        if part
-    }
+def _submitted(job: Job, parts: tuple[int, ...], blank: Outcome) -> dict[int, Outcome]:
+    """Return what was given to `aocd.submit`. Calls that name no part are taken in order."""
+    calls = {part: [text for named, text in job.submitted if named == part] for part in parts}
+    unnamed = [text for named, text in job.submitted if named is None]
+    rest = [part for part in parts if not calls[part]]
+    for part, text in zip(rest, unnamed, strict=False):
+        calls[part] = [*unnamed, text] if len(unnamed) > len(rest) else [text]
+    outcomes = {}
+    for part, texts in ((part, texts) for part, texts in calls.items() if texts):
+        lines = tuple(f"aocd.submit({text})" for text in dict.fromkeys(texts))
+        doubts = list(blank.doubts)
+        if blank.failure:
+            reason = f"the run failed after it gave {texts[-1]}, which may not be the final answer"
+            doubts.append(Doubt(DoubtCause.FAILURE, reason, "Mend the failure.", lines))
+        elif len(lines) > 1:
+            reason = f"{texts[-1]} is not the only value that it gave to `aocd.submit`"
+            doubts.append(Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, "Give it one.", lines))
+        outcomes[part] = blank._replace(
+            answer=answer_of(texts[-1]),
+            read_from=f"aocd.submit({texts[-1]})",
+            way=_SUBMIT,
+            form=f"{_SUBMIT} {len(lines)}",
+            doubts=tuple(doubts),
+        )
+    return outcomes

@@ -28,7 +28,7 @@ _ABOUT_TIME = re.compile(
 )
 _TITLE = re.compile(r"\b(?:day[ _#]*\d\d?|(?:aoc|advent of code|year)\W*20\d\d)\b", re.I)
 _WRAPPER = re.compile(r"\b(?:np|numpy)\.\w+\((-?[\d.]+)\)")
-_NUMBER = re.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?!\w)")
+_NUMBER = re.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?:e[-+]\d+)?(?!\w)")
 _CAPITALS = re.compile(r"\b[A-Z][A-Z0-9]{2,}\b")
 _TOKEN = re.compile(r"-?[A-Za-z0-9][\w,=-]*|-?\d+\.0+")
 _NO_ANSWERS = re.compile(
@@ -101,6 +101,7 @@ def values_in(sentence: str) -> list[str]:
     if (
         stated
         and not re.search(r"[:=]\s*-?\d|\d.*\([^)]*$", stated[1])
+        and not re.search(r"\d.* [a-z]\w*=\S+$", sentence)  # as in `50 at x=3`
         and (value := lone_value(stated[2]))
     ):
         is_prose = value.isalpha() and value.islower() and not re.search(r"[:=]\s*\S+$", sentence)
@@ -121,7 +122,7 @@ def spelled(value: str, output: str) -> str | None:
     """
     if whole := re.fullmatch(r"(-?\d{1,15})\.0+", value):
         return whole[1]
-    if re.fullmatch(r"-?[\d,]*\d\.[\d.,]+", value):
+    if re.fullmatch(r"-?[\d,]*\d\.[\d.,]+|-?[\d.]+e[-+]\d+", value):
         return None
     if not _GROUPED.fullmatch(value):
         return value

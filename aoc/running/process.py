@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from aoc.errors import SetupError
 from aoc.running.connection import Connection
@@ -14,6 +14,9 @@ from aoc.worker.files import stamp_of
 from aoc.worker.main import TOO_OLD
 from aoc.worker.wire import Message
 
+if TYPE_CHECKING:
+    from aoc.running.staging import Stager
+
 NO_FORK_VARIABLE = "AOC_NO_FORK"
 _PATIENCE = 30.0
 _MOST_WORKERS = 5
@@ -21,8 +24,8 @@ Import = tuple[str, ...]
 """A module, and the names that are taken from it."""
 
 
-class TooOld(SetupError):
-    """The interpreter works, but is older than 3.9."""
+class DoesNotStart(SetupError):
+    """The interpreter cannot be run, ends at once, or is older than 3.9."""
 
 
 class Worker:
@@ -33,6 +36,8 @@ class Worker:
         self.imports: set[Import] = set()
         self.stamps: dict[str, str | None] = {}
         """Of the interpreter and its package folders, as they were when it started."""
+        self.package_stamps: dict[str, str | None] = {}
+        """The stamps of the installed packages' modules that it has imported ahead."""
         self._from_start: set[Import] = set()
         self._python: Python | None = None
         self._has_failed = False
@@ -40,7 +45,7 @@ class Worker:
         try:
             self._connection = Connection(interpreter.path, forks, stdin)
         except OSError as error:
-            raise interpreter.failure(f"cannot be run: {error.strerror}") from None
+            raise self._start_failure(f"cannot be run: {error.strerror}") from None
 
     @property
     def python(self) -> Python:
@@ -70,13 +75,17 @@ class Worker:
         while time.monotonic() < deadline and self._connection.is_alive:
             event = self._connection.next_event(0.02)
             if event and event["message"] == "warmed":
+                self.package_stamps |= {path: stamp_of(path) for path in event["files"]}
                 return bool(event["fit"])
             on_tick()
         return False
 
     def begin(self, order: Message, limits: Limits) -> Job:
         self._connection.send(
-            "job", **order, wants_peak=bool(limits.bytes or limits.measures_memory)
+            "job",
+            **order,
+            is_followed=True,
+            wants_peak=bool(limits.bytes or limits.measures_memory),
         )
         return Job(self._connection, limits)
 
@@ -96,9 +105,12 @@ class Worker:
         self.close()
         last_words = said.strip().rpartition("\n")[2].rstrip(".")[:200]
         if connection.process.wait() == TOO_OLD:
-            error = self.interpreter.failure(f"is too old: {last_words}")
-            raise TooOld(error.cause, error.remedy)
-        raise self.interpreter.failure("did not start" + (f": {last_words}" if last_words else ""))
+            raise self._start_failure(f"is too old: {last_words}")
+        raise self._start_failure("did not start" + (f": {last_words}" if last_words else ""))
+
+    def _start_failure(self, what: str) -> DoesNotStart:
+        error = self.interpreter.failure(what)
+        return DoesNotStart(error.cause, error.remedy)
 
 
 class Workers:
@@ -112,6 +124,7 @@ class Workers:
         self._workers: list[Worker] = []
         """The one that was used last comes last."""
         self._unfit: set[Import] = set()
+        self._stager: Stager | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -162,9 +175,30 @@ class Workers:
         self._discard(worker)
         return self.ready(interpreter, imports, on_tick)
 
-    def close(self) -> None:
+    def stager(self) -> "Stager":
+        """Return the keeper of the copies that these workers' jobs run in."""
+        if self._stager is None:
+            from aoc.running.staging import Stager
+
+            self._stager = Stager()
+        return self._stager
+
+    def drop_outdated(self) -> None:
+        """End the workers that hold a package's module which was edited since they imported it."""
+        for worker in list(self._workers):
+            if any(stamp_of(path) != stamp for path, stamp in worker.package_stamps.items()):
+                self._discard(worker)
+
+    def end_processes(self) -> None:
+        """End the workers. The next job starts a new one."""
         for worker in list(self._workers):
             self._discard(worker)
+
+    def close(self) -> None:
+        """End the workers, and remove the copies."""
+        self.end_processes()
+        if self._stager:
+            self._stager.close()
 
     def _discard(self, worker: Worker) -> None:
         self._workers.remove(worker)

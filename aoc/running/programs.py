@@ -11,7 +11,7 @@ from aoc.puzzles.clock import Clock
 from aoc.worker.programs import BOTH
 from aoc.worker.wire import Message
 from aoc.workspace.habits import SCRIPT, Clues, Habits
-from aoc.workspace.patterns import Pattern
+from aoc.workspace.patterns import Pattern, fill
 from aoc.workspace.solution import NO_PUZZLE, Solution
 
 
@@ -21,8 +21,21 @@ class Program(NamedTuple):
     fields: Message
     """What the worker is told."""
     parts: tuple[int, ...]
+    root: str
+    """The workspace, or the folder of a file that is in none."""
     habits: Habits = Habits()
     clues: Clues = Clues()
+    may_open_input: bool = False
+    in_workspace: bool = True
+    own_input: str | None = None
+    """Where the day's own input is kept."""
+    input_paths: tuple[str, ...] = ()
+    """Where the program looks for its input, by the settings."""
+    has_input_setting: bool = True
+    folders_above: tuple[str, ...] = ()
+    """Its own folder and those above it, from which its owner may have run it."""
+    holds_input: bool = False
+    """Whether the settings say that the input is in its source."""
 
     @property
     def is_script(self) -> bool:
@@ -34,11 +47,8 @@ class Program(NamedTuple):
         return bool(self.fields["prints_answers"])
 
     @property
-    def may_open_input(self) -> bool:
-        return "input_paths" in self.fields
-
-    @property
-    def holds_input(self) -> bool:
+    def seems_inline(self) -> bool:
+        """Whether its source shows no way of reading a text, so that it may hold its input."""
         return self.habits.input_as == "inline"
 
     def phase_of(self, part: int) -> str:
@@ -59,16 +69,15 @@ def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
         "prints_answers": False,
     }
     if solution.entry_point:
-        fields = {
-            "kind": "plugin",
-            "module": solution.entry_point,
-            "phases": [BOTH],
-            # aocd's runner leaves the input in the current folder too.
-            "input_paths": [str(folder / "input.txt")],
-            "guesses_input_path": False,
-            "folders_above": [],
-        }
-        return Program(common | fields, PARTS)
+        fields = {"kind": "plugin", "module": solution.entry_point, "phases": [BOTH]}
+        return Program(
+            common | fields,
+            PARTS,
+            str(folder),
+            may_open_input=True,
+            in_workspace=False,
+            input_paths=(str(folder / "input.txt"),),  # where aocd's runner leaves it too
+        )
     if file is None:
         return None
     if solution.is_adopted or layout.package is None:
@@ -81,23 +90,14 @@ def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
         "last_on_path": [] if solution.plugin else [str(layout.root)],
         "phases": ["part1", "part2"],
     }
-    return Program(common | fields, PARTS)
+    return Program(common | fields, PARTS, str(folder if solution.plugin else layout.root))
 
 
 def held_inputs(solution: Solution) -> list[Case]:
     """A case with no text, if the solution holds its input in its source and so needs no file."""
     programs = [program_for(solution, part, solution.layout.root) for part in PARTS]
-    holds_input = [program.holds_input for program in programs if program]
+    holds_input = [program.seems_inline for program in programs if program]
     return [Case(CaseKind.INPUT, "", "")] if holds_input and all(holds_input) else []
-
-
-def bytes_for(case: Case, solution: Solution) -> Path | bytes:
-    """What a program that opens its input is to find: the case's own file, if that will do."""
-    if case.path is not None and _read(case.path, 0, 2) not in (None, b"\xff\xfe", b"\xfe\xff"):
-        return case.path
-    # Some scripts fail on a final newline and some without, so it ends as their own input does.
-    ending = _read(solution.layout.input_path(solution.puzzle), -1, 1)
-    return case.text.encode() + (b"\n" if ending in (None, b"\n") else b"")
 
 
 def _adopted(solution: Solution, file: Path, common: Message) -> Program:
@@ -118,7 +118,7 @@ def _adopted(solution: Solution, file: Path, common: Message) -> Program:
     names = {"parse": habits.parse, "part1": habits.part1, "part2": habits.part2, BOTH: habits.both}
     calls = {phase: name for phase, name in names.items() if name}
     whole = BOTH if len(parts) > 1 else f"part{parts[0]}"
-    input_paths = [] if puzzle == NO_PUZZLE else layout.usual_input_paths(puzzle)
+    is_day = puzzle != NO_PUZZLE
     has_input_setting = any(
         scope.inputs for scope in layout.settings.scopes if scope.covers(puzzle)
     )
@@ -129,28 +129,29 @@ def _adopted(solution: Solution, file: Path, common: Message) -> Program:
         "folder": filled([habits.folder])[0] if habits.folder else str(file.parent),
         "first_on_path": [str(file.parent), *filled(habits.import_path or ())],
         "last_on_path": list(map(str, above)),
-        "folders_above": list(map(str, [file.parent, *above])),
         "prints_answers": True,
         "phases": [whole] if habits.kind == SCRIPT else list(calls),
-        "input_paths": list(map(str, input_paths)),
-        "guesses_input_path": solution.is_loose or not has_input_setting,
         "input_as": habits.input_as,
         "arguments": [
-            "{input}".join(
-                Pattern(piece).filled(puzzle, parts[0]) for piece in word.split("{input}")
-            )
+            "{input}".join(fill(piece, puzzle, parts[0]) for piece in word.split("{input}"))
             for word in habits.arguments or (["{input}"] if habits.input_as == "argument" else [])
         ],
         "class_name": habits.class_name,
         "calls": calls,
     }
-    return Program(common | fields, parts, habits, clues_in(file) if fetches_input else Clues())
-
-
-def _read(path: Path, offset: int, size: int) -> bytes | None:
-    try:
-        with path.open("rb") as stream:
-            stream.seek(offset, os.SEEK_END if offset < 0 else os.SEEK_SET)
-            return stream.read(size)
-    except OSError:
-        return None
+    is_workspace = layout.settings.is_adopted or (root / "days").is_dir()
+    input_paths = layout.usual_input_paths(puzzle) if is_day else []
+    return Program(
+        common | fields,
+        parts,
+        str(root),
+        habits,
+        clues_in(file) if fetches_input else Clues(),
+        may_open_input=True,
+        in_workspace=root == layout.root and is_workspace,
+        own_input=os.path.normpath(layout.input_path(puzzle)) if is_day else None,
+        input_paths=tuple(map(os.path.normpath, input_paths)),
+        has_input_setting=has_input_setting and not solution.is_loose,
+        folders_above=tuple(map(str, [file.parent, *above])),
+        holds_input=stated.input_as == "inline",
+    )

@@ -1,18 +1,16 @@
 """The record of one part on one case, judged."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from aoc.puzzles.answer import Answer, shortened
 from aoc.puzzles.case import Case
 from aoc.running.interpreter import Python
-from aoc.running.job import Place
+from aoc.running.job import Job, Place
 from aoc.storage.text import shown
 from aoc.workspace.solution import NO_PUZZLE, Solution
 
-LABELLED_WAYS = ("label", "pattern", "submit")
-"""The ways of reading a printed answer that leave no doubt which part it is for."""
 _SLOW_NS = 1_000_000_000
 
 
@@ -67,6 +65,45 @@ class Failure(NamedTuple):
     """Whether the solution could not even be loaded, which no case or part is to blame for."""
 
 
+class DoubtCause(StrEnum):
+    """The kinds of inference that an answer can rest on."""
+
+    LEFTOVER = "leftover"
+    """The run read a file that a run on another text had written."""
+    FAILURE = "failure"
+    """The run failed after it gave the answer."""
+    INLINE = "inline"
+    """The solution seems to hold its input."""
+    UNCLEAR_INPUT = "input"
+    UNCLEAR_OUTPUT = "output"
+
+
+class Doubt(NamedTuple):
+    """A reason why an answer may not be the one for its text. It holds a submit back."""
+
+    cause: DoubtCause
+    reason: str
+    """A clause that can follow "because"."""
+    remedy: str
+    lines: tuple[str, ...] = ()
+    """The lines of output that the answer may be in."""
+
+
+class Done(NamedTuple):
+    """A job that has ended."""
+
+    job: Job
+    python: Python
+    failure: Failure | None
+    stamps: dict[str, str | None]
+    notes: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
+
+    @property
+    def reply(self) -> dict[str, Any]:
+        return self.job.reply or {}
+
+
 class Outcome(NamedTuple):
     """What came of one part. With neither an answer nor a failure, it is unsolved."""
 
@@ -85,6 +122,15 @@ class Outcome(NamedTuple):
     """The line of output that the answer was read from."""
     way: str | None = None
     """How it was read from there."""
+    form: str | None = None
+    """That way and that line, without the numbers: alike for answers that are printed alike."""
+    doubts: tuple[Doubt, ...] = ()
+    later_error: str | None = None
+    """The failure that ended the run after it had given this answer."""
+    ignored_text: bool = False
+    """Whether the solution holds its input in its source, and so gave no answer to this text."""
+    notes: tuple[str, ...] = ()
+    """What to tell the user about how it got its text."""
     unused_params: tuple[str, ...] = ()
     idle_parser: str | None = None
     """A function that looks meant as `parse`, and that nothing calls."""
@@ -93,8 +139,13 @@ class Outcome(NamedTuple):
     python: Python | None = None
     stamps: Mapping[str, str | None] = {}
     """Of all that it depends on, apart from the case: it holds while they are unchanged."""
+    opened: frozenset[str] = frozenset()
+    """The files among those that the run itself opened."""
     written: frozenset[str] = frozenset()
     """The files that the run itself wrote."""
+    package_files: tuple[str, ...] = ()
+    """The files of installed packages that it imported, beyond those among the stamps."""
+    started_ns: int = 0
 
     @property
     def error(self) -> str | None:
@@ -146,6 +197,15 @@ class Result(NamedTuple):
         if case and (case.is_unanswered or (case.is_doubtful and self.status == Status.TIMEOUT)):
             return False
         return self.went_wrong
+
+    def open_doubts(self, on_examples: Sequence["Result"]) -> list[Doubt]:
+        """Return the doubts about the answer that the part's results on examples do not lift."""
+        passed = [each.outcome for each in on_examples if each.status == Status.CORRECT]
+        is_lifted = {
+            DoubtCause.UNCLEAR_INPUT: bool(passed),
+            DoubtCause.UNCLEAR_OUTPUT: {each.form for each in passed} == {self.outcome.form},
+        }
+        return [doubt for doubt in self.outcome.doubts if not is_lifted.get(doubt.cause)]
 
     def fault(self) -> str:
         """What went wrong, in full."""

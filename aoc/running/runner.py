@@ -1,30 +1,36 @@
 """Running parts in a worker, so that a crash or a hang costs that part alone."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from aoc.puzzles.case import Case, CaseKind
+from aoc.puzzles.case import Case
+from aoc.running.delivery import deliver
 from aoc.running.interpreter import OWN, Interpreter, Python
-from aoc.running.job import Job, Limits
+from aoc.running.job import CRASH, Job, Limits
 from aoc.running.outcomes import outcomes_of
 from aoc.running.preloading import imports_of
-from aoc.running.process import TooOld, Workers
-from aoc.running.programs import Program, bytes_for, program_for
-from aoc.running.results import Failure, Outcome, Result, Task
+from aoc.running.process import DoesNotStart, Workers
+from aoc.running.programs import Program, program_for
+from aoc.running.results import Done, Outcome, Result, Task
 from aoc.storage.text import shown
+from aoc.worker.debugger import NO_KEYBOARD
 from aoc.worker.wire import Message
 from aoc.workspace.solution import Solution
 
-SHORT_LIMIT = 3.0
-"""The seconds for a doubtful case, on which even a right solution may never end."""
-_NO_CASE = Case(CaseKind.INPUT, "", "")
+UNVERIFIED_TIMEOUT = 30.0
+"""The seconds for a case that nobody has vouched for, on which a right solution may never end."""
+_ROUTE_TRIAL_SECONDS = 1.0
 
 
 class Cancelled(Exception):
     """Raised by an observer to stop a run."""
+
+
+class _SeenEnough(Exception):
+    """Raised to stop a job that ran only to be observed."""
 
 
 class Observer:
@@ -50,29 +56,19 @@ class RunOptions(NamedTuple):
     limits: Limits = Limits()
     is_timeout_stated: bool = False
     """Whether the user gave the time limit, which then holds for doubtful cases too."""
-    keyboard: bool = False
+    unverified_timeout: float | None = None
+    """A limit for doubtful cases in place of UNVERIFIED_TIMEOUT."""
+    keyboard: str = NO_KEYBOARD
     pdb: bool = False
     import_path: tuple[str, ...] = ()
     """Further folders to import from."""
 
 
-class Done(NamedTuple):
-    """A job that has ended."""
-
-    job: Job
-    python: Python
-    failure: Failure | None
-    stamps: dict[str, str | None]
-
-    @property
-    def reply(self) -> Message:
-        return self.job.reply or {}
-
-
 class Runner:
     """Has workers run solutions, and makes results of what comes back.
 
-    `folder` is the one that the user stands in, where days of the default layout run.
+    `folder` is the one that the user stands in, where days of the default layout run. `state` is
+    the tool's own.
     """
 
     def __init__(
@@ -80,10 +76,12 @@ class Runner:
         workers: Workers,
         interpreter: Interpreter,
         folder: Path,
+        state: Path,
         observer: Observer | None = None,
         options: RunOptions | None = None,
     ) -> None:
         self.workers, self.interpreter, self._folder = workers, interpreter, folder
+        self.state = state
         self.observer, self.options = observer or Observer(), options or RunOptions()
         self.fallbacks: dict[Solution, str] = {}
         """The solutions that run in the tool's own Python after all, each with a note."""
@@ -91,7 +89,12 @@ class Runner:
     def but(self, observer: Observer | None = None, options: RunOptions | None = None) -> "Runner":
         """A runner on the same workers. Without an observer, it shows nothing."""
         other = Runner(
-            self.workers, self.interpreter, self._folder, observer, options or self.options
+            self.workers,
+            self.interpreter,
+            self._folder,
+            self.state,
+            observer,
+            options or self.options,
         )
         other.fallbacks = self.fallbacks
         return other
@@ -100,7 +103,7 @@ class Runner:
         """The one that solutions run in, unless they fall back. Raises if it does not start."""
         try:
             return self.workers.start(self.interpreter).python
-        except TooOld:
+        except DoesNotStart:
             if not self.interpreter.is_automatic:
                 raise
         return self.workers.start(OWN).python
@@ -148,10 +151,10 @@ class Runner:
         may_fall_back = self.interpreter.is_automatic and not self.interpreter.is_own
         try:
             done = self._do_in(self.interpreter, action, task, program, fields)
-        except TooOld as error:
+        except DoesNotStart as error:
             if not may_fall_back:
                 raise
-            self.fallbacks[solution] = f"{error.cause} {solution} ran in the tool's own."
+            self.fallbacks[solution] = f"{error.cause} Solutions ran in the tool's own Python."
             return self._do_in(OWN, action, task, program, fields)
         error_fields = done.reply.get("error")
         if not (may_fall_back and done.failure and error_fields):
@@ -170,6 +173,13 @@ class Runner:
         )
         return second
 
+    def find_route(self, task: Task, program: Program) -> Done:
+        """Start the program in silence to learn where it looks for its text, and soon stop it."""
+        assert task.part is not None
+        options = RunOptions(Limits(seconds_once_loaded=_ROUTE_TRIAL_SECONDS), True)
+        trial = self.but(options=options._replace(import_path=self.options.import_path))
+        return trial.do("solve", task, program, phase=program.phase_of(task.part))
+
     def _outcomes(self, task: Task) -> dict[int, Outcome]:
         solution, case, part = task
         assert case is not None
@@ -177,56 +187,75 @@ class Runner:
         program = self.program(solution, part)
         if program is None:
             return {part: Outcome()}
+        if self.options.pdb and program.may_open_input:
+            self.find_route(task, program)  # so that the debugger does not stop at a missing input
         phase = program.phase_of(part)
         done = self.do("solve", task, program, phase=phase, pdb=self.options.pdb)
-        outcomes = outcomes_of(done.job, program, phase, done.failure, case.is_own)
-        return {
-            part: outcome._replace(python=done.python, stamps=done.stamps)
-            for part, outcome in outcomes.items()
-        }
+        return outcomes_of(done, program, phase, case)
 
     def _do_in(
         self, interpreter: Interpreter, action: str, task: Task, program: Program, fields: Message
     ) -> Done:
-        observer, case = self.observer, task.case or _NO_CASE
-        limits, time_advice = self._limits_for(task.solution, case)
-        imports = imports_of(program.fields)
+        observer, imports = self.observer, imports_of(program.fields)
+        limits, time_advice = self._limits_for(task)
         worker = self.workers.ready(interpreter, imports, lambda: observer.running(task, None))
-        with as_file(task, program) as file:
-            order = {
-                "action": action,
-                "program": program.fields,
-                "case": {"text": case.text, "params": dict(case.params), "file": file},
-                "keyboard": self.options.keyboard,
-                **fields,
-            }
+
+        def run_job(subject: Message, until: Callable[[], bool] | None = None) -> Job:
+            order = {"action": action, "keyboard": self.options.keyboard, **subject, **fields}
+            if until:
+                order["keyboard"] = NO_KEYBOARD
             job = worker.begin(order, limits)
-            try:
-                job.follow(
-                    lambda: observer.running(task, job),
-                    lambda text, to_stderr: observer.printed(task, text, to_stderr),
-                )
-            except KeyboardInterrupt:
-                observer.interrupted(task, job)
-                raise
-            finally:
-                observer.ended(task, job)
-        failure = None
-        if job.stopped_by or (job.reply and "error" in job.reply):
+            if until is None:
+                self._follow(job, task)
+            else:
+                self._follow_until(job, task, until)
+            if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
+                job.stopped_by = None  # `os._exit(0)` is one way for a script to end
+            return job
+
+        delivery = deliver(task, program, run_job, self.workers.stager, self.state)
+        job, failure = delivery.job, None
+        if not job.has_succeeded:
             from aoc.running.failures import LEFT_DEBUGGER, failure_of
 
             phase = fields.get("phase", "")
             failure = failure_of(job, task.solution, program, phase, worker.python, time_advice)
+            if failure and delivery.mirror:
+                failure = failure._replace(text=failure.text.replace(delivery.mirror, ""))
             if failure and failure.text == LEFT_DEBUGGER and os.isatty(0):
                 raise KeyboardInterrupt  # `q` means the whole run, not one part of it
-            if job.reply and job.reply.get("error", {}).get("was_debugged"):
+            if job.error and job.error.get("was_debugged"):
                 self.options = self.options._replace(pdb=False)  # the next would be the same
-        return Done(job, worker.python, failure, worker.stamps | job.used)
+        probed = {path: stamp for path, stamp in job.probed.items() if path not in job.written}
+        stamps = worker.stamps | worker.package_stamps | probed | job.used
+        return Done(job, worker.python, failure, stamps, delivery.notes, delivery.doubts)
 
-    def _limits_for(self, solution: Solution, case: Case) -> tuple[Limits, str]:
-        """With what to do if the time runs out."""
-        limits = self.options.limits
-        if self.options.is_timeout_stated or not case.is_doubtful:
+    def _follow_until(self, job: Job, task: Task, until: Callable[[], bool]) -> None:
+        def check() -> None:
+            self.observer.running(task, None)
+            if until():
+                raise _SeenEnough
+
+        with suppress(_SeenEnough):
+            job.follow(check, lambda *_: None)
+
+    def _follow(self, job: Job, task: Task) -> None:
+        observer = self.observer
+        try:
+            job.follow(
+                lambda: observer.running(task, job),
+                lambda text, to_stderr: observer.printed(task, text, to_stderr),
+            )
+        except KeyboardInterrupt:
+            observer.interrupted(task, job)
+            raise
+        finally:
+            observer.ended(task, job)
+
+    def _limits_for(self, task: Task) -> tuple[Limits, str]:
+        """Return the limits for this task, and the advice to show if it times out."""
+        (solution, case, _), limits = task, self.options.limits
+        if self.options.is_timeout_stated or not (case and case.is_doubtful):
             return limits, "Allow more with --timeout SECONDS."
         if case.guessed:
             confirm = f"aoc example {solution.puzzle.selector} --confirm {case.name}"
@@ -235,24 +264,5 @@ class Runner:
             why = "This example has no answer: give it one to lift that limit."
         else:
             why = f"The cut may have broken the puzzle. If so, delete {shown(case.path or '')}."
-        seconds = min(SHORT_LIMIT, limits.seconds or SHORT_LIMIT)
-        return limits._replace(seconds_once_loaded=seconds), why
-
-
-@contextmanager
-def as_file(task: Task, program: Program) -> Iterator[str | None]:
-    """A file with the case's text, for a program that may open its input."""
-    if task.case is None or not program.may_open_input:
-        yield None
-        return
-    content = bytes_for(task.case, task.solution)
-    if isinstance(content, Path):
-        yield str(content.absolute())
-        return
-
-    from tempfile import TemporaryDirectory
-
-    with TemporaryDirectory(prefix="aoc-", ignore_cleanup_errors=True) as folder:
-        path = Path(folder, "input.txt")
-        path.write_bytes(content)
-        yield str(path)
+        seconds = self.options.unverified_timeout or UNVERIFIED_TIMEOUT
+        return limits._replace(seconds_once_loaded=min(seconds, limits.seconds or seconds)), why

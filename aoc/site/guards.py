@@ -38,9 +38,7 @@ def implausible(answer: str) -> str | None:
     """Why a puzzle is most unlikely to want this answer, if it is. The user may overrule this."""
     if len(answer) <= _LONGEST_PLAUSIBLE or "\n" in answer:  # `malformed` speaks for drawings
         return None
-    return (
-        f"{shortened(answer)} is too long to be a puzzle's answer. `--force` sends it all the same."
-    )
+    return f"{shortened(answer)} is too long to be a puzzle's answer."
 
 
 def ruled_out(answer: str, guesses: Iterable[Guess]) -> str | None:

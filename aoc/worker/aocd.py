@@ -60,7 +60,7 @@ class _Aocd:
 
     @property
     def data(self) -> str:
-        self._program.note_input_read()
+        self._program.note_input_read("<aocd>")
         return self._program.case["text"]  # type: ignore[no-any-return]
 
     @property
@@ -97,7 +97,7 @@ class _Aocd:
 
     def submit(self, answer: object, part: object = None, *_: object, **__: object) -> None:
         if answer is not None:
-            self._program.submitted.append((_PARTS.get(str(part).lower()), text_of(answer)))
+            self._program.note_submitted(_PARTS.get(str(part).lower()), text_of(answer))
 
 
 class _Puzzle:

@@ -11,12 +11,12 @@ from types import ModuleType
 from typing import Any
 
 from .answers import NotAnAnswer
+from .foreign import ForeignProgram
 from .programs import BOTH, ProtocolError
-from .redirect import Redirected
 from .signatures import accepts, signature_of, takes_just_one, with_params
 
 
-class Calls(Redirected):
+class Calls(ForeignProgram):
     """The program's `calls` name a function or a method for each phase that it has."""
 
     module: ModuleType | None = None
@@ -84,7 +84,7 @@ class Calls(Redirected):
         if not accepts(function, 1):
             return lambda _: function()
         if self.fields["input_as"] in ("text", "lines"):
-            self.note_input_read()
+            self.note_input_read("<argument>")
         return function
 
     def _build(self, given: object) -> object:
@@ -131,7 +131,7 @@ class Calls(Redirected):
         return module
 
 
-class Plugin(Redirected):
+class Plugin(ForeignProgram):
     """An `adventofcode.user` entry point: `solve(year, day, data)` returns both answers."""
 
     def load(self) -> None:

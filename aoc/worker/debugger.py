@@ -1,24 +1,32 @@
-"""`breakpoint()` and `--pdb`, which need the keyboard that `aoc` may have kept for itself."""
+"""`breakpoint()` and `--pdb`, which borrow the keyboard for as long as the debugger prompts."""
 
 from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
+from types import ModuleType
+from typing import Any
 
 from .wire import Message
 
+NO_KEYBOARD, FOR_DEBUGGER, FOR_SOLUTION = "none", "debugger", "solution"
+"""Who may read the keyboard in a job. A debugger may wherever the solution may."""
+
 
 class Keyboard:
-    """Making one sets up standard input and `breakpoint()`."""
+    """The job's keyboard. Making one sets up standard input and `breakpoint()`."""
 
-    def __init__(self, is_ours: bool, report: Callable[..., None]) -> None:
+    def __init__(self, reader: str, report: Callable[..., None]) -> None:
         self._report = report
-        self._descriptor = os.dup(0) if is_ours else None
-        if not is_ours:
+        self._descriptor = None if reader == NO_KEYBOARD else os.dup(0)
+        self._is_lent, self._take_back = False, ExitStack()
+        if reader != FOR_SOLUTION:
             nothing = os.open(os.devnull, os.O_RDONLY)
             os.dup2(nothing, 0)
             os.close(nothing)
+        self._terminal = os.dup(1)
         sys.breakpointhook = self
 
     @property
@@ -30,11 +38,29 @@ class Keyboard:
         choice = os.environ.get("PYTHONBREAKPOINT") or "pdb.set_trace"
         if choice != "0" and self._descriptor is None:
             return _skip
+        if choice == "pdb.set_trace":
+            return _enter_pdb
         if choice != "0":
-            self._take()
-        return _enter_pdb if choice == "pdb.set_trace" else sys.__breakpointhook__
+            self._lend()  # another debugger may not be built on pdb, and then keeps the keyboard
+        return sys.__breakpointhook__
+
+    def share_with(self, pdb: ModuleType) -> None:
+        """Have pdb, and the debuggers that are built on it, borrow the keyboard for each prompt."""
+        if self._descriptor is None or not hasattr(pdb, "Pdb"):
+            return
+        interact = pdb.Pdb.interaction
+
+        def interact_with_keyboard(debugger: Any, *args: Any, **options: Any) -> Any:
+            self._lend()
+            try:
+                return interact(debugger, *args, **options)
+            finally:
+                self._take_back.close()
+
+        pdb.Pdb.interaction = interact_with_keyboard
 
     def post_mortem(self, error: BaseException, described: Message) -> None:
+        """Open pdb where the solution raised `error`, if there is a keyboard."""
         if self._descriptor is None or error.__traceback__ is None:
             return
         if described["kind"] != "exception":
@@ -42,20 +68,37 @@ class Keyboard:
 
         import pdb
 
-        self._take()
+        self._lend()
         print(described["text"].rstrip().rpartition("\n")[2])
         debugger = pdb.Pdb()
         debugger.reset()
         debugger.interaction(None, error.__traceback__)
         described["was_debugged"] = True
 
-    def _take(self) -> None:
-        """Standard input may have been given to the case's text."""
+    def _lend(self) -> None:
+        """Put the terminal on standard input and output, in place of a script's own."""
         assert self._descriptor is not None
         self._report("paused")
+        if self._is_lent:
+            return
+        self._is_lent, undo = True, self._take_back
+        undo.callback(setattr, self, "_is_lent", False)
         sys.stdout.flush()
-        os.dup2(self._descriptor, 0)
+        try:
+            os.fstat(0)
+        except OSError:  # `open(0).read()` closed it, and the next file gets its number
+            os.open(os.devnull, os.O_RDONLY)
+        for number, ours in ((0, self._descriptor), (1, self._terminal)):
+            theirs = os.dup(number)
+            os.dup2(ours, number)
+            undo.callback(os.close, theirs)
+            undo.callback(os.dup2, theirs, number)
+        undo.callback(sys.stdout.flush)
+        undo.callback(setattr, sys, "stdin", sys.stdin)
         sys.stdin = sys.__stdin__
+        # The debugger's lines must not be counted among the script's.
+        if counting_write := getattr(sys.stdout, "__dict__", {}).pop("write", None):
+            undo.callback(setattr, sys.stdout, "write", counting_write)
 
 
 def _enter_pdb(*_args: object, **_options: object) -> None:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from . import files
 from .programs import Program
 from .scripts import Script
 from .setting import arrange
@@ -17,9 +14,6 @@ def set_up(job: Message) -> Program:
     def ignore(*_: object, **__: object) -> None:
         pass
 
-    if job["case"]["file"]:
-        files.install()
-        files.opener.report = ignore
     return arrange(job, ignore)
 
 
@@ -30,9 +24,7 @@ def load_data(program: Program) -> object:
     """
     program.load()
     if isinstance(program, Script):
-        run: Callable[[object], object] | None = program.step(program.phases()[0])
-        assert run is not None
-        run(None)
+        program.execute(ends_process=False)
         return vars(program.module).get("data", program.case["text"])
     parse = program.step("parse")
     return parse(program.given()) if parse else program.given()

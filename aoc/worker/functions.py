@@ -44,11 +44,10 @@ class Functions(Program):
 
     def afterword(self) -> Message:
         if self.module is None:
-            return super().afterword()
+            return {}
         params = self.case["params"]
         used = {name for step in self._steps.values() for name in declared(step, params)}
         return {
-            **super().afterword(),
             "unused_params": sorted(params.keys() - used),
             "idle_parser": None if "parse" in self._steps else self._idle_parser(),
         }

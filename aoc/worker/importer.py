@@ -10,7 +10,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from . import libraries
-from .files import opener
+from .interception import READ, handled, unobserved
+from .tracking import FileTracker
 from .wire import Message
 
 _NO_CODE = compile("", "<package>", "exec")
@@ -19,14 +20,15 @@ _NO_CODE = compile("", "<package>", "exec")
 class Importer:
     """Once installed, it serves the program's package and sees every other import go by."""
 
-    def __init__(self, program: Message) -> None:
+    def __init__(self, program: Message, tracker: FileTracker) -> None:
+        self.tracker = tracker
         package: list[str] = program["package"] or ["", ""]
         self._package, self._package_folder = package
         self._first: list[str] = program["first_on_path"]
         self._last: list[str] = program["last_on_path"]
         self._own_names: set[str] = set()
         self._code: dict[str, CodeType] = {}
-        self._hooks: dict[str, Callable[[ModuleType], None]] = {}
+        self._hooks: dict[str, list[Callable[[ModuleType], None]]] = {}
         self.stand_ins: dict[str, Callable[[], ModuleType]] = {}
         """By name, what makes a module to be imported in place of the real one."""
 
@@ -51,7 +53,7 @@ class Importer:
         if name in sys.modules:
             hook(sys.modules[name])
         else:
-            self._hooks[name] = hook
+            self._hooks.setdefault(name, []).append(hook)
 
     def forget(self) -> None:
         """Have the user's modules imported afresh."""
@@ -61,11 +63,11 @@ class Importer:
     def compiled(self, path: str) -> CodeType:
         """Never from a .pyc file, which Python trusts after a quick edit of the same length."""
         if path not in self._code:
-            source = SourceFileLoader("", path).get_data(path)
-            opener.note_read(path, source)
+            # Under its real name, so that tracebacks and debuggers never show a copy.
+            real_path, source = self.tracker.source_of(path)
             if source[:2] in (b"\xff\xfe", b"\xfe\xff"):  # as PowerShell's `>` saves it
                 source = source.decode("utf-16").encode()
-            self._code[path] = compile(source, path, "exec", dont_inherit=True)
+            self._code[path] = compile(source, real_path, "exec", dont_inherit=True)
         return self._code[path]
 
     def find_spec(
@@ -73,8 +75,12 @@ class Importer:
     ) -> ModuleSpec | None:
         if name in self.stand_ins and not self._in_own_folders(name):
             return ModuleSpec(name, _Maker(self.stand_ins[name]))  # type: ignore[arg-type]
+        folders = [each for each in (sys.path if path is None else path) if isinstance(each, str)]
         spec = self._usual_spec(name, path)
+        if spec is None or not spec.origin:
+            spec = self._spec_outside_copy(name, folders) or spec
         if spec is None:
+            self.tracker.note_missing_module(name.rpartition(".")[2], folders)
             return None
         if spec.origin and spec.origin.endswith(".py") and self.owns(spec.origin):
             spec.loader = _SourceLoader(name, spec.origin, self.compiled)
@@ -82,7 +88,7 @@ class Importer:
         elif not spec.origin and any(map(self.owns, spec.submodule_search_locations or [])):
             self._own_names.add(name)
         elif spec.origin and spec.has_location and self.owns(spec.origin):
-            opener.note_read(spec.origin)  # compiled code
+            handled(spec.origin, READ)  # compiled code
         elif name in self._hooks and spec.origin and spec.origin.endswith(".py"):
             spec.loader = _HookedLoader(name, spec.origin, self._hooks[name])
         return spec
@@ -102,12 +108,31 @@ class Importer:
                 return spec  # type: ignore[no-any-return]
         return None
 
+    def _spec_outside_copy(self, name: str, folders: list[str]) -> ModuleSpec | None:
+        """Find a module that the copy of the workspace lacks, such as one in a folder above it."""
+        with unobserved():
+            wholes = list(map(os.path.abspath, folders))
+            real = [each for each in map(self.tracker.overlay.real, wholes) if each not in wholes]
+        return PathFinder.find_spec(name, real) if real else None
+
     def _in_own_folders(self, name: str) -> ModuleSpec | None:
         spec = None if "." in name else PathFinder.find_spec(name, [*self._first, *self._last])
         folders = (spec and spec.submodule_search_locations) or []
         if spec and not spec.origin:  # a plain folder, which may hold only data
             spec.submodule_search_locations = folders = [f for f in folders if _modules_in(f)]
         return spec if spec and (spec.origin or folders) else None
+
+
+def compile_all_from_source(importer: Importer) -> None:
+    """Have the importer also compile the user's files that are loaded by path, and not by name."""
+    get_code = SourceFileLoader.get_code
+
+    def get_own_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        if libraries.is_library(os.path.abspath(loader.path)):
+            return get_code(loader, name)
+        return importer.compiled(os.path.abspath(loader.path))
+
+    SourceFileLoader.get_code = get_own_code  # type: ignore[method-assign, assignment]
 
 
 class _SourceLoader(SourceFileLoader):
@@ -120,13 +145,14 @@ class _SourceLoader(SourceFileLoader):
 
 
 class _HookedLoader(SourceFileLoader):
-    def __init__(self, name: str, path: str, hook: Callable[[ModuleType], None]) -> None:
+    def __init__(self, name: str, path: str, hooks: list[Callable[[ModuleType], None]]) -> None:
         super().__init__(name, path)
-        self._hook = hook
+        self._hooks = hooks
 
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        self._hook(module)
+        for hook in self._hooks:
+            hook(module)
 
 
 class _Maker:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import atexit
+import gc
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -11,8 +13,18 @@ from importlib import import_module
 from time import monotonic
 from typing import NamedTuple, NoReturn, TextIO
 
-from . import debugger, libraries, limits, measure, spawning, tracebacks, whereabouts, wire
-from .files import opener
+from . import (
+    debugger,
+    interception,
+    libraries,
+    limits,
+    measure,
+    spawning,
+    tracebacks,
+    whereabouts,
+    wire,
+)
+from .importer import compile_all_from_source
 from .programs import Program
 from .setting import arrange
 
@@ -30,6 +42,7 @@ _ACTIONS = {
 
 FINISHED = b"\0"
 _QUICK = 0.1
+_BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 
 
 class Pipes(NamedTuple):
@@ -45,6 +58,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
     def wait_and_do() -> None:
         pid, replies = os.getpid(), wire.Writer(pipes.replies)
         libraries.reseed()
+        inherited = set(sys.modules)
         lookout = whereabouts.Lookout(replies)
         with os.fdopen(orders, "rb") as stream:
             for job in wire.messages(stream):
@@ -54,7 +68,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
             else:
                 return
         started = monotonic()
-        _do(job, replies, pipes.printed, lookout)
+        _do(job, replies, pipes.printed, lookout, inherited)
         # A slow job may hold much memory, which the next must not find still taken.
         if pipes.waker and os.getpid() == pid and monotonic() - started < _QUICK:
             with suppress(OSError):
@@ -69,16 +83,21 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
 
 
 def _do(
-    job: wire.Message, replies: wire.Writer, printed: int, lookout: whereabouts.Lookout
+    job: wire.Message,
+    replies: wire.Writer,
+    printed: int,
+    lookout: whereabouts.Lookout,
+    inherited_modules: set[str],
 ) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
     replies.send("begun")
     action = _action(job["action"])  # before the user's files can hide what it imports
+    keyboard = debugger.Keyboard(job["keyboard"], replies.send)
     if job["program"]["prints_answers"]:
         os.dup2(printed, 1)
-    keyboard = debugger.Keyboard(job["keyboard"], replies.send)
-    opener.report = replies.send
     program = arrange(job, replies.send)
+    compile_all_from_source(program.importer)
+    program.importer.after_import("pdb", keyboard.share_with)
     spawning.pass_on(job, program.importer)
     lookout.begin(program.importer.owns)
     reply: wire.Message = {}
@@ -88,11 +107,13 @@ def _do(
         if os.getpid() != pid:  # a solution forked, and its child came back here
             os._exit(error.code if isinstance(error, SystemExit) and error.code == 0 else 1)
         limits.lift_limits()
-        reply["error"] = tracebacks.describe(error, program.importer.owns)
+        with interception.unobserved():
+            reply["error"] = tracebacks.describe(error, program.importer.owns)
         if job.get("pdb"):
             keyboard.post_mortem(error, reply["error"])
     if os.getpid() == pid:
-        _finish(streams)
+        _finish(streams, program.importer.tracker.has_written)
+        reply["package_files"] = libraries.package_files(inherited_modules)
         peak_bytes = measure.peak_bytes() if job["wants_peak"] else None
         replies.send("done", **reply, **program.afterword(), peak_bytes=peak_bytes)
 
@@ -104,13 +125,15 @@ def _action(name: str) -> Callable[[Program, wire.Message, wire.Message], None]:
     return getattr(module, function)  # type: ignore[no-any-return]
 
 
-def _finish(streams: tuple[TextIO, ...]) -> None:
+def _finish(streams: tuple[TextIO, ...], has_written: bool) -> None:
     """Do those things of Python's own exit that a user would miss. The rest is slow."""
     if "concurrent.futures.process" in sys.modules:  # an idle pool must go before its exit hooks
         with suppress(Exception):
             sys.modules["concurrent.futures.process"]._python_exit()
     atexit._run_exitfuncs()
-    opener.flush()
-    for stream in (sys.stdout, sys.stderr, *streams):
+    interception.set_handler(None)
+    everything = gc.get_objects() if has_written else []
+    left_open = [each for each in everything if type(each) in _BUFFERED_FILES]
+    for stream in (*left_open, sys.stdout, sys.stderr, *streams):
         with suppress(Exception):
             stream.flush()

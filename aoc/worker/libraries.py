@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -30,6 +31,16 @@ def is_library(file: str) -> bool:
 def package_folders() -> list[str]:
     """The folders that change when a package is installed."""
     return [path for path in sys.path if os.path.basename(path) in _PACKAGE_FOLDERS]
+
+
+def package_files(known: Collection[str]) -> list[str]:
+    """Return the files of the installed packages' modules that are imported, but for `known`."""
+    files = (file_of(each) for name, each in list(sys.modules.items()) if name not in known)
+    return [
+        file
+        for file in files
+        if any(folder in file for folder in _PACKAGE_FOLDERS) and not file.startswith(_OURS)
+    ]
 
 
 def import_ahead(imports: list[list[str]]) -> bool:

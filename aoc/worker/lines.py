@@ -14,11 +14,11 @@ import sys
 from collections import defaultdict
 from contextlib import suppress
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
 from time import perf_counter_ns
 from types import CodeType
 from typing import Any
 
+from .interception import unobserved
 from .marking import MARKER, marked_code
 from .measure import load, step_of
 from .programs import Program
@@ -67,7 +67,8 @@ def time_lines(program: Program, job: Message, reply: Message) -> None:
 
 
 def _shared_slots(path: str) -> Any:
-    descriptor = os.open(path, os.O_RDWR)
+    with unobserved():
+        descriptor = os.open(path, os.O_RDWR)
     memory = mmap.mmap(descriptor, 0)
     os.close(descriptor)
     if sys.implementation.name != "pypy":
@@ -85,10 +86,10 @@ def _mark_statements(program: Program, marker: object) -> None:
     def compiled(path: str) -> CodeType:
         if path not in marked:
             marked[path] = plain(path)
-            program.report("progress", file=path, number=len(marked))
+            real_path, source = program.importer.tracker.source_of(path)
+            program.report("progress", file=real_path, number=len(marked))
             with suppress(SyntaxError, RecursionError):  # it is nested too deeply for one more
-                source = SourceFileLoader("", path).get_data(path)
-                marked[path] = marked_code(source, path, len(marked))
+                marked[path] = marked_code(source, real_path, len(marked))
         return marked[path]
 
     program.importer.compiled = compiled  # type: ignore[method-assign]

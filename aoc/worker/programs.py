@@ -26,18 +26,23 @@ class Program:
         self, fields: Message, case: Message, importer: Importer, report: Callable[..., None]
     ) -> None:
         self.fields, self.case, self.importer, self.report = fields, case, importer, report
-        self._has_read_input = False
-        self.submitted: list[tuple[int | None, str]] = []
-        """What it would have sent through aocd, with the part if it named one."""
+        self._read_paths: set[str] = set()
+        self.reports_submits = True
+        """False in the later rounds of a benchmark, which only repeat the first."""
 
     def hand_over_input(self) -> None:
         """Put the case's text wherever the program may look for it by itself."""
 
-    def note_input_read(self) -> None:
-        """Told at once, so that it is known of a program that is stopped later."""
-        if not self._has_read_input:
-            self._has_read_input = True
-            self.report("read")
+    def note_input_read(self, path: str) -> None:
+        """Report how the program got the case's text: at once, in case it is stopped later."""
+        if path not in self._read_paths:
+            self._read_paths.add(path)
+            self.report("read", path=path)
+
+    def note_submitted(self, part: int | None, answer: str) -> None:
+        """Report what the program would have sent through aocd, with the part if it named one."""
+        if self.reports_submits:
+            self.report("submitted", part=part, answer=answer)
 
     def load(self) -> None:
         """Do all that comes before the work: import, and check. It may be called again."""
@@ -62,4 +67,4 @@ class Program:
 
     def afterword(self) -> Message:
         """What else the job's reply should say."""
-        return {"submitted": self.submitted}
+        return {}

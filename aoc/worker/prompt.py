@@ -11,12 +11,10 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from types import FrameType
 from typing import Any
 
-from . import limits, spawning, tracebacks
+from . import interception, limits, spawning, tracebacks
 from .exploring import load_data, set_up
-from .files import opener
 from .programs import Program
 
 _MOST_NAMES = 12
@@ -26,13 +24,13 @@ def start(arguments: list[str]) -> None:
     """`arguments` are the role, and the file that holds the job."""
     with open(arguments[1], encoding="utf-8") as stream:
         job = json.load(stream)
+    interception.install()
     interact = _best_prompt()  # before the user's files can hide what it imports
     limits.prepare_main_stack()
     limits.lift_limits()
     keyboard, stdin = os.dup(0), sys.stdin
     program = set_up(job)
     spawning.pass_on(job, program.importer)
-    _redirect_only_for(program)
     names = _names_of(program)
     os.dup2(keyboard, 0)  # it may have been given to the case's text
     sys.stdin = stdin
@@ -47,7 +45,7 @@ def _names_of(program: Program) -> dict[str, Any]:
     except BaseException as error:  # what failed is just what the user wants to look into
         described = tracebacks.describe(error, program.importer.owns)
         if described["kind"] == "protocol":
-            described["text"] = f"{program.fields['path']} {described['text']}"
+            described["text"] = f"{os.path.basename(program.fields['path'])} {described['text']}"
         print(described["text"], file=sys.stderr)
     module = getattr(program, "module", None)
     names: dict[str, Any] = vars(module) if module else {"__name__": "__main__"}
@@ -63,19 +61,6 @@ def _names_of(program: Program) -> dict[str, Any]:
         more = ", ..." if len(defined) > _MOST_NAMES else ""
         print(f"Also here: {', '.join(defined[:_MOST_NAMES])}{more}")
     return names
-
-
-def _redirect_only_for(program: Program) -> None:
-    """A file that is opened at the prompt, or by it, must not be taken for the input."""
-    redirect = opener.redirect
-
-    def if_solution_asks(path: str) -> str:
-        frame: FrameType | None = sys._getframe()
-        while frame and not program.importer.owns(frame.f_code.co_filename):
-            frame = frame.f_back
-        return redirect(path) if frame else path
-
-    opener.redirect = if_solution_asks
 
 
 def _best_prompt() -> Callable[[dict[str, Any]], None]:

@@ -12,12 +12,12 @@ from time import perf_counter
 from typing import Any
 
 from . import caches
+from .foreign import ForeignProgram
 from .import_time import ImportStopwatch
 from .libraries import file_of, is_library
 from .limits import lift_limits
 from .measure import load, step_of, timed
 from .programs import Program
-from .redirect import Redirected
 from .wire import Message
 
 _MOST_ROUNDS = 2000
@@ -48,12 +48,12 @@ def sample(program: Program, job: Message, reply: Message) -> None:
     is_slow = reply["first_ns"] >= _NEEDS_NO_WARM_UP_NS and not reply["late_imports"]
     if rounds and (is_warm or not is_slow):
         del function, argument, value
-        submitted = list(program.submitted)
+        program.reports_submits = False
         rounds.begin(is_warm)
         if is_warm:  # a tracing JIT needs more than one call
             rounds.take(job["budget"] * _WARM_UP_SHARE, 0)
         reply["samples_ns"] = rounds.take(job["budget"], job["least_rounds"])
-        value, program.submitted[:] = rounds.last_value, submitted
+        value = rounds.last_value
     lift_limits()
     if phase != "parse":
         reply["answers"] = program.answers(phase, value)
@@ -139,7 +139,7 @@ class _Rounds:
         self.last_value = None
         if self._is_warm:
             caches.empty(self._cached)
-            if isinstance(self._program, Redirected):
+            if isinstance(self._program, ForeignProgram):
                 self._program.rewind_stdin()
         else:
             self.forget()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import os
 import re
 import sys
@@ -10,11 +11,11 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
+from .foreign import ForeignProgram
 from .programs import ProtocolError
-from .redirect import Redirected
 
 
-class Script(Redirected):
+class Script(ForeignProgram):
     module: ModuleType | None = None
 
     def load(self) -> None:
@@ -24,12 +25,7 @@ class Script(Redirected):
         self._code = self.importer.compiled(path)
         if self.module is not None:
             self.begin_again()
-        self.module = sys.modules["__main__"] = ModuleType("__main__")
-        self.module.__file__ = path
-        loader = SourceFileLoader("__main__", path)
-        if re.search(rb"(?m)^\s*from \.", loader.get_data(path)):  # run as `python -m` would
-            self.module.__spec__ = ModuleSpec(self.fields["module"], loader, origin=path)
-            self.module.__package__ = self.module.__spec__.parent
+        self.module = sys.modules["__main__"] = self._main_module(path)
         file = self.case["file"] or ""
         sys.argv = [path, *(word.replace("{input}", file) for word in self.fields["arguments"])]
 
@@ -37,7 +33,7 @@ class Script(Redirected):
         return list(self.fields["phases"])
 
     def step(self, phase: str) -> Callable[[Any], object] | None:
-        return None if phase == "parse" else self._run
+        return None if phase == "parse" else lambda _: self.execute(ends_process=True)
 
     def given(self) -> object:
         return None
@@ -45,20 +41,47 @@ class Script(Redirected):
     def answers(self, phase: str, value: Any) -> dict[str, str]:
         return super().answers(phase, None)  # they are read from its output, on the other side
 
-    def _run(self, _given: object) -> None:
+    def execute(self, ends_process: bool) -> None:
+        """Run the script, and wait for its threads as Python does before it exits.
+
+        Executors are told to finish their work only if the process ends with the script.
+        """
         self._thread_errors: list[BaseException] = []
         self.importer.after_import("threading", self._keep_thread_errors)
+        earlier_threads = _threads()
         try:
             exec(self._code, vars(self.module))
         except SystemExit as stop:
             if stop.code not in (None, 0):
                 raise
-        _wait_for_threads()
+        if ends_process:
+            for finish in reversed(getattr(sys.modules.get("threading"), "_threading_atexits", [])):
+                finish()
+        while running := [
+            thread
+            for thread in _threads() - earlier_threads
+            if not thread.daemon and (ends_process or not _is_executors(thread))
+        ]:
+            running[0].join()
         if self._thread_errors:
             raise self._thread_errors[0]
 
+    def _main_module(self, path: str) -> ModuleType:
+        """Return an empty `__main__`, with the names that Python gives a script's."""
+        module, loader = ModuleType("__main__"), SourceFileLoader("__main__", path)
+        vars(module).update(
+            __file__=path, __cached__=None, __loader__=loader, __builtins__=builtins
+        )
+        if sys.version_info < (3, 14):
+            module.__annotations__ = {}
+        _, source = self.importer.tracker.source_of(path)
+        if re.search(rb"(?m)^\s*from \.", source):  # run as `python -m` would
+            module.__spec__ = ModuleSpec(self.fields["module"], loader, origin=path)
+            module.__package__ = module.__spec__.parent
+        return module
+
     def _keep_thread_errors(self, threading: ModuleType) -> None:
-        """Python lets a thread fail alone, but what the script printed is then not its answers."""
+        """Make a thread's failure the script's, since what it printed is then not its answers."""
 
         def keep(failed: Any) -> None:
             if not isinstance(failed.exc_value, SystemExit):
@@ -67,12 +90,13 @@ class Script(Redirected):
         vars(threading)["excepthook"] = keep
 
 
-def _wait_for_threads() -> None:
-    """As Python does at the end of a script, some of which do all their work in a thread."""
+def _threads() -> set[Any]:
+    """Return the living threads, but for this one and the main one."""
     threading = sys.modules.get("threading")
-    for thread in threading.enumerate() if threading else []:
-        assert threading is not None
-        is_ours = thread in (threading.current_thread(), threading.main_thread())
-        is_pools = "Executor" in thread.name + type(thread).__name__  # which waits for more work
-        if not (thread.daemon or is_ours or is_pools):
-            thread.join()
+    if threading is None:
+        return set()
+    return set(threading.enumerate()) - {threading.current_thread(), threading.main_thread()}
+
+
+def _is_executors(thread: Any) -> bool:
+    return "Executor" in thread.name + type(thread).__name__

@@ -4,19 +4,31 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
-from . import files, limits
-from .importer import Importer
+from . import interception, limits, wire
+from .importer import Importer, compile_all_from_source
 from .setting import arrange
 from .wire import Message
 
+_FILE_MESSAGES = ("used", "probed", "wrote", "spared", "read", "started_program")
+
 
 def pass_on(job: Message, importer: Importer) -> None:
+    """Have every process that multiprocessing spawns from this one call `take_over`."""
+
     def add_job(spawn: Any) -> None:
         describe = spawn.get_preparation_data
-        spawn.get_preparation_data = lambda name: {**describe(name), "aoc": _Inherited(job)}
+
+        def describe_with_job(name: str) -> Message:
+            if job.get("is_followed"):
+                importer.tracker.scratch_folder()  # where the child reports its files
+            return {**describe(name), "aoc": _Inherited(job)}
+
+        spawn.get_preparation_data = describe_with_job
 
     importer.after_import("multiprocessing.spawn", add_job)
     importer.after_import("multiprocessing.util", _keep_folder_off_the_path)
@@ -25,11 +37,25 @@ def pass_on(job: Message, importer: Importer) -> None:
 
 
 def take_over(job: Message) -> None:
-    """Called in the new process, before it imports anything of the user's."""
+    """Set a spawned process up, before it imports anything of the user's."""
     limits.lift_limits()
-    files.install()
-    files.opener.report = lambda *_, **__: None
-    pass_on(job, arrange(job, files.opener.report).importer)
+    importer = arrange(job, _child_reporter(job)).importer
+    compile_all_from_source(importer)
+    pass_on(job, importer)
+
+
+def _child_reporter(job: Message) -> Callable[..., None]:
+    """Return what reports a spawned process's files: into a file, as it has no pipe to `aoc`."""
+    log = None
+    with suppress(KeyError, OSError), interception.unobserved():
+        path = os.path.join(job["scratch"], f"{os.getpid()}{wire.CHILD_LOG_SUFFIX}")
+        log = wire.Writer(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND))
+
+    def report(message: str, /, **fields: object) -> None:
+        if log and message in _FILE_MESSAGES:
+            log.send(message, **fields)
+
+    return report
 
 
 class _Inherited:

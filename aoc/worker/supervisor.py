@@ -10,7 +10,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from . import files, job, libraries, limits, wire
+from . import interception, job, libraries, limits, wire
 from .spares import Forked, Spare, Spawned
 
 _MOST_SPARES = 4
@@ -28,8 +28,7 @@ def start(arguments: list[str]) -> None:
             stream.reconfigure(
                 encoding="utf-8", errors="backslashreplace", newline="\n", line_buffering=True
             )
-    files.install()
-    files.notice_code_loaded_by_path()
+    interception.install()
     if role == "spare":
         job.serve(orders, job.Pipes(replies, printed))
     _Supervisor(role == "fork", orders, replies, printed).serve()
@@ -98,17 +97,18 @@ class _Supervisor:
             for spare in self._spares:
                 with suppress(OSError):
                     spare.orders.send("warm", imports=imports)
-            return self._replies.send("warmed", fit=True)
-        before = len(sys.modules)
+            return self._replies.send("warmed", fit=True, files=[])
+        before = set(sys.modules)
         is_clean = libraries.import_ahead(imports)
-        if len(sys.modules) != before:
+        if len(sys.modules) != len(before):
             for spare in self._spares:
                 os.close(spare.orders.descriptor)
             self._dying, self._spares = self._dying + self._spares, []
         if libraries.thread_count() > 1:
             # A well-behaved library ends its threads at a fork. Any that are left would be missed.
             self._add_spare()
-        return self._replies.send("warmed", fit=is_clean and libraries.thread_count() == 1)
+        is_fit = is_clean and libraries.thread_count() == 1
+        return self._replies.send("warmed", fit=is_fit, files=libraries.package_files(before))
 
     def _do(self, order: bytes) -> None:
         process = self._take_spare()

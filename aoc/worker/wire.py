@@ -1,20 +1,27 @@
 """The messages between `aoc` and a worker: one JSON object on each line, named by its `message`.
 
-    aoc sends     warm     imports: import these ahead of the next job
-                  job      action, program, case...: do this in a process of its own
-    the worker    hello    implementation, version, libraries, modules: it has started
-                  warmed   fit: whether it can still be forked after those imports
-                  started  pid: a job has its process
-                  ended    status: that process is gone, and its output is complete
-    a job         begun    its process has started up, so the time limit runs from now
-                  loaded   phases: the solution is imported
-                  used     path, stamp: a file of the user's was read
-                  read     a solution that fetches its input by itself has got the case's text
-                  wrote    path: one was written
-                  at       file, line: where a slow job is
-                  paused   a debugger has the keyboard
-                  progress what an action has so far; it restarts the time limit
-                  done     what the action gave, or `error`
+    aoc sends     warm       imports: import these ahead of the next job
+                  job        action, program, case, files...: do this in a process of its own
+    the worker    hello      implementation, version, libraries, modules: it has started
+                  warmed     fit, files: whether it can still be forked, and what it imported
+                  started    pid: a job has its process
+                  ended      status: that process is gone, and its output is complete
+    a job         begun      its process has started up, so the time limit runs from now
+                  loaded     phases: the solution is imported
+                  read       path: the solution has fetched the case's text by itself
+                  early_output      lines: it printed so many before that
+                  used       path, stamp: it opened another file of the user's
+                  probed     path, stamp: it asked about a file, or named it to another program
+                  missing    path, relative: a file that it wanted is not there
+                  wrote      path, before, appends: it is changing a real file, which had that stamp
+                  spared     path: it is changing a copy in place of that file
+                  started_program   it has started another program, whose files cannot be seen
+                  submitted  part, answer: it called `aocd.submit`
+                  scratch    path: a temporary folder, with the messages of spawned children
+                  at         file, line: where a slow job is
+                  paused     a debugger has the keyboard
+                  progress   what an action has so far; it restarts the time limit
+                  done       what the action gave, or `error`
 
 A line that is not JSON is part of a stack dump, which the system writes when a job is stopped.
 """
@@ -33,6 +40,7 @@ JOB = b'{"message": "job"'
 """How a job's line begins. The supervisor passes it on unread."""
 END_OF_JOB = b"\xff\xfe\xfd"
 """Written to each of a worker's outputs after a job. It is never part of UTF-8 text."""
+CHILD_LOG_SUFFIX = ".messages"
 
 
 class Writer:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from aoc.worker.redirect import SAMPLE_NAME
+from aoc.worker.foreign import SAMPLE_NAME
 from aoc.workspace.habits import Clues
 from aoc.workspace.solvers import part_named
 from aoc.workspace.source import Source, last_name, read_source

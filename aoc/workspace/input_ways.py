@@ -9,7 +9,7 @@ from aoc.workspace.source import Function, Source, last_name, parameters
 
 PART_PARAMETERS = ("part", "part2")
 """Those by which one function is told which part to solve."""
-_OPENERS = ("open", "loadtxt", "genfromtxt", "read_csv", "FileInput")
+_OPENERS = ("open", "loadtxt", "genfromtxt", "fromfile", "memmap", "read_csv", "FileInput")
 _FILE_READER = re.compile(r"(?:read|load|get)_?(?:file|input|lines|data)|(?:read|input)$", re.I)
 _PATH_NAME = re.compile(r"path|file_?name|^f_?name$|^fn$|^(?:in|input_?|data_?)?file$", re.I)
 _LINES_NAME = re.compile(r"lines|rows|list|^grid$", re.I)
@@ -33,7 +33,7 @@ def script_way(source: Source) -> tuple[str, tuple[str, ...]]:
     if any(last_name(node) == "stdin" for node in source.nodes) or any(map(_opens_stdin, calls)):
         return "stdin", ()
     names = {last_name(node) for node in source.nodes}
-    if names & {*_OPENERS, "read_text", "read_bytes", "fileinput"}:
+    if names & {*_OPENERS, "read_text", "read_bytes", "fileinput", "subprocess", "popen"}:
         return "file", ()
     is_builtin = "input" not in source.functions and "input" not in source.imported
     if is_builtin and any(isinstance(c.func, ast.Name) and c.func.id == "input" for c in calls):

@@ -62,8 +62,8 @@ class Layout:
         return self.inputs_folder / str(puzzle.year) / f"{puzzle.stem}.txt"
 
     def usual_input_paths(self, puzzle: Puzzle) -> list[Path]:
-        """The paths by which a solution may open its input."""
-        return [self.input_path(puzzle), _DEFAULT_INPUTS.path(self.root, puzzle)]
+        """Return the paths by which a solution may open its input, wherever that is kept."""
+        return [_DEFAULT_INPUTS.path(self.root, puzzle)]
 
     def answers_path(self, puzzle: Puzzle) -> Path:
         return self.input_path(puzzle).with_suffix(".toml")
@@ -149,7 +149,7 @@ class AdoptedLayout(Layout):
         return next(filter(os.path.isfile, paths), paths[0])
 
     def usual_input_paths(self, puzzle: Puzzle) -> list[Path]:
-        return [self.input_path(puzzle), *self._stated_input_paths(puzzle, self.root)]
+        return self._stated_input_paths(puzzle, self.root)
 
     def answers_path(self, puzzle: Puzzle) -> Path:
         name = Path(str(puzzle.year), f"{puzzle.stem}.toml")

@@ -99,14 +99,7 @@ class Pattern:
 
     def filled(self, puzzle: Puzzle, part: int = 1, variant: str = "") -> str:
         """The text with its fields filled in. Any `*` stays."""
-        return self.text.format(
-            year=puzzle.year,
-            yy=f"{puzzle.year % 100:02}",
-            day=puzzle.day,
-            part=part,
-            letter="ab"[part - 1],
-            variant=variant,
-        )
+        return fill(self.text, puzzle, part, variant)
 
     def path(self, root: Path, puzzle: Puzzle, part: int = 1, slug: str = "") -> Path:
         """The puzzle's path. A `*` is what exists there already, or else `slug`."""
@@ -118,6 +111,18 @@ class Pattern:
                 segment = next(filter(fits, names_in(path)), new)
             path /= segment
         return path
+
+
+def fill(text: str, puzzle: Puzzle, part: int = 1, variant: str = "") -> str:
+    """Return any text, which need not be a path, with a pattern's fields filled in."""
+    return text.format(
+        year=puzzle.year,
+        yy=f"{puzzle.year % 100:02}",
+        day=puzzle.day,
+        part=part,
+        letter="ab"[part - 1],
+        variant=variant,
+    )
 
 
 def _regex(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from aoc.actions.choosing import select_one, stated_year
+from aoc.actions.choosing import newest_plugin_year, select_one, stated_year
 from aoc.actions.context import Context
 from aoc.actions.new import Scaffold, Step
 from aoc.cli import options
@@ -47,12 +47,13 @@ def command(
     """
     invocation = begin(call)
     screen, context = invocation.screen, invocation.context()
-    context.require_nothing_to_adopt()
     has_no_year = bool(day and day.isdecimal() and year is None) and not (
         stated_year(context) or (context.workspace and context.registry.years)
     )
     if has_no_year and sys.stdin.isatty() and screen.is_terminal:
         year, has_no_year = _ask_year(screen, context), False
+    if has_no_year and context.workspace is None and context.has_solutions_to_adopt():
+        year = newest_plugin_year() or context.calendar.latest_year()
     puzzle = select_one(context, day, year) if day else _by_the_clock(screen, context, wait)
     if wait and not context.calendar.is_open(puzzle):
         _check_token(screen, context)

@@ -6,7 +6,7 @@ import typer
 
 from aoc.actions.choosing import choose_one
 from aoc.actions.one_case import one_case
-from aoc.actions.repl import open_prompt, python_for
+from aoc.actions.repl import open_prompt, prompt_job, python_for
 from aoc.cli import options
 from aoc.cli.invocation import begin
 from aoc.cli.terminal.lines import dim
@@ -49,7 +49,9 @@ def command(
     choice = choose_one(context, day, year, variant, any_file=bool(given))
     solution, notes = choice.solutions[0], list(choice.notes)
     case = one_case(context, solution, notes, example, (given,) if given else ())
-    chosen = python_for(invocation.runner(context), solution, notes)
+    runner = invocation.runner(context)
+    chosen = python_for(runner, solution, notes)
+    job = prompt_job(runner, solution, case, part or choice.part, notes)
     screen.print([heading(solution, chosen), dim(f"  {case.label}")])
     screen.conclude(notes, [])
-    raise typer.Exit(open_prompt(context, chosen, solution, case, part or choice.part))
+    raise typer.Exit(open_prompt(chosen, job))

@@ -1,20 +1,22 @@
 """`aoc submit`."""
 
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from aoc.actions.answering import Checks
 from aoc.actions.choosing import choose_one, is_path, select_one, solution_for
 from aoc.actions.recall import Recall
-from aoc.actions.submit import COOLDOWN, Order, Submission
+from aoc.actions.submit import COOLDOWN, Checks, Order, Submission
 from aoc.cli import flags, options
 from aoc.cli.invocation import begin
+from aoc.cli.terminal.keyboard import drop_typed_keys
 from aoc.cli.terminal.progress import Countdown
 from aoc.cli.terminal.screen import Screen
-from aoc.cli.views import submit as view
 from aoc.cli.views.run import QuietView
+from aoc.cli.views.submit import SubmitView
+from aoc.cli.views.submit import as_json as submission_json
 from aoc.errors import AocError, contradiction
 from aoc.workspace.solution import Solution
 
@@ -62,21 +64,23 @@ def command(
     how = flags.run_options(timeout, None, max_memory, has_keyboard=True)
     if answer is None:
         invocation.runner(context).python()
-    checks = Checks(force, None if fresh else Recall())
+    view = SubmitView(screen, partial(_ask, screen))
+    can_ask = sys.stdin.isatty() and screen.stream.isatty()
+    checks = Checks(force, None if fresh else Recall(), view.confirm if can_ask else None)
     countdown = Countdown(screen, "Cooldown: sending in") if wait else None
     submission = Submission(
         context,
         lambda: invocation.runner(context, QuietView(screen), how),
         Order(puzzle, part, answer, variant, checks, countdown),
     )
-    with view.telling_notes(screen, submission):
+    with view.telling_notes(submission):
         submission.send()
-    view.show_verdict(screen, submission)
-    view.show_follow_up(screen, submission.follow_up())
+    view.show_verdict(submission)
+    view.show_follow_up(submission.follow_up())
     if submission.status == COOLDOWN:
         screen.say("`--wait` sits out a cooldown, and then sends.", "dim")
     if as_json:
-        screen.print_json(view.as_json(submission))
+        screen.print_json(submission_json(submission))
     raise typer.Exit(submission.exit_code)
 
 
@@ -86,7 +90,11 @@ def _confirm_borrowing(screen: Screen, solution: Solution) -> None:
         f"There is no workspace here, so {solution.puzzle} would be solved by the plugin "
         f"`{solution.plugin}`, and not by code of yours."
     )
-    if sys.stdin.isatty():
-        screen.warn("Submit its answer? [y/N]")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise AocError("Not sent.", "Go to your workspace, and submit from there.")
+    if sys.stdin.isatty() and not _ask(screen, "Submit its answer? [y/N]"):
+        raise AocError("Not sent.", "Go to your workspace, and submit from there.")
+
+
+def _ask(screen: Screen, question: str) -> bool:
+    drop_typed_keys()
+    screen.say(question, "bold", sys.stderr)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

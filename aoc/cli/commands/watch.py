@@ -6,13 +6,12 @@ import typer
 
 from aoc.actions.cases import CaseLoader
 from aoc.actions.choosing import choose_one, is_path
-from aoc.actions.watch import Watch
+from aoc.actions.watch import UNVERIFIED_TIMEOUT, Watch
 from aoc.cli import flags, options
 from aoc.cli.invocation import begin
 from aoc.cli.watch_loop import WatchLoop
 from aoc.errors import SetupError
 from aoc.running.process import Workers
-from aoc.running.runner import Runner
 
 
 def command(
@@ -48,7 +47,8 @@ def command(
     wanted = flags.wanted(screen, inputs, only_examples, example, no_examples)
     CaseLoader(context, wanted).given_cases(solution.puzzle)
     how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
+    how = how._replace(unverified_timeout=UNVERIFIED_TIMEOUT)
     screen.conclude(choice.notes, [])
     with Workers(stdin=DEVNULL) as workers:  # the keys are ours
-        Runner(workers, context.interpreter, context.folder).python()
+        context.runner(workers).python()
         WatchLoop(screen, Watch(context, workers, solution, wanted, part or choice.part, how)).run()

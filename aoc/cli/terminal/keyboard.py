@@ -1,51 +1,119 @@
 """Single key presses, with the terminal put back as it was."""
 
 import os
+import select
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from threading import Event, Thread
+from contextlib import ExitStack, contextmanager, suppress
+from threading import Event, Lock, Thread
+from typing import Self
 
 HUNG_UP = "\x04"
+_POLL_SECONDS = 0.02
+_PAUSE_SECONDS = 0.7
+"""Keys that follow each other more closely than this are one piece of typing."""
 
 
-@contextmanager
-def key_presses(known: str, on_key: Callable[[str], None]) -> Iterator[None]:
-    """Meanwhile, `on_key` is called from another thread with each key."""
+class Keyboard:
+    """The reader of key presses, which calls `on_key` from another thread while it is entered.
 
-    def deliver(typed: str) -> None:
-        # Other text that comes in one piece is a paste or a special key, and holds no commands.
-        if len(typed) == 1 or set(typed) <= {*known, "\r", "\n"}:
+    Several keys that arrive in one piece are a paste or a special key, and are dropped unless all
+    are among the `burst_keys`.
+    """
+
+    def __init__(self, burst_keys: str, on_key: Callable[[str], None]) -> None:
+        self._burst_keys, self._on_key = burst_keys, on_key
+        self._is_terminal = os.isatty(0)
+        self._done, self._reading, self._mode = Event(), Lock(), ExitStack()
+        self._ignores_until = 0.0
+
+    def __enter__(self) -> Self:
+        self._mode.enter_context(_unbuffered())
+        Thread(target=self._read_keys, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._mode.close()
+
+    @property
+    def is_ignoring(self) -> bool:
+        return time.monotonic() < self._ignores_until
+
+    def ignore_until_pause(self) -> None:
+        """Drop keys until the user stops typing, since they are the rest of a word or a search."""
+        if self._is_terminal:
+            self._ignores_until = time.monotonic() + _PAUSE_SECONDS
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """Leave the terminal to another program in the block. Ctrl-C is that program's too."""
+        with self._reading:
+            self._mode.close()
+            usual = signal.signal(signal.SIGINT, lambda *_: None)
+            try:
+                yield
+            finally:
+                signal.signal(signal.SIGINT, usual)
+                self._mode.enter_context(_unbuffered())
+                self.ignore_until_pause()
+
+    def _read_keys(self) -> None:
+        with suppress(OSError, EOFError):
+            while not self._done.is_set():
+                self._deliver(self._typed())
+        if self._is_terminal and not self._done.is_set():
+            self._on_key(HUNG_UP)
+
+    def _typed(self) -> str:
+        """Return what was typed in a short while. Raises EOFError at the end of the input."""
+        if sys.platform == "win32" and self._is_terminal:
+            # Polled, because a read that still waits at exit leaves the console's mode changed.
+            time.sleep(_POLL_SECONDS)
+            with self._reading:
+                return _waiting_keys()
+        if not self._is_terminal:
+            return _read()
+        select.select([0], [], [], _POLL_SECONDS)
+        with self._reading:
+            return _read() if select.select([0], [], [], 0)[0] else ""
+
+    def _deliver(self, typed: str) -> None:
+        if typed and self.is_ignoring:
+            self.ignore_until_pause()
+        elif len(typed) == 1 or set(typed) <= {*self._burst_keys, "\r", "\n"}:
             for key in typed.strip("\r\n") or typed:
-                on_key(key)
-
-    done = Event()
-    with _unbuffered():
-        Thread(target=_read_keys, args=[deliver, done], daemon=True).start()
-        try:
-            yield
-        finally:
-            done.set()
+                self._on_key(key)
 
 
-def _read_keys(deliver: Callable[[str], None], done: Event) -> None:
-    is_terminal = os.isatty(0)
-    if sys.platform == "win32" and is_terminal:
+def drop_typed_keys() -> None:
+    """Drop what was typed before now, so that it is not taken for the reply to a question."""
+    if sys.platform == "win32":
+        _waiting_keys()
+    else:
+        import termios
+
+        with suppress(termios.error):
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
+def _read() -> str:
+    typed = os.read(0, 1024)
+    if not typed:
+        raise EOFError
+    return typed.decode("latin-1")
+
+
+def _waiting_keys() -> str:
+    keys = ""
+    if sys.platform == "win32":
         import msvcrt
 
-        # Polled, because a read that is still waiting at exit leaves the console's mode changed.
-        while not done.wait(0.02):
-            keys = ""
-            while msvcrt.kbhit():
-                keys += msvcrt.getwch()
-            deliver(keys)
-        return
-    with suppress(OSError):
-        while typed := os.read(0, 1024):
-            deliver(typed.decode("latin-1"))
-    if is_terminal:
-        deliver(HUNG_UP)
+        while msvcrt.kbhit():
+            keys += msvcrt.getwch()
+    return keys
 
 
 @contextmanager

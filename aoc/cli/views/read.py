@@ -45,24 +45,39 @@ def rendered(screen: Screen, articles: Sequence[str]) -> str:
 
 
 def show_paged(screen: Screen, text: str, environment: Mapping[str, str]) -> None:
-    """Through the user's pager if it is too long for the window."""
-    pager = environment.get("PAGER", "less")
-    if screen.is_terminal and pager and text.count("\n") >= shutil.get_terminal_size().lines:
-        try:
-            process = subprocess.Popen(
-                shlex.split(pager, posix=os.name == "posix"),
-                stdin=subprocess.PIPE,
-                env={**environment, "LESS": environment.get("LESS", "FX") + " -R"},
-            )
-        except (OSError, ValueError):  # there is no such pager
-            pass
-        else:
-            try:
-                process.communicate(text.encode(screen.stream.encoding, "replace"))
-            finally:
-                process.wait()  # after Ctrl-C too, so that it can restore the terminal
-            return
-    screen.write(text, screen.stream)
+    """Show the text, through the user's pager if it is too long for the window."""
+    if not (is_long(screen, text) and show_in_pager(screen, text, environment)):
+        screen.write(text, screen.stream)
+
+
+def is_long(screen: Screen, text: str, more_lines: int = 0) -> bool:
+    """Return whether the text, with so many lines below it, would not fit the terminal."""
+    return screen.is_terminal and text.count("\n") + more_lines >= shutil.get_terminal_size().lines
+
+
+def show_in_pager(
+    screen: Screen, text: str, environment: Mapping[str, str], waits: bool = False
+) -> bool:
+    """Run the user's pager on the text, and return whether there is one.
+
+    With `waits`, less stays open even if the text fits the window.
+    """
+    command = environment.get("PAGER", "less").strip()
+    options = environment.get("LESS", "FX") + (" -R -+F" if waits else " -R")
+    screen.clear_live()
+    try:
+        process = subprocess.Popen(
+            shlex.split(command, posix=os.name == "posix") or [""],
+            stdin=subprocess.PIPE,
+            env={**environment, "LESS": options},
+        )
+    except (OSError, ValueError):
+        return False
+    try:
+        process.communicate(text.encode(screen.stream.encoding, "replace"))
+    finally:
+        process.wait()  # after Ctrl-C too, so that it can restore the terminal
+    return True
 
 
 class _LeftHeading(Heading):

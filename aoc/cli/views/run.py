@@ -1,6 +1,7 @@
 """One day's results: the table, the failures in full, and both while the day still runs."""
 
 import time
+from collections.abc import Iterator
 
 from aoc.actions.checking import DayReport
 from aoc.actions.context import Context
@@ -17,7 +18,7 @@ from aoc.cli.views.results import (
 from aoc.puzzles.calendar import Puzzle
 from aoc.puzzles.units import format_bytes
 from aoc.running.job import Job
-from aoc.running.results import Result, Task
+from aoc.running.results import DoubtCause, Result, Status, Task
 from aoc.running.runner import Observer
 from aoc.storage.text import shown
 
@@ -44,6 +45,16 @@ def whereabouts(job: Job) -> str:
 def explain_interruption(screen: Screen, subject: str, job: Job) -> None:
     where = f"\nIt was at {whereabouts(job)}" if job.place else ""
     screen.warn(f"{subject}: interrupted after {job.seconds:.1f} s.{where}")
+
+
+def _doubts_in(report: DayReport) -> Iterator[str]:
+    """Yield what was inferred for each answer that no expected one has confirmed."""
+    for result in report.results:
+        part = result.task.part
+        if part and result.task.on_input and result.status == Status.UNCHECKED:
+            for doubt in result.open_doubts(report.on_examples(part)):
+                if doubt.cause != DoubtCause.LEFTOVER:  # which has a note of its own
+                    yield f"In doubt: {doubt.reason}."
 
 
 class QuietView(Observer):
@@ -110,8 +121,10 @@ class DayView(QuietView):
             if result.doubts_guess and result.task in self._told:
                 screen.say(f"{result.task}: {result.hints()[-1]}", "yellow")
         self._explain(report.results)
-        for note in dict.fromkeys(report.notes):
+        for note in dict.fromkeys([*report.notes, *report.delivery_notes]):
             screen.say(note, "yellow")
+        for note in dict.fromkeys(_doubts_in(report)):
+            screen.say(note, "dim")
 
     def _still_running(self, task: Task, elapsed: Span, details: list[Line]) -> None:
         if self._screen.is_terminal:  # so that a failure need not wait for a slow part

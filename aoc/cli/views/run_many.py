@@ -76,6 +76,12 @@ class SeasonView(Observer):
                 explain_failure(screen, result, f"{report.solution}, ")
         for note in dict.fromkeys(note for report in reports for note in report.notes):
             screen.say(note, "yellow")
+        first, *others = [each for report in reports if (each := report.delivery_notes)] or [[]]
+        for note in first:
+            screen.say(note, "yellow")
+        if others:
+            more = counted(len(others), "more day")
+            screen.say(f"There are such notes for {more}. Run a day alone to see them.", "yellow")
 
     def show_afterword(self, jobs: int) -> None:
         if jobs > 1:

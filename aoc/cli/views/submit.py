@@ -1,43 +1,71 @@
-"""What came of a submit."""
+"""A submit as the user sees it: its questions, its notes and its verdict."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from aoc.actions.holds import Objection
 from aoc.actions.submit import Submission
 from aoc.cli.terminal.screen import Screen
 from aoc.cli.views.results import explain_drawing, explain_failure
 from aoc.errors import FAILED, NOT_NOW
+from aoc.puzzles.answer import shortened
 from aoc.site.verdicts import Verdict
 
 
-@contextmanager
-def telling_notes(screen: Screen, submission: Submission) -> Iterator[None]:
-    """The notes are shown however the submit ends: one may say that a guess has left."""
-    try:
-        yield
-    finally:
-        for note in dict.fromkeys(submission.notes):
-            screen.say(note, "yellow")
+class SubmitView:
+    """The display of one submit. `ask` puts a question, and returns whether the reply was yes."""
 
+    def __init__(self, screen: Screen, ask: Callable[[str], bool]) -> None:
+        self._screen, self._ask = screen, ask
+        self._told: list[object] = []
 
-def show_verdict(screen: Screen, submission: Submission) -> None:
-    for result in submission.evidence:
-        if result.task.on_input and result.answer:
-            explain_drawing(screen, result)
-        else:
-            explain_failure(screen, result)
-    puzzle, part = submission.order.puzzle, submission.part
-    star = "★ " if submission.status == Verdict.RIGHT else ""
-    colour = {FAILED: "red", NOT_NOW: "yellow"}.get(submission.exit_code, "green")
-    subject = f"{puzzle}, part {part}" if part else str(puzzle)
-    screen.say(f"{star}{subject}: {submission.message}", f"{colour} bold")
+    @contextmanager
+    def telling_notes(self, submission: Submission) -> Iterator[None]:
+        """Show the notes however the submit ends, since one may say that a guess has left."""
+        try:
+            yield
+        finally:
+            self._tell(submission.notes)
 
+    def confirm(self, objection: Objection, notes: list[str]) -> bool:
+        """Show what is in doubt, and return whether the user wants the answer sent."""
+        self._tell(notes)
+        self._show_grounds(objection)
+        self._screen.say(f"In doubt: {objection.reason}", "yellow")
+        return self._ask("Send the answer anyway? [y/N]")
 
-def show_follow_up(screen: Screen, notes: list[str]) -> None:
-    for note in notes:
-        screen.say(note)
+    def show_verdict(self, submission: Submission) -> None:
+        if submission.objection:
+            self._show_grounds(submission.objection)
+        puzzle, part = submission.order.puzzle, submission.part
+        star = "★ " if submission.status == Verdict.RIGHT else ""
+        colour = {FAILED: "red", NOT_NOW: "yellow"}.get(submission.exit_code, "green")
+        subject = f"{puzzle}, part {part}" if part else str(puzzle)
+        self._screen.say(f"{star}{subject}: {submission.message}", f"{colour} bold")
+
+    def show_follow_up(self, notes: list[str]) -> None:
+        for note in notes:
+            self._screen.say(note)
+
+    def _tell(self, notes: list[str]) -> None:
+        for note in notes:
+            if note not in self._told:
+                self._told.append(note)
+                self._screen.say(note, "yellow")
+
+    def _show_grounds(self, objection: Objection) -> None:
+        if objection in self._told:
+            return
+        self._told.append(objection)
+        for result in objection.evidence:
+            if result.task.on_input and result.answer:
+                explain_drawing(self._screen, result)
+            else:
+                explain_failure(self._screen, result)
+        if objection.lines:
+            self._screen.print("It printed:", *(f"  {shortened(each)}" for each in objection.lines))
 
 
 def as_json(submission: Submission) -> dict[str, Any]:
@@ -49,6 +77,6 @@ def as_json(submission: Submission) -> dict[str, Any]:
         "sent": submission.sent,
         "wait_seconds": math.ceil(submission.wait),
         "message": submission.message,
-        "notes": submission.notes,
+        "notes": list(dict.fromkeys(submission.notes)),
         "errors": [],
     }

@@ -1,6 +1,5 @@
-"""What `aoc watch` shows round each run: headings, keys, help and the puzzle's text."""
+"""What `aoc watch` shows round each run: headings, keys and help."""
 
-import shutil
 from collections.abc import Callable
 
 from aoc.actions.watch import Watch
@@ -24,7 +23,7 @@ _HELP = (
     ("c d", "confirm or drop a guessed example"),
     ("q", "quit"),
 )
-_ROOM_FOR_RESULTS = 10
+ROOM_FOR_RESULTS = 10
 
 
 class WatchView(DayView):
@@ -53,7 +52,7 @@ def show_afterword(screen: Screen, watch: Watch) -> None:
     pythons = {result.outcome.python for result in report.results}
     for python in (each for each in pythons if each and not each.is_own):
         screen.print(dim(f"  in {python_label(python)}"))
-    if slow := [str(r.task) for r in report.results if r.is_recalled and r.outcome.is_slow]:
+    if slow := [str(r.task) for r in report.results if r.is_recalled]:
         screen.say(f"Not computed again, as nothing changed: {'; '.join(slow)}.", "dim")
     for problem in report.problems:
         screen.error(problem)
@@ -63,33 +62,3 @@ def show_afterword(screen: Screen, watch: Watch) -> None:
 
 def show_help(screen: Screen) -> None:
     screen.print("", *screen.columns([[bold(key), does] for key, does in _HELP], "  <  <"))
-
-
-def page(screen: Screen, text: str, next_key: Callable[[Line], str]) -> None:
-    """Show the text a screenful at a time, and wait before results can push it away."""
-    lines, height = text.splitlines(keepends=True), shutil.get_terminal_size().lines
-    screen.print("")
-    if len(lines) + _ROOM_FOR_RESULTS <= height:
-        return screen.write(text, screen.stream)
-    size, start = max(3, height - 5), 0  # the verdict stays in view above the first page
-    while True:
-        screen.write("".join(lines[start : start + size]), screen.stream)
-        is_last = start + size >= len(lines)
-        onward = "back to the results" if is_last else "more"
-        key = next_key(
-            [
-                bold("space"),
-                dim(f" {onward}   "),
-                bold("b"),
-                dim(" back   "),
-                bold("q"),
-                dim(" close"),
-            ]
-        )
-        if key == "b":
-            start = max(0, start - size)
-            screen.print(dim("─" * 20))
-        elif is_last or key not in (" ", "\n", "\r", "f", "j"):
-            return None
-        else:
-            start += size

@@ -1,0 +1,79 @@
+"""The record of which text a run was on when it wrote a file, such as a cache or a picture.
+
+It tells the files that runs left behind from the user's own, and shows when one text's answer was
+computed from another text's file.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from aoc.errors import AocError
+from aoc.puzzles.case import Case
+from aoc.running.job import Job
+from aoc.storage import files, records
+from aoc.storage.text import fingerprint
+from aoc.worker.files import stamp_of
+
+
+class Origin(NamedTuple):
+    """The run that left a file, and the file's stamp after it."""
+
+    stamp: str
+    program: str
+    label: str
+    """The case's, such as `example 1`."""
+    text: str
+    """The fingerprint of the case's text."""
+    is_own: bool
+
+    def is_of(self, case: Case) -> bool:
+        return self.text == fingerprint(case.text)
+
+
+class Origins:
+    """The record, in the tool's own folder. A file that was changed since has no origin."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "written-files.json"
+
+    def read(self) -> dict[str, Origin]:
+        """Return the origins by path. Whether each file is still as it was left is not checked."""
+        with suppress(AocError):
+            return records.load_cache(self._path, _origins_from) or {}
+        return {}
+
+    def note(self, job: Job, case: Case, program: str) -> None:
+        """Record the real files that the job wrote."""
+        with suppress(AocError, OSError), records.locked(self._path):
+            origins = self.read()
+            for path, write in job.written.items():
+                old, stamp = origins.pop(path, None), stamp_of(path)
+                was_left = old is not None and old.stamp == write.stamp_before
+                if case.is_own:
+                    is_the_runs = write.stamp_before is None or bool(
+                        old and was_left and old.is_own
+                    )
+                else:
+                    is_the_runs = write.stamp_before is None or was_left or not write.only_appends
+                if stamp and is_the_runs and _is_plain_file(path):
+                    text = fingerprint(case.text)
+                    origins[path] = Origin(stamp, program, case.label, text, case.is_own)
+            files.hide_from_git(self._path.parent)
+            rows = {path: each._asdict() for path, each in origins.items() if Path(path).exists()}
+            records.save(self._path, {"files": rows})
+
+
+def unchanged(origins: Iterable[tuple[str, Origin]]) -> list[str]:
+    """Return the paths of those files that are still as their runs left them."""
+    return [path for path, origin in origins if stamp_of(path) == origin.stamp]
+
+
+def _is_plain_file(path: str) -> bool:
+    # numba keeps its compiled code there, which holds for every text.
+    return Path(path).is_file() and "__pycache__" not in Path(path).parts
+
+
+def _origins_from(record: dict[str, Any]) -> dict[str, Origin]:
+    return {path: Origin(**fields) for path, fields in record["files"].items()}

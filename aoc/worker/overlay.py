@@ -1,0 +1,176 @@
+"""Deciding whether a path means the user's real file or its throwaway copy.
+
+A mirror is a temporary folder that stands for the top of the file system: the copy of
+/home/ann/aoc/input.txt is MIRROR/home/ann/aoc/input.txt. So a script finds the same folder names
+in its own path, and `..` never leads out of the mirror.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable
+
+from .interception import APPEND, READ, WRITE
+
+UNREAD_NS = 10**18
+"""The access time that a text has in the mirror until some program reads it."""
+
+
+def mirrored(mirror: str, path: str) -> str:
+    """Return the place of an absolute path in the mirror."""
+    drive, rest = os.path.splitdrive(path)
+    top = drive.replace(":", "").replace("\\", "%")  # C for C:, and %%host%share for a share
+    return os.path.normpath(os.path.join(mirror, top, rest.lstrip(os.sep)))
+
+
+def unmirrored(mirror: str, path: str) -> str:
+    """Return the real path that a place in the mirror stands for. Any other path stays as it is."""
+    if not is_inside(path, mirror):
+        return path
+    rest = path[len(mirror) :]
+    if sys.platform != "win32":
+        return rest or os.sep
+    top, _, below = rest.lstrip(os.sep).partition(os.sep)
+    return (top.replace("%", "\\") if top.startswith("%") else f"{top}:") + os.sep + below
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Return whether the absolute path is that folder, or is below it."""
+    return os.path.normcase(os.path.join(path, "")).startswith(
+        os.path.normcase(os.path.join(folder, ""))
+    )
+
+
+class Overlay:
+    """The rule for a run in place, where every path means what it says."""
+
+    def real(self, path: str) -> str:
+        """Return the user's own path for an absolute path that the solution uses."""
+        return path
+
+    def locate(self, path: str, access: int) -> str:
+        """Return where a call with this absolute path and access is to go."""
+        return path
+
+    def start_at(self, path: str) -> str:
+        """Return the name by which the solution is to know one of its own files or folders."""
+        return path
+
+    def command_word(self, word: str) -> str:
+        """Return a word of another program's command line, with its paths located."""
+        return word
+
+
+class Substitutes(Overlay):
+    """The rule for a run in place in which a few `paths` stand for their files in the mirror."""
+
+    def __init__(self, mirror: str, paths: Iterable[str]) -> None:
+        self._mirror = mirror
+        self._substituted = set(map(os.path.normcase, paths))
+
+    def real(self, path: str) -> str:
+        return unmirrored(self._mirror, path) if self._mirror else path
+
+    def locate(self, path: str, access: int) -> str:
+        real = self.real(path)
+        if os.path.normcase(real) in self._substituted:
+            return mirrored(self._mirror, real)
+        return path
+
+    def _substitute(self, real: str) -> str:
+        """Copy a file into the mirror before it is changed, and use that copy from now on."""
+        from shutil import copy2
+
+        copy = mirrored(self._mirror, real)
+        if os.path.isdir(real):
+            os.makedirs(copy, exist_ok=True)
+        elif os.path.isdir(os.path.dirname(real)):
+            os.makedirs(os.path.dirname(copy), exist_ok=True)
+        if os.path.isfile(real) and not os.path.lexists(copy):
+            copy2(real, copy)
+        self._substituted.add(os.path.normcase(real))
+        return copy
+
+
+class WorkspaceCopy(Substitutes):
+    """The rule for a run in a copy: a path inside the workspace means the same path in the copy.
+
+    What was `left_out` of the copy is read from the real workspace, and is copied if it is written.
+    """
+
+    def __init__(
+        self, mirror: str, paths: Iterable[str], root: str, left_out: Iterable[str]
+    ) -> None:
+        super().__init__(mirror, paths)
+        self._root, self._resolved_root = root, os.path.realpath(root)
+        self._left_out = set(map(os.path.normcase, left_out))
+
+    def real(self, path: str) -> str:
+        real = super().real(path)
+        if not is_inside(real, self._root):
+            resolved = os.path.realpath(real)  # a link may lead into the workspace
+            if is_inside(resolved, self._resolved_root):
+                return self._root + resolved[len(self._resolved_root) :]
+        return real
+
+    def locate(self, path: str, access: int) -> str:
+        real = self.real(path)
+        copy = mirrored(self._mirror, real)
+        if os.path.normcase(real) in self._substituted or self._is_copied(real):
+            return copy
+        if not (is_inside(real, self._root) or is_inside(path, self._mirror)):
+            return path
+        # An open folder can be used to delete what is in it.
+        if access & (WRITE | APPEND) or (access & READ and os.path.isdir(real)):
+            return self._substitute(real)
+        return copy if os.path.isfile(copy) or not os.path.lexists(real) else real
+
+    def start_at(self, path: str) -> str:
+        return mirrored(self._mirror, path)
+
+    def command_word(self, word: str) -> str:
+        inside = rf"(?<![\w.-]){re.escape(self._root)}(?![\w.-])[^\s'\";|&<>)]*"
+        return re.sub(inside, lambda found: self._named_to_a_program(found[0]), word)
+
+    def _named_to_a_program(self, path: str) -> str:
+        """Locate the path, but let what was left out stay, such as an environment's Python."""
+        real = os.path.normpath(path)
+        is_real = not self._is_copied(real) and os.path.normcase(real) not in self._substituted
+        if is_real and os.path.lexists(real):
+            return path
+        return mirrored(self._mirror, self._root) + path[len(self._root) :]
+
+    def _is_copied(self, real: str) -> bool:
+        if not is_inside(real, self._root):
+            return False
+        while os.path.normcase(real) not in self._left_out:
+            if len(real) <= len(self._root):
+                return True
+            real = os.path.dirname(real)
+        return False
+
+
+class WriteGuard(Substitutes):
+    """The rule for a day's functions on an example or another input, which run in place.
+
+    They may make files and append to them, as when they draw a picture or keep a log. Any other
+    change to a file of the workspace goes to a copy, unless that file is among the `disposable`.
+    """
+
+    def __init__(self, root: str, disposable: Iterable[str], make_mirror: Callable[[], str]):
+        super().__init__("", ())
+        self._root, self._make_mirror = root, make_mirror
+        self._disposable = set(disposable)
+
+    def locate(self, path: str, access: int) -> str:
+        place = super().locate(path, access)
+        if place != path or not access & (WRITE | APPEND) or path in self._disposable:
+            return place
+        if not os.path.lexists(path):
+            self._disposable.add(path)
+        elif access & WRITE and os.path.isfile(path) and is_inside(path, self._root):
+            self._mirror = self._mirror or self._make_mirror()
+            return self._substitute(path)
+        return path

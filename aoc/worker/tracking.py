@@ -1,0 +1,176 @@
+"""Reporting the files that a solution uses, and sending each of its paths through the overlay."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from .files import ANY_FOLDER, stamp_of
+from .interception import APPEND, LIST, READ, WRITE, Handler, unobserved
+from .libraries import is_library
+from .overlay import UNREAD_NS, Overlay, Substitutes, WorkspaceCopy, WriteGuard
+from .wire import Message
+
+STDIN = "<stdin>"
+"""The name under which a reading of standard input is reported."""
+UNSEEN = "<unseen>"
+"""The name for a reading of the text by another program or by compiled code."""
+_STDIN_PATHS = ("/dev/stdin", "/dev/fd/0")
+_SYSTEM_FOLDERS = ("/dev/", "/proc/", "/sys/")
+_MAX_REPORTED = 2000
+_MAX_PATH_LENGTH = 1000
+
+
+class FileTracker(Handler):
+    """The observer of one job's files. It reports them by their real paths, also from a copy."""
+
+    def __init__(self, job: Message, report: Callable[..., None]) -> None:
+        self._job, self._report = job, report
+        self.overlay = self._overlay_for(job["files"])
+        self.on_text_read: Callable[[str], None] = lambda _: None
+        """Called with the path by which the solution has opened the case's text."""
+        self.on_other_read: Callable[[str], None] = lambda _: None
+        """Called with the path of any other file that it has opened."""
+        self._text_file: str | None = job["files"].get("text_file")
+        self._text_stamp: str | None = job["files"].get("text_stamp")
+        self._text_paths = set(job["files"].get("text_paths", ()))
+        self._used: set[str] = set()
+        self._probed: dict[str, object] = {}
+        self._written: dict[str, int] = {}
+
+    @property
+    def has_written(self) -> bool:
+        return bool(self._written)
+
+    def scratch_folder(self) -> str:
+        """Return the job's temporary folder, which is made now if need be. `aoc` removes it."""
+        if "scratch" not in self._job:
+            from tempfile import mkdtemp
+
+            with unobserved():
+                self._job["scratch"] = os.path.realpath(mkdtemp(prefix="aoc-"))
+            self._report("scratch", path=self._job["scratch"])
+        return str(self._job["scratch"])
+
+    def path(self, path: str, access: int) -> str:
+        if path in _STDIN_PATHS and self._text_file and access == READ:
+            self.on_text_read(STDIN)
+            return self._text_file
+        whole = os.path.abspath(path)
+        real = self.overlay.real(whole)
+        if _is_of_system(whole) or _is_of_system(real):
+            return path if real == whole else real
+        place = self.overlay.locate(whole, access)
+        if real not in self._written:  # what the job wrote itself is nothing that it depends on
+            if access & READ:
+                self._note_read(real, place)
+            elif not access & (WRITE | APPEND):
+                self._note_probe(real, place, lists=access == LIST)
+            if not access & (WRITE | APPEND) and not os.path.lexists(place):
+                self._note_missing(real, None if os.path.isabs(path) else path)
+        if access & (WRITE | APPEND):
+            self._note_write(real, place, access)
+        return path if place == whole else place
+
+    def command(self, words: list[str]) -> list[str]:
+        """Note the files that a command names, since what it opens cannot be seen from here."""
+        if words[:1] == [sys.executable] and "multiprocessing" in " ".join(words):
+            return words
+        self._report("started_program")
+        for word in words:
+            for name in {word, *(piece.strip("'\"<>;") for piece in word.split())}:
+                if len(name) < _MAX_PATH_LENGTH and os.path.isfile(name):
+                    self._note_named_file(os.path.abspath(name))
+        return [self.overlay.command_word(word) for word in words]
+
+    def source_of(self, path: str) -> tuple[str, bytes]:
+        """Return the real path and the content of a module that is about to be run."""
+        with unobserved():
+            whole = os.path.abspath(path)
+            real, place = self.overlay.real(whole), self.overlay.locate(whole, READ)
+            with open(place, "rb") as stream:
+                source = stream.read()
+            if real not in self._written:
+                self._note_used(real, place, stamp_of(place, source))
+        return real, source
+
+    def note_missing_module(self, name: str, folders: list[str]) -> None:
+        """Note where a module was looked for in vain, since it may appear there later."""
+        with unobserved():
+            for folder in (self.overlay.real(os.path.abspath(each)) for each in folders):
+                if not _is_of_system(os.path.join(folder, "")) and os.path.isdir(folder):
+                    for path in (os.path.join(folder, name + end) for end in (".py", "")):
+                        self._note_probe(path, path, lists=False)
+
+    def _overlay_for(self, files: Message) -> Overlay:
+        if "left_out" in files:
+            return WorkspaceCopy(
+                files["mirror"], files["text_paths"], files["root"], files["left_out"]
+            )
+        if "mirror" in files:
+            return Substitutes(files["mirror"], files["substituted"])
+        if "disposable" in files:
+            return WriteGuard(files["root"], files["disposable"], self.scratch_folder)
+        return Overlay()
+
+    def _note_read(self, real: str, place: str) -> None:
+        if real in self._text_paths:  # unread by us, so that its access time is the solution's
+            return self.on_text_read(real)
+        stamp = stamp_of(place)
+        self._note_used(real, place, stamp)
+        is_text = stamp is not None and stamp == self._text_stamp
+        return self.on_text_read(real) if is_text else self.on_other_read(real)
+
+    def _note_named_file(self, whole: str) -> None:
+        real = self.overlay.real(whole)
+        if real in self._text_paths:
+            if self.overlay.locate(whole, READ) == whole:
+                self.on_text_read(real)
+        elif not _is_of_system(real) and real not in self._written:
+            self._note_probe(real, real, lists=False)
+
+    def _note_used(self, real: str, place: str, stamp: str | None) -> None:
+        if real in self._used or (place != real and stamp != stamp_of(real)):
+            return
+        self._used.add(real)
+        if len(self._used) <= _MAX_REPORTED:
+            self._report("used", path=real, stamp=ANY_FOLDER if os.path.isdir(place) else stamp)
+        elif len(self._used) == _MAX_REPORTED + 1:  # a stamp that will never be found unchanged
+            self._report("used", path=real, stamp="one of too many")
+
+    def _note_probe(self, real: str, place: str, lists: bool) -> None:
+        """Report what the solution saw last, since it may have waited for a file to appear."""
+        if real in self._text_paths or len(self._probed) > _MAX_REPORTED:
+            return
+        seen = None
+        with suppress(OSError):
+            status = os.stat(place)
+            seen = status.st_size, status.st_mtime_ns
+        if lists or self._probed.get(real, "nothing yet") != seen:
+            self._probed[real] = seen
+            stamp = ANY_FOLDER if os.path.isdir(real) and not lists else stamp_of(real)
+            self._report("probed", path=real, stamp=stamp)
+
+    def _note_missing(self, real: str, relative: str | None) -> None:
+        if len(self._used) + len(self._probed) <= _MAX_REPORTED:
+            self._report("missing", path=real, relative=relative)
+
+    def _note_write(self, real: str, place: str, access: int) -> None:
+        before = self._written.get(real, 0)
+        self._written[real] = before | access
+        if before & WRITE or before == self._written[real]:
+            return
+        if place != real and real in self._text_paths:
+            with suppress(OSError):  # it is the last chance to see that another program read it
+                if not before and os.stat(place).st_atime_ns > UNREAD_NS:
+                    self.on_text_read(UNSEEN)
+        if place == real:
+            self._report("wrote", path=real, before=stamp_of(real), appends=not access & WRITE)
+        elif isinstance(self.overlay, WriteGuard):
+            self._report("spared", path=real)
+
+
+def _is_of_system(path: str) -> bool:
+    return path.startswith(_SYSTEM_FOLDERS) or is_library(path)
