@@ -67,6 +67,10 @@ class Watch:
         self._recall.forget()
         self._workers.end_processes()
 
+    def drop_edited_packages(self) -> bool:
+        """Have edited packages imported again by the next run. Returns whether there were any."""
+        return self._workers.drop_outdated()
+
     def run(self, observer: Observer) -> None:
         """Fill a new `report`. The observer may cancel it."""
         self.report = DayReport(self.solution)
@@ -154,6 +158,7 @@ class Watch:
                 "Not sent: this watch is on --input, and only your own input's answers count.",
                 "Use `aoc submit`, or watch without --input.",
             )
+        self.drop_edited_packages()
         self._look_again()  # the user may have logged in since
         solution, checks = (
             self.solution,
@@ -186,7 +191,6 @@ class Watch:
         self.context = context
 
     def _runner(self, observer: Observer) -> Runner:
-        self._workers.drop_outdated()
         return self.context.runner(self._workers, _Following(observer, self._saves), self._options)
 
     def _data_files(self) -> list[str]:

@@ -124,6 +124,9 @@ class WatchLoop:
         if is_cancelled:
             screen.print(Span("  cancelled", "yellow"))
         view.show_afterword(screen, watch)
+        # After the run and not before it, since a large package has a thousand files to look at.
+        if watch.drop_edited_packages():
+            self._next_run = "an installed package changed"
 
     def _during_run(self, task: Task) -> None:
         """Raises Cancelled if the run is out of date, or stands in the way of a submit."""

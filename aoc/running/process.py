@@ -183,11 +183,16 @@ class Workers:
             self._stager = Stager()
         return self._stager
 
-    def drop_outdated(self) -> None:
-        """End the workers that hold a package's module which was edited since they imported it."""
-        for worker in list(self._workers):
-            if any(stamp_of(path) != stamp for path, stamp in worker.package_stamps.items()):
-                self._discard(worker)
+    def drop_outdated(self) -> bool:
+        """End the workers that hold an edited package's old code. Returns whether any did."""
+        outdated = [
+            worker
+            for worker in self._workers
+            if any(stamp_of(path) != stamp for path, stamp in worker.package_stamps.items())
+        ]
+        for worker in outdated:
+            self._discard(worker)
+        return bool(outdated)
 
     def end_processes(self) -> None:
         """End the workers. The next job starts a new one."""

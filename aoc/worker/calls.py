@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Callable
 from functools import partial, reduce
@@ -24,8 +23,7 @@ class Calls(ForeignProgram):
     """The module or the object that has the functions."""
 
     def load(self) -> None:
-        if not os.path.exists(self.fields["path"]):
-            raise ProtocolError("is gone.")
+        self.require_file()
         if self.module is not None:
             self.begin_again()
         sys.argv = [self.fields["path"]]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
@@ -29,8 +28,7 @@ class Functions(Program):
     _steps: dict[str, Callable[..., object]]
 
     def load(self) -> None:
-        if not os.path.exists(self.fields["path"]):
-            raise ProtocolError("is gone.")
+        self.require_file()
         module = import_module(self.fields["module"])
         self._steps = self._steps_in(vars(module))
         self.module = module

@@ -10,7 +10,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from . import libraries
-from .interception import READ, handled, unobserved
+from .interception import READ, unobserved
+from .overlay import WorkspaceCopy
 from .tracking import FileTracker
 from .wire import Message
 
@@ -73,14 +74,17 @@ class Importer:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        with unobserved():  # our own looking around is not the solution's
+            return self._spec_for(name, path)
+
+    def _spec_for(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         if name in self.stand_ins and not self._in_own_folders(name):
             return ModuleSpec(name, _Maker(self.stand_ins[name]))  # type: ignore[arg-type]
-        folders = [each for each in (sys.path if path is None else path) if isinstance(each, str)]
         spec = self._usual_spec(name, path)
-        if spec is None or not spec.origin:
-            spec = self._spec_outside_copy(name, folders) or spec
+        if isinstance(self.tracker.overlay, WorkspaceCopy) and not (spec and spec.origin):
+            spec = self._spec_outside_copy(name, _search_folders(path)) or spec
         if spec is None:
-            self.tracker.note_missing_module(name.rpartition(".")[2], folders)
+            self.tracker.note_missing_module(name.rpartition(".")[2], _search_folders(path))
             return None
         if spec.origin and spec.origin.endswith(".py") and self.owns(spec.origin):
             spec.loader = _SourceLoader(name, spec.origin, self.compiled)
@@ -88,7 +92,7 @@ class Importer:
         elif not spec.origin and any(map(self.owns, spec.submodule_search_locations or [])):
             self._own_names.add(name)
         elif spec.origin and spec.has_location and self.owns(spec.origin):
-            handled(spec.origin, READ)  # compiled code
+            self.tracker.path(spec.origin, READ)  # compiled code
         elif name in self._hooks and spec.origin and spec.origin.endswith(".py"):
             spec.loader = _HookedLoader(name, spec.origin, self._hooks[name])
         return spec
@@ -110,10 +114,8 @@ class Importer:
 
     def _spec_outside_copy(self, name: str, folders: list[str]) -> ModuleSpec | None:
         """Find a module that the copy of the workspace lacks, such as one in a folder above it."""
-        with unobserved():
-            wholes = list(map(os.path.abspath, folders))
-            real = [each for each in map(self.tracker.overlay.real, wholes) if each not in wholes]
-        return PathFinder.find_spec(name, real) if real else None
+        real = [each for each in map(self.tracker.overlay.real, folders) if each not in folders]
+        return PathFinder.find_spec(name, real)
 
     def _in_own_folders(self, name: str) -> ModuleSpec | None:
         spec = None if "." in name else PathFinder.find_spec(name, [*self._first, *self._last])
@@ -164,6 +166,12 @@ class _Maker:
 
     def exec_module(self, _module: ModuleType) -> None:
         """It was complete when it was made."""
+
+
+def _search_folders(path: Sequence[str] | None) -> list[str]:
+    """Return the whole paths of the folders in which an import with this `path` is looked for."""
+    folders = sys.path if path is None else path
+    return [os.path.abspath(each) for each in folders if isinstance(each, str)]
 
 
 def _plain_spec(name: str, folder: str) -> ModuleSpec | None:

@@ -58,7 +58,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
     def wait_and_do() -> None:
         pid, replies = os.getpid(), wire.Writer(pipes.replies)
         libraries.reseed()
-        inherited = set(sys.modules)
+        last_inherited = libraries.newest_module()
         lookout = whereabouts.Lookout(replies)
         with os.fdopen(orders, "rb") as stream:
             for job in wire.messages(stream):
@@ -68,7 +68,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
             else:
                 return
         started = monotonic()
-        _do(job, replies, pipes.printed, lookout, inherited)
+        _do(job, replies, pipes.printed, lookout, last_inherited)
         # A slow job may hold much memory, which the next must not find still taken.
         if pipes.waker and os.getpid() == pid and monotonic() - started < _QUICK:
             with suppress(OSError):
@@ -87,7 +87,7 @@ def _do(
     replies: wire.Writer,
     printed: int,
     lookout: whereabouts.Lookout,
-    inherited_modules: set[str],
+    last_inherited_module: str,
 ) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
     replies.send("begun")
@@ -113,7 +113,7 @@ def _do(
             keyboard.post_mortem(error, reply["error"])
     if os.getpid() == pid:
         _finish(streams, program.importer.tracker.has_written)
-        reply["package_files"] = libraries.package_files(inherited_modules)
+        reply["package_files"] = libraries.package_files_since(last_inherited_module)
         peak_bytes = measure.peak_bytes() if job["wants_peak"] else None
         replies.send("done", **reply, **program.afterword(), peak_bytes=peak_bytes)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
+from itertools import takewhile
 
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 _OURS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "")
@@ -33,9 +33,16 @@ def package_folders() -> list[str]:
     return [path for path in sys.path if os.path.basename(path) in _PACKAGE_FOLDERS]
 
 
-def package_files(known: Collection[str]) -> list[str]:
-    """Return the files of the installed packages' modules that are imported, but for `known`."""
-    files = (file_of(each) for name, each in list(sys.modules.items()) if name not in known)
+def newest_module() -> str:
+    """Return the name of the module that was imported last."""
+    return next(reversed(sys.modules))
+
+
+def package_files_since(module: str) -> list[str]:
+    """Return the files of the installed packages' modules that were imported after that one."""
+    # From the end, since merely looking at a fork's thousand older modules copies their memory.
+    names = list(takewhile(module.__ne__, reversed(sys.modules)))
+    files = (file_of(sys.modules.get(name)) for name in names)
     return [
         file
         for file in files

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .answers import text_of
+from .interception import unobserved
 from .wire import Message
 
 if TYPE_CHECKING:
@@ -43,6 +45,12 @@ class Program:
         """Report what the program would have sent through aocd, with the part if it named one."""
         if self.reports_submits:
             self.report("submitted", part=part, answer=answer)
+
+    def require_file(self) -> None:
+        """Raise ProtocolError if the program's file has been removed."""
+        with unobserved():
+            if not os.path.exists(self.importer.tracker.overlay.real(self.fields["path"])):
+                raise ProtocolError("is gone.")
 
     def load(self) -> None:
         """Do all that comes before the work: import, and check. It may be called again."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import os
 import re
 import sys
 from collections.abc import Callable
@@ -12,7 +11,6 @@ from types import ModuleType
 from typing import Any
 
 from .foreign import ForeignProgram
-from .programs import ProtocolError
 
 
 class Script(ForeignProgram):
@@ -20,8 +18,7 @@ class Script(ForeignProgram):
 
     def load(self) -> None:
         path = self.fields["path"]
-        if not os.path.exists(path):
-            raise ProtocolError("is gone.")
+        self.require_file()
         self._code = self.importer.compiled(path)
         if self.module is not None:
             self.begin_again()

@@ -98,9 +98,9 @@ class _Supervisor:
                 with suppress(OSError):
                     spare.orders.send("warm", imports=imports)
             return self._replies.send("warmed", fit=True, files=[])
-        before = set(sys.modules)
+        newest = libraries.newest_module()
         is_clean = libraries.import_ahead(imports)
-        if len(sys.modules) != len(before):
+        if libraries.newest_module() != newest:
             for spare in self._spares:
                 os.close(spare.orders.descriptor)
             self._dying, self._spares = self._dying + self._spares, []
@@ -108,7 +108,7 @@ class _Supervisor:
             # A well-behaved library ends its threads at a fork. Any that are left would be missed.
             self._add_spare()
         is_fit = is_clean and libraries.thread_count() == 1
-        return self._replies.send("warmed", fit=is_fit, files=libraries.package_files(before))
+        return self._replies.send("warmed", fit=is_fit, files=libraries.package_files_since(newest))
 
     def _do(self, order: bytes) -> None:
         process = self._take_spare()

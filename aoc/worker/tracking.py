@@ -98,11 +98,10 @@ class FileTracker(Handler):
 
     def note_missing_module(self, name: str, folders: list[str]) -> None:
         """Note where a module was looked for in vain, since it may appear there later."""
-        with unobserved():
-            for folder in (self.overlay.real(os.path.abspath(each)) for each in folders):
-                if not _is_of_system(os.path.join(folder, "")) and os.path.isdir(folder):
-                    for path in (os.path.join(folder, name + end) for end in (".py", "")):
-                        self._note_probe(path, path, lists=False)
+        for folder in map(self.overlay.real, folders):
+            if not _is_of_system(os.path.join(folder, "")) and os.path.isdir(folder):
+                for path in (os.path.join(folder, name + end) for end in (".py", "")):
+                    self._note_probe(path, path, lists=False)
 
     def _overlay_for(self, files: Message) -> Overlay:
         if "left_out" in files:
