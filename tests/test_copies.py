@@ -206,6 +206,8 @@ def test_a_script_that_only_seems_to_hold_its_input_is_still_checked(user, scrip
     ran = user.aoc("run", "-p1", "--json")
     assert (ran.code, ran.rows("case", "answer")) == (1, [("input", None)])
     assert ("never read" in ran.text, "the examples were skipped" in ran.text) == (True, True)
+    script("text = '30 20 10'\n" + PRINT)
+    assert answers(user) == ["60"]
     script("text = '1 2'\n" + PRINT, INPUTS + 'input_as = "inline"')
     assert answers(user) == ["3"]
 

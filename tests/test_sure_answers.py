@@ -184,7 +184,7 @@ def test_a_day_that_was_left_on_its_sample_is_held_back(user, site, answer, exam
     assert site.guesses == [(1, str(answer))]
 
 
-@pytest.mark.parametrize("text", ["1 2", r"10\n20\n30"])
+@pytest.mark.parametrize("text", ["1 2", "10 20 30"])
 def test_a_script_that_holds_a_text_is_sent_only_by_the_setting(user, site, script, text):
     code = f"print('Part 1:', sum(map(int, '{text}'.split())))"
     script(code)

@@ -1,5 +1,6 @@
 """Making each part's outcome out of what a job returned, printed or gave to aocd."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from aoc.worker.programs import BOTH
 _SUBMIT = "submit"
 _WAYS_THAT_NAME_THE_PART = ("label", "pattern", _SUBMIT)
 _MAX_FILES_NAMED = 3
+_MAX_TYPED_IN = 300
+"""The length of an input whose numbers an owner would type into the source."""
 
 
 def outcomes_of(done: Done, program: Program, phase: str, case: Case) -> dict[int, Outcome]:
@@ -89,11 +92,14 @@ def _of_unread_text(outcome: Outcome, part: int, job: Job, program: Program, cas
 
 
 def _may_hold(program: Program, text: str) -> bool:
-    """Return whether every line of the text is in the program's source. So is an empty text."""
+    """Return whether the source has every line of the text, or every number of a short one."""
     try:
         source = Path(program.fields["path"]).read_text(encoding="utf-8", errors="replace")
     except OSError:
         return False
+    numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
+    if numbers and numbers <= set(re.findall(r"\d+", source)):
+        return True
     return all(line.strip() in source for line in text.split("\n"))
 
 
