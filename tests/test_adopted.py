@@ -292,3 +292,21 @@ def test_new_works_beside_scripts_that_are_not_adopted(user, day, year):
     ran = user.aoc("new", day)
     assert (ran.code, "aoc init" in ran.text) == (0, True)
     assert (user.root / f"days/y{year}/day06.py").exists()
+
+
+@pytest.mark.parametrize("name", ["kit", "aoc"])
+@pytest.mark.parametrize(
+    ("nearer", "helper", "statement"),
+    [
+        ("__init__.py", "kit/loading.py", "import kit.loading; N = kit.loading.N"),
+        ("__init__.py", "kit/__init__.py", "from kit import N"),
+        ("__init__.py", "kit.py", "from kit import N"),
+        ("__init__.py", "lib/kit/loading.py", "from kit.loading import N"),
+        ("notes.txt", "kit/loading.py", "from kit.loading import N"),
+        ("other.py", "kit/loading.py", "from kit.loading import N"),
+    ],
+)
+def test_a_nearer_package_hides_no_helper(adopt, name, nearer, helper, statement):
+    code = f"{statement}\nprint('Part 1:', N + len(input()))".replace("kit", name)
+    files = {f"../{name}/{nearer}": "", f"../../{helper}".replace("kit", name): "N = 5"}
+    assert answers(adopt({"main.py": code, **files}), "5", "--no-examples", "-p1") == ["7"]

@@ -3,7 +3,7 @@
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from aoc.adoption.draft import Draft
 from aoc.adoption.names import Located, year_in
@@ -15,7 +15,8 @@ def add_import_path(
     draft: Draft, days: list[Day], tree: Tree, located: Mapping[str, Located]
 ) -> None:
     homes: dict[str, set[PurePosixPath]] = defaultdict(set)
-    for path in (PurePosixPath(name) for name in tree.files if name.endswith(".py")):
+    modules = (name for name in tree.files if name.endswith(".py"))
+    for path in (PurePosixPath(name) for name in modules if not _is_empty(tree.root / name)):
         for module in (path.with_suffix(""), *path.parents[:-1]):
             homes[module.name].add(module.parent)
     in_days = {PurePosixPath(name).parent for name in located if _is_in_a_day(located[name])}
@@ -36,3 +37,7 @@ def add_import_path(
 
 def _is_in_a_day(file: Located) -> bool:
     return "{day" in file.template.rpartition("/")[0]
+
+
+def _is_empty(path: Path) -> bool:
+    return path.name == "__init__.py" and path.is_file() and path.stat().st_size == 0

@@ -81,6 +81,8 @@ class Importer:
         if name in self.stand_ins and not self._in_own_folders(name):
             return ModuleSpec(name, _Maker(self.stand_ins[name]))  # type: ignore[arg-type]
         spec = self._usual_spec(name, path)
+        if spec and spec.submodule_search_locations and path is None and self._first:
+            spec = self._with_namesakes(spec)
         if isinstance(self.tracker.overlay, WorkspaceCopy) and not (spec and spec.origin):
             spec = self._spec_outside_copy(name, _search_folders(path)) or spec
         if spec is None:
@@ -111,6 +113,23 @@ class Importer:
             if find and not isinstance(finder, Importer) and (spec := find(name, path, None)):
                 return spec  # type: ignore[no-any-return]
         return None
+
+    def _with_namesakes(self, spec: ModuleSpec) -> ModuleSpec:
+        """Return the spec of a package, so that it hides no namesake in the user's other folders.
+
+        The owner may run from any of those folders. So an empty package yields to the next of its
+        name, and any other also has the modules of the rest.
+        """
+        found = (PathFinder.find_spec(spec.name, [each]) for each in (*self._first, *self._last))
+        own = [each for each in found if each]
+        if len(own) < 2 or spec.origin not in [each.origin for each in own if each.origin]:
+            return spec
+        filled = [each for each in own if not _is_empty_package(each)] or own
+        chosen = next((each for each in filled if each.origin), filled[0])
+        if chosen.submodule_search_locations is not None:
+            folders = (f for each in (chosen, *own) for f in _package_folders(each))
+            chosen.submodule_search_locations = list(dict.fromkeys(folders))
+        return chosen
 
     def _spec_outside_copy(self, name: str, folders: list[str]) -> ModuleSpec | None:
         """Find a module that the copy of the workspace lacks, such as one in a folder above it."""
@@ -166,6 +185,21 @@ class _Maker:
 
     def exec_module(self, _module: ModuleType) -> None:
         """It was complete when it was made."""
+
+
+def _package_folders(spec: ModuleSpec) -> list[str]:
+    return list(spec.submodule_search_locations or [])
+
+
+def _is_empty_package(spec: ModuleSpec) -> bool:
+    """Return whether it is a package with no module, and with nothing in its `__init__.py`."""
+    folders = _package_folders(spec)
+    if not folders or any(set(_modules_in(folder)) - {"__init__.py"} for folder in folders):
+        return False
+    if not spec.origin:
+        return True
+    with open(spec.origin, "rb") as stream:
+        return not stream.read().strip()
 
 
 def _search_folders(path: Sequence[str] | None) -> list[str]:
