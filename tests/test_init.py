@@ -1,5 +1,6 @@
 """`aoc init` on invented repositories. None of their code is run here."""
 
+import os
 import tomllib
 
 import pytest
@@ -229,3 +230,13 @@ def test_the_hint(owner, names, folder, expected):
     for name in names.split():
         owner.write(name, "")
     assert has_solutions(owner.root / folder) is expected
+
+
+def test_each_of_a_days_many_files_is_looked_at_a_few_times(owner, monkeypatch):
+    lay_out(owner, "{year}/day{day}/go.py", "{year}/day{day}/input.txt")
+    for number in range(200):
+        owner.write(f"2022/day3/frames/{number}.txt", "#")
+    looks, getsize = [], os.path.getsize
+    monkeypatch.setattr(os.path, "getsize", lambda path: looks.append(path) or getsize(path))
+    owner.aoc("init")
+    assert (settings(owner)["inputs"], len(looks) < 2000) == ("{year}/day{day}/input.txt", True)

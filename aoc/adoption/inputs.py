@@ -81,7 +81,7 @@ def _chosen_inputs(
             if each.name in named or (each.name in on_disk and each.year in years)
             if any_name or _is_named_as_input(each)
         ]
-        options = [each for each in options if not _is_dwarfed(each, options, tree)]
+        options = _without_dwarfed(options, tree)
         return max(options, key=lambda each: _merit(each, day, named, uses, tree), default=None)
 
     # The second round prefers the patterns that most days chose in the first.
@@ -100,14 +100,20 @@ def _is_named_as_input(file: Located) -> bool:
     return all(_INPUT_WORD.fullmatch(word) for word in re.findall(r"[a-z]+", name))
 
 
-def _is_dwarfed(file: Located, options: list[Located], tree: Tree) -> bool:
-    """As an example in `input2.txt` is by `input.txt`, even if the solution was left on it."""
-    return any(
-        posixpath.dirname(other.name) == posixpath.dirname(file.name)
-        and len(other.name) <= len(file.name)
-        and 0 < _TIMES_AN_EXAMPLE * _size(file, tree) < _size(other, tree)
-        for other in options
-    )
+def _without_dwarfed(files: list[Located], tree: Tree) -> list[Located]:
+    """Drop each file that is tiny beside one in its folder whose name is no longer.
+
+    That is an example in `input2.txt` beside `input.txt`, even if the solution was left on it.
+    """
+    sizes = {file: _size(file, tree) for file in files}
+    largest: Counter[str] = Counter()
+    dwarfed = set()
+    for file in sorted(files, key=lambda file: (len(file.name), -sizes[file])):
+        folder = posixpath.dirname(file.name)
+        largest[folder] = max(largest[folder], sizes[file])
+        if 0 < _TIMES_AN_EXAMPLE * sizes[file] < largest[folder]:
+            dwarfed.add(file)
+    return [file for file in files if file not in dwarfed]
 
 
 def _size(file: Located, tree: Tree) -> int:
