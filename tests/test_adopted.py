@@ -1,5 +1,6 @@
 """Invented repositories under every command, after `aoc init` alone."""
 
+import shutil
 import textwrap
 
 import pytest
@@ -310,3 +311,13 @@ def test_a_nearer_package_hides_no_helper(adopt, name, nearer, helper, statement
     code = f"{statement}\nprint('Part 1:', N + len(input()))".replace("kit", name)
     files = {f"../{name}/{nearer}": "", f"../../{helper}".replace("kit", name): "N = 5"}
     assert answers(adopt({"main.py": code, **files}), "5", "--no-examples", "-p1") == ["7"]
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_a_replaced_input_is_kept_where_git_ignores_it(adopt, site):
+    user = adopt(SCRIPT, text="edited")
+    user.write(".gitignore", "input.txt")
+    user.finish(user.spawn(["git", "init"]))
+    assert "is now .aoc/inputs/2024/day05.txt.1.bak" in user.aoc("fetch", 5, "--refresh").text
+    assert user.read(".aoc/inputs/2024/day05.txt.1.bak") == "edited"
+    assert "bak" not in user.finish(user.spawn(["git", "status", "--short", "-uall"])).out

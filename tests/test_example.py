@@ -1,7 +1,10 @@
 """`aoc example`."""
 
+import os
+
 import pytest
 
+from aoc.workspace.examples import read_examples
 from aoc.workspace.examples_writing import BLANK
 
 FILE = "days/y2024/day05.toml"
@@ -94,3 +97,17 @@ def test_a_mistake_changes_nothing(user, flags, words):
     user.day(examples=BOTH)
     ran = user.aoc("example", 5, *flags)
     assert (ran.code, words in ran.text, user.read(FILE)) == (2, True, BOTH)
+
+
+def test_examples_that_are_added_at_the_same_time_are_all_kept(user):
+    user.day(examples=None)
+    paths = [user.write(f"{number}.txt", f"text {number}") for number in range(6)]
+    # Each waits before it writes, so that without a lock all would have read the same file.
+    slow = "import os, time; sync = os.fsync; os.fsync = lambda f: (time.sleep(0.2), sync(f))\n"
+    commands = [user.command("example", 5, "--add", path) for path in paths]
+    children = [user.spawn([*each[:3], slow + each[3], *each[4:]]) for each in commands]
+    assert [user.finish(child).code for child in children] == [0] * 6
+    assert sorted(case.text for case in read_examples(user.root / "days/y2024/day05.toml")) == [
+        path.read_text() for path in paths
+    ]
+    assert sorted(os.listdir(user.root / "days/y2024")) == ["day05.py", "day05.toml"]

@@ -421,7 +421,7 @@ def test_a_day_that_only_seems_the_last_gets_no_claim(user, site):
 
 
 def test_a_ledger_that_is_held_or_unreadable_is_not_called_damaged(user, site, monkeypatch):
-    monkeypatch.setattr(records, "_LOCK_PATIENCE", 0)
+    monkeypatch.setattr("aoc.storage.files._LOCK_TIMEOUT", 0)
     with records.locked(user.aocd / LEDGER):
         held = user.aoc("submit")
     (user.aocd / LEDGER).mkdir()

@@ -21,6 +21,7 @@ from aoc.puzzles.calendar import Puzzle
 from aoc.puzzles.case import Case
 from aoc.puzzles.units import format_ns
 from aoc.running.runner import Runner
+from aoc.storage import files
 from aoc.storage.text import shown
 from aoc.workspace.solution import NO_PUZZLE, Solution
 
@@ -114,17 +115,24 @@ class Keeping:
             return kept
         if self._saved and _update(self._saved, measurements, kept.notes):
             kept = kept._replace(baseline=self._saved)
-        if self._page and self._published and _update(self._published, measurements, kept.notes):
+        if self._page and self._published:
+            with files.locked(self._published.path):
+                self._publish(self._page, self._published, measurements, kept)
+        return kept
+
+    def _publish(
+        self, page: Readme, published: Baseline, measurements: list[Measurement], kept: Kept
+    ) -> None:
+        if _update(published, measurements, kept.notes):
             # Days that were published before stay in the table while their solutions exist.
             rows = [
                 (solution, each)
-                for each in self._published.measurements
+                for each in published.measurements
                 if each.is_own_input or not each.is_on_input
                 if (solution := self._context.registry.find(each.puzzle, each.variant))
             ]
-            self._page.publish(rows)
-            kept.published.extend([self._page.path, self._page.chart_path])
-        return kept
+            page.publish(rows)
+            kept.published.extend([page.path, page.chart_path])
 
 
 def _update(baseline: Baseline, measurements: list[Measurement], notes: list[str]) -> bool:

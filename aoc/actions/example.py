@@ -14,6 +14,7 @@ from aoc.errors import AocError, SetupError, contradiction
 from aoc.puzzles.calendar import Puzzle
 from aoc.puzzles.case import Case, CaseKind
 from aoc.puzzles.units import counted
+from aoc.storage import files
 from aoc.storage.text import read_file, shown
 from aoc.workspace.examples import read_examples
 from aoc.workspace.examples_writing import (
@@ -87,6 +88,11 @@ def parse_params(words: Sequence[str]) -> dict[str, Any]:
 
 def apply(path: Path, changes: Changes) -> list[str]:
     """Make the changes, or none if one is wrong. Returns a sentence for each."""
+    with files.locked(path):
+        return _apply(path, changes)
+
+
+def _apply(path: Path, changes: Changes) -> list[str]:
     before = read_examples(path)
     amended = _check(path, before, changes)
     done = []

@@ -12,6 +12,7 @@ from aoc.puzzles.calendar import Puzzle
 from aoc.site.account import Stars
 from aoc.site.site import BadReply, Site
 from aoc.site.token import Token
+from aoc.storage import files
 from aoc.storage.text import fingerprint, read_file, shown
 from aoc.workspace.answers import Expected, read_expected, write_expected
 from aoc.workspace.inputs import SHRUNK, InputStore
@@ -81,8 +82,10 @@ def fetch_named(
         if refresh or (len(answers) < len(parts) and calendars.may_have_more(puzzle, len(answers))):
             answers = {p: a for p, a in site.page(puzzle).answers.items() if p in parts}
             if answers.keys() - known.accepted.keys():
-                new = known._replace(accepted={**answers, **known.accepted})
-                write_expected(answers_path, new._replace(sha256=fingerprint(text)))
+                with files.locked(answers_path):
+                    known = read_expected(answers_path)
+                    new = known._replace(accepted={**answers, **known.accepted})
+                    write_expected(answers_path, new._replace(sha256=fingerprint(text)))
             if any(known.accepted.get(part, each) != each for part, each in answers.items()):
                 notes.append(f"{shown(answers_path)} has another answer, which was left as it is.")
         yield Fetched(outcome, answers, notes)

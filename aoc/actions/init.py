@@ -11,6 +11,7 @@ from aoc.adoption.survey import Survey, survey
 from aoc.adoption.writing import additions, as_text, write_settings
 from aoc.errors import SetupError
 from aoc.puzzles.calendar import Puzzle
+from aoc.storage import files
 from aoc.storage.text import shown
 from aoc.storage.toml import read_toml
 from aoc.workspace.discovery import Registry
@@ -46,6 +47,11 @@ def adopt(context: Context, year: int | None, dry_run: bool) -> Adoption:
     if year is not None:
         context.calendar.require_year(year)
     root = _root(context.folder)
+    with files.locked(root / FILE_NAME):
+        return _adopt(root, year, dry_run)
+
+
+def _adopt(root: Path, year: int | None, dry_run: bool) -> Adoption:
     path = root / FILE_NAME
     layout = layout_at(root, {})  # which checks the settings that are there
     tools = read_toml(path).get("tool")

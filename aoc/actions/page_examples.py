@@ -9,6 +9,7 @@ from aoc.puzzles.case import Case, CaseKind
 from aoc.site.client import reference_examples
 from aoc.site.markup import parse_html
 from aoc.site.pages import PuzzlePage
+from aoc.storage import files
 from aoc.storage.text import normalise
 from aoc.workspace.examples import read_examples
 from aoc.workspace.examples_writing import write_examples
@@ -19,14 +20,17 @@ _PLACEHOLDERS = ("□", "⟋", "CRT")
 
 def add_examples(path: Path, puzzle: Puzzle, page: PuzzlePage, parts: Iterable[int]) -> list[Case]:
     """Add the page's examples for those `parts` that the file has none for. Returns them."""
-    present = read_examples(path)
-    wanted = {part for part in parts if not any(part in case.expected for case in present)}
-    found = []
-    for case in _examples_on(puzzle, page) if wanted else []:
-        if expected := {part: answer for part, answer in case.expected.items() if part in wanted}:
-            found.append(case._replace(expected=expected))
-    if found:
-        write_examples(path, found)
+    with files.locked(path):
+        present = read_examples(path)
+        wanted = {part for part in parts if not any(part in case.expected for case in present)}
+        found = []
+        for case in _examples_on(puzzle, page) if wanted else []:
+            if expected := {
+                part: answer for part, answer in case.expected.items() if part in wanted
+            }:
+                found.append(case._replace(expected=expected))
+        if found:
+            write_examples(path, found)
     return found
 
 

@@ -9,7 +9,7 @@ from aoc.bench.timings import Machine, Measurement, Mode, Timing
 from aoc.errors import AocError, SetupError, suggest
 from aoc.puzzles.calendar import Puzzle
 from aoc.puzzles.case import CaseKind
-from aoc.storage import records
+from aoc.storage import files, records
 from aoc.storage.text import fingerprint
 from aoc.workspace.inputs import InputStore
 from aoc.workspace.layout import Layout
@@ -45,17 +45,18 @@ class Baseline:
 
         An example's time is not taken where there is one of the day's own input.
         """
-        self.measurements, taken = self._read(), []
-        for new in measurements:
-            rivals = [old for old in self.of_same_solution(new) if _takes_same_place(old, new)]
-            if new.is_on_input or not any(old.is_own_input for old in rivals):
-                kept = [old for old in self.measurements if old not in rivals]
-                self.measurements = [*kept, _with_other_part(new, rivals)]
-                taken.append(new)
-        if taken:
-            self.measurements.sort(key=lambda each: (_solution_of(each), not each.is_own_input))
-            rows = list(map(as_record, self.measurements))
-            records.save(self.path, {"measurements": rows}, private=False)
+        with files.locked(self.path):
+            self.measurements, taken = self._read(), []
+            for new in measurements:
+                rivals = [old for old in self.of_same_solution(new) if _takes_same_place(old, new)]
+                if new.is_on_input or not any(old.is_own_input for old in rivals):
+                    kept = [old for old in self.measurements if old not in rivals]
+                    self.measurements = [*kept, _with_other_part(new, rivals)]
+                    taken.append(new)
+            if taken:
+                self.measurements.sort(key=lambda each: (_solution_of(each), not each.is_own_input))
+                rows = list(map(as_record, self.measurements))
+                records.save(self.path, {"measurements": rows}, private=False)
         return taken
 
     def _read(self) -> list[Measurement]:

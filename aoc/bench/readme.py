@@ -43,10 +43,11 @@ class Readme:
         ]
         caption = f"Total: {format_ns(total.ns)} for {total.scope}"
         files.replace(self.chart_path, draw_chart(bars, caption).encode())
-        before, after, encoding = self._around_table()
-        table = "\n".join(["", *self._table(rows, total), ""])
-        table = table.replace("\n", line_end_of(before + after))
-        files.replace(self.path, (before + table + after).encode(encoding, "surrogateescape"))
+        with files.locked(self.path):
+            before, after, encoding = self._around_table()
+            table = "\n".join(["", *self._table(rows, total), ""])
+            table = table.replace("\n", line_end_of(before + after))
+            files.replace(self.path, (before + table + after).encode(encoding, "surrogateescape"))
 
     def _around_table(self) -> tuple[str, str, str]:
         """The text up to the table and after it, and its encoding. Markers are added if absent."""

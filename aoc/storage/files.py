@@ -9,8 +9,10 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from aoc.errors import explain
-from aoc.storage.text import encoding_of, line_end_of, shown, unify
+from aoc.errors import NotNow, explain
+from aoc.storage.text import encoding_of, fingerprint, line_end_of, shown, unify
+
+_LOCK_TIMEOUT = 60
 
 
 def replace(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -43,19 +45,60 @@ def create(path: Path, data: bytes, *, private: bool = False) -> bool:
 
 def edit(path: Path, change: Callable[[str], str]) -> None:
     """Rewrite a user's text file in its own encoding and line ends."""
-    data = path.read_bytes()
-    encoding = encoding_of(data)
-    old = data.decode(encoding)
-    new = change(unify(old))
-    if new != unify(old):
-        mark = "\ufeff" if old.startswith("\ufeff") else ""
-        replace(path, (mark + new.replace("\n", line_end_of(old))).encode(encoding))
+    with locked(path):
+        data = path.read_bytes()
+        encoding = encoding_of(data)
+        old = data.decode(encoding)
+        new = change(unify(old))
+        if new != unify(old):
+            mark = "\ufeff" if old.startswith("\ufeff") else ""
+            replace(path, (mark + new.replace("\n", line_end_of(old))).encode(encoding))
 
 
-def keep_copy(path: Path, *, private: bool = False) -> Path:
-    """Copy `path` to the first free name of NAME.1.bak, NAME.2.bak and so on."""
-    data = path.read_bytes()
-    copies = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes from changing a user's file while it is read, changed and written.
+
+    The lock is in the temporary folder, so that none is left among the user's files. It may be
+    taken again by the thread that holds it.
+    """
+    from tempfile import gettempdir
+
+    owner = os.getuid() if hasattr(os, "getuid") else "user"
+    name = fingerprint(ascii(os.path.normcase(os.path.realpath(path))))
+    with holding(Path(gettempdir(), f"aoc-locks-{owner}", name), path):
+        yield
+
+
+@contextmanager
+def holding(lock_file: Path, path: Path) -> Iterator[None]:
+    """Hold the lock that guards `path`. The system frees it if its holder is killed."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(lock_file, is_singleton=True)
+    try:
+        make_private_folder(lock_file.parent)
+        # In short naps, because on Windows Ctrl-C does not end a blocking wait.
+        lock.acquire(_LOCK_TIMEOUT, poll_interval=0.02)
+    except Timeout:
+        raise NotNow(
+            f"Another aoc has held {shown(path)} for a minute.", "Resume or end it, and try again."
+        ) from None
+    except OSError as error:
+        raise explain(error, "write in", shown(lock_file.parent)) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def keep_copy(path: Path, *, private: bool = False, beside: Path | None = None) -> Path:
+    """Copy `path` to the first free name of NAME.1.bak, NAME.2.bak and so on.
+
+    NAME is `beside`, or else the path itself.
+    """
+    data, name = path.read_bytes(), beside or path
+    copies = (name.with_name(f"{name.name}.{number}.bak") for number in count(1))
     return next(copy for copy in copies if create(copy, data, private=private))
 
 

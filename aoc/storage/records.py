@@ -1,17 +1,16 @@
 """The tool's own records: versioned JSON files, and locks between processes."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from aoc.errors import NotNow, SetupError, explain
+from aoc.errors import SetupError, explain
 from aoc.storage import files
 from aoc.storage.text import shown
 
 VERSION = 1
-_LOCK_PATIENCE = 60
 T = TypeVar("T")
 
 
@@ -63,23 +62,6 @@ def expect_number(value: Any) -> float:
     return float(value)
 
 
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Keep other processes from `path`. The system frees the lock if its holder is killed."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(path.with_name(path.name + ".lock"))
-    try:
-        files.make_private_folder(path.parent)
-        # In short naps, because on Windows Ctrl-C does not end a blocking wait.
-        lock.acquire(_LOCK_PATIENCE, poll_interval=0.02)
-    except Timeout:
-        raise NotNow(
-            f"Another aoc has held {shown(path)} for a minute.", "Resume or end it, and try again."
-        ) from None
-    except OSError as error:
-        raise explain(error, "write in", shown(path.parent)) from None
-    try:
-        yield
-    finally:
-        lock.release()
+def locked(path: Path) -> AbstractContextManager[None]:
+    """Keep other processes from one of the tool's own records, by a lock beside it."""
+    return files.holding(path.with_name(path.name + ".lock"), path)

@@ -63,11 +63,25 @@ class InputStore:
 
     def repair(self, puzzle: Puzzle, text: str) -> Path:
         """Replace the stored input. Returns the copy of what was there."""
-        if old := self.answered_input(puzzle):
-            self.accept(puzzle, old, {})  # answers typed with no hash must not pass to the new text
-        copy = files.keep_copy(self.input_path(puzzle))
-        files.replace(self.input_path(puzzle), f"{text}\n".encode())
+        path = self.input_path(puzzle)
+        with files.locked(path):
+            # Answers that were typed with no hash must not pass to the new text.
+            if old := self.answered_input(puzzle):
+                self.accept(puzzle, old, {})
+            copy = files.keep_copy(path, beside=self._private_name(puzzle))
+            files.replace(path, f"{text}\n".encode())
         return copy
+
+    def _private_name(self, puzzle: Puzzle) -> Path:
+        """Return the input's path, or another one if git would commit a copy that is beside it."""
+        from aoc.workspace.git import would_commit
+
+        path = self.input_path(puzzle)
+        self.hide_from_git(path)
+        if not self.layout.private_inputs and would_commit(path.with_name(f"{path.name}.1.bak")):
+            path = self.layout.named_input_folders(puzzle)[0] / f"{puzzle.stem}.txt"
+            self.hide_from_git(path)
+        return path
 
     def hide_from_git(self, path: Path) -> None:
         """Keep the file out of git, where that takes no .gitignore among the user's solutions."""
@@ -104,23 +118,25 @@ class InputStore:
 
     def accept(self, puzzle: Puzzle, text: str, answers: Mapping[int, str]) -> Path | None:
         """Store what the site accepted for `text`. Returns a copy of any answers it displaced."""
-        valid = self._expected_of(puzzle, text)
-        new = Expected({**valid.accepted, **answers}, valid.recorded, fingerprint(text))
-        self.hide_from_git(self.answers_path(puzzle))
-        return write_expected(self.answers_path(puzzle), new)
+        with files.locked(self.answers_path(puzzle)):
+            valid = self._expected_of(puzzle, text)
+            new = Expected({**valid.accepted, **answers}, valid.recorded, fingerprint(text))
+            self.hide_from_git(self.answers_path(puzzle))
+            return write_expected(self.answers_path(puzzle), new)
 
     def record(self, puzzle: Puzzle, case: Case, answers: Mapping[int, str]) -> Path:
         """Keep a run's answers to the day's own input or a named one. Returns their file."""
         path = case.path.with_suffix(".toml") if case.path and not case.is_own else None
         path = path or self.answers_path(puzzle)
-        old = read_expected(path)
-        if old.answers and old.sha256 and not old.fits(case.text):
-            raise SetupError(
-                f"{shown(path)} holds the answers of another text, so nothing was recorded there.",
-                "Move it away, and record again.",
-            )
-        recorded = {**answers, **old.recorded}
-        write_expected(path, old._replace(recorded=recorded, sha256=fingerprint(case.text)))
+        with files.locked(path):
+            old = read_expected(path)
+            if old.answers and old.sha256 and not old.fits(case.text):
+                raise SetupError(
+                    f"{shown(path)} holds the answers of another text, so nothing was recorded there.",
+                    "Move it away, and record again.",
+                )
+            recorded = {**answers, **old.recorded}
+            write_expected(path, old._replace(recorded=recorded, sha256=fingerprint(case.text)))
         return path
 
     def named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
