@@ -117,7 +117,7 @@ def test_the_examples_answer_is_not_taken_for_part_one(adopt):
     code = SOLVE + "print(solve('1 2')[1])\nprint(solve(open('input.txt').read())[1])"
     user = adopt(code)
     assert answers(user, "5", "--no-examples") == [None, None]
-    assert "`answer1 = ''`" in user.aoc("run", "5").text
+    assert "`aoc learn`" in user.aoc("run", "5").text
     user.write("pyproject.toml", user.read("pyproject.toml") + "answer1 = ''\n")
     assert answers(user, "5", "--no-examples") == [None, "6000"]
 
@@ -321,3 +321,17 @@ def test_a_replaced_input_is_kept_where_git_ignores_it(adopt, site):
     assert "is now .aoc/inputs/2024/day05.txt.1.bak" in user.aoc("fetch", 5, "--refresh").text
     assert user.read(".aoc/inputs/2024/day05.txt.1.bak") == "edited"
     assert "bak" not in user.finish(user.spawn(["git", "status", "--short", "-uall"])).out
+
+
+@pytest.mark.parametrize("size", ["shutil.get_terminal_size()", "os.get_terminal_size()"])
+def test_an_answer_does_not_depend_on_the_terminals_width(adopt, size):
+    wrapped = f"print(textwrap.fill('Part 1: ' + input() * 30, {size}.columns))"
+    user = adopt(f"import os, shutil, textwrap\n{wrapped}")
+    user.env["COLUMNS"] = "40"
+    assert answers(user, "5", "--no-examples", "-p1") == ["10" * 30]
+
+
+def test_a_sample_that_was_opened_is_named_and_never_offered_as_the_input(adopt):
+    [error, _] = on_input(adopt, f"text = open('sample.txt').read()\n{LABELS}").rows("error")
+    assert "It opened 2024/day05/sample.txt, which is named as a sample" in error.replace("\\", "/")
+    assert "inputs" not in error

@@ -12,7 +12,17 @@ WORKER = [path for path in SOURCES if path.parent.name == "worker"]
 # Each may import from itself and from those before it.
 LAYERS = [
     *("__init__", "protocol", "errors", "worker", "storage", "puzzles", "workspace", "running"),
-    *("site", "extract", "adoption", "shrinking", "bench", "actions", "api", "pytest_items"),
+    *(
+        "site",
+        "extract",
+        "adoption",
+        "learning",
+        "shrinking",
+        "bench",
+        "actions",
+        "api",
+        "pytest_items",
+    ),
     *("pytest_plugin", "cli", "launcher", "__main__"),
 ]
 

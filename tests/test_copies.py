@@ -1,6 +1,7 @@
 """How another text reaches a solution, and what that leaves behind."""
 
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -250,3 +251,92 @@ def test_a_days_answer_from_an_examples_cache_is_neither_sent_nor_recorded(user,
     for command in (["run", "-p1", "--record"], ["submit"]):
         assert "it read first, which a run on example 1 wrote" in user.aoc(*command).text
     assert (site.guesses, (user.root / "inputs/2024/day05.toml").exists()) == ([], False)
+
+
+MEMO = """
+import json, os
+def part1(text):
+    memo = json.load(open("memo.json")) if os.path.exists("memo.json") else {}
+    total = sum(memo.setdefault(str(n), int(word)) for n, word in enumerate(text.split()))
+    json.dump(memo, open("memo.json", "w"))
+    return total
+"""
+SEEN = """
+def part1(text):
+    with open("seen.txt", "a") as seen: print(text, file=seen)
+    return sum(map(int, set(open("seen.txt").read().split())))
+"""
+
+
+@pytest.mark.parametrize("code", [MEMO, SEEN])
+def test_an_examples_data_stays_in_doubt_when_the_input_adds_to_it(user, site, code):
+    user.day(code, EXAMPLE)
+    for command in ("run", "submit", "submit"):
+        user.aoc(command, "-p1")
+    assert site.guesses == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "open('inputs/2024/day05.txt', 'a').write(text)",
+        "f = open('best.txt', 'a+'); f.truncate(0)",
+        "os.rename('frames', 'old')",
+        "shutil.rmtree('frames'); os.mkdir('frames'); open('frames/0.txt', 'w')",
+    ],
+)
+def test_no_change_by_a_day_on_an_example_reaches_the_users_files(user, change):
+    user.write("best.txt", "kept")
+    user.write("frames/0.txt", "kept")
+    user.day(f"import os, shutil\ndef part1(text):\n    {change}\n    return 7", EXAMPLE, "1")
+    user.write("inputs/.gitignore", "*")
+    before = contents(user.root)
+    assert (answers(user, "--examples"), contents(user.root)) == (["7"], before)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import inspect, pathlib\nframe = inspect.stack()[0]\n"
+        "assert inspect.getmodule(frame[0]).__file__ == frame.filename == __file__",
+        "import os, top\nassert __file__.startswith(os.path.dirname(top.__file__))",
+        "import glob\nassert glob.glob('in*') == ['input.txt']",
+        "import os\nos.chdir('../../..'); open('outside.txt', 'w'); os.chdir(__file__[:-7])",
+        pytest.param(
+            "import subprocess\nsubprocess.run(['../../build/tool'], check=1)", marks=posix
+        ),
+        pytest.param(
+            "import subprocess\nsubprocess.run(['rm', '../main.py'], cwd='build')", marks=posix
+        ),
+        pytest.param(
+            "import os\nassert os.popen('git rev-parse --show-prefix').read() == '2024/5/\\n'",
+            marks=pytest.mark.skipif(not shutil.which("git"), reason="needs git"),
+        ),
+    ],
+)
+def test_the_copy_looks_like_the_workspace_from_inside(user, script, code):
+    script(f"{code}\n{READ}{PRINT}", 'inputs = ["{year}/{day}/input.txt", "{year}/{day}/in.txt"]')
+    for name in ("top.py", "2024/5/build/notes", ".git/objects/a", ".git/refs/a"):
+        user.write(name, "")
+    user.write(".git/HEAD", "ref: refs/heads/main\n")
+    user.write("build/tool", "#!/bin/sh").chmod(0o755)
+    user.env["PYTHONPATH"] = str(user.root)
+    before = contents(user.root)
+    assert (answers(user, "--examples"), contents(user.root)) == (["7"], before)
+    assert not (user.home / "outside.txt").exists()
+
+
+@pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="needs /dev/shm")
+def test_a_temporary_folder_among_the_devices_is_as_good(user, script, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", "/dev/shm")
+    script(READ + "open('input.txt', 'w').write(text)\n" + PRINT)
+    assert (answers(user, "--examples"), user.read("2024/5/input.txt")) == (["7"], "10\n20\n30\n")
+
+
+@posix
+def test_a_file_that_another_program_removes_holds_nothing_back(user, site, script):
+    script(
+        "import os\nos.system('cp input.txt t')\ntext = open('t').read()\nos.system('rm t')\n"
+        + PRINT
+    )
+    assert (user.aoc("submit").code, site.guesses) == (0, [(1, "60")])

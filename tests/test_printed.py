@@ -1,20 +1,24 @@
 """Reading a script's answers from its output."""
 
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aoc.running.printed import read_answers
+from aoc.running.output import commas_in, plain_text
+from aoc.running.printed import Printout, Rule, read_answers
 
 UNCLEAR = "?"
 HI = "#..#..###\n#..#...#.\n####...#.\n#..#...#.\n#..#...#.\n#..#..###\n"
 CHATTER = "".join(f"step {n} at ({n}, {n + 1})\n{n} {n}\n" for n in range(15_000))
 
 
-def read(output, parts=(1, 2), patterns=None):
-    readings = read_answers(output, parts, patterns or {}).values()
+def readings_of(output, parts=(1, 2), patterns=None, source=""):
+    rules = {part: Rule(pattern) for part, pattern in (patterns or {}).items()}
+    return read_answers(Printout(plain_text(output), "", commas_in(source, "")), parts, rules)
+
+
+def read(output, parts=(1, 2), patterns=None, source=""):
+    readings = readings_of(output, parts, patterns, source).values()
     return [each.answer.text if each.answer else each.unclear and UNCLEAR for each in readings]
 
 
@@ -52,7 +56,7 @@ def read(output, parts=(1, 2), patterns=None):
 )
 def test_labels(output):
     assert read(output) == ["41", "907"]
-    assert read_answers(output, (1, 2), {})[1].way == "label"
+    assert readings_of(output)[1].way == "label"
 
 
 @pytest.mark.parametrize(
@@ -74,7 +78,7 @@ def test_labels(output):
 )
 def test_two_answers_by_their_place(output, way):
     assert read(output) == ["41", "907"]
-    assert read_answers(output, (1, 2), {})[2].way == way
+    assert readings_of(output)[2].way == way
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,9 @@ def test_two_answers_by_their_place(output, way):
         ("4,0,7,1", "4,0,7,1"),
         ("2=-01", "2=-01"),
         ("The code is: fgqxz", "fgqxz"),
-        ("1,234,567", "1234567"),
+        ("1,034,567", "1034567"),
+        ("235,146", "235,146"),
+        ("Part 2: 235,146", "235,146"),
         ("There are 907 lamps.\nFinished", "907"),
         (CHATTER + "SOLUTION: 907", "907"),
         (HI, "HI"),
@@ -128,7 +134,6 @@ def test_what_may_be_either_part_is_neither(output):
         "Part 2: ['Q', 'Z']",
         "Part 2 - 500 rounds\n907",
         "Part 2: 907 seconds",
-        "Part 2: 121,245",
         "Part 2: 907\nExample:\nPart 2: 8",
         "Part 1: 907",
         "907\nvisited 5000 nodes",
@@ -146,28 +151,58 @@ def test_a_part_that_printed_nothing_is_unsolved():
     assert read("Part 1: 41\n907") == ["41", UNCLEAR]
 
 
-def test_thousands_are_told_from_coordinates_by_the_other_numbers():
-    assert read("Part 1: 121,245\nPart 2: 5,000,907") == ["121245", "5000907"]
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("print(f'{x},{y}')", ["335,146", "233,250,112"]),
+        ("print(f'Part 1: {total:,}')", ["335146", "233250112"]),
+        ("print(f'{steps:,} steps', ','.join(corner))", ["335,146", "233,250,112"]),
+    ],
+)
+def test_commas_stay_unless_the_source_writes_thousands(source, expected):
+    assert read("Part 1: 335,146\nPart 2: 233,250,112", source=source) == expected
+    assert read("1,000,000 steps done\n335,146\n233,250,112", source=source) == expected
+
+
+@pytest.mark.parametrize("answer", ["907", "fir,holly,ivy", "QZTW", "235,146"])
+@pytest.mark.parametrize(
+    "time",
+    [
+        " ; wall time: 3ms",
+        "; cpu 0.003 s",
+        " | runtime = 0:00:01.25",
+        " (took 2 min)",
+        " (1m 3.5s elapsed)",
+        " [time: 0.52]",
+        ", computed in 12 µs",
+        " solved in 1.2e-05 seconds",
+        " - all in all 12ms",
+        "\t3 ms",
+        " wall time: 3ms",
+        " " * 150 + "3.1ms",
+    ],
+)
+def test_an_answer_does_not_depend_on_how_its_time_is_written(answer, time):
+    assert read(f"Part 1: 41{time}\nPart 2: {answer}{time}") == ["41", answer]
 
 
 def test_drawings():
     assert read(f"Part 1: 41\nPart 2:\n{HI}") == read(f"41\n{HI}") == ["41", "HI"]
+    assert read(f"Part 1: 41\n{HI}") == read(f"{HI}Part 1: 41") == ["41", "HI"]
     assert read(f"Part 2: {HI.replace('#', '█').replace('.', ' ')}", (2,)) == ["HI"]
 
 
-def test_the_setting_that_is_suggested_settles_it():
-    output = "3 4\nBrightness:  907\n"
-    message = read_answers(output, (1, 2), {})[2].unclear
-    assert "  Brightness:  907" in message
-    pattern = re.search(r"`answer2 = '(.+?)'`", message)[1]
+def test_what_is_not_clear_is_quoted_and_a_setting_settles_it():
+    output, pattern = "3 4\nBrightness:  907\n", r"ness: +(\d+)"
+    assert readings_of(output)[2].unclear.endswith("  Brightness:  907\n`aoc learn` settles this.")
     assert read(output, patterns={1: "", 2: pattern}) == [None, "907"]
-    assert read_answers(output, (2,), {2: pattern})[2][1:3] == ("Brightness:  907", "pattern")
-    assert "matches nothing" in read_answers("12", (2,), {2: pattern})[2].unclear
+    assert readings_of(output, (2,), {2: pattern})[2][1:3] == ("Brightness:  907", "pattern")
+    assert "matches nothing" in readings_of("12", (2,), {2: pattern})[2].unclear
 
 
 @given(st.lists(st.sampled_from([*"12ab:,.#( \n\r\x1b[", "Part ", "test", "ms", "907"])))
 def test_any_output_gives_a_reading_for_each_part(pieces):
-    readings = read_answers("".join(pieces), (1, 2), {})
+    readings = readings_of("".join(pieces))
     assert list(readings) == [1, 2]
     assert not any(each.answer and each.unclear for each in readings.values())
 
@@ -193,19 +228,3 @@ def test_a_last_word_about_the_run_is_no_answer(after):
 @pytest.mark.parametrize("after", ["main 0.12s", "100%", "Peak 120 KiB", "999 is too high"])
 def test_what_may_be_about_the_run_leaves_a_doubt(after):
     assert read(f"Lamps: 907\n{after}", (2,)) == [UNCLEAR]
-
-
-@pytest.mark.parametrize(
-    "output",
-    [
-        "7\n41\n907",
-        "7\nI've lit (about) 41 lamps.\nOf 2000 socks, 907 are odd.",
-        "lamps: 7\nlamps: 41\nlamps: 907",
-    ],
-)
-def test_the_suggested_settings_give_each_part_a_line_of_its_own(output):
-    patterns = {
-        part: re.search(r"`answer\d = '(.+?)'`", reading.unclear)[1]
-        for part, reading in read_answers(output, (1, 2), {}).items()
-    }
-    assert read(output, patterns=patterns) == ["41", "907"]

@@ -1,6 +1,7 @@
 """`aoc submit` reuses a slow answer, but only while nothing that it depends on has changed."""
 
 import multiprocessing
+import os
 
 import pytest
 
@@ -185,3 +186,15 @@ def test_an_answer_is_not_kept_if_a_file_changed_while_it_was_computed(user, sit
     user.aoc("run", "-p1")
     assert "Reusing" not in user.aoc("submit").text
     assert site.guesses == [(1, "60")]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell")
+@pytest.mark.parametrize(
+    ("name", "call"), [("build/table", "'cat build/t*'"), ("../bin/solver", "'solver'")]
+)
+def test_what_another_program_uses_counts(user, site, name, call):
+    user.env["PATH"] += f":{user.home}/bin"
+    user.write(name, "#!/bin/sh\necho 99").chmod(0o755)
+    code = f"def part1(t): return os.popen({call}).read().split()[-1]"
+    guesses = stale_or_not(user, site, code, lambda: user.write(name, "#!/bin/sh\necho 60"))
+    assert guesses == [(1, "60")]

@@ -1,5 +1,7 @@
 """Many days in one run, and `aoc status`."""
 
+import re
+
 import pytest
 
 from support.user import EXAMPLES
@@ -137,3 +139,33 @@ def test_an_expired_token_takes_no_stars_away(user, site):
 def test_an_accepted_part_that_now_has_no_answer_is_pointed_out(user, season):
     user.day("def part1(text): return 3", "", name="2023/day01")
     assert "2023 day 1, part 2 was accepted, but has no answer" in user.aoc("run", 2023).text
+
+
+@pytest.fixture
+def scripts(user):
+    user.write("pyproject.toml", '[tool.aoc]\nsolutions = "{year}/{day}.py"')
+
+    def write(code, *days):
+        for day in days:
+            user.write(f"2024/{day}.py", code)
+            user.write(f"inputs/2024/day{day:02}.txt", "20 30")
+
+    return write
+
+
+def test_a_cause_is_shown_once_with_the_days_that_share_it(user, scripts):
+    scripts("import nothing_of_the_kind\nprint(input())", 1, 2, 3, 5)
+    scripts("print([input()][9])", 6, 7)
+    text = user.aoc("run", "--all").text
+    assert (text.count("ModuleNotFoundError"), text.count("IndexError")) == (1, 2)
+    assert "The same in 3 more days: 2024/2-3 2024/5." in text
+
+
+def test_unchecked_and_recorded_answers_are_shown_and_a_scripts_time_once(user, scripts):
+    scripts("a, b = input().split()\nprint('Part 1:', a * 2)\nprint('Part 2:', b, 'lamps')", 1, 2)
+    ran = user.aoc("run", "--all", "--record")
+    assert "2024 day 2, input, part 2: 30, read from `Part 2: 30 lamps`" in ran.text
+    time = r"[\d.]+ [µm]?s"
+    assert re.search(rf"day 1 - \? 2020 \? 30 {time} █", ran.text)
+    assert re.search(rf"day 1 - ✓ 2020 ✓ 30 {time} █", user.aoc("run", "--all").text)
+    assert len(re.findall(time + " ", user.aoc("run", 1).text)) == 1

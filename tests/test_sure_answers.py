@@ -4,7 +4,8 @@ import pytest
 
 from aoc.actions.holds import HOLDS
 from aoc.running.certainty import doubt_about
-from aoc.running.printed import read_answers
+from aoc.running.output import plain_text
+from aoc.running.printed import Printout, read_answers
 from support.user import EXAMPLES, REPOSITORY
 
 SETTINGS = '[tool.aoc]\nsolutions = "{year}/{day}.py"\n'
@@ -12,8 +13,9 @@ TOTAL = "total = sum(map(int, open(0).read().split()))\n"
 
 
 def is_sure(output, has_failed=False):
-    reading = read_answers(output, (1,), {})[1]
-    return bool(reading.answer) and doubt_about(1, reading, output, has_failed) is None
+    printout = Printout(plain_text(output), source="print('Part 1: working', 'timeout')")
+    reading = read_answers(printout, (1,), {})[1]
+    return bool(reading.answer) and doubt_about(1, reading, printout, has_failed) is None
 
 
 @pytest.fixture
@@ -38,6 +40,7 @@ def script(user, site):
         "Part 1: 'QZTW'",
         "Part 1: ab,cd",
         "Part 1: 4,0,7",
+        "Part 1: 235,146",
         "Part 1: 50, Part 2: 7",
         "2024 day 5 part 1: 50",
         "\x1b[1mPart 1:\x1b[0m 50 ⭐",
@@ -74,7 +77,12 @@ def test_what_is_sure(output):
         "Part 1: 2**50",
         "Part 1: 1e+16",
         "Part 1: 1.5e+16",
-        "Part 1: 23,441",
+        "Part 1: 23,041",
+        "Part 1: 6_000",
+        "Part 1: timeout",
+        "Part 1: 20\np1: 60",
+        "Part 1: 12\nFinal answer: 60",
+        "Part 1 lines: 1000",
         "Part 1: 12 345",
         "Part 1-50",
         "Running part 1 on 1000 lines",
@@ -98,6 +106,7 @@ def test_what_is_not_sure(output):
     [
         ("1000\nPart 1: 50", True),
         ("Part 1: best so far 20", False),
+        ("Part 1: working", False),
         ("The answer to part 1 is 50", False),
         ("Part 1: 50\nPart 1: 50", False),
     ],
@@ -115,7 +124,7 @@ def test_after_a_failure_only_a_bare_line_is_sure(output, expected):
     ],
 )
 def test_nor_is_the_wrong_value_shown(output, shown):
-    answer = read_answers(output, (1,), {})[1].answer
+    answer = read_answers(Printout(output), (1,), {})[1].answer
     assert (answer and answer.text) == shown
 
 

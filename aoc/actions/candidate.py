@@ -112,9 +112,12 @@ class Computed(Candidate):
         cases.inputs.append(Case(CaseKind.INPUT, "", self.accounts_input, path=path, is_own=True))
         [result] = self._run(cases)
         outcome = result.outcome
-        # A file that it did not open itself may have been written by a program that it started.
+        # Any other file may have been changed in the run, by a program that it started.
+        its_own = {
+            p for p in outcome.opened if p.endswith(".py") or not outcome.has_started_program
+        }
         self._stamps = {
-            path: stamp if path in outcome.opened else stamp_of(path)
+            path: stamp if path in its_own else stamp_of(path)
             for path, stamp in outcome.stamps.items()
             if path not in outcome.written and not os.path.isdir(path)
         }

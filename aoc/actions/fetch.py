@@ -25,7 +25,7 @@ class Fetched(NamedTuple):
     notes: list[str]
 
 
-class _Calendars:
+class Calendars:
     """For several days, one look at a year's calendar spares the pages with no new star."""
 
     def __init__(self, site: Site, puzzles: Sequence[Puzzle]) -> None:
@@ -44,7 +44,7 @@ class _Calendars:
 
 def fetch_days(context: Context, puzzles: Sequence[Puzzle], refresh: bool) -> Iterator[Fetched]:
     """Fetch each puzzle in turn, asking the site only for what is not here."""
-    calendars = _Calendars(context.site, puzzles)
+    calendars = Calendars(context.site, puzzles)
     for puzzle in puzzles:
         text = context.site.input(puzzle, refresh=refresh)
         store = _store(context)
@@ -66,7 +66,7 @@ def fetch_named(
     """Fetch another account's inputs as named ones. No file's text or answer is replaced."""
     store = InputStore(context.require_workspace("Fetching for another account"))
     site = context.site_for(token)
-    calendars = _Calendars(site, puzzles)
+    calendars = Calendars(site, puzzles)
     for puzzle in puzzles:
         text = site.input(puzzle, refresh=refresh)
         # Under that name it would be taken for a shrunk input, and be part of every run.

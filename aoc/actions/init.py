@@ -8,18 +8,15 @@ from aoc.adoption.draft import Table
 from aoc.adoption.hint import has_solutions, is_a_days_folder, top_of
 from aoc.adoption.roles import Day
 from aoc.adoption.survey import Survey, survey
-from aoc.adoption.writing import additions, as_text, write_settings
+from aoc.adoption.writing import GUESSED, additions, as_text, write_settings
 from aoc.errors import SetupError
 from aoc.puzzles.calendar import Puzzle
 from aoc.storage import files
 from aoc.storage.text import shown
-from aoc.storage.toml import read_toml
 from aoc.workspace.discovery import Registry
 from aoc.workspace.layout import Layout, layout_at, workspace_root
-from aoc.workspace.settings import FILE_NAME
+from aoc.workspace.settings import FILE_NAME, read_table
 from aoc.workspace.shape import habits_of
-
-_GUESS = "guessed: part 2 is the longer file"
 
 
 class FoundDay(NamedTuple):
@@ -54,8 +51,7 @@ def adopt(context: Context, year: int | None, dry_run: bool) -> Adoption:
 def _adopt(root: Path, year: int | None, dry_run: bool) -> Adoption:
     path = root / FILE_NAME
     layout = layout_at(root, {})  # which checks the settings that are there
-    tools = read_toml(path).get("tool")
-    stated: Table = tools.get("aoc", {}) if isinstance(tools, dict) else {}
+    stated: Table = read_table(path)
     if not layout.settings.is_adopted and (days := _found_days(layout)):
         note = "The days are laid out in days/, which needs no settings."
         return Adoption(path, days, {}, stated, "", False, [note])
@@ -71,7 +67,7 @@ def _adopt(root: Path, year: int | None, dry_run: bool) -> Adoption:
     if not days:
         raise _nothing_found(root)
     added = additions(stated, found.table)
-    comments = {day.puzzle.selector: _GUESS for day in found.new_days if day.is_guessed}
+    comments = {day.puzzle.selector: GUESSED for day in found.new_days if day.is_guessed}
     if added and not dry_run:
         write_settings(path, found.table, added, comments)
     lines = as_text(added, comments) if added else ""
@@ -122,15 +118,10 @@ def _notes(found: Survey) -> list[str]:
     if guessed := [day for day in found.new_days if day.is_guessed]:
         notes.append(
             f"The names do not say which file is which part in {_listed(guessed)}. The clearly "
-            "longer file is guessed to be part 2: check the lines that are marked `guessed`."
+            "longer file is guessed to be part 2, in the lines that are marked `guessed`."
         )
     if unsettled := [day for day in found.new_days if day.is_unsettled]:
-        day = unsettled[-1]
-        files = f'part1_file = "{day.mains[0].name}", part2_file = "{day.others[0].name}"'
-        notes.append(
-            f"Nothing says which file is which part in {_listed(unsettled)}. Say it under "
-            f'[tool.aoc.days], in the right order: `"{day.puzzle.selector}" = {{ {files} }}`.'
-        )
+        notes.append(f"Nothing says which file is which part in {_listed(unsettled)}.")
     return notes
 
 

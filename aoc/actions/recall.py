@@ -19,7 +19,7 @@ from aoc.puzzles.answer import Answer
 from aoc.running.interpreter import Python
 from aoc.running.results import Doubt, DoubtCause, Outcome, Result, Task
 from aoc.running.runner import Runner
-from aoc.running.tree import FileState, scan
+from aoc.running.tree import BUILD_FOLDERS, FileState, scan
 from aoc.storage import records
 from aoc.storage.text import fingerprint
 from aoc.worker.debugger import FOR_SOLUTION
@@ -36,7 +36,7 @@ _INCIDENTAL_VARIABLE = re.compile(
 _EDITORS_FILE = re.compile(r"\..*\.sw[a-p]|.*~|\.#.*|#.*#|\.DS_Store|\.gitignore")
 _STORED_FIELDS = (
     *("parse_ns", "part_ns", "load_ns", "timed", "is_shared"),
-    *("read_from", "way", "form", "later_error", "idle_parser"),
+    *("read_from", "way", "form", "later_error", "idle_parser", "has_started_program"),
 )
 
 
@@ -123,7 +123,9 @@ def _other_files(
         for path, state in tree.files.items()
         if path not in known and not _EDITORS_FILE.fullmatch(os.path.basename(path))
     }
-    return None if tree.overflowed else files
+    # Cargo's folder can be huge, and what is run from it is near its top.
+    is_cut = any(set(BUILD_FOLDERS).isdisjoint(Path(each).parts) for each in tree.overflowed)
+    return None if is_cut else files
 
 
 def _digest(files: dict[str, FileState]) -> str:

@@ -8,6 +8,7 @@ from aoc.actions.cases import CaseLoader
 from aoc.actions.checking import DayReport, Plan, check_day
 from aoc.actions.context import Context
 from aoc.errors import AocError
+from aoc.puzzles.answer import shortened
 from aoc.puzzles.calendar import PARTS
 from aoc.puzzles.units import counted
 from aoc.running.job import Job
@@ -60,7 +61,9 @@ def check_days(
 
 def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
     """Keep the answers that have no expected one yet. Returns what to tell the user."""
-    store, notes, count = context.store, [], 0
+    store, count = context.store, 0
+    notes: list[str] = []
+    recorded: list[str] = []
     for report in reports if store else []:
         assert store is not None
         puzzle = report.solution.puzzle
@@ -83,12 +86,14 @@ def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
                 report.problems.append(error)
             else:
                 count += len(answers)
+                recorded += map(_as_recorded, results)
     if count == 0:
         return [*notes, "There was no new answer to record."]
     where = shown(path if len(reports) == 1 else path.parents[1])
     return [
         *notes,
         f"Recorded {counted(count, 'answer')} in {where}. That is not the site's word.",
+        *recorded,
     ]
 
 
@@ -108,6 +113,13 @@ def unchecked_parts(
         more = f" The same holds for {counted(len(others), 'more part')}." if others else ""
         problems.append(AocError(f"{first} was not checked: {why}.{more}"))
     return problems
+
+
+def _as_recorded(result: Result) -> str:
+    """Return a recorded answer's line, with the line that it was read from if that is in doubt."""
+    line, answer = result.outcome.read_from, shortened(result.answer or "")
+    source = f", read from `{shortened(line)}`" if result.outcome.doubts and line else ""
+    return f"  {result.task.solution}, {result.task}: {answer}{source if line != answer else ''}"
 
 
 def _why_unchecked(report: DayReport, part: int) -> str | None:

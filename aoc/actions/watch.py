@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from aoc.actions.holds import Objection
     from aoc.actions.submit import Submission
 
-UNVERIFIED_TIMEOUT = 3.0
+GUESSED_EXAMPLE_TIMEOUT = 3.0
 """The seconds for a guessed example. It is short, since the input's answer waits for it."""
 
 

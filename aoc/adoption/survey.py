@@ -16,8 +16,10 @@ from aoc.adoption.roles import Day, days_of
 from aoc.adoption.solutions import add_second_parts, add_solutions
 from aoc.adoption.tree import Tree, read_tree
 from aoc.errors import SetupError
+from aoc.puzzles.calendar import Puzzle
 from aoc.workspace.discovery import Registry
 from aoc.workspace.layout import AdoptedLayout
+from aoc.workspace.settings import Settings
 
 _OTHER_LANGUAGE = re.compile(
     r"\.(?:ipynb|rs|go|[jt]s|c|cc|cpp|cs|fs|java|kt|scala|clj|hs|ml|exs?|erl|rb|pl|php|lua|jl|r|"
@@ -74,6 +76,16 @@ def survey(root: Path, stated: Table, year: int | None) -> Survey:
     layout = draft.layout()
     passed_over = _passed_over(tree, located, layout, [*dated, *undated], bool(undated))
     return Survey(draft.table, layout, days, passed_over, year_source if undated else None)
+
+
+def runnable_files(root: Path, settings: Settings) -> dict[Puzzle, list[Path]]:
+    """Return all the files that could solve each day, whether or not the settings name them."""
+    located = locate(name for name in read_tree(root).files if name.endswith(".py"))
+    usable = [
+        f for f in located.values() if not any(p.match(root, f.name) for p in settings.ignore)
+    ]
+    days = _days(root, usable, settings.year or _NO_YEAR)
+    return {day.puzzle: [file.path for file in (*day.mains, *day.others)] for day in days}
 
 
 def _days(root: Path, files: list[Located], year: int) -> list[Day]:

@@ -1,20 +1,25 @@
 """Putting settings into pyproject.toml, with all that it holds kept as it is."""
 
+import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import Array
+from tomlkit.items import Array, InlineTable
 
 from aoc.adoption.draft import Table
 from aoc.errors import SetupError
+from aoc.puzzles.calendar import Puzzle
 from aoc.storage import files
 from aoc.storage.text import shown
 from aoc.storage.toml import editable
 
+GUESSED = "guessed: part 2 is the longer file"
 _WIDEST_LIST = 80
 
 
@@ -51,6 +56,86 @@ def write_settings(path: Path, table: Table, added: Table, comments: Mapping[str
 
     if not files.create(path, as_text(added, comments).encode()):
         files.edit(path, change)
+
+
+def with_day_settings(table: Table, puzzle: Puzzle, changes: Table) -> Table:
+    """Return `[tool.aoc]` with these changes to one day's settings. None removes a setting."""
+    days, key = table.get("days", {}), _key_of(puzzle, table)
+    merged = {name: v for name, v in (days.get(key, {}) | changes).items() if v is not None}
+    return {**table, "days": {**days, key: merged}} if changes else table
+
+
+def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
+    """Make those changes in the file, whose other lines stay as they are."""
+
+    def change(text: str) -> str:
+        expected = tomllib.loads(text)
+        old = expected["tool"]["aoc"]
+        key = _key_of(puzzle, old)
+        expected["tool"]["aoc"] = with_day_settings(old, puzzle, changes)
+        if key in old.get("days", {}):
+            attempts = [partial(_with_day_changed, text, key, changes)]
+        else:
+            lines = [setting_line(name, v) for name, v in changes.items() if v is not None]
+            section = "\n".join([f'[tool.aoc.days."{key}"]', *lines, ""])
+            attempts = [
+                partial(_with_section, text, section),
+                partial(_with_day_changed, text, key, changes),
+            ]
+        for attempt in attempts:
+            with suppress(TOMLKitError, ValueError, TypeError):
+                if tomllib.loads(changed := attempt()) == expected:
+                    return changed
+        raise SetupError(
+            f"The settings cannot be added to {shown(path)} as it is laid out.",
+            "Run `aoc learn --dry-run`, and put the lines that it shows there yourself.",
+        )
+
+    files.edit(path, change)
+
+
+def setting_line(name: str, value: str) -> str:
+    """Return the line of TOML for a setting whose value is text."""
+    return f"{name} = {_text_item(name, value).as_string()}"
+
+
+def _text_item(name: str, value: str) -> Any:
+    """Return the TOML for a text. A regular expression is quoted so that it needs no escapes."""
+    is_literal = name.startswith("answer") and "'" not in value and value.isprintable()
+    return tomlkit.string(value, literal=is_literal)
+
+
+def _key_of(puzzle: Puzzle, table: Table) -> str:
+    padded = f"{puzzle.year}/{puzzle.day:02}"
+    return padded if padded in table.get("days", {}) else puzzle.selector
+
+
+def _with_section(text: str, section: str) -> str:
+    """Return the text with a table added after the last one of `[tool.aoc]`."""
+    ours = list(re.finditer(r"(?m)^\[tool\.aoc\b.*", text))
+    # The comments above the next table belong to that table.
+    following = re.compile(r"(?m)^(?:#.*\n)*\[\[?[\w-]+[.\]]")
+    found = following.search(text, ours[-1].end()) if ours else None
+    if found is None:
+        return f"{text.rstrip()}\n\n{section}"
+    return f"{text[: found.start()].rstrip()}\n\n{section}\n{text[found.start() :]}"
+
+
+def _with_day_changed(text: str, key: str, changes: Table) -> str:
+    document: Any = editable(text)
+    days = document["tool"]["aoc"].setdefault("days", tomlkit.inline_table())
+    day = days.setdefault(key, tomlkit.inline_table())
+    for name, value in changes.items():
+        if value is None:
+            day.pop(name, None)
+        else:
+            day[name] = _text_item(name, value)
+    if isinstance(day, InlineTable):  # written anew, since tomlkit spaces its additions unevenly
+        pairs = ", ".join(f"{name} = {value.as_string()}" for name, value in day.items())
+        days[key] = tomlkit.value(f"{{ {pairs} }}")
+        if GUESSED in days[key].trivia.comment and changes.keys() & {"part1_file", "part2_file"}:
+            days[key].trivia.comment_ws = days[key].trivia.comment = ""
+    return tomlkit.dumps(document)
 
 
 def _with_settings(text: str, added: Table, comments: Mapping[str, str]) -> str:

@@ -15,6 +15,7 @@ from aoc.errors import OK, SetupError
 _GROUPS = {
     "Getting started": {
         "init": "Set up the solutions that you already have, as they are.",
+        "learn": "Work out how to read their answers, from the accepted ones.",
         "login": "Store your session token.",
     },
     "Solving a puzzle": {
@@ -123,5 +124,6 @@ def _about(
     \b
     With solutions that you already have:
       aoc init           work out where they are; none is changed
+      aoc learn          work out how to read their answers
       aoc run --all      check and time them
     """

@@ -24,6 +24,8 @@ _CHANGES_THE_RUN = "re12b"
 _BESIDE_THE_RUN = "?hcd"
 _COMMANDS = f"{_SUBMIT}{_QUIT}p{_CHANGES_THE_RUN}{_BESIDE_THE_RUN}"
 _REST_OF_REPLY = {"y": "es", "n": "o"}
+_SLOWEST_TYPING = 3.0
+_SUBMIT_IN_SEARCH = "/s"
 _LOOK_EVERY = 0.008
 
 
@@ -36,7 +38,9 @@ class WatchLoop:
         self._keys: deque[str] = deque()
         # Other keys that arrive together are taken for a paste, and so do nothing.
         self._keyboard = Keyboard("srqyn", self._on_key)
-        self._rest_of_reply = ""
+        self._rest_of_reply, self._last_key_at = "", 0.0
+        self._is_searching = False
+        """Whether a `/` was typed as if a pager were open, with no Enter or save since."""
         self._next_run: str | None = ""
         """Why a run is due, if one is."""
 
@@ -61,11 +65,15 @@ class WatchLoop:
     def _on_key(self, typed: str) -> None:
         """Queue a key. This is called in the keyboard's thread."""
         key = _QUIT if typed in (HUNG_UP, "\x03") else typed.lower()
-        if self._rest_of_reply.startswith(key):  # however slowly `yes` is typed
+        gap, self._last_key_at = time.monotonic() - self._last_key_at, time.monotonic()
+        if self._rest_of_reply.startswith(key) and gap < _SLOWEST_TYPING:
             self._rest_of_reply = self._rest_of_reply[1:]
             return
         self._rest_of_reply = _REST_OF_REPLY.get(key, "")
-        if key not in _COMMANDS and not key.isspace():  # as in `/sum`, whose `s` is no command
+        self._is_searching = key == "/" or (self._is_searching and key not in "\r\n\x1b")
+        if key == _SUBMIT and self._is_searching:
+            key = _SUBMIT_IN_SEARCH
+        elif key not in _COMMANDS and not key.isspace():  # the start of a word, and no command
             self._keyboard.ignore_until_pause()
         self._typed.put(key)
 
@@ -80,7 +88,7 @@ class WatchLoop:
         if _SUBMIT in self._keys and self._watch.has_changed:
             self._forget_submits()
             self._screen.say("Not sent: a save came first.", "yellow")
-        self._next_run = f"{shown(path)} changed"
+        self._next_run, self._is_searching = f"{shown(path)} changed", False
 
     def _forget_submits(self) -> None:
         self._keys = deque(key for key in self._keys if key != _SUBMIT)
@@ -91,6 +99,10 @@ class WatchLoop:
             match key:
                 case "s":
                     self._submit()
+                case "/s":
+                    self._screen.say(
+                        "Not sent: that `s` came after a `/`. Press Enter first.", "dim"
+                    )
                 case "r":
                     watch.forget()
                     self._next_run = ""

@@ -81,8 +81,7 @@ class Attempts:
             if path in job.read_paths
         ]
         notes = routes.route_notes(route, program, job) if job.has_read_input else []
-        mirror = stage.mirror.folder if stage.mirror else None
-        return Delivery(job, tuple(notes), tuple(doubts), mirror)
+        return Delivery(job, tuple(notes), tuple(doubts))
 
     def _look_for_unseen_read(self, job: Job, stage: Stage) -> list[Doubt]:
         """Note a reading of the text in a copy that did not go through Python's file functions."""

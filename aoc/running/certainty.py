@@ -7,13 +7,21 @@ they decide whether it may be sent without asking.
 import re
 from enum import Enum, auto
 
-from aoc.running.labelled import Mention, is_about_example, is_plain, mentions_in, names_a_part
-from aoc.running.output import pieces_of, plain_text, without_noise
-from aoc.running.printed import PATTERN, Reading
+from aoc.running.labelled import (
+    Mention,
+    is_about_example,
+    is_plain,
+    mentions_in,
+    names_a_part,
+    short_mentions_in,
+)
+from aoc.running.output import Commas, may_be_thousands, pieces_of, without_noise
+from aoc.running.printed import PATTERN, Printout, Reading
 from aoc.running.results import Doubt, DoubtCause
-from aoc.running.unlabelled import statements_in
+from aoc.running.unlabelled import ABOUT_THE_RUN, names_an_answer, statements_in
 
 _MAX_LINES_SHOWN = 6
+# Looser than the reader's own test for a time, which needs a unit or a fraction.
 _TIME_WORD = re.compile(r"tim(?:e|ing)|took|taken|elapsed|duration|\b[mnuµ]?s\b|sec", re.I)
 
 
@@ -26,7 +34,7 @@ class _Wording(Enum):
     """`Part 1: best so far 50`."""
 
 
-def doubt_about(part: int, reading: Reading, output: str, has_failed: bool) -> Doubt | None:
+def doubt_about(part: int, reading: Reading, printout: Printout, has_failed: bool) -> Doubt | None:
     """Return why the reading may not be the part's answer, or None if it is sure.
 
     After a failure only a bare `Part 1: 50`, printed once, is sure.
@@ -34,34 +42,34 @@ def doubt_about(part: int, reading: Reading, output: str, has_failed: bool) -> D
     assert reading.answer is not None
     if reading.way == PATTERN and not has_failed:
         return None
-    answer, pieces = reading.answer.text, pieces_of(plain_text(output))
-    mentions = [each for each in mentions_in(pieces) if each.part == part]
-    mentions = [each for each in mentions if not is_about_example(each)]
-    stating = [each for each in mentions if re.search(r"\w", _without_time(each.after))]
-    wordings = [_wording_of(each, answer) for each in stating]
-    rivals = [
-        each for each, wording in zip(stating, wordings, strict=True) if _is_rival(each, wording)
-    ]
+    answer, pieces = reading.answer.text, pieces_of(printout.stdout)
+    stating = _stating_mentions(part, pieces)
+    is_credible = _could_be_computed(answer, printout)
+    wordings = [_wording_of(each, answer) if is_credible else None for each in stating]
     found = [wording for wording in wordings if wording]
     lines = [pieces[each.position].strip() for each in stating]
-    remedy = f"Print it once as `Part {part}: {answer}`."
+    statements = statements_in([piece for piece in pieces if not names_a_part(piece)])
+    unlabelled = [each for each in statements if each.line not in lines]
+    rivals = [
+        each.line for each in unlabelled if names_an_answer(each) and answer not in each.values
+    ]
+    has_rival = bool(rivals) or any(map(_is_rival, stating, wordings))
     if has_failed:
-        if found == [_Wording.BARE] and not rivals:
+        if found == [_Wording.BARE] and not has_rival:
             return None
         reason = f"the run failed after it printed {answer}, which may not be the final answer"
         return Doubt(DoubtCause.FAILURE, reason, "Mend the failure.", _last(lines, reading))
-    unlabelled = [each.line for each in statements_in([p for p in pieces if not names_a_part(p)])]
-    unlabelled = [line for line in unlabelled if line not in lines]
     # Free wording, or a word for a value, may be a report of progress with the answer below it.
     stands_out = any(each != _Wording.FREE for each in found) and not answer.islower()
-    if found and not rivals and (stands_out or not unlabelled):
+    if found and not has_rival and (stands_out or not unlabelled):
         return None
     if found:
         reason = f"{answer} is not the only value that may be part {part}'s answer"
     else:
         reason = f"no line says plainly that {answer} is part {part}'s answer"
-    shown = lines if rivals else [*unlabelled[-_MAX_LINES_SHOWN + 1 :], *lines]
-    return Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, remedy, _last(shown, reading))
+    others = rivals if has_rival else [each.line for each in unlabelled]
+    remedy = f"Print it once as `Part {part}: {answer}`, or pick it in `aoc learn`."
+    return Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, remedy, _last([*others, *lines], reading))
 
 
 def form_of(reading: Reading) -> str:
@@ -72,20 +80,43 @@ def form_of(reading: Reading) -> str:
     return f"{reading.way}: " + re.sub(r"[^\w#]", "", wording)
 
 
+def _stating_mentions(part: int, pieces: list[str]) -> list[Mention]:
+    """Return the labels of the part that are followed by something, and are not an example's."""
+    short = [each for each in short_mentions_in(pieces) if re.fullmatch(r" *[:=] *\w+", each.after)]
+    short = [each for each in short if len(each.label) > 1]
+    mentions = sorted({*mentions_in(pieces), *short}, key=lambda each: each.position)
+    return [
+        each
+        for each in mentions
+        if each.part == part and not is_about_example(each)
+        if re.search(r"\w", _without_time(each.after))
+    ]
+
+
+def _could_be_computed(answer: str, printout: Printout) -> bool:
+    """Return False for a word of the source, as in `Part 1: timeout`, and for unclear commas."""
+    if answer.isalpha():
+        return not re.search(rf"\b{re.escape(answer)}\b", printout.source)
+    return not (may_be_thousands(answer) and printout.commas == Commas.EITHER)
+
+
 def _wording_of(mention: Mention, answer: str) -> _Wording | None:
     """Return how the mention gives the answer as its one value, at its end. None if it does not."""
     before, after = _without_time(mention.before), _without_time(mention.after)
     before = re.sub(r"\b20[12]\d\b", "", before)  # the year of a title
     value = rf"(?<=[\s:=>'\"]){re.escape(answer)}(?:\.0+)?"
     line = re.fullmatch(rf"(\D*?){value}(?!\.\.)[^\w%?…]*", after)
-    if line is None or re.search(r"\d", before) or _TIME_WORD.search(f"{before} {line[1]}"):
+    if line is None or re.search(r"\d", before):
         return None
-    if not re.search(r"\w", before + line[1]):
+    words = f"{before} {line[1]}"
+    if _TIME_WORD.search(words) or ABOUT_THE_RUN.search(words):
+        return None
+    if not re.search(r"\w", words):
         # `1:` and `a)` begin the lines of many a listing.
         return _Wording.BARE if len(mention.label.lstrip("#")) > 1 else None
     if not mention.is_sure:  # among other words, `gold` or `p1` may be something in the puzzle
         return None
-    return _Wording.PLAIN if is_plain(before + " " + line[1]) else _Wording.FREE
+    return _Wording.PLAIN if is_plain(words) else _Wording.FREE
 
 
 def _is_rival(mention: Mention, wording: _Wording | None) -> bool:

@@ -10,6 +10,7 @@ from aoc.running.origins import Origin, Origins, unchanged
 from aoc.running.programs import Program
 from aoc.running.results import Doubt, DoubtCause, Task
 from aoc.storage.text import shown
+from aoc.worker.overlay import is_inside
 from aoc.worker.wire import Message
 
 if TYPE_CHECKING:
@@ -29,8 +30,6 @@ class Delivery(NamedTuple):
     job: Job
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    mirror: str | None = None
-    """The folder of the copy, whose name is to be kept out of messages."""
 
 
 def deliver(
@@ -47,7 +46,7 @@ def deliver(
         omitted = omitted_from_copy(program, known, state)
         delivery = Attempts(task, program, run, stager(), omitted, known).deliver()
     else:
-        delivery = _to_functions(case, program, run, known)
+        delivery = _to_functions(task, program, run, stager, known, state)
     if delivery.job.written:
         origins.note(delivery.job, case, program.fields["path"] or "")
     doubts = [
@@ -83,23 +82,45 @@ def omitted_from_copy(program: Program, known: dict[str, Origin], state: Path) -
     return {str(state.parent), *unchanged(made)}
 
 
-def _to_functions(case: Case, program: Program, run: RunJob, known: dict[str, Origin]) -> Delivery:
-    """Run a day's functions, which are handed their text, and so need no copy."""
+def _to_functions(
+    task: Task,
+    program: Program,
+    run: RunJob,
+    stager: Callable[[], "Stager"],
+    known: dict[str, Origin],
+    state: Path,
+) -> Delivery:
+    """Run a day's functions. They are handed their text, so only changing a file takes a copy."""
+    case = task.case
+    assert case is not None
     if case.is_own:
         return Delivery(run(job_fields(case, program, {})))
-    disposable = unchanged((path, each) for path, each in known.items() if not each.is_own)
-    job = run(job_fields(case, program, {"root": program.root, "disposable": disposable}))
-    notes = [
-        f"{shown(path)} was left as it is: a run on {case.label} may not change it. To see what "
-        "that run writes, move the file away."
-        for path in job.spared
-    ]
-    return Delivery(job, tuple(notes))
+    logs = unchanged((path, each) for path, each in known.items() if is_inside(path, program.root))
+    disposable = [path for path in logs if not known[path].has_own_work]
+    guard = {"root": program.root, "disposable": disposable, "logs": logs}
+    job = run(job_fields(case, program, guard))
+    if job.refused is None:
+        return Delivery(job)
+
+    from aoc.running.routes import Route
+
+    Origins(state).note(job, case, program.fields["path"])
+    omitted = omitted_from_copy(program, Origins(state).read(), state)
+    stage = stager().stage(task, program, Route(), omitted)
+    note = (
+        f"{shown(job.refused)} was left as it is: only a run on your input may change it. So "
+        f"{case.label} ran in a throwaway copy of the workspace."
+    )
+    return Delivery(run(job_fields(case, program, stage.files)), (note,))
 
 
 def read_leftovers(job: Job, known: dict[str, Origin]) -> dict[str, Origin]:
     """Return the files that the job read and that an earlier run had written."""
-    read = job.used.items()
+    # A job that appended to a file has changed its stamp before it reads it.
+    read = {
+        **job.used,
+        **{p: w.stamp_before for p, w in job.written.items() if p in job.used},
+    }.items()
     return {
         path: known[path] for path, stamp in read if path in known and known[path].stamp == stamp
     }

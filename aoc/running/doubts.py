@@ -21,7 +21,7 @@ def trusted_readings(
     if clues.prints_part2_first and len(by_place) == 2:
         lines = [each.line or "" for each in by_place]
         why = "The source seems to print part 2 first. "
-        return {part: unclear(part, [lines[2 - part]], why=why) for part in readings}
+        return dict.fromkeys(readings, unclear(list(readings), lines, why))
     return readings
 
 
@@ -46,7 +46,7 @@ def _beside_a_sample(
             if other.way != LABEL or other.answer == reading.answer:
                 return reading
             rivals.insert(0, other.line or "")
-        return unclear(part, rivals, why="A sample was read too, and this may be its result. ")
+        return unclear([part], rivals, why="A sample was read too, and this may be its result. ")
 
     return {part: trusted(part, reading) for part, reading in readings.items()}
 

@@ -44,9 +44,10 @@ def failure_of(
             "\nPrint the answer or give it to `aocd.submit`, and send it with `aoc submit`."
         )
     else:
-        traceback = _FILE.sub(lambda line: line[1] + shown(line[2]) + line[3], error["text"])
+        traceback = _FILE.sub(lambda at: at[1] + shown(job.real_path(at[2])) + at[3], error["text"])
+        traceback = traceback.replace(job.mirror, "") if job.mirror else traceback
         text = "\n".join(filter(None, [traceback, _advice(error, solution, program, python)]))
-    place = Place(*error["place"]) if error.get("place") else None
+    place = error.get("place") and Place(job.real_path(error["place"][0]), error["place"][1])
     return Failure(text, error["type"], place, in_import=in_import)
 
 

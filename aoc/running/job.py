@@ -6,12 +6,14 @@ import shutil
 import signal
 import sys
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from aoc.running.connection import PRINTED, STDERR, Connection
+from aoc.worker.overlay import unmirrored
 from aoc.worker.wire import CHILD_LOG_SUFFIX, Message, messages
 
 _TICK = 0.02
@@ -20,6 +22,7 @@ _START_UP = 60.0
 _QUICK = 0.25
 """A job that ends within this many seconds is never looked at from outside."""
 _MOST_PRINTED = 32 * 1024 * 1024
+_MAX_OTHER_PIECES = 1000
 TIME, MEMORY, CRASH = "time", "memory", "crash"
 
 
@@ -48,8 +51,10 @@ class Write(NamedTuple):
 class Job:
     """Its attributes say how it is going, and after `follow` how it ended."""
 
-    def __init__(self, connection: Connection, limits: Limits) -> None:
+    def __init__(self, connection: Connection, limits: Limits, mirror: str | None) -> None:
         self._connection, self.limits = connection, limits
+        self.mirror = mirror
+        """The folder of the copy that it runs in, if it does."""
         self.reply: Message | None = None
         self.stopped_by: str | None = None
         """TIME, MEMORY or CRASH, if there is no reply or it does not count."""
@@ -64,8 +69,8 @@ class Job:
         self.missing: dict[str, str | None] = {}
         """The files that it did not find, each with its relative path if it was given by one."""
         self.written: dict[str, Write] = {}
-        self.spared: list[str] = []
-        """The files that it would have changed, if it had not been given copies."""
+        self.refused: str | None = None
+        """A file that it was kept from changing."""
         self.read_paths: set[str] = set()
         """The paths by which it fetched the case's text."""
         self.submitted: list[tuple[int | None, str]] = []
@@ -79,6 +84,7 @@ class Job:
         self.has_printed_too_much = False
         self._printed: list[str] = []
         self._printed_size = 0
+        self._other_output: deque[str] = deque(maxlen=_MAX_OTHER_PIECES)
         self._scratch_folders: list[str] = []
         self._pid: int | None = None
         self._marks = 0
@@ -114,6 +120,15 @@ class Job:
     def printed(self) -> str:
         """The standard output of a solution that prints its answers."""
         return "".join(self._printed)
+
+    @property
+    def printed_to_stderr(self) -> str:
+        """The end of the standard error of such a solution."""
+        return "".join(self._other_output)
+
+    def real_path(self, path: str) -> str:
+        """Return the user's own path for one that the job reported."""
+        return unmirrored(self.mirror, path) if self.mirror else path
 
     def follow(self, on_tick: Callable[[], None], on_output: Callable[[str, bool], None]) -> None:
         """Return when its process is gone. Either callback may raise, which ends the job too."""
@@ -153,6 +168,8 @@ class Job:
             case "output":
                 if event["stream"] == PRINTED:
                     self._keep(event["text"])
+                else:
+                    self._other_output.append(event["text"])
                 on_output(event["text"], event["stream"] == STDERR)
             case "flushed":
                 self._marks += 1
@@ -171,7 +188,7 @@ class Job:
             case "scratch":
                 self._scratch_folders.append(event["path"])
             case "at" if not self._is_exact:
-                self.place = Place(event["file"], event["line"])
+                self.place = Place(self.real_path(event["file"]), event["line"])
             case "stack" if not self._is_exact:
                 self._locate(event["line"])
             case "paused":
@@ -200,8 +217,8 @@ class Job:
                 write = self.written.get(event["path"], Write(event["before"], True))
                 only_appends = write.only_appends and event["appends"]
                 self.written[event["path"]] = write._replace(only_appends=only_appends)
-            case "spared":
-                self.spared.append(event["path"])
+            case "refused":
+                self.refused = self.refused or event["path"]
             case "started_program":
                 self.has_started_program = True
 
@@ -224,7 +241,7 @@ class Job:
         """The dump has the innermost frame first, and escapes what is not ASCII."""
         if frame := re.match(r'\s*File "(.+)", line ([0-9]+) in ', stack_line):
             for file in self.used:
-                if file.encode("ascii", "backslashreplace").decode() == frame[1]:
+                if file.encode("ascii", "backslashreplace").decode() == self.real_path(frame[1]):
                     self.place, self._is_exact = Place(file, int(frame[2])), True
 
     def _broken_limit(self) -> str | None:

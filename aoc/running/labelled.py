@@ -89,6 +89,12 @@ def mentions_in(pieces: list[str]) -> list[Mention]:
     return [each for each in mentions if each.is_sure] or _credible(mentions)
 
 
+def short_mentions_in(pieces: list[str]) -> list[Mention]:
+    """Return the labels such as `p1` that begin a line, and that may or may not name a part."""
+    mentions = (each for place, piece in enumerate(pieces) for each in _mentions(piece, place))
+    return [each for each in mentions if not (each.is_sure or each.before.strip())]
+
+
 def is_about_example(mention: Mention) -> bool:
     """Return whether the mention's own line says that it is about an example."""
     clause = re.split(r"[!|]|\. ", mention.before)[-1]

@@ -26,7 +26,8 @@ class Origin(NamedTuple):
     """The case's, such as `example 1`."""
     text: str
     """The fingerprint of the case's text."""
-    is_own: bool
+    has_own_work: bool
+    """Whether a run on the day's own input has written any of it."""
 
     def is_of(self, case: Case) -> bool:
         return self.text == fingerprint(case.text)
@@ -50,16 +51,16 @@ class Origins:
             origins = self.read()
             for path, write in job.written.items():
                 old, stamp = origins.pop(path, None), stamp_of(path)
-                was_left = old is not None and old.stamp == write.stamp_before
-                if case.is_own:
-                    is_the_runs = write.stamp_before is None or bool(
-                        old and was_left and old.is_own
-                    )
-                else:
-                    is_the_runs = write.stamp_before is None or was_left or not write.only_appends
-                if stamp and is_the_runs and _is_plain_file(path):
-                    text = fingerprint(case.text)
-                    origins[path] = Origin(stamp, program, case.label, text, case.is_own)
+                old = old if old and old.stamp == write.stamp_before else None
+                is_users = case.is_own and old is None and write.stamp_before is not None
+                if stamp is None or is_users or not _is_plain_file(path):
+                    continue
+                new = Origin(stamp, program, case.label, fingerprint(case.text), case.is_own)
+                # What was appended to, or read before it was written, still holds the old data.
+                if old and (write.only_appends or path in job.used):
+                    source = old if case.is_own else new
+                    new = source._replace(stamp=stamp, has_own_work=case.is_own or old.has_own_work)
+                origins[path] = new
             files.hide_from_git(self._path.parent)
             rows = {path: each._asdict() for path, each in origins.items() if Path(path).exists()}
             records.save(self._path, {"files": rows})

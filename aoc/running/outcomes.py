@@ -1,7 +1,6 @@
 """Making each part's outcome out of what a job returned, printed or gave to aocd."""
 
 import re
-from functools import partial
 from pathlib import Path
 
 from aoc.puzzles.answer import answer_of
@@ -40,6 +39,7 @@ def outcomes_of(done: Done, program: Program, phase: str, case: Case) -> dict[in
         stamps=done.stamps,
         opened=frozenset(job.used),
         written=frozenset(job.written),
+        has_started_program=job.has_started_program,
         package_files=tuple(reply.get("package_files", ())),
         started_ns=job.started_ns,
     )
@@ -105,6 +105,7 @@ def _may_hold(program: Program, text: str) -> bool:
 
 def _why_unread(job: Job, program: Program) -> str:
     from aoc.running.routes import data_files
+    from aoc.worker.foreign import is_sample
 
     script = shown(program.fields["path"])
     if job.has_read_input:
@@ -113,11 +114,13 @@ def _why_unread(job: Job, program: Program) -> str:
             "was given, so what it gave is not that text's answer.\nComment that line out."
         )
     cause = f"{script} never read the text that it was given, so its answer is not that text's."
-    if opened := data_files(job):
-        names = ", ".join(map(shown, opened[:_MAX_FILES_NAMED]))
-        where = f" Have it open {shown(program.input_paths[0])}." if program.input_paths else ""
-        return f"{cause}\nIt opened {names}.{where}"
-    return f'{cause}\nIf its source holds your input, set `input_as = "inline"` in [tool.aoc].'
+    opened = data_files(job)
+    if not opened:
+        return f'{cause}\nIf its source holds your input, set `input_as = "inline"` in [tool.aoc].'
+    names = ", ".join(map(shown, opened[:_MAX_FILES_NAMED]))
+    if all(map(is_sample, opened)):
+        return f"{cause}\nIt opened {names}, which is named as a sample. Have it read the input."
+    return f"{cause}\nIt opened {names}. If that is your input, `aoc learn` settles this."
 
 
 def _printed(
@@ -125,24 +128,25 @@ def _printed(
 ) -> dict[int, Outcome]:
     from aoc.running.certainty import doubt_about, form_of
     from aoc.running.doubts import trusted_readings
-    from aoc.running.printed import read_answers, without_early_values
-    from aoc.worker.foreign import NEXT_ROUND
+    from aoc.running.printed import Reading, read_answers, without_early_values
+    from aoc.running.printouts import printout_of, rules_of
 
     if job.has_printed_too_much:
         failure = Failure("It printed over 32 MiB, which is too much to look for an answer in.")
         return dict.fromkeys(parts, blank._replace(failure=failure))
-    stated = {1: program.habits.answer1, 2: program.habits.answer2}
-    patterns = {part: pattern for part, pattern in stated.items() if pattern is not None}
-    last_round = job.printed.rpartition(NEXT_ROUND)[2]
-    printed = without_early_values(last_round, job.early_lines)
+    whole, rules = printout_of(job, program), rules_of(program.habits)
+    printed = without_early_values(whole.stdout, job.early_lines)
     # If it left the input aside, that is the thing to say.
     uses_input = job.has_read_input and not program.clues.replaced_at
     late_lines = (job.reply or {}).get("late_lines", 0) if uses_input else 0
-    read = partial(read_answers, parts=parts, patterns=patterns)
+
+    def read(stdout: str) -> dict[int, Reading]:
+        return read_answers(whole._replace(stdout=stdout), parts, rules)
+
     outcomes = {}
     for part, reading in trusted_readings(read, printed, late_lines, program.clues).items():
         if reading.answer:
-            doubt = doubt_about(part, reading, last_round, has_failed=blank.failure is not None)
+            doubt = doubt_about(part, reading, whole, has_failed=blank.failure is not None)
             outcomes[part] = blank._replace(
                 answer=reading.answer,
                 read_from=reading.line,

@@ -1,6 +1,7 @@
 """The pieces of a script's output: lines, drawings, and the values in a line."""
 
 import re
+from enum import Enum, auto
 from itertools import groupby
 
 from aoc.puzzles.answer import answer_of
@@ -11,16 +12,22 @@ EXAMPLE_WORD = re.compile(r"(?<![a-z])(?:ex[ae]mpl|sample|test|demo(?![a-z])|bei
 FINISHED_WORD = re.compile(r"\b(?:done|finished|completed?|pass(?:ed)?|ok|success\w*)\b", re.I)
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?)")
-_UNIT = r"(?:[mnuµμ]?s|m?secs?|(?:milli|micro|nano)?seconds?)\b\.?"
-_CLOCK_WORD = r"\b(?:took|elapsed|runtime|duration|time(?: taken| elapsed)?|timing)\b"
+_UNIT = r"(?:[mnuµμ]?s|[mnuµμ]?secs?|(?:milli|micro|nano)?seconds?)\b\.?"
+_CLOCK_WORD = (
+    r"\b(?:(?:wall|cpu|real|run|running|total|exec\w*|solve|elapsed)[ _-])?"
+    r"(?:took|elapsed|runtime|duration|time(?: taken| elapsed)?|timing)\b"
+)
 _TIMING = re.compile(
-    rf"(?:(?:{_CLOCK_WORD}|\bin\b)[ :=]*)?(?<![\w.])\d+(?:\.\d+)?(?:e-\d+)? ?{_UNIT}"
+    rf"(?:(?:{_CLOCK_WORD}|\b(?:(?:solved|computed|found) )?in\b)[ :=]*)?"
+    rf"(?<![\w.])(?:\d+ ?m(?:in)? ?)?\d+(?:\.\d+)?(?:e-\d+)? ?{_UNIT}"
     rf"|{_CLOCK_WORD}[^\d\n]{{0,20}}\d+\.\d+(?:e-\d+)?(?: ?{_UNIT}| ?min\w*)?"
-    r"|\b(?:\d{4}-\d\d-\d\d[ T])?\d+:\d\d:\d\d(?:[.,]\d+)?"
+    rf"|(?:{_CLOCK_WORD}[ :=]*)?\b(?:\d{{4}}-\d\d-\d\d[ T])?\d+:\d\d:\d\d(?:[.,]\d+)?"
     # A clock that is too coarse for the solution gives 0.0.
     r"|^\s*(?:\d{1,3}\.\d{4,}|\d(?:\.\d+)?e-\d\d|0\.0)\s*$",
     re.I,
 )
+# What stands in brackets, or at the end after a separator that no answer holds.
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?:[;|\t]|, | -+ |(?<![:= ])  +)[^;|\t,]*$")
 _ABOUT_TIME = re.compile(
     r"\b(?:elapsed|runtime|duration|(?:run|running|execution|cpu|wall) time)\b"
     r"|^\W*(?:time(?: taken)?|took)\W*(?:[mnuµ]?s\W+)?\d+\W*$",
@@ -39,8 +46,19 @@ _NO_ANSWERS = re.compile(
     re.I,
 )
 _GROUPED = re.compile(r"(?<![\d,])-?[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
-_LARGEST_COORDINATE = 300
+_THOUSANDS_FORMAT = re.compile(
+    r"""[:'"][<>^ \d]*,(?:d|\.0f)?}|format\(.*['"],d?['"]\)|locale|intcomma"""
+)
+_COMMA_JOIN = re.compile(r"""['"],['"]\.join|},{|%[ds],%[ds]|sep=['"],['"]|\+ *['"],['"]""")
 _LETTER_HEIGHT, _TALLEST_DRAWING = 6, 24
+
+
+class Commas(Enum):
+    """What a script uses commas between digits for."""
+
+    LISTS = auto()
+    THOUSANDS = auto()
+    EITHER = auto()
 
 
 def plain_text(output: str) -> str:
@@ -71,10 +89,24 @@ def letters_in(piece: str) -> str | None:
 
 
 def without_noise(line: str) -> str:
-    """The line without its timings and its title, whose numbers are no answers."""
+    """Return the line without its times and its title, whose numbers are no answers."""
+    line = _ASIDE.sub(lambda aside: " " if _is_only_a_time(aside[0]) else aside[0], line)
     if _ABOUT_TIME.search(rest := _TIMING.sub(" ", line)):
         return ""
     return _TITLE.sub(" ", _WRAPPER.sub(r"\1", rest)).strip()
+
+
+def _is_only_a_time(aside: str) -> bool:
+    """Return whether a piece of a line has a time, in whatever words, and no other value."""
+    rest = _TIMING.sub("", aside)
+    if rest != aside:
+        return not re.search(r"\d|[:=] *\w+\W*$", rest)
+    return bool(re.fullmatch(rf"\W*{_CLOCK_WORD}\D*[\d.:]+ ?\w*\W*", aside, re.I))
+
+
+def time_spans(line: str) -> list[tuple[int, int]]:
+    """Return where the line has a time."""
+    return [time.span() for time in _TIMING.finditer(line)]
 
 
 def has_timing(line: str) -> bool:
@@ -114,25 +146,34 @@ def values_in(sentence: str) -> list[str]:
     return [*numbers, *words]
 
 
-def spelled(value: str, output: str) -> str | None:
-    """The value as the site wants it, or None if that is in doubt.
+def spelled(value: str, commas: Commas) -> str | None:
+    """Return the value as the site wants it, or None if it is no whole number.
 
-    `23,441` is one number, but `23,141` may be two coordinates. It counts as a number only if the
-    output has another that is certainly written in thousands.
+    `235,146` keeps its comma, as coordinates and lists do, unless the source writes thousands.
     """
     if whole := re.fullmatch(r"(-?\d{1,15})\.0+", value):
         return whole[1]
     if re.fullmatch(r"-?[\d,]*\d\.[\d.,]+|-?[\d.]+e[-+]\d+", value):
         return None
-    if not _GROUPED.fullmatch(value):
-        return value
-    if all(map(_may_be_coordinates, [value, *_GROUPED.findall(output)])):
-        return None
-    return value.replace(",", "")
+    if re.fullmatch(r"-?\d{1,3}(?:_\d{3})+", value):
+        return value.replace("_", "")
+    if may_be_thousands(value) and (commas == Commas.THOUSANDS or ",0" in value):
+        return value.replace(",", "")
+    return value
 
 
-def _may_be_coordinates(value: str) -> bool:
-    numbers = value.split(",")
-    return len(numbers) == 2 and all(
-        number[0] != "0" and int(number) <= _LARGEST_COORDINATE for number in numbers
-    )
+def may_be_thousands(value: str) -> bool:
+    """Return whether the value could be one number with commas between its thousands."""
+    return bool(_GROUPED.fullmatch(value))
+
+
+def commas_in(source: str, helpers: str) -> Commas:
+    """Return what commas between digits mean, by the source of a script and of its helpers."""
+    if not _THOUSANDS_FORMAT.search(f"{source}\n{helpers}"):
+        return Commas.LISTS
+    return Commas.EITHER if _COMMA_JOIN.search(source) else Commas.THOUSANDS
+
+
+def joined(value: str, separator: str) -> str:
+    """Return the numbers and words in the value, with the separator between them."""
+    return separator.join(re.findall(r"(?:(?<![^\W_])-)?[^\W_]+", _WRAPPER.sub(r"\1", value)))

@@ -87,7 +87,7 @@ class Worker:
             is_followed=True,
             wants_peak=bool(limits.bytes or limits.measures_memory),
         )
-        return Job(self._connection, limits)
+        return Job(self._connection, limits, order["files"].get("mirror"))
 
     def close(self) -> None:
         self._connection.close()

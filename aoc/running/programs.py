@@ -90,7 +90,8 @@ def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
         "last_on_path": [] if solution.plugin else [str(layout.root)],
         "phases": ["part1", "part2"],
     }
-    return Program(common | fields, PARTS, str(folder if solution.plugin else layout.root))
+    root = folder if solution.plugin else layout.root
+    return Program(common | fields, PARTS, str(root), in_workspace=not solution.plugin)
 
 
 def held_inputs(solution: Solution) -> list[Case]:

@@ -143,6 +143,8 @@ class Outcome(NamedTuple):
     """The files among those that the run itself opened."""
     written: frozenset[str] = frozenset()
     """The files that the run itself wrote."""
+    has_started_program: bool = False
+    """Whether it started another program, which may have written files too."""
     package_files: tuple[str, ...] = ()
     """The files of installed packages that it imported, beyond those among the stamps."""
     started_ns: int = 0

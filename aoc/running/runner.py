@@ -30,7 +30,7 @@ class Cancelled(Exception):
 
 
 class _SeenEnough(Exception):
-    """Raised to stop a job that ran only to be observed."""
+    """Raised to stop a job whose result is not needed."""
 
 
 class Observer:
@@ -220,8 +220,6 @@ class Runner:
 
             phase = fields.get("phase", "")
             failure = failure_of(job, task.solution, program, phase, worker.python, time_advice)
-            if failure and delivery.mirror:
-                failure = failure._replace(text=failure.text.replace(delivery.mirror, ""))
             if failure and failure.text == LEFT_DEBUGGER and os.isatty(0):
                 raise KeyboardInterrupt  # `q` means the whole run, not one part of it
             if job.error and job.error.get("was_debugged"):
@@ -241,11 +239,15 @@ class Runner:
 
     def _follow(self, job: Job, task: Task) -> None:
         observer = self.observer
+
+        def check() -> None:
+            observer.running(task, job)
+            if job.refused:
+                raise _SeenEnough
+
         try:
-            job.follow(
-                lambda: observer.running(task, job),
-                lambda text, to_stderr: observer.printed(task, text, to_stderr),
-            )
+            with suppress(_SeenEnough):
+                job.follow(check, lambda text, to_stderr: observer.printed(task, text, to_stderr))
         except KeyboardInterrupt:
             observer.interrupted(task, job)
             raise

@@ -17,7 +17,7 @@ from aoc.running.mirror import Mirror
 from aoc.running.programs import Program
 from aoc.running.results import Task
 from aoc.running.routes import Route, is_named_as_input
-from aoc.running.tree import FileState, scan
+from aoc.running.tree import BUILD_FOLDERS, FileState, scan
 from aoc.storage.files import names_in
 from aoc.worker.files import stamp_of
 from aoc.worker.overlay import mirrored
@@ -87,7 +87,8 @@ class Stager:
             return Stage({"text_file": os.devnull})
         content = _content_for(case, program)
         is_as_stated = str(case.path) in program.input_paths and _read(case.path) == content
-        wanted = [*([] if is_as_stated else program.input_paths), *route.paths]
+        stated = list(filter(os.path.exists, program.input_paths)) or program.input_paths[:1]
+        wanted = [*([] if is_as_stated else stated), *route.paths]
         paths = list(dict.fromkeys([*([str(case.path)] if case.path else []), *wanted]))
         substituted = [path for path in paths if _read(path) != content]
         files = {"text_paths": paths, "text_file": paths[0], "text_stamp": stamp_of(paths[0])}
@@ -106,14 +107,22 @@ class Stager:
         assert task.case is not None
         mirror, folder = self._mirror(program.root), route.folder or program.fields["folder"]
         home = os.path.dirname(program.fields["path"] or "") or folder
-        tree = scan(program.root, MAX_ENTRIES, omitted, home, only_focus=not program.in_workspace)
+        tree = scan(
+            program.root,
+            MAX_ENTRIES,
+            {*omitted, *BUILD_FOLDERS},
+            home,
+            only_focus=not program.in_workspace,
+        )
         paths = _text_paths(task.case, program, route, tree.files)
         if self._continues(task) and self._last_in_copy:
             left_out = self._last_in_copy[1]
         else:
             wanted = {p: s for p, s in tree.files.items() if p not in omitted and p not in paths}
             fitting = _within_limits(wanted)
-            unreadable = mirror.update(fitting, [*tree.folders, home, folder])
+            git_files, git_folders = _git_skeleton(program.root)
+            folders = [*tree.folders, home, folder, *git_folders]
+            unreadable = mirror.update(fitting | git_files, folders)
             left_out = [*tree.left_out, *(wanted.keys() - fitting.keys()), *unreadable]
         self._last_in_copy = task, left_out
         content = _content_for(task.case, program)
@@ -162,7 +171,8 @@ def _text_paths(
 ) -> list[str]:
     """Return the paths that hold the text in the copy. `{input}` names the first."""
     paths = [str(case.path)] if case.path else []
-    paths += [*program.input_paths, *route.paths]
+    stated = [path for path in program.input_paths if path in files] or program.input_paths[:1]
+    paths += [*stated, *route.paths]
     if own := _read(program.own_input):
         assert program.own_input is not None
         paths += [program.own_input, os.path.realpath(program.own_input)]
@@ -172,6 +182,15 @@ def _text_paths(
     paths = [os.path.normpath(path) for path in paths]
     usable = [path for path in paths if not os.path.isdir(path) and not _is_under_file(path, files)]
     return list(dict.fromkeys(usable)) or [os.path.join(program.fields["folder"], "stdin.txt")]
+
+
+def _git_skeleton(root: str) -> tuple[dict[str, FileState], list[str]]:
+    """Return the few files and folders by which git finds the top of the repository."""
+    head = os.path.join(root, ".git", "HEAD")
+    if not os.path.isfile(head):
+        return {}, []
+    folders = [os.path.join(root, ".git", name) for name in ("objects", "refs")]
+    return {head: FileState.of(os.stat(head))}, folders
 
 
 def _is_under_file(path: str, files: dict[str, FileState]) -> bool:

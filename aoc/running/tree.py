@@ -13,8 +13,9 @@ from aoc.worker.overlay import is_inside
 MIRROR_PREFIX = "aoc-copy-"
 _TOOL_FOLDER = re.compile(
     r"\.(git|hg|svn|jj|idea|vscode|tox|nox|pixi|hypothesis|ipynb_checkpoints|\w+_cache)"
-    rf"|__pycache__|node_modules|site-packages|target|build|dist|{MIRROR_PREFIX}.*"
+    rf"|__pycache__|node_modules|site-packages|{MIRROR_PREFIX}.*"
 )
+BUILD_FOLDERS = ("build", "dist", "target")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
@@ -50,6 +51,7 @@ def scan(
 ) -> Tree:
     """List the tree under `root`, nearest folders first, until it has `max_entries`.
 
+    `excluded` holds the paths and the names of further folders to leave out.
     The folders on the way to `focus` go before all others, and with `only_focus` there are none.
     """
     tree, waiting = Tree({}, [], [], []), deque([root])
@@ -73,7 +75,7 @@ def scan(
                 tree.left_out.append(entry.path)
             elif focus and is_inside(focus, entry.path):
                 waiting.appendleft(entry.path)
-            elif only_focus or entry.path in excluded or _TOOL_FOLDER.fullmatch(entry.name):
+            elif only_focus or _is_excluded(entry, excluded):
                 tree.left_out.append(entry.path)
             else:
                 waiting.append(entry.path)
@@ -90,6 +92,11 @@ def _status(entry: os.DirEntry[str]) -> os.stat_result | None:
     with suppress(OSError):
         return entry.stat()
     return None
+
+
+def _is_excluded(entry: os.DirEntry[str], excluded: Collection[str]) -> bool:
+    is_named = entry.path in excluded or entry.name in excluded
+    return is_named or bool(_TOOL_FOLDER.fullmatch(entry.name))
 
 
 def _is_environment(entries: list[os.DirEntry[str]]) -> bool:

@@ -17,7 +17,7 @@ from aoc.running.output import (
 
 BARE, SENTENCE, TUPLE, DRAWING, OTHER = "bare", "sentence", "tuple", "drawing", "other"
 _ANSWER_WORD = re.compile(r"answer|\bans\b|solution|r[eé]sult|antwort|ergebnis|r[eé]ponse", re.I)
-_ABOUT_THE_RUN = re.compile(
+ABOUT_THE_RUN = re.compile(
     r"\b(?:read(?:ing)?|load(?:ed|ing)|pars(?:ed|ing)|process(?:ed|ing)|debug|iterations?|"
     r"lines|rows|columns|width|memory|cache|expected|error|warning|exit code|press|wrong|"
     r"too (?:high|low)|[kmg]i?b|time (?:used|spent|in ms))\b",
@@ -60,10 +60,10 @@ def one_answer(statements: list[Statement]) -> Statement | None:
     if not statements or len(statements[-1].values) != 1:
         return None
     last = statements[-1]
-    if _names_an_answer(last):
+    if names_an_answer(last):
         return last
     rivals = statements[-2:-1]
-    if any(_names_an_answer(each) for each in rivals):
+    if any(names_an_answer(each) for each in rivals):
         return None
     if last.way == SENTENCE and any(each.way == BARE for each in rivals):
         return None
@@ -80,11 +80,11 @@ def two_answers(statements: list[Statement]) -> tuple[Statement, Statement] | No
         if any(each.way != SENTENCE for each in candidates[:-1]):
             return None
         return last._replace(values=last.values[:1]), last._replace(values=last.values[1:])
-    if _names_an_answer(last):
-        alike = [each for each in candidates if _names_an_answer(each)]
+    if names_an_answer(last):
+        alike = [each for each in candidates if names_an_answer(each)]
     elif last.way == SENTENCE:
         alike = candidates
-        if any(each.way != SENTENCE or _names_an_answer(each) for each in alike):
+        if any(each.way != SENTENCE or names_an_answer(each) for each in alike):
             return None
     else:
         ways = (BARE, DRAWING, SENTENCE) if last.way == DRAWING else (BARE, DRAWING)
@@ -124,10 +124,10 @@ def _wording(statement: Statement) -> str:
 
 
 def _is_report(statement: Statement, repeats: int) -> bool:
-    if statement.way != SENTENCE or _names_an_answer(statement):
+    if statement.way != SENTENCE or names_an_answer(statement):
         return False
-    return repeats > 2 or bool(_ABOUT_THE_RUN.search(statement.line))
+    return repeats > 2 or bool(ABOUT_THE_RUN.search(statement.line))
 
 
-def _names_an_answer(statement: Statement) -> bool:
+def names_an_answer(statement: Statement) -> bool:
     return statement.way == SENTENCE and bool(_ANSWER_WORD.search(statement.line))

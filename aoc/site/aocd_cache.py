@@ -11,10 +11,18 @@ from aoc.storage.files import names_in
 from aoc.storage.text import read_file
 
 
+def accounts_in(folders: Folders) -> list[Account]:
+    """Return the accounts that aocd's cache has a folder for, named `provider.name.number`."""
+    return [
+        Account(name, folders)
+        for name in names_in(folders.data)
+        if "." in name and (folders.data / name).is_dir()
+    ]
+
+
 def owners_of(text: str, puzzle: Puzzle, folders: Folders) -> list[Account]:
-    """The accounts whose cached input is `text`."""
-    # An account's folder is named `provider.name.number`.
-    accounts = (Account(name, folders) for name in names_in(folders.data) if "." in name)
+    """Return the accounts whose cached input is `text`."""
+    accounts = accounts_in(folders)
     return [account for account in accounts if _content(account.aocd_input_path(puzzle)) == text]
 
 

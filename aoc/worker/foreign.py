@@ -16,6 +16,7 @@ SAMPLE_NAME = re.compile(r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?
 _NOT_DATA = re.compile(r"session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?ml|md)$", re.I)
 NEXT_ROUND = "\x1b]aoc;round\x07"
 """Printed between the rounds of a benchmark. A terminal shows nothing for it."""
+_SCREEN = os.terminal_size((200, 50))
 
 
 def may_be_data(path: str) -> bool:
@@ -49,6 +50,13 @@ class ForeignProgram(Program):
         self.rewind_stdin()
         self._output, self._write = sys.stdout, sys.stdout.write
         self._count_lines()
+
+    def fix_width(self) -> None:
+        """Give it a wide screen of a fixed size, so that no terminal wraps an answer's line."""
+        os.environ["COLUMNS"] = str(_SCREEN.columns)
+        real_size = os.get_terminal_size
+        # Its standard output is a pipe, where the real function would raise.
+        vars(os)["get_terminal_size"] = lambda fd=1, /: _SCREEN if fd == 1 else real_size(fd)
 
     def rewind_stdin(self) -> None:
         """Put the case's text on standard input, from its start."""

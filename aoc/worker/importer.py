@@ -64,11 +64,12 @@ class Importer:
     def compiled(self, path: str) -> CodeType:
         """Never from a .pyc file, which Python trusts after a quick edit of the same length."""
         if path not in self._code:
-            # Under its real name, so that tracebacks and debuggers never show a copy.
-            real_path, source = self.tracker.source_of(path)
+            source = self.tracker.source_of(path)
             if source[:2] in (b"\xff\xfe", b"\xfe\xff"):  # as PowerShell's `>` saves it
                 source = source.decode("utf-16").encode()
-            self._code[path] = compile(source, real_path, "exec", dont_inherit=True)
+            # An editor's debugger has its breakpoints in the real file, and not in a copy.
+            name = self.tracker.overlay.real(path) if "pydevd" in sys.modules else path
+            self._code[path] = compile(source, name, "exec", dont_inherit=True)
         return self._code[path]
 
     def find_spec(

@@ -18,17 +18,24 @@ from functools import update_wrapper
 from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
-LOOK, LIST, READ, APPEND, WRITE = 1, 2, 4, 8, 16
-"""What a call does with a path. LOOK asks whether it exists, and LIST reads a folder."""
+LOOK, LIST, READ, APPEND, WRITE, ENTER = 1, 2, 4, 8, 16, 32
+"""What a call does with a path.
+
+LOOK asks whether it exists, LIST reads a folder, and ENTER makes it the current one. APPEND adds to
+what is there, and WRITE may lose some of it.
+"""
 
 _OS_FUNCTIONS = {
-    **dict.fromkeys(("stat", "lstat", "access", "chdir"), (("path", LOOK),)),
+    **dict.fromkeys(("stat", "lstat", "access"), (("path", LOOK),)),
+    "chdir": (("path", ENTER),),
+    "mkdir": (("path", APPEND),),
     **dict.fromkeys(("listdir", "scandir"), (("path", LIST),)),
-    **dict.fromkeys(("mkdir", "rmdir", "remove", "unlink"), (("path", WRITE),)),
+    **dict.fromkeys(("rmdir", "remove", "unlink"), (("path", WRITE),)),
     **dict.fromkeys(("truncate", "utime", "chmod"), (("path", WRITE),)),
     **dict.fromkeys(("rename", "replace", "link"), (("src", WRITE), ("dst", WRITE))),
     "symlink": (("src", LOOK), ("dst", WRITE)),
 }
+# With these a path is relative to an open folder, which the handler saw when it was opened.
 _FOLDER_OPTIONS = ("dir_fd", "src_dir_fd", "dst_dir_fd")
 
 
@@ -39,8 +46,8 @@ class Handler:
         """Return the path that a call with this access is to use."""
         return path
 
-    def command(self, words: list[str]) -> list[str]:
-        """Return the words to start another program with. A shell's line is one word."""
+    def command(self, words: list[str], folder: str) -> list[str]:
+        """Return the words to start a program with, in `folder`. A shell's line is one word."""
         return words
 
 
@@ -92,9 +99,9 @@ def wrap_subprocess(module: ModuleType) -> None:
 
     def start_handled(self: object, args: Any, *more: Any, **options: Any) -> None:
         is_line = isinstance(args, (str, bytes, os.PathLike))
-        words = _handled_command([args] if is_line else list(args))
         if options.get("cwd"):
-            options["cwd"] = handled(options["cwd"], LOOK)
+            options["cwd"] = handled(options["cwd"], ENTER)
+        words = _handled_command([args] if is_line else list(args), options.get("cwd"))
         start(self, words[0] if is_line else words, *more, **options)
 
     _replace(module.Popen, "__init__", start_handled)
@@ -103,6 +110,17 @@ def wrap_subprocess(module: ModuleType) -> None:
 def wrap_sqlite(module: ModuleType) -> None:
     """Have the handler see the databases that the `sqlite3` module opens in compiled code."""
     _replace(module, "connect", _Wrapper(module, "connect", ("database", READ | WRITE)))
+
+
+def wrap_ctypes(module: ModuleType) -> None:
+    """Have the handler see the libraries that the `ctypes` module loads by their paths."""
+    load = module.CDLL.__init__
+
+    def load_handled(self: object, name: Any, *more: Any, **options: Any) -> None:
+        is_path = isinstance(name, (str, os.PathLike)) and os.path.dirname(name)
+        load(self, handled(name, READ) if is_path else name, *more, **options)
+
+    _replace(module.CDLL, "__init__", load_handled)
 
 
 def handled(path: Any, access: int) -> Any:
@@ -186,7 +204,8 @@ class _OpenDescriptor(_Wrapper):
         flags = args[1] if args[1:] else options.get("flags", 0)
         access = 0 if flags & (os.O_WRONLY | os.O_TRUNC) else READ
         if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
-            access |= APPEND if flags & os.O_APPEND and not flags & os.O_TRUNC else WRITE
+            only_appends = flags & os.O_APPEND and not flags & (os.O_TRUNC | os.O_RDWR)
+            access |= APPEND if only_appends else WRITE
         return (("path", access),)
 
 
@@ -217,16 +236,16 @@ def _access_by_mode(mode: object) -> int:
     if "w" in letters or "x" in letters:
         return WRITE
     if "a" in letters:
-        return APPEND | READ if "+" in letters else APPEND
+        return READ | WRITE if "+" in letters else APPEND
     return READ | WRITE if "+" in letters else READ
 
 
-def _handled_command(words: list[Any]) -> list[Any]:
+def _handled_command(words: list[Any], folder: Any = None) -> list[Any]:
     if _handler is None or not all(isinstance(each, (str, bytes, os.PathLike)) for each in words):
         return words
     texts = list(map(os.fsdecode, words))
     with unobserved():
-        others = _handler.command(texts)
+        others = _handler.command(texts, os.fsdecode(folder or os.curdir))
     return words if others == texts else others
 
 

@@ -24,6 +24,7 @@ from . import (
     whereabouts,
     wire,
 )
+from .foreign import ForeignProgram
 from .importer import compile_all_from_source
 from .programs import Program
 from .setting import arrange
@@ -96,6 +97,8 @@ def _do(
     if job["program"]["prints_answers"]:
         os.dup2(printed, 1)
     program = arrange(job, replies.send)
+    if isinstance(program, ForeignProgram) and job["program"]["prints_answers"]:
+        program.fix_width()
     compile_all_from_source(program.importer)
     program.importer.after_import("pdb", keyboard.share_with)
     spawning.pass_on(job, program.importer)
@@ -109,7 +112,7 @@ def _do(
         limits.lift_limits()
         with interception.unobserved():
             reply["error"] = tracebacks.describe(error, program.importer.owns)
-        if job.get("pdb"):
+        if job.get("pdb") and not program.importer.tracker.has_refused:
             keyboard.post_mortem(error, reply["error"])
     if os.getpid() == pid:
         _finish(streams, program.importer.tracker.has_written)

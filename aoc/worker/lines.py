@@ -86,10 +86,10 @@ def _mark_statements(program: Program, marker: object) -> None:
     def compiled(path: str) -> CodeType:
         if path not in marked:
             marked[path] = plain(path)
-            real_path, source = program.importer.tracker.source_of(path)
-            program.report("progress", file=real_path, number=len(marked))
+            tracker = program.importer.tracker
+            program.report("progress", file=tracker.overlay.real(path), number=len(marked))
             with suppress(SyntaxError, RecursionError):  # it is nested too deeply for one more
-                marked[path] = marked_code(source, real_path, len(marked))
+                marked[path] = marked_code(tracker.source_of(path), path, len(marked))
         return marked[path]
 
     program.importer.compiled = compiled  # type: ignore[method-assign]

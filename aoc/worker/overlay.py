@@ -7,12 +7,13 @@ in its own path, and `..` never leads out of the mirror.
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable
 
-from .interception import APPEND, READ, WRITE
+from .interception import APPEND, ENTER, READ, WRITE
 
 UNREAD_NS = 10**18
 """The access time that a text has in the mirror until some program reads it."""
@@ -71,27 +72,13 @@ class Substitutes(Overlay):
         self._substituted = set(map(os.path.normcase, paths))
 
     def real(self, path: str) -> str:
-        return unmirrored(self._mirror, path) if self._mirror else path
+        return unmirrored(self._mirror, path)
 
     def locate(self, path: str, access: int) -> str:
         real = self.real(path)
         if os.path.normcase(real) in self._substituted:
             return mirrored(self._mirror, real)
         return path
-
-    def _substitute(self, real: str) -> str:
-        """Copy a file into the mirror before it is changed, and use that copy from now on."""
-        from shutil import copy2
-
-        copy = mirrored(self._mirror, real)
-        if os.path.isdir(real):
-            os.makedirs(copy, exist_ok=True)
-        elif os.path.isdir(os.path.dirname(real)):
-            os.makedirs(os.path.dirname(copy), exist_ok=True)
-        if os.path.isfile(real) and not os.path.lexists(copy):
-            copy2(real, copy)
-        self._substituted.add(os.path.normcase(real))
-        return copy
 
 
 class WorkspaceCopy(Substitutes):
@@ -122,8 +109,8 @@ class WorkspaceCopy(Substitutes):
             return copy
         if not (is_inside(real, self._root) or is_inside(path, self._mirror)):
             return path
-        # An open folder can be used to delete what is in it.
-        if access & (WRITE | APPEND) or (access & READ and os.path.isdir(real)):
+        # From inside a real folder, or with it open, files could be changed unseen.
+        if access & (WRITE | APPEND) or (access & (READ | ENTER) and os.path.isdir(real)):
             return self._substitute(real)
         return copy if os.path.isfile(copy) or not os.path.lexists(real) else real
 
@@ -131,8 +118,25 @@ class WorkspaceCopy(Substitutes):
         return mirrored(self._mirror, path)
 
     def command_word(self, word: str) -> str:
-        inside = rf"(?<![\w.-]){re.escape(self._root)}(?![\w.-])[^\s'\";|&<>)]*"
+        root = re.escape(self._root)
+        if sys.platform == "win32":  # which takes either slash, and either case
+            root = "(?i:" + root.replace(r"\\", r"[\\/]") + ")"
+        inside = rf"(?<![\w.-]){root}(?![\w.-])[^\s'\";|&<>)]*"
         return re.sub(inside, lambda found: self._named_to_a_program(found[0]), word)
+
+    def _substitute(self, real: str) -> str:
+        """Copy a file into the mirror before it is changed, and use that copy from now on."""
+        from shutil import copy2
+
+        copy = mirrored(self._mirror, real)
+        if os.path.isdir(real):
+            os.makedirs(copy, exist_ok=True)
+        elif os.path.isdir(os.path.dirname(real)):
+            os.makedirs(os.path.dirname(copy), exist_ok=True)
+        if os.path.isfile(real) and not os.path.lexists(copy):
+            copy2(real, copy)
+        self._substituted.add(os.path.normcase(real))
+        return copy
 
     def _named_to_a_program(self, path: str) -> str:
         """Locate the path, but let what was left out stay, such as an environment's Python."""
@@ -152,25 +156,38 @@ class WorkspaceCopy(Substitutes):
         return False
 
 
-class WriteGuard(Substitutes):
-    """The rule for a day's functions on an example or another input, which run in place.
+class WriteGuard(Overlay):
+    """The rule for a day's functions on an example or another input, which start in place.
 
-    They may make files and append to them, as when they draw a picture or keep a log. Any other
-    change to a file of the workspace goes to a copy, unless that file is among the `disposable`.
+    They may make a file, as when they draw a picture, change those that are `disposable`, and
+    append to the `logs`. Any other change in the workspace is refused, and `on_refusal` is told.
     """
 
-    def __init__(self, root: str, disposable: Iterable[str], make_mirror: Callable[[], str]):
-        super().__init__("", ())
-        self._root, self._make_mirror = root, make_mirror
-        self._disposable = set(disposable)
+    def __init__(
+        self,
+        root: str,
+        disposable: Iterable[str],
+        logs: Iterable[str],
+        on_refusal: Callable[[str], None],
+    ) -> None:
+        self._root, self._on_refusal = root, on_refusal
+        self._disposable, self._logs = set(disposable), set(logs)
 
     def locate(self, path: str, access: int) -> str:
-        place = super().locate(path, access)
-        if place != path or not access & (WRITE | APPEND) or path in self._disposable:
-            return place
+        if not access & (WRITE | APPEND) or path in self._disposable:
+            return path
         if not os.path.lexists(path):
             self._disposable.add(path)
-        elif access & WRITE and os.path.isfile(path) and is_inside(path, self._root):
-            self._mirror = self._mirror or self._make_mirror()
-            return self._substitute(path)
+        elif self._is_in_workspace(path) and not self._loses_nothing(path, access):
+            self._on_refusal(path)
+            raise PermissionError(errno.EACCES, "Only a run on the input may change it", path)
         return path
+
+    def _is_in_workspace(self, path: str) -> bool:
+        resolved = os.path.realpath(path), os.path.realpath(self._root)
+        return is_inside(path, self._root) or is_inside(*resolved)
+
+    def _loses_nothing(self, path: str, access: int) -> bool:
+        if os.path.isdir(path):
+            return not access & WRITE or not os.listdir(path)
+        return not access & WRITE and (path in self._logs or not os.path.getsize(path))

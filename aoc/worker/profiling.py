@@ -30,7 +30,7 @@ def profile(program: Program, job: Message, reply: Message) -> None:
             reply["functions"].append(
                 {
                     "name": getattr(entry.code, "co_qualname", entry.code.co_name),
-                    "file": entry.code.co_filename,
+                    "file": program.importer.tracker.overlay.real(entry.code.co_filename),
                     "line": entry.code.co_firstlineno,
                     "calls": entry.callcount,
                     "own_ns": round(min(entry.inlinetime + in_libraries, entry.totaltime) * 1e9),

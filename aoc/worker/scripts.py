@@ -71,7 +71,7 @@ class Script(ForeignProgram):
         )
         if sys.version_info < (3, 14):
             module.__annotations__ = {}
-        _, source = self.importer.tracker.source_of(path)
+        source = self.importer.tracker.source_of(path)
         if re.search(rb"(?m)^\s*from \.", source):  # run as `python -m` would
             module.__spec__ = ModuleSpec(self.fields["module"], loader, origin=path)
             module.__package__ = module.__spec__.parent

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -30,6 +31,7 @@ def arrange(job: Message, report: Callable[..., None]) -> Program:
     fields = _as_the_program_sees_them(job["program"], tracker.overlay)
     with suppress(OSError):  # if the folder is gone, so is the solution, which is reported
         os.chdir(fields["folder"])
+    sys.path[:] = map(tracker.import_folder, sys.path)
     importer = Importer(fields, tracker)
     program = _KINDS[fields["kind"]](fields, job["case"], importer, report)
     program.hand_over_input()
@@ -38,15 +40,19 @@ def arrange(job: Message, report: Callable[..., None]) -> Program:
     guard.stop_guesses(importer)
     interception.install()
     importer.after_import("subprocess", interception.wrap_subprocess)
-    importer.after_import("sqlite3", interception.wrap_sqlite)
+    importer.after_import("ctypes", interception.wrap_ctypes)
+    for name in ("sqlite3", "sqlite3.dbapi2"):
+        importer.after_import(name, interception.wrap_sqlite)
     interception.set_handler(tracker)
     return program
 
 
 def _as_the_program_sees_them(fields: Message, overlay: Overlay) -> Message:
     """Return the program's fields, with its paths inside the copy if it runs in one."""
+    package = fields["package"]
     return {
         **fields,
+        "package": package and [package[0], overlay.start_at(package[1])],
         "path": fields["path"] and overlay.start_at(fields["path"]),
         "folder": overlay.start_at(fields["folder"]),
         "first_on_path": list(map(overlay.start_at, fields["first_on_path"])),

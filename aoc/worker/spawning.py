@@ -14,7 +14,7 @@ from .importer import Importer, compile_all_from_source
 from .setting import arrange
 from .wire import Message
 
-_FILE_MESSAGES = ("used", "probed", "wrote", "spared", "read", "started_program")
+_FILE_MESSAGES = ("used", "probed", "wrote", "refused", "read", "started_program")
 
 
 def pass_on(job: Message, importer: Importer) -> None:

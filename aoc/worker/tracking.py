@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from .files import ANY_FOLDER, stamp_of
-from .interception import APPEND, LIST, READ, WRITE, Handler, unobserved
+from .interception import APPEND, LIST, LOOK, READ, WRITE, Handler, unobserved
 from .libraries import is_library
 from .overlay import UNREAD_NS, Overlay, Substitutes, WorkspaceCopy, WriteGuard
 from .wire import Message
@@ -36,6 +36,8 @@ class FileTracker(Handler):
         self._text_file: str | None = job["files"].get("text_file")
         self._text_stamp: str | None = job["files"].get("text_stamp")
         self._text_paths = set(job["files"].get("text_paths", ()))
+        self.has_refused = False
+        """Whether the job was kept from changing a file, and so will be run again in a copy."""
         self._used: set[str] = set()
         self._probed: dict[str, object] = {}
         self._written: dict[str, int] = {}
@@ -60,10 +62,12 @@ class FileTracker(Handler):
             return self._text_file
         whole = os.path.abspath(path)
         real = self.overlay.real(whole)
-        if _is_of_system(whole) or _is_of_system(real):
+        if _is_of_system(real):
             return path if real == whole else real
         place = self.overlay.locate(whole, access)
-        if real not in self._written:  # what the job wrote itself is nothing that it depends on
+        if (
+            not self._written.get(real, 0) & WRITE
+        ):  # what the job wrote itself is nothing that it depends on
             if access & READ:
                 self._note_read(real, place)
             elif not access & (WRITE | APPEND):
@@ -74,19 +78,27 @@ class FileTracker(Handler):
             self._note_write(real, place, access)
         return path if place == whole else place
 
-    def command(self, words: list[str]) -> list[str]:
+    def command(self, words: list[str], folder: str) -> list[str]:
         """Note the files that a command names, since what it opens cannot be seen from here."""
-        if words[:1] == [sys.executable] and "multiprocessing" in " ".join(words):
+        if not words or (words[0] == sys.executable and "multiprocessing" in " ".join(words)):
             return words
         self._report("started_program")
         for word in words:
             for name in {word, *(piece.strip("'\"<>;") for piece in word.split())}:
-                if len(name) < _MAX_PATH_LENGTH and os.path.isfile(name):
-                    self._note_named_file(os.path.abspath(name))
-        return [self.overlay.command_word(word) for word in words]
+                whole = os.path.abspath(os.path.join(folder, name))
+                if len(name) < _MAX_PATH_LENGTH and os.path.isfile(whole):
+                    self._note_named_file(whole)
+        first = self._with_program_located(words[0], folder)
+        return [self.overlay.command_word(word) for word in (first, *words[1:])]
 
-    def source_of(self, path: str) -> tuple[str, bytes]:
-        """Return the real path and the content of a module that is about to be run."""
+    def import_folder(self, folder: str) -> str:
+        """Return a folder of the import path as the solution is to know it."""
+        if not os.path.isabs(folder) or _is_of_system(os.path.join(folder, "")):
+            return folder
+        return self.overlay.locate(folder, LOOK)
+
+    def source_of(self, path: str) -> bytes:
+        """Return the content of a module that is about to be run."""
         with unobserved():
             whole = os.path.abspath(path)
             real, place = self.overlay.real(whole), self.overlay.locate(whole, READ)
@@ -94,7 +106,7 @@ class FileTracker(Handler):
                 source = stream.read()
             if real not in self._written:
                 self._note_used(real, place, stamp_of(place, source))
-        return real, source
+        return source
 
     def note_missing_module(self, name: str, folders: list[str]) -> None:
         """Note where a module was looked for in vain, since it may appear there later."""
@@ -111,8 +123,12 @@ class FileTracker(Handler):
         if "mirror" in files:
             return Substitutes(files["mirror"], files["substituted"])
         if "disposable" in files:
-            return WriteGuard(files["root"], files["disposable"], self.scratch_folder)
+            return WriteGuard(files["root"], files["disposable"], files["logs"], self._note_refusal)
         return Overlay()
+
+    def _note_refusal(self, path: str) -> None:
+        self.has_refused = True
+        self._report("refused", path=path)
 
     def _note_read(self, real: str, place: str) -> None:
         if real in self._text_paths:  # unread by us, so that its access time is the solution's
@@ -121,6 +137,21 @@ class FileTracker(Handler):
         self._note_used(real, place, stamp)
         is_text = stamp is not None and stamp == self._text_stamp
         return self.on_text_read(real) if is_text else self.on_other_read(real)
+
+    def _with_program_located(self, word: str, folder: str) -> str:
+        """Note the program that a command begins with. One that a copy lacks gets its real path."""
+        from shutil import which
+
+        name = word.partition(" ")[0]
+        if not os.path.dirname(name):
+            if found := which(name):
+                self._note_named_file(os.path.abspath(found))
+            return word
+        whole = os.path.abspath(os.path.join(folder, name))
+        real = self.overlay.real(whole)
+        if real == whole or os.path.lexists(whole) or not os.path.isfile(real):
+            return word
+        return real + word[len(name) :] if name == word or " " not in real else word
 
     def _note_named_file(self, whole: str) -> None:
         real = self.overlay.real(whole)
@@ -167,9 +198,8 @@ class FileTracker(Handler):
                     self.on_text_read(UNSEEN)
         if place == real:
             self._report("wrote", path=real, before=stamp_of(real), appends=not access & WRITE)
-        elif isinstance(self.overlay, WriteGuard):
-            self._report("spared", path=real)
 
 
 def _is_of_system(path: str) -> bool:
-    return path.startswith(_SYSTEM_FOLDERS) or is_library(path)
+    is_device = path.startswith(_SYSTEM_FOLDERS) and not path.startswith("/dev/shm/")
+    return is_device or is_library(path)

@@ -14,7 +14,7 @@
                   probed     path, stamp: it asked about a file, or named it to another program
                   missing    path, relative: a file that it wanted is not there
                   wrote      path, before, appends: it is changing a real file, which had that stamp
-                  spared     path: it is changing a copy in place of that file
+                  refused    path: it was kept from changing that file, and needs a copy
                   started_program   it has started another program, whose files cannot be seen
                   submitted  part, answer: it called `aocd.submit`
                   scratch    path: a temporary folder, with the messages of spawned children

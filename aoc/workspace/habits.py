@@ -37,6 +37,9 @@ class Habits(NamedTuple):
     answer1: str | None = None
     answer2: str | None = None
     """Regular expressions for the answers in the output. The last match counts."""
+    join1: str | None = None
+    join2: str | None = None
+    """What to put between the numbers or words that those expressions capture."""
 
     def overridden_by(self, other: "Habits") -> "Habits":
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})

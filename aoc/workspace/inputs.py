@@ -132,7 +132,7 @@ class InputStore:
             old = read_expected(path)
             if old.answers and old.sha256 and not old.fits(case.text):
                 raise SetupError(
-                    f"{shown(path)} holds the answers of another text, so nothing was recorded there.",
+                    f"{shown(path)} holds the answers of another text, so nothing was recorded.",
                     "Move it away, and record again.",
                 )
             recorded = {**answers, **old.recorded}

@@ -57,8 +57,13 @@ class Settings(NamedTuple):
 
 
 def read_settings(path: Path) -> Settings:
+    return settings_from(read_table(path), path)
+
+
+def read_table(path: Path) -> Any:
+    """Return the `[tool.aoc]` table of the file, unchecked. It is empty if there is none."""
     tools = read_toml(path).get("tool")
-    return settings_from(tools.get("aoc", {}) if isinstance(tools, dict) else {}, path)
+    return tools.get("aoc", {}) if isinstance(tools, dict) else {}
 
 
 def settings_from(content: object, path: Path) -> Settings:
@@ -211,4 +216,6 @@ def _habits(table: _Table) -> Habits:
         both=table.text("both", '"solve"'),
         answer1=table.expression("answer1"),
         answer2=table.expression("answer2"),
+        join1=table.text("join1", '","'),
+        join2=table.text("join2", '","'),
     )

@@ -6,7 +6,7 @@ import typer
 
 from aoc.actions.cases import CaseLoader
 from aoc.actions.choosing import choose_one, is_path
-from aoc.actions.watch import UNVERIFIED_TIMEOUT, Watch
+from aoc.actions.watch import GUESSED_EXAMPLE_TIMEOUT, Watch
 from aoc.cli import flags, options
 from aoc.cli.invocation import begin
 from aoc.cli.watch_loop import WatchLoop
@@ -47,7 +47,7 @@ def command(
     wanted = flags.wanted(screen, inputs, only_examples, example, no_examples)
     CaseLoader(context, wanted).given_cases(solution.puzzle)
     how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
-    how = how._replace(unverified_timeout=UNVERIFIED_TIMEOUT)
+    how = how._replace(unverified_timeout=GUESSED_EXAMPLE_TIMEOUT)
     screen.conclude(choice.notes, [])
     with Workers(stdin=DEVNULL) as workers:  # the keys are ours
         context.runner(workers).python()

@@ -83,6 +83,8 @@ class Keyboard:
     def _deliver(self, typed: str) -> None:
         if typed and self.is_ignoring:
             self.ignore_until_pause()
+            if typed[-1] in "\r\n":  # which is no command, but ends what was being typed
+                self._on_key("\n")
         elif len(typed) == 1 or set(typed) <= {*self._burst_keys, "\r", "\n"}:
             for key in typed.strip("\r\n") or typed:
                 self._on_key(key)

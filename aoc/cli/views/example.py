@@ -6,7 +6,7 @@ from typing import Any
 
 from aoc.cli.terminal.lines import Line, Span, bold, clipped, dim
 from aoc.cli.terminal.screen import Screen
-from aoc.puzzles.answer import shortened
+from aoc.cli.views.results import one_line
 from aoc.puzzles.calendar import Puzzle
 from aoc.puzzles.case import Case
 from aoc.puzzles.units import counted
@@ -20,7 +20,7 @@ def show(
 ) -> None:
     screen.print([bold(str(puzzle)), dim(f"  {shown(path)}")])
     for case in examples:
-        facts = [f"part {part}: {_one_line(answer)}" for part, answer in case.expected.items()]
+        facts = [f"part {part}: {one_line(answer)}" for part, answer in case.expected.items()]
         facts = [*(facts or ["no answer"]), *(f"{k}={v!r}" for k, v in case.params.items())]
         guess = Span("  guessed" * case.guessed, "yellow")
         screen.print("", [bold(case.label), "  ", "  ".join(facts), guess])
@@ -55,10 +55,6 @@ def as_json(puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str])
         ],
         "blocks": [{"number": number, "text": text} for number, text in enumerate(blocks, 1)],
     }
-
-
-def _one_line(answer: str) -> str:
-    return "(drawing)" if "\n" in answer else shortened(answer)
 
 
 def _start_of(text: str, width: int) -> list[Line]:

@@ -34,6 +34,8 @@ def show(screen: Screen, adoption: Adoption) -> None:
     screen.conclude(adoption.notes, [])
     if adoption.is_written or not adoption.added:
         screen.print("Next: `aoc run --all`.")
+        if adoption.settings.keys() & {"solutions", "part1_file", "part2_file", "days"}:
+            screen.print("If an answer is not read right, `aoc learn` works out how to.")
 
 
 def as_json(adoption: Adoption) -> dict[str, Any]:

@@ -32,7 +32,7 @@ def verdict(result: Result) -> Line:
         if status == Status.UNSOLVED:
             return dim(status)
         return Span(f"{status} ✗", "red") if result.failed else Span(status, "yellow")
-    answer = "(drawing)" if "\n" in result.answer else shortened(result.answer) or '""'
+    answer = one_line(result.answer)
     if result.ruled_out:
         return Span(f"{answer} ✗ {result.ruled_out.replace('_', ' ')}", "red")
     if status == Status.UNCHECKED:
@@ -40,6 +40,11 @@ def verdict(result: Result) -> Line:
     if status == Status.WRONG:
         return Span(f"{answer} ✗", "red")
     return [answer, Span(" ✓", "green"), dim(" as recorded" if result.task.is_recorded else "")]
+
+
+def one_line(answer: str) -> str:
+    """Return an answer as it is shown in a row of a table."""
+    return "(drawing)" if "\n" in answer else shortened(answer) or '""'
 
 
 def duration(nanoseconds: float | None) -> Span:

@@ -151,32 +151,41 @@ class DayView(QuietView):
         if running and not running.case:
             return [*self._table(), [dim("  importing "), elapsed]]
         parses: dict[str, int | None] = {}
+        shared: dict[str, list[Line]] = {}
         cases: dict[str, dict[int | None, list[Line]]] = {}
         for result in self._results:
             assert result.task.case is not None
-            label, peak = result.task.case.label, result.outcome.peak_bytes
-            parses[label] = parses.get(label) or result.outcome.parse_ns
-            cell = [verdict(result), part_time(result), dim(format_bytes(peak) if peak else "")]
-            cases.setdefault(label, {})[result.task.part] = cell
+            label, outcome = result.task.case.label, result.outcome
+            parses[label] = parses.get(label) or outcome.parse_ns
+            peak = dim(format_bytes(outcome.peak_bytes) if outcome.peak_bytes else "")
+            cost: list[Line] = [part_time(result), peak]
+            if outcome.is_shared:  # one run gave both parts, so its time is neither's
+                shared[label], cost = [duration(outcome.part_ns), peak], ["", ""]
+            cases.setdefault(label, {})[result.task.part] = [verdict(result), *cost]
         if running and running.case:
             cases.setdefault(running.case.label, {}).setdefault(running.part, [elapsed, "", ""])
         if not cases:
             return []
         parts = sorted({part for cells in cases.values() for part in cells if part})
+        has_both = any(self._screen.measure(time) for time, _ in shared.values())
         rows: list[list[Line]] = [["", dim("parse") if any(parses.values()) else ""]]
         rows[0] += [cell for part in parts for cell in (dim(f"part {part}"), "", "")]
+        rows[0] += [dim("both" if has_both else ""), ""]
         for label, cells in cases.items():
             rows.append([label, duration(parses.get(label))])
             rows[-1] += [cell for part in parts for cell in cells.get(part, ["", "", ""])]
-        lines = self._screen.columns(rows, "  <   >    <  >  >    <  >  >")
+            rows[-1] += shared.get(label, ["", ""])
+        lines = self._screen.columns(rows, "  <   >" + "    <  >  >" * len(parts) + "    >  >")
         room = self._screen.width if self._screen.is_terminal else _WIDEST_IN_A_PIPE
         if max(map(self._screen.measure, lines)) < room:
             return lines
         # Too wide side by side, and an answer is never cut: one row for each part.
-        rows = [["", "", rows[0][1], dim("part"), "", dim("answer")]]
-        rows += [
-            [label, f"part {part}", duration(parses.get(label)), time, peak, answer]
-            for label, cells in cases.items()
-            for part, (answer, time, peak) in cells.items()
-        ]
+        rows = [["", "", rows[0][1], dim("time"), "", dim("answer")]]
+        for label, cells in cases.items():
+            parse = duration(parses.get(label))
+            rows += [
+                [label, f"part {part}", parse, time, memory, answer]
+                for part, (answer, time, memory) in cells.items()
+            ]
+            rows += [[label, "both", "", *shared[label]]] if has_both and label in shared else []
         return self._screen.columns(rows, "  <  <  >  >  >  <")

@@ -7,7 +7,15 @@ from aoc.actions.checking import DayReport
 from aoc.cli.terminal.lines import Line, Span, bar, bold, clipped, dim
 from aoc.cli.terminal.progress import show_progress
 from aoc.cli.terminal.screen import Screen
-from aoc.cli.views.results import duration, explain_failure, explain_times, part_time, python_label
+from aoc.cli.views.causes import explain_failures
+from aoc.cli.views.results import (
+    duration,
+    explain_times,
+    one_line,
+    part_time,
+    python_label,
+    verdict,
+)
 from aoc.cli.views.run import explain_interruption, whereabouts
 from aoc.puzzles.calendar import PARTS
 from aoc.puzzles.units import counted, format_bytes, format_ns
@@ -53,14 +61,16 @@ class SeasonView(Observer):
         if not reports:
             return
         times = [_total_ns(report) for report in reports]
-        timed = dim("parse" * any(times)), dim("share" * any(times))
-        rows: list[list[Line]] = [
-            ["", "", dim("examples"), timed[0], "", dim("part 1"), "", dim("part 2"), timed[1]]
-        ]
+        has_shared = any(map(_shared_ns, reports))
+        has_parse = any(_parse_ns(report) is not None for report in reports)
+        titles = ["examples", "parse" if has_parse else "", "part 1", "", "part 2", ""]
+        titles += ["both" if has_shared else "", "share" if any(times) else ""]
+        rows: list[list[Line]] = [["", "", *map(dim, titles)]]
         for report, time in zip(reports, times, strict=True):
             share = Span(bar(time / (sum(times) or 1), 8), "cyan")
-            rows.append([str(report.solution), "", *_cells(report), share])
-        align = "<  <  <  >  < >  < >  <"
+            both = _shared_cell(report)
+            rows.append([str(report.solution), "", *_cells(report), both, share])
+        align = "<  <  <  >  < >  < >  >  <"
         room = screen.width - 3 - max(map(screen.measure, screen.columns(rows, align)))
         for row, report in zip(rows[1:], reports, strict=True):
             title = report.solution.title() or ""
@@ -71,9 +81,7 @@ class SeasonView(Observer):
         if not self._python.is_own:
             screen.print(dim(f"  in {python_label(self._python)}"))
         explain_times(screen, [result for report in reports for result in report.results])
-        for report in reports:
-            for result in report.failures:
-                explain_failure(screen, result, f"{report.solution}, ")
+        explain_failures(screen, [result for report in reports for result in report.failures])
         for note in dict.fromkeys(note for report in reports for note in report.notes):
             screen.say(note, "yellow")
         first, *others = [each for report in reports if (each := report.delivery_notes)] or [[]]
@@ -109,13 +117,42 @@ def _cells(report: DayReport) -> list[Line]:
     cells: list[Line] = [tally, duration(_parse_ns(report))]
     for part in PARTS:
         if result := report.on_input(part):
-            time = Span(result.status, "red") if result.outcome.error else part_time(result)
-            mark = _MARKS[Status.WRONG if result.ruled_out else result.status]
-            peak = result.outcome.peak_bytes
-            cells += [mark, [time, dim(f" {format_bytes(peak):>8}" if peak else "")]]
+            cells += [_mark(result), _time_cell(result)]
         else:
             cells += ["", dim("no input" if report.cases.lacks_input and part == 1 else "")]
     return cells
+
+
+def _mark(result: Result) -> Line:
+    """Return a part's mark, with its answer if the site has not confirmed that."""
+    if result.status == Status.UNCHECKED:
+        return (
+            verdict(result) if result.ruled_out else [_MARKS[result.status], " ", verdict(result)]
+        )
+    if result.status == Status.CORRECT and result.task.is_recorded:
+        return [_MARKS[result.status], dim(f" {one_line(result.answer or '')}")]
+    return _MARKS[result.status]
+
+
+def _time_cell(result: Result) -> Line:
+    if result.outcome.error:
+        return Span(result.status, "red")
+    return "" if result.outcome.is_shared else _with_peak(part_time(result), result)
+
+
+def _shared_cell(report: DayReport) -> Line:
+    """Return the time of the one run that gave both parts, if there was one."""
+    shared = next((each for each in _on_input(report) if each.outcome.is_shared), None)
+    return _with_peak(duration(_shared_ns(report)), shared) if shared else ""
+
+
+def _with_peak(time: Line, result: Result) -> Line:
+    peak = result.outcome.peak_bytes
+    return [time, dim(f" {format_bytes(peak):>8}" if peak else "")]
+
+
+def _shared_ns(report: DayReport) -> int | None:
+    return next((r.outcome.part_ns for r in _on_input(report) if r.outcome.is_shared), None)
 
 
 def _on_input(report: DayReport) -> list[Result]:

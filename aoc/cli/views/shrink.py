@@ -7,6 +7,7 @@ from aoc.actions.disagreement import Trial
 from aoc.actions.shrink import Finding, Search
 from aoc.cli.terminal.lines import Line, Span, bold, dim
 from aoc.cli.terminal.screen import Screen
+from aoc.cli.views.results import one_line
 from aoc.puzzles.answer import shortened
 from aoc.running.results import Result
 from aoc.storage.text import shown
@@ -125,4 +126,4 @@ def _gave(result: Result) -> str:
         return failure.type or str(result.status)
     if result.answer is None:
         return "no answer"
-    return "(drawing)" if "\n" in result.answer else shortened(result.answer) or '""'
+    return one_line(result.answer)

@@ -1,0 +1,123 @@
+"""`aoc learn`: gathering each day's accepted answers, and keeping what is learnt from them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+
+from aoc.actions.cases import CaseLoader, Wanted
+from aoc.actions.context import Context
+from aoc.actions.fetch import Calendars, keep_answers
+from aoc.adoption.draft import Table
+from aoc.adoption.survey import runnable_files
+from aoc.adoption.writing import with_day_settings, write_day_settings
+from aoc.errors import AocError, SetupError
+from aoc.learning.lesson import Known, Learner, Lesson
+from aoc.learning.places import Value
+from aoc.learning.trials import Trials
+from aoc.puzzles.calendar import Puzzle
+from aoc.puzzles.case import Case, CaseKind
+from aoc.running.runner import Runner
+from aoc.site.account import Account
+from aoc.site.aocd_cache import accepted_answers, accounts_in
+from aoc.workspace.inputs import InputStore
+from aoc.workspace.settings import FILE_NAME, read_table
+from aoc.workspace.solution import Solution
+
+PickFor = Callable[[Solution, int, Sequence[Value]], str | None]
+
+
+class Learning:
+    """One `aoc learn`. A day's settings are written as soon as they are known, unless `is_dry`."""
+
+    def __init__(
+        self, context: Context, runner: Runner, solutions: Sequence[Solution], is_dry: bool
+    ) -> None:
+        self._context, self._runner, self._solutions = context, runner, solutions
+        self._workspace = context.require_workspace("`aoc learn`")
+        self.path: Path = self._workspace.root / FILE_NAME
+        self._is_dry, self._may_ask_site = is_dry, True
+        self._loader = CaseLoader(context, Wanted(shrunk=False, may_fetch=not is_dry))
+        self.is_written = False
+        self.notes: list[str] = []
+        self.problems: list[AocError] = []
+
+    def lessons(self, pick: PickFor | None) -> Iterator[Lesson]:
+        """Learn each day in turn. `pick` asks the owner where there is no accepted answer."""
+        table: Table = read_table(self.path)
+        for solution in self._solutions:
+            lesson = self._learn(solution, table, pick)
+            changed = with_day_settings(table, solution.puzzle, lesson.settings)
+            if lesson.settings and changed != table and not self._is_dry:
+                write_day_settings(self.path, solution.puzzle, lesson.settings)
+                self.is_written = True
+            yield lesson
+
+    def _learn(self, solution: Solution, table: Table, pick: PickFor | None) -> Lesson:
+        context, puzzle = self._context, solution.puzzle
+        cases = self._loader.load(solution)
+        self.problems += cases.problems
+        # With no input on file, a run shows whether the solution has one somewhere else.
+        case = cases.main_input or Case(CaseKind.INPUT, "", "", is_own=True)
+        parts = context.calendar.computed_parts(puzzle)
+        accepted = {part: case.expected[part] for part in parts if case.has_star(part)}
+        others = self._answers_to_any_text(puzzle)
+        if len(accepted) < len(parts):
+            text, from_site = self._from_site(puzzle, len(accepted))
+            (accepted if text == case.text else others).update(from_site)
+        versions = context.registry.solutions(puzzle)
+        variants = [path for each in versions if each.variant for path in each.paths]
+        siblings = [*self._runnable_files.get(puzzle, []), *variants]
+        known = Known(parts, accepted, others, cases.examples, siblings, variants)
+        trials = Trials(self._runner, solution, table, case)
+        lesson = Learner(trials, solution, known, pick and partial(pick, solution)).learn()
+        self.notes += self._runner.fallbacks.values()
+        return lesson
+
+    def _answers_to_any_text(self, puzzle: Puzzle) -> dict[int, str]:
+        """Return the accepted answers that are on disk, whichever text they belong to."""
+        answers: dict[int, str] = {}
+        for account in self._accounts:
+            answers |= accepted_answers(account, puzzle)
+        with suppress(AocError):  # a damaged file was reported when the input was loaded
+            answers |= InputStore(self._workspace).expected(puzzle).accepted
+        return answers
+
+    def _from_site(self, puzzle: Puzzle, known: int) -> tuple[str | None, dict[int, str]]:
+        """Return the account's input and its accepted answers, if the site has any more."""
+        context = self._context
+        try:
+            if not (self._may_ask_site and context.token and context.calendar.is_open(puzzle)):
+                return None, {}
+            if not self._calendars.may_have_more(puzzle, known):
+                return None, {}
+            page = context.site.cached_page(puzzle)
+            page = page if page and page.stars == 2 else context.site.page(puzzle)
+            if not page.answers:
+                return None, {}
+            if not self._is_dry:
+                self.notes += keep_answers(context, puzzle, page.answers)
+            return context.site.input(puzzle), page.answers
+        except AocError as error:
+            self._may_ask_site = False
+            self.problems.append(error)
+            return None, {}
+
+    @cached_property
+    def _calendars(self) -> Calendars:
+        return Calendars(self._context.site, [each.puzzle for each in self._solutions])
+
+    @cached_property
+    def _accounts(self) -> list[Account]:
+        """The owner's account, if it is known, or else the only one in aocd's cache."""
+        with suppress(AocError):
+            if account := self._context.known_account():
+                return [account]
+        accounts = accounts_in(self._context.folders)
+        return accounts if len(accounts) == 1 else []
+
+    @cached_property
+    def _runnable_files(self) -> dict[Puzzle, list[Path]]:
+        with suppress(SetupError):  # the tree is too large to look through
+            return runnable_files(self._workspace.root, self._workspace.settings)
+        return {}

@@ -1,0 +1,1 @@
+"""Working out a day's settings from its accepted answers, for `aoc learn`."""

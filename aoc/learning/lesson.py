@@ -1,0 +1,256 @@
+"""Learning one day: the search for the settings under which it gives its accepted answers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.adoption.draft import Table
+from aoc.learning import setups
+from aoc.learning.places import Value, last_values, places_of, rival_for
+from aoc.learning.rules import is_short, rule_for
+from aoc.learning.trials import Setup, Trial, Trials
+from aoc.puzzles.case import Case
+from aoc.running.results import DoubtCause
+from aoc.workspace.solution import Solution
+
+_VALUES_OFFERED = 5
+_MAX_FILES = 5
+NOT_PRINTED = ""
+"""The reply of an owner who says that a part is not printed at all."""
+Pick = Callable[[int, Sequence[Value]], str | None]
+"""Asks the owner which of the values is the part's answer. None leaves the part as it is."""
+
+
+class Verdict(StrEnum):
+    """What came of learning one part. The values are public."""
+
+    RIGHT = "right"
+    LEARNT = "learnt"
+    NOT_PRINTED = "not_printed"
+    NOT_FOUND = "not_found"
+    UNCLEAR = "unclear"
+    UNCHECKED = "unchecked"
+    NO_INPUT = "no_input"
+
+
+class Finding(NamedTuple):
+    """The verdict on one part, with its grounds."""
+
+    part: int
+    verdict: Verdict
+    answer: str | None = None
+    line: str | None = None
+    """The line of output that the answer is read from."""
+    remark: str = ""
+    values: Sequence[Value] = ()
+    """The values to choose among, if it is unclear."""
+
+
+class Lesson(NamedTuple):
+    """What was learnt about one day."""
+
+    solution: Solution
+    findings: list[Finding]
+    settings: Table
+    """The changes to the day's settings. None removes one."""
+
+
+class Known(NamedTuple):
+    """What there is to learn a day from."""
+
+    parts: tuple[int, ...]
+    accepted: Mapping[int, str]
+    """The answers that the site accepted for the day's input."""
+    others: Mapping[int, str]
+    """Those that it accepted for another text, which the solution may be reading instead."""
+    examples: Sequence[Case]
+    siblings: Sequence[Path]
+    """The day's other files that can be run."""
+    variants: Sequence[Path]
+
+
+class Learner:
+    """The search for one day's settings. With `pick`, the owner is asked where nothing is known."""
+
+    def __init__(self, trials: Trials, solution: Solution, known: Known, pick: Pick | None) -> None:
+        self._trials, self._solution, self._known, self._pick = trials, solution, known, pick
+        answers = {**known.others, **known.accepted}
+        self._answers = {part: answers[part] for part in known.parts if part in answers}
+
+    def learn(self) -> Lesson:
+        """Return the settings that read the most answers, and a finding for each part."""
+        stated = self._trials.stated
+        setup = self._search() if self._answers else stated
+        if not setup.case.text and not any(run.program.seems_inline for run in self._runs(setup)):
+            return Lesson(self._solution, [Finding(p, Verdict.NO_INPUT) for p in self._parts], {})
+        # An answer to another text that was not found says nothing about this one.
+        right = self._right(setup)
+        self._answers = {
+            p: a for p, a in self._answers.items() if p in right or p in self._known.accepted
+        }
+        for part in self._answers.keys() - right:
+            setup = self._without_lost_part(setup, part)
+        for part in (part for part in self._parts if part not in self._answers):
+            setup = self._with_owners_pick(setup, part)
+        findings = [self._finding(setup, part) for part in self._parts]
+        return Lesson(self._solution, findings, self._trials.settings_of(setup))
+
+    @property
+    def _parts(self) -> tuple[int, ...]:
+        return self._known.parts
+
+    def _search(self) -> Setup:
+        """Return the first set-up that gives every answer, or else the one that gives the most."""
+        best = self._trials.stated
+        for propose in (self._with_other_inputs, self._with_other_calls, self._with_other_files):
+            for setup in propose(best) if self._missing(best) else ():
+                best = min(best, self._with_rules(setup), key=lambda each: len(self._missing(each)))
+                if not self._missing(best):
+                    break
+        return best
+
+    def _with_other_inputs(self, stated: Setup) -> Iterator[Setup]:
+        for base in (stated, *setups.input_setups(self._trials, self._runs(stated), self._answers)):
+            yield from setups.with_files(base, self._solution.paths)
+
+    def _with_other_calls(self, best: Setup) -> Iterator[Setup]:
+        base = best.without_rules()
+        for settings in setups.call_settings(self._runs(base), bool(self._right(best))):
+            yield from setups.with_files(base.changed(settings), self._solution.paths)
+
+    def _with_other_files(self, best: Setup) -> Iterator[Setup]:
+        others = self._known.siblings
+        if not any(self._is_left_out(best, part) for part in self._missing(best)):
+            # A variant that is right would only hide that the main solution is broken.
+            others = [path for path in others if path not in self._known.variants]
+        files = list(dict.fromkeys([*self._solution.paths, *others]))[:_MAX_FILES]
+        yield from setups.with_files(best.without_rules(), files)
+
+    def _with_rules(self, setup: Setup) -> Setup:
+        """Return the set-up with a rule for each answer that needs one, and has a place."""
+        tried: set[int] = set()
+        # One part's rule can end the reading of the other by its place, so look at both again.
+        while parts := sorted(self._missing(setup) - tried):
+            tried.add(parts[0])
+            setup = self._with_rule(setup, parts[0])
+        return setup
+
+    def _with_rule(self, setup: Setup, part: int) -> Setup:
+        rule = rule_for(self._trials, setup, part, self._answers, self._known.examples)
+        if rule is None:
+            return setup
+        ruled = setup.changed({f"answer{part}": rule.pattern, f"join{part}": rule.join})
+        return ruled if part in self._right(ruled) else setup
+
+    def _is_left_out(self, setup: Setup, part: int) -> bool:
+        """Return whether the part's file runs well, and gives only the other part's answer."""
+        other, run = 3 - part, self._trials.run(setup, part)
+        if other not in self._right(setup):
+            return False
+        if run is None or (run.answer is None and run.outcome.failure is None):
+            return run is None or self._rival(run, part) is None
+        theirs = self._answers[other]
+        gives_theirs = run.answer == theirs or places_of(theirs, other, _all_output(run))
+        return bool(run.done.job.has_succeeded and gives_theirs) and not self._rival(run, part)
+
+    def _rival(self, run: Trial, part: int) -> Value | None:
+        theirs = self._answers.get(3 - part, "")
+        return rival_for(self._answers[part], part, _all_output(run), theirs)
+
+    def _without_lost_part(self, setup: Setup, part: int) -> Setup:
+        """Return the set-up with the part unsolved, if it is no longer given."""
+        if not self._is_left_out(setup, part):
+            return setup
+        return self._with_part_unsolved(setup, part)
+
+    def _with_part_unsolved(self, setup: Setup, part: int) -> Setup:
+        first, second = setup.files
+        without_file = setup._replace(files=(None, second) if part == 1 else (first, None))
+        for silenced in (setup, setup.changed({f"answer{part}": ""}), without_file):
+            if self._is_unsolved(silenced, part) and self._right(setup) <= self._right(silenced):
+                return silenced
+        return setup
+
+    def _with_owners_pick(self, setup: Setup, part: int) -> Setup:
+        values = self._values_to_offer(setup, part)
+        picked = self._pick(part, values) if self._pick and values else None
+        if picked is None:
+            return setup
+        if picked == NOT_PRINTED:
+            return self._with_part_unsolved(setup, part)
+        self._answers[part] = picked
+        return self._with_rules(self._with_rule(setup, part))
+
+    def _values_to_offer(self, setup: Setup, part: int) -> list[Value]:
+        """Return the last few values of the part's run, if it is open which is its answer."""
+        run = self._trials.run(setup, part)
+        if run is None or not run.done.job.has_succeeded:
+            return []
+        if not (run.done.job.has_read_input or run.program.seems_inline):
+            return []
+        printout = run.printout
+        values = last_values(printout.stdout, _VALUES_OFFERED)
+        if run.answer is None:
+            is_stated = getattr(run.program.habits, f"answer{part}") == ""
+            if run.outcome.failure or is_stated or any(each.answer for each in self._runs(setup)):
+                return values if run.outcome.failure else []
+            return values or last_values(printout.stderr, _VALUES_OFFERED)
+        is_unsure = any(each.cause == DoubtCause.UNCLEAR_OUTPUT for each in run.outcome.doubts)
+        read = {each.answer for each in self._runs(setup)}
+        return values if is_unsure and any(value.text not in read for value in values) else []
+
+    def _finding(self, setup: Setup, part: int) -> Finding:
+        run, answer = self._trials.run(setup, part), self._answers.get(part)
+        line = run.outcome.read_from if run else None
+        if answer is None:
+            if values := self._values_to_offer(setup, part):
+                return Finding(part, Verdict.UNCLEAR, values=values)
+            if f"answer{part}" in setup.settings:
+                return Finding(part, Verdict.NOT_PRINTED)
+            return Finding(part, Verdict.UNCHECKED, run.answer if run else None, line)
+        if part in self._right(setup):
+            has_rule = f"answer{part}" in setup.settings
+            if part in self._right(self._trials.stated) and not has_rule:
+                return Finding(part, Verdict.RIGHT, answer, line)
+            is_doubtful = has_rule and is_short(answer) and part in self._known.accepted
+            remark = "The answer is short, and may be there by chance." if is_doubtful else ""
+            return Finding(part, Verdict.LEARNT, answer, line, remark)
+        if self._is_unsolved(setup, part) and self._is_left_out(setup, part):
+            return Finding(part, Verdict.NOT_PRINTED, answer)
+        return Finding(part, Verdict.NOT_FOUND, answer, remark=self._why_not_found(run, part))
+
+    def _why_not_found(self, run: Trial | None, part: int) -> str:
+        if run is None:
+            return "It has no file."
+        if run.done.failure:
+            lines = run.done.failure.text.split("\n")
+            named = [line for line in lines if line.startswith(run.done.failure.type or "\n")]
+            return f"The run fails: {(named or lines)[0]}"
+        if places_of(self._answers[part], part, _all_output(run)):
+            return "It is in the output, but at no place that a rule could be trusted with."
+        if run.answer is not None:
+            return f"The solution gives {run.answer}."
+        if rival := self._rival(run, part):
+            return f"It prints `{rival.line}`. If that is no answer, set `answer{part} = ''`."
+        return ""
+
+    def _right(self, setup: Setup) -> set[int]:
+        """Return the parts that give their known answer."""
+        runs = {part: self._trials.run(setup, part) for part in self._answers}
+        return {part for part, run in runs.items() if run and run.answer == self._answers[part]}
+
+    def _missing(self, setup: Setup) -> set[int]:
+        return self._answers.keys() - self._right(setup)
+
+    def _is_unsolved(self, setup: Setup, part: int) -> bool:
+        run = self._trials.run(setup, part)
+        return run is None or (run.answer is None and run.outcome.failure is None)
+
+    def _runs(self, setup: Setup) -> list[Trial]:
+        return [run for part in self._parts if (run := self._trials.run(setup, part))]
+
+
+def _all_output(run: Trial) -> str:
+    printout = run.printout
+    return f"{printout.stdout}\n{printout.stderr}"
