@@ -168,12 +168,14 @@ def test_an_answer_that_is_found_nowhere_teaches_nothing(user, day, code):
     assert learnt(user, code=1) == {}
 
 
-def test_a_right_variant_does_not_hide_a_broken_solution(user, day):
+def test_a_second_attempt_takes_over_with_a_word_about_the_first(user, day):
     labels = "print('Part 1:', a)\nprint('Part 2:', b)"
     day({"main.py": SOLVE + labels.replace("a)", "a + 1)"), "main_old.py": SOLVE + labels})
     both = '["{year}/{day}/main.py", "{year}/{day}/main_{variant}.py"]'
     user.write("pyproject.toml", SETTINGS.replace('"{year}/{day}/main.py"', both))
-    assert learnt(user, code=1) == {}
+    assert "main.py does not give it, and may be broken" in user.aoc("learn", "--dry-run").text
+    learnt(user)
+    assert answers(user) == ANSWERS
 
 
 def test_the_examples_choose_between_two_places_and_a_short_answer_is_pointed_out(user, day):

@@ -65,10 +65,9 @@ class Learning:
         if len(accepted) < len(parts):
             text, from_site = self._from_site(puzzle, len(accepted))
             (accepted if text == case.text else others).update(from_site)
-        versions = context.registry.solutions(puzzle)
-        variants = [path for each in versions if each.variant for path in each.paths]
-        siblings = [*self._runnable_files.get(puzzle, []), *variants]
-        known = Known(parts, accepted, others, cases.examples, siblings, variants)
+        variants = [path for each in context.registry.solutions(puzzle) for path in each.paths]
+        siblings = list(dict.fromkeys([*self._runnable_files.get(puzzle, []), *variants]))
+        known = Known(parts, accepted, others, cases.examples, siblings)
         trials = Trials(self._runner, solution, table, case)
         lesson = Learner(trials, solution, known, pick and partial(pick, solution)).learn()
         self.notes += self._runner.fallbacks.values()

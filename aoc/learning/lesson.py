@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from aoc.running.results import DoubtCause
 from aoc.workspace.solution import Solution
 
 _VALUES_OFFERED = 5
-_MAX_FILES = 5
+_MAX_FILES = 8
 NOT_PRINTED = ""
 """The reply of an owner who says that a part is not printed at all."""
 Pick = Callable[[int, Sequence[Value]], str | None]
@@ -67,7 +68,6 @@ class Known(NamedTuple):
     examples: Sequence[Case]
     siblings: Sequence[Path]
     """The day's other files that can be run."""
-    variants: Sequence[Path]
 
 
 class Learner:
@@ -103,7 +103,12 @@ class Learner:
     def _search(self) -> Setup:
         """Return the first set-up that gives every answer, or else the one that gives the most."""
         best = self._trials.stated
-        for propose in (self._with_other_inputs, self._with_other_calls, self._with_other_files):
+        stages: list[Callable[[Setup], Iterator[Setup]]] = [
+            self._with_other_inputs,
+            self._with_other_calls,
+            *(partial(self._with_other_file, part) for part in self._parts),
+        ]
+        for propose in stages:
             for setup in propose(best) if self._missing(best) else ():
                 best = min(best, self._with_rules(setup), key=lambda each: len(self._missing(each)))
                 if not self._missing(best):
@@ -119,13 +124,10 @@ class Learner:
         for settings in setups.call_settings(self._runs(base), bool(self._right(best))):
             yield from setups.with_files(base.changed(settings), self._solution.paths)
 
-    def _with_other_files(self, best: Setup) -> Iterator[Setup]:
-        others = self._known.siblings
-        if not any(self._is_left_out(best, part) for part in self._missing(best)):
-            # A variant that is right would only hide that the main solution is broken.
-            others = [path for path in others if path not in self._known.variants]
-        files = list(dict.fromkeys([*self._solution.paths, *others]))[:_MAX_FILES]
-        yield from setups.with_files(best.without_rules(), files)
+    def _with_other_file(self, part: int, best: Setup) -> Iterator[Setup]:
+        if part in self._missing(best):
+            others = [path for path in self._known.siblings if path not in self._solution.paths]
+            yield from setups.with_file_for(part, best.without_rules(), others[:_MAX_FILES])
 
     def _with_rules(self, setup: Setup) -> Setup:
         """Return the set-up with a rule for each answer that needs one, and has a place."""
@@ -213,12 +215,20 @@ class Learner:
             has_rule = f"answer{part}" in setup.settings
             if part in self._right(self._trials.stated) and not has_rule:
                 return Finding(part, Verdict.RIGHT, answer, line)
-            is_doubtful = has_rule and is_short(answer) and part in self._known.accepted
-            remark = "The answer is short, and may be there by chance." if is_doubtful else ""
-            return Finding(part, Verdict.LEARNT, answer, line, remark)
+            return Finding(part, Verdict.LEARNT, answer, line, self._caveat(setup, part))
         if self._is_unsolved(setup, part) and self._is_left_out(setup, part):
             return Finding(part, Verdict.NOT_PRINTED, answer)
         return Finding(part, Verdict.NOT_FOUND, answer, remark=self._why_not_found(run, part))
+
+    def _caveat(self, setup: Setup, part: int) -> str:
+        """Return what the owner should know about a part that was learnt."""
+        before = self._solution.file_for(part)
+        if before and setup.files[part - 1] not in self._solution.paths:
+            return f"{self._trials.name_of(before)} does not give it, and may be broken."
+        is_chance = f"answer{part}" in setup.settings and is_short(self._answers[part])
+        if is_chance and part in self._known.accepted:
+            return "The answer is short, and may be there by chance."
+        return ""
 
     def _why_not_found(self, run: Trial | None, part: int) -> str:
         if run is None:

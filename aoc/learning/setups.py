@@ -66,6 +66,13 @@ def with_files(setup: Setup, files: Sequence[Path]) -> list[Setup]:
     return [setup._replace(files=pair) for pair in pairs]
 
 
+def with_file_for(part: int, setup: Setup, files: Sequence[Path]) -> Iterator[Setup]:
+    """Yield the set-up with each of those files as the part's."""
+    first, second = setup.files
+    for path in filter(_can_be_named, files):
+        yield setup._replace(files=(path, second) if part == 1 else (first, path))
+
+
 def _can_be_named(path: Path) -> bool:
     """Return whether a setting can hold the path, which it reads as a pattern."""
     return not set(path.name) & set("{}*\\")

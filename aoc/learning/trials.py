@@ -63,10 +63,18 @@ class Trials:
         self.stated = Setup(solution.files, {}, case._replace(expected={}, recorded=frozenset()))
         """The day as its settings have it now."""
         self._done: dict[str, Done] = {}
+        self._trials: dict[object, Trial | None] = {}
 
     def run(self, setup: Setup, part: int, case: Case | None = None) -> Trial | None:
         """Return the part's run on `case`, or else on the input. None if the part has no file."""
-        solution, case = self._solution_for(setup), case or setup.case
+        case = case or setup.case
+        key = setup.files, tuple(setup.settings.items()), part, case.label, case.text
+        if key not in self._trials:
+            self._trials[key] = self._trial(setup, part, case)
+        return self._trials[key]
+
+    def _trial(self, setup: Setup, part: int, case: Case) -> Trial | None:
+        solution = self._solution_for(setup)
         program = self._runner.program(solution, part)
         if program is None:
             return None
