@@ -146,8 +146,9 @@ def test_lists_words_and_drawings(user, day, code, first, other):
 @pytest.mark.parametrize("code", ["print(b)", DEBUG + "print('Total', b)", "print('Part 1:', b)"])
 def test_a_part_that_is_no_longer_printed_is_unsolved(user, day, code):
     day(SOLVE + code)
-    assert "part 1: not printed" in user.aoc("learn", "--dry-run").text
-    learnt(user)
+    assert "part 1: not printed" in user.aoc("learn").text
+    assert "was accepted, but" not in user.aoc("run", 5).text
+    assert learnt(user)["answer1"] == ""
     assert (answers(user), answers(user, OTHER)) == ([None, ANSWERS[1]], [None, OTHERS[1]])
 
 
@@ -229,6 +230,12 @@ def test_the_file_that_a_script_really_opens(user, day, has_other_input):
 def test_a_sample_is_never_made_the_input(user, day):
     code = SOLVE.replace("input.txt", "sample.txt") + "print(a)\nprint(b)"
     day({"main.py": code, "sample.txt": "3 4"}, ["7", "12"])
+    assert learnt(user, code=1) == {}
+
+
+def test_a_note_of_the_answers_is_never_made_the_input(user, day):
+    day({"main.py": "print(open('results.txt').read())", "results.txt": "\n".join(ANSWERS)})
+    assert "It opened 2024/5/results.txt" in user.aoc("learn").text
     assert learnt(user, code=1) == {}
 
 

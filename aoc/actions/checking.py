@@ -150,7 +150,8 @@ def notes_on(result: Result) -> Iterator[str]:
             f"{shown(solution.examples_path)}, {case.label}, has no `part1` or `part2` answer, so "
             "it checks nothing."
         )
-    if result.task.on_input and result.task.expected and result.status == Status.UNSOLVED:
+    is_lost = result.task.on_input and result.task.expected and result.status == Status.UNSOLVED
+    if is_lost and getattr(solution.layout.settings.habits(solution.puzzle), f"answer{part}") != "":
         was, file = "recorded" if result.task.is_recorded else "accepted", solution.path.name
         yield f"{solution.puzzle}, part {part} was {was}, but has no answer in {file}."
 

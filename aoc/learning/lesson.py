@@ -1,6 +1,6 @@
 """Learning one day: the search for the settings under which it gives its accepted answers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -81,15 +81,15 @@ class Learner:
     def learn(self) -> Lesson:
         """Return the settings that read the most answers, and a finding for each part."""
         stated = self._trials.stated
+        if all(run.done.job.has_read_input for run in self._runs(stated)):
+            # It reads this text, so a short answer to another could be found only by chance.
+            self._keep_answers(p for p, answer in self._answers.items() if not is_short(answer))
         setup = self._search() if self._answers else stated
         if not setup.case.text and not any(run.program.seems_inline for run in self._runs(setup)):
             return Lesson(self._solution, [Finding(p, Verdict.NO_INPUT) for p in self._parts], {})
         # An answer to another text that was not found says nothing about this one.
-        right = self._right(setup)
-        self._answers = {
-            p: a for p, a in self._answers.items() if p in right or p in self._known.accepted
-        }
-        for part in self._answers.keys() - right:
+        self._keep_answers(self._right(setup))
+        for part in self._missing(setup):
             setup = self._without_lost_part(setup, part)
         for part in (part for part in self._parts if part not in self._answers):
             setup = self._with_owners_pick(setup, part)
@@ -99,6 +99,11 @@ class Learner:
     @property
     def _parts(self) -> tuple[int, ...]:
         return self._known.parts
+
+    def _keep_answers(self, parts: Iterable[int]) -> None:
+        """Forget the answers to other texts, but for those of these parts."""
+        kept = {*parts, *self._known.accepted}
+        self._answers = {part: answer for part, answer in self._answers.items() if part in kept}
 
     def _search(self) -> Setup:
         """Return the first set-up that gives every answer, or else the one that gives the most."""
@@ -167,9 +172,11 @@ class Learner:
         return self._with_part_unsolved(setup, part)
 
     def _with_part_unsolved(self, setup: Setup, part: int) -> Setup:
+        if self._is_unsolved(self._trials.stated, part) and self._is_unsolved(setup, part):
+            return setup
         first, second = setup.files
         without_file = setup._replace(files=(None, second) if part == 1 else (first, None))
-        for silenced in (setup, setup.changed({f"answer{part}": ""}), without_file):
+        for silenced in (setup.changed({f"answer{part}": ""}), setup, without_file):
             if self._is_unsolved(silenced, part) and self._right(setup) <= self._right(silenced):
                 return silenced
         return setup
@@ -237,6 +244,8 @@ class Learner:
             lines = run.done.failure.text.split("\n")
             named = [line for line in lines if line.startswith(run.done.failure.type or "\n")]
             return f"The run fails: {(named or lines)[0]}"
+        if run.outcome.error and not run.done.job.has_read_input:
+            return run.outcome.error.replace("\n", " ").partition(" If ")[0]
         if places_of(self._answers[part], part, _all_output(run)):
             return "It is in the output, but at no place that a rule could be trusted with."
         if run.answer is not None:

@@ -15,6 +15,8 @@ from aoc.workspace.habits import FUNCTIONS, SCRIPT
 from aoc.workspace.inputs import flaw_in
 
 _MAX_INPUTS = 3
+_MAX_CACHE_LENGTH = 200
+"""A file that is shorter than this, and holds an answer, is a note of it and no input."""
 
 
 def input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, str]) -> list[Setup]:
@@ -24,12 +26,15 @@ def input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, st
     opened = list(dict.fromkeys(path for run in unread for path in data_files(run.done.job)))
     if unread and not opened:
         return [] if unread[0].program.holds_input else [stated.changed({"input_as": "inline"})]
-    if all(map(is_short, answers.values())):  # which a sample could give by chance
+    long_answers = [answer for answer in answers.values() if not is_short(answer)]
+    if not long_answers:  # a sample could give a short one by chance
         opened = [path for path in opened if not is_sample(path)]
     setups = []
     for path in map(Path, opened):
         with suppress(SetupError):
-            if not flaw_in(text := read_file(path)) and _can_be_named(path):
+            text = read_file(path)
+            is_cache = len(text) < _MAX_CACHE_LENGTH and any(a in text for a in long_answers)
+            if not (flaw_in(text) or is_cache) and _can_be_named(path):
                 case = stated.case._replace(text=text, path=path)
                 setups.append(stated.changed({"inputs": trials.name_of(path)})._replace(case=case))
     # An input is longer than a sample, or than a table that the solution also reads.

@@ -12,8 +12,8 @@ from aoc.running.labelled import (
     is_about_example,
     is_plain,
     mentions_in,
-    names_a_part,
     short_mentions_in,
+    without_labelled,
 )
 from aoc.running.output import Commas, may_be_thousands, pieces_of, without_noise
 from aoc.running.printed import PATTERN, Printout, Reading
@@ -48,7 +48,7 @@ def doubt_about(part: int, reading: Reading, printout: Printout, has_failed: boo
     wordings = [_wording_of(each, answer) if is_credible else None for each in stating]
     found = [wording for wording in wordings if wording]
     lines = [pieces[each.position].strip() for each in stating]
-    statements = statements_in([piece for piece in pieces if not names_a_part(piece)])
+    statements = statements_in(without_labelled(pieces, {}))
     unlabelled = [each for each in statements if each.line not in lines]
     rivals = [
         each.line for each in unlabelled if names_an_answer(each) and answer not in each.values

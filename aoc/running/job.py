@@ -266,7 +266,6 @@ class Job:
 
     def _stop(self, on_output: Callable[[str, bool], None], locate: bool) -> None:
         """End its processes and leave the worker ready for the next job, or else end that too."""
-        from aoc.running import family
 
         def wait(seconds: float, until: Callable[[], object]) -> None:
             deadline = time.monotonic() + seconds
@@ -279,14 +278,18 @@ class Job:
                 with suppress(OSError):
                     os.kill(self._pid, signal.SIGUSR2)
                 wait(0.2, lambda: self._is_exact)
+            if self._pid and self.status is None:
+                from aoc.running import family
+
+                family.kill(self._pid)
+            wait(5 * _GRACE, lambda: not self._pid)
         finally:
-            try:
-                if self._pid and self.status is None:
-                    family.kill(self._pid)
-                wait(5 * _GRACE, lambda: not self._pid)
-            finally:
-                if not self._is_over():
-                    self._connection.close()
+            if not self._is_over():
+                # A second signal may have cut that short, and the job would outlive its worker.
+                if self._pid and self.status is None and sys.platform != "win32":
+                    with suppress(OSError):
+                        os.killpg(self._pid, signal.SIGKILL)
+                self._connection.close()
 
     def _worker_died(self) -> None:
         from aoc.running import family

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from aoc.running.output import (
@@ -85,13 +86,13 @@ def labelled_answers(pieces: list[str]) -> dict[int, Labelled]:
 
 def mentions_in(pieces: list[str]) -> list[Mention]:
     """Return the labels that name a part. Short ones count only where there are no others."""
-    mentions = [each for place, piece in enumerate(pieces) for each in _mentions(piece, place)]
+    mentions = _all_mentions(tuple(pieces))
     return [each for each in mentions if each.is_sure] or _credible(mentions)
 
 
 def short_mentions_in(pieces: list[str]) -> list[Mention]:
     """Return the labels such as `p1` that begin a line, and that may or may not name a part."""
-    mentions = (each for place, piece in enumerate(pieces) for each in _mentions(piece, place))
+    mentions = _all_mentions(tuple(pieces))
     return [each for each in mentions if not (each.is_sure or each.before.strip())]
 
 
@@ -111,7 +112,12 @@ def is_plain(wording: str) -> bool:
 def without_labelled(pieces: list[str], found: dict[int, Labelled]) -> list[str]:
     """The pieces that neither name a part nor hold its answer."""
     lines = {said.line.strip() for said in found.values()}
-    return [piece for piece in pieces if piece.strip() not in lines and not names_a_part(piece)]
+    named = {each.position for each in _all_mentions(tuple(pieces)) if each.is_sure}
+    return [
+        piece
+        for place, piece in enumerate(pieces)
+        if place not in named and piece.strip() not in lines
+    ]
 
 
 def names_a_part(piece: str) -> bool:
@@ -132,6 +138,12 @@ def _has_words(mention: Mention, said: Labelled) -> bool:
     """Return whether the mention says more than that the answer is its value."""
     rest = mention.after.replace(said.values[0], "") if said.values else ""
     return not is_plain(without_noise(f"{mention.before} {rest}"))
+
+
+@lru_cache(maxsize=4)
+def _all_mentions(pieces: tuple[str, ...]) -> list[Mention]:
+    """Return every label in the pieces. One output is gone through for several questions."""
+    return [each for place, piece in enumerate(pieces) for each in _mentions(piece, place)]
 
 
 def _mentions(piece: str, position: int) -> Iterator[Mention]:
