@@ -65,6 +65,10 @@ PRINTS = [
     "print('Part 1:', a)\nprint('Part 1:', b)",
     "print('Part 2:', a)\nprint('Part 1:', b)",
     "for n in b, a: print(n)",
+    "print(a)\nprint(b)\nfor n in ns:\n if n < 100: print(n)",
+    "for n in a, b: print(n, file=sys.stderr)\nfor n in ns:\n if n < 10: print(n)",
+    "print('1234567890' * 2000)\nprint(a, 3)\nprint(b, 4, 5)",
+    "for k in range(1, 8):\n if k == len(ns) == 3: print('so far', a)\nprint(a, 0)\nprint(b, 1, 2)",
     "print(f'共{len(ns)}个，答案是{a}。')\nprint(f'Во {len(ns)} мешках {b} штук')",
     "logging.basicConfig(level=10, format='%(asctime)s %(levelname)s %(message)s')\n"
     "logging.info('sum of %d is %d', len(ns), a)\nlogging.info('product %d', b)",
@@ -110,6 +114,7 @@ def test_it_shows_each_line_with_a_readable_rule_and_keeps_the_rest_of_the_file(
     [
         '[tool.aoc.days]\n"2024/5" = { answer1 = "nonsense" }  # why\n"2024/6" = {}',
         '[tool.aoc.days."2024/05"]\nanswer1 = "nonsense"  # why\n',
+        '[tool.aoc.days."2024/5"]\nkind = "script"\n\n# why\n[tool.ruff]\nfix = true',
         'days = { "2024/6" = { kind = "script" } }  # why',
         '[tool.aoc.days.2024]\nkind = "script"  # why\n[[tool.other]]\na = 1',
     ],
@@ -118,7 +123,8 @@ def test_settings_of_any_form_take_a_rule(user, day, days):
     day(SOLVE + "print('Weight:', a, 'for', len(ns))\nprint('Part 2:', b)")
     user.write("pyproject.toml", SETTINGS + days)
     learnt(user)
-    assert (answers(user), "# why" in user.read("pyproject.toml")) == (ANSWERS, True)
+    comment = "# why\n[tool.ruff]" if "ruff" in days else "# why"
+    assert (answers(user), comment in user.read("pyproject.toml")) == (ANSWERS, True)
 
 
 @pytest.mark.parametrize(
@@ -165,7 +171,24 @@ def test_a_part_that_is_no_longer_printed_is_unsolved(user, day, code):
 )
 def test_an_answer_that_is_found_nowhere_teaches_nothing(user, day, code):
     day(SOLVE + code)
-    assert "5840 was found nowhere" in user.aoc("learn").text
+    said = "is printed, but no rule can be trusted" if "5840" in code else "was found nowhere"
+    assert f"5840 {said}" in user.aoc("learn").text
+    assert learnt(user, code=1) == {}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print('Part 1:', a)\nprint('check', b)\nprint('Part 2:', b + 1)",
+        "x, y, z = ns\nprint('Part 1:', a)\nprint('Part 2:', b + 1, 'expected', 422397360)",
+        "print('Part 1:', a)\nprint('Part 2:', a)",
+        "print('Part 1:', a)\nprint('best', -1, 'of', 3)",
+        f"print('Part 1:', a)\nprint('{HI}'.replace('#.', '.#'))",
+        "print('Part 1:', a)\nfor n in 1, 2, b, 4, 5, 6: print('total', n)",
+    ],
+)
+def test_a_broken_part_2_is_neither_made_right_nor_silenced(user, day, code):
+    day(SOLVE + code)
     assert learnt(user, code=1) == {}
 
 

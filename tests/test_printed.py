@@ -156,7 +156,7 @@ def test_a_part_that_printed_nothing_is_unsolved():
     [
         ("print(f'{x},{y}')", ["335,146", "233,250,112"]),
         ("print(f'Part 1: {total:,}')", ["335146", "233250112"]),
-        ("print(f'{steps:,} steps', ','.join(corner))", ["335,146", "233,250,112"]),
+        ("print(f'{total:,}', ','.join(corner))", ["335146", "233,250,112"]),
     ],
 )
 def test_commas_stay_unless_the_source_writes_thousands(source, expected):
@@ -184,6 +184,11 @@ def test_commas_stay_unless_the_source_writes_thousands(source, expected):
 )
 def test_an_answer_does_not_depend_on_how_its_time_is_written(answer, time):
     assert read(f"Part 1: 41{time}\nPart 2: {answer}{time}") == ["41", answer]
+
+
+@pytest.mark.parametrize("output", ["Part 2 - QZTW in 3ms", "Part 2 | QZTW 3ms"])
+def test_a_word_before_a_time_may_be_the_answer(output):
+    assert read(output, (2,)) == ["QZTW"]
 
 
 def test_drawings():

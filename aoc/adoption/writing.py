@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -74,7 +74,7 @@ def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
         key = _key_of(puzzle, old)
         expected["tool"]["aoc"] = with_day_settings(old, puzzle, changes)
         if key in old.get("days", {}):
-            attempts = [partial(_with_day_changed, text, key, changes)]
+            attempts = [partial(_with_section_changed, text, key, changes)]
         else:
             lines = [setting_line(name, v) for name, v in changes.items() if v is not None]
             section = "\n".join([f'[tool.aoc.days."{key}"]', *lines, ""])
@@ -112,13 +112,26 @@ def _key_of(puzzle: Puzzle, table: Table) -> str:
 
 def _with_section(text: str, section: str) -> str:
     """Return the text with a table added after the last one of `[tool.aoc]`."""
-    ours = list(re.finditer(r"(?m)^\[tool\.aoc\b.*", text))
-    # The comments above the next table belong to that table.
-    following = re.compile(r"(?m)^(?:#.*\n)*\[\[?[\w-]+[.\]]")
-    found = following.search(text, ours[-1].end()) if ours else None
+    return _changed_up_to(text, r"\[tool\.aoc\b", lambda head: f"{head}\n{section}")
+
+
+def _with_section_changed(text: str, key: str, changes: Table) -> str:
+    """Return the text with changes to a day that has a table of its own."""
+    heading = rf"\[tool\.aoc\.days\.[\"']{key}[\"']"
+    return _changed_up_to(text, heading, lambda head: _with_day_changed(head, key, changes))
+
+
+def _changed_up_to(text: str, heading: str, change: Callable[[str], str]) -> str:
+    """Change the text up to the end of the last table with that heading, and keep the rest.
+
+    The comments above the next table belong to that table, though tomlkit does not think so.
+    """
+    headings = list(re.finditer(rf"(?m)^{heading}.*", text))
+    next_table = re.compile(r"(?m)^(?:#.*\n)*\[\[?[\w-]+[.\]]")
+    found = next_table.search(text, headings[-1].end()) if headings else None
     if found is None:
-        return f"{text.rstrip()}\n\n{section}"
-    return f"{text[: found.start()].rstrip()}\n\n{section}\n{text[found.start() :]}"
+        return change(f"{text.rstrip()}\n")
+    return change(f"{text[: found.start()].rstrip()}\n") + f"\n{text[found.start() :]}"
 
 
 def _with_day_changed(text: str, key: str, changes: Table) -> str:

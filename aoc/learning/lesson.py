@@ -10,7 +10,7 @@ from aoc.adoption.draft import Table
 from aoc.learning import setups
 from aoc.learning.places import Value, last_values, places_of, rival_for
 from aoc.learning.rules import is_short, rule_for
-from aoc.learning.trials import Setup, Trial, Trials
+from aoc.learning.trials import RULE_SETTINGS, Setup, Trial, Trials
 from aoc.puzzles.case import Case
 from aoc.running.results import DoubtCause
 from aoc.workspace.solution import Solution
@@ -147,7 +147,9 @@ class Learner:
         rule = rule_for(self._trials, setup, part, self._answers, self._known.examples)
         if rule is None:
             return setup
-        ruled = setup.changed({f"answer{part}": rule.pattern, f"join{part}": rule.join})
+        ruled = setup.changed(
+            {f"{name}{part}": each for name, each in zip(RULE_SETTINGS, rule, strict=True)}
+        )
         return ruled if part in self._right(ruled) else setup
 
     def _is_left_out(self, setup: Setup, part: int) -> bool:
@@ -155,15 +157,19 @@ class Learner:
         other, run = 3 - part, self._trials.run(setup, part)
         if other not in self._right(setup):
             return False
-        if run is None or (run.answer is None and run.outcome.failure is None):
-            return run is None or self._rival(run, part) is None
-        theirs = self._answers[other]
+        if run is None:
+            return True
+        ours, theirs = self._answers[part], self._answers[other]
+        if not is_short(ours) and places_of(ours, part, _all_output(run)):
+            return False
+        if run.answer is None and run.outcome.failure is None:
+            return self._rival(run, part) is None
         gives_theirs = run.answer == theirs or places_of(theirs, other, _all_output(run))
         return bool(run.done.job.has_succeeded and gives_theirs) and not self._rival(run, part)
 
     def _rival(self, run: Trial, part: int) -> Value | None:
         theirs = self._answers.get(3 - part, "")
-        return rival_for(self._answers[part], part, _all_output(run), theirs)
+        return rival_for(self._answers[part], part, run.printout.stdout or _all_output(run), theirs)
 
     def _without_lost_part(self, setup: Setup, part: int) -> Setup:
         """Return the set-up with the part unsolved, if it is no longer given."""
@@ -225,7 +231,11 @@ class Learner:
             return Finding(part, Verdict.LEARNT, answer, line, self._caveat(setup, part))
         if self._is_unsolved(setup, part) and self._is_left_out(setup, part):
             return Finding(part, Verdict.NOT_PRINTED, answer)
-        return Finding(part, Verdict.NOT_FOUND, answer, remark=self._why_not_found(run, part))
+        has_read = run is not None and run.done.job.has_read_input
+        places = places_of(answer, part, _all_output(run)) if run and has_read else []
+        line = places[0].line if places and not is_short(answer) else None
+        remark = "" if line else self._why_not_found(run, part)
+        return Finding(part, Verdict.NOT_FOUND, answer, line, remark)
 
     def _caveat(self, setup: Setup, part: int) -> str:
         """Return what the owner should know about a part that was learnt."""
@@ -246,8 +256,6 @@ class Learner:
             return f"The run fails: {(named or lines)[0]}"
         if run.outcome.error and not run.done.job.has_read_input:
             return run.outcome.error.replace("\n", " ").partition(" If ")[0]
-        if places_of(self._answers[part], part, _all_output(run)):
-            return "It is in the output, but at no place that a rule could be trusted with."
         if run.answer is not None:
             return f"The solution gives {run.answer}."
         if rival := self._rival(run, part):

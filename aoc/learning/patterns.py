@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     r"(?P<number>(?:(?<!\w)-)?\d+(?:\.\d+)?)|(?P<word>[^\W\d]+)|(?P<space>\s+)|(\S)\4{2,}|\S"
 )
 _MAX_WORDS, _MAX_VALUES, _MAX_CONTEXT = 4, 3, 200
+_MAX_COUNTED = 2
 _ANYTHING = r"[\s\S]*?"
 
 
@@ -66,8 +67,9 @@ def patterns_for(place: Place, vocabulary: Vocabulary) -> Iterator[str]:
             yield pattern
     # The line with the fewest lookalikes leaves the least to counting.
     for line in sorted(lines, key=lambda line: len(spans[line])):
-        before = spans[line].index(span)
-        for pattern in _by_position(line, before, len(spans[line]) - before - 1):
+        is_debug = [place.text[start:end] not in vocabulary.answers for start, end in spans[line]]
+        index = spans[line].index(span)
+        for pattern in _by_position(line, is_debug[:index], is_debug[index + 1 :]):
             if (match := last_match(pattern, place.text)) and match.span(1) == span:
                 yield pattern
 
@@ -91,7 +93,12 @@ def _line_patterns(place: Place, vocabulary: Vocabulary) -> Iterator[str]:
     has_start = len(place.left) <= _MAX_CONTEXT and values_before <= _MAX_VALUES
     has_end = values_after <= _MAX_VALUES and (value.endswith("$") or right[-1:] == [_END])
     signs = _joined(list(takewhile(lambda piece: piece.kind == _Kind.SIGN, left[::-1]))[1::-1])
-    from_start, from_end = start + value, signs + value + _joined(right)
+    # With nothing before it, a value would be tried from every character of a long line.
+    whole_value = value.replace(r"(-?\d+", r"(-?\b\d+").replace(r"(\w+", r"\b(\w+")
+    may_lead = whole_value != value
+    from_start = start + value
+    from_end = (signs + value if signs else whole_value) + _joined(right)
+    has_end = has_end and (bool(signs) or may_lead)
     # Among many values, as in a list, the count may vary. So count from the nearer end.
     is_nearer_end = values_before > max(1, values_after)
     candidates = [
@@ -100,7 +107,8 @@ def _line_patterns(place: Place, vocabulary: Vocabulary) -> Iterator[str]:
             has_start and not values_before and 0 < _count(left, _Kind.WORD) <= _MAX_WORDS,
         ),
         (words_before + value, words_before),
-        (words_before + value + words_after, words_after),
+        (words_before + value + words_after, words_before and words_after),
+        (whole_value + words_after, may_lead and words_after),
         (from_end, has_end and is_nearer_end),
         (from_start, has_start and place.left.strip() and values_after > 1),
         (from_start + words_after, has_start and words_after),
@@ -154,20 +162,21 @@ def _opening(line: str, vocabulary: Vocabulary) -> str:
     return _joined(_first_words(pieces, _MAX_WORDS))
 
 
-def _by_position(line: str, before: int, after: int) -> Iterator[str]:
-    """Yield expressions that pick one of several lines alike, if it is near an end of them."""
+def _by_position(line: str, before: list[bool], after: list[bool]) -> Iterator[str]:
+    """Yield an expression that picks one of several lines alike, by counting from an end.
+
+    `before` and `after` say of each of the others whether it is debug output, and no answer. Since
+    another input may have more or less of that, the count goes past none of it if it can.
+    """
     alike = re.sub(r"(?<!\\)\((?!\?)", "(?:", line)
-    alike = alike.replace(r"(?:-?\d+)", r"-?\d+").replace(r"(?:\w+)", r"\w+")
-    if after == 0:
-        yield line
-    if after == 1:
-        yield f"{line}(?={_ANYTHING}{alike})"
-    if before == 0:
-        yield rf"\A{_ANYTHING}{line}"
-    if before == 1 and after > 2:
-        yield rf"\A{_ANYTHING}{alike}{_ANYTHING}{line}"
-    if after == 2:
-        yield f"{line}(?={_ANYTHING}{alike}{_ANYTHING}{alike})"
+    alike = _ANYTHING + alike.replace(r"(?:-?\d+)", r"-?\d+").replace(r"(?:\w+)", r"\w+")
+    from_end = f"{line}(?={alike * len(after)})" if after else line
+    if not any(after) and len(after) <= _MAX_COUNTED:
+        yield from_end
+    elif not any(before) and len(before) <= _MAX_COUNTED:
+        yield rf"\A{alike * len(before)}{_ANYTHING}{line}"
+    elif sum(before + after) <= _MAX_COUNTED and len(after) <= _MAX_COUNTED:
+        yield from_end  # so few are no loop's
 
 
 def _pieces(text: str, vocabulary: Vocabulary) -> list[_Piece]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from aoc.running.labelled import labelled_answers, mentions_in
@@ -80,7 +80,8 @@ def places_of(answer: str, part: int, text: str) -> list[Place]:
     def merit(place: Place) -> tuple[bool, bool, bool, int]:
         names_part = any(each.part == part for each in mentions_in([place.left]))
         is_single = repeats[_wording(place.line)] <= _MAX_REPEATS
-        return names_part, is_single, not re.search(r"\w", without_noise(place.right)), place.start
+        is_item = re.search(r"\w,$", place.left) or re.match(r",\w", place.right)
+        return names_part, is_single, not is_item, place.start
 
     return sorted(found, key=merit, reverse=True)[:_MAX_PLACES]
 
@@ -110,6 +111,15 @@ def rival_for(answer: str, part: int, text: str, others_answer: str) -> Value | 
         return labelled
     pieces = pieces_of(text)
     repeats, their_wordings = _repeats(pieces), set(map(_wording, theirs))
+    giving_theirs = [piece.strip() for piece in pieces if piece.strip() in theirs]
+    wordings = list(map(_wording, giving_theirs))
+    if len(wordings) > len(set(wordings)):  # as after copying one part's line for the other
+        return Value(others_answer, giving_theirs[-1])
+    # Part 1 is often edited away, but a part 2 that was never written prints nothing at all.
+    later = takewhile(lambda piece: piece.strip() not in theirs, reversed(pieces))
+    for piece in later if part == 2 and theirs else ():
+        if "\n" in piece or _values_in(piece):
+            return Value("", piece.strip().partition("\n")[0])
     for statement in reversed(statements_in(pieces)):
         wording = _wording(statement.line)
         if not statement.values or repeats[wording] > _MAX_REPEATS:

@@ -18,6 +18,8 @@ from aoc.workspace.layout import AdoptedLayout
 from aoc.workspace.settings import FILE_NAME, settings_from
 from aoc.workspace.solution import Solution
 
+RULE_SETTINGS = ("answer", "join", "stream")
+"""The settings for the fields of a Rule, each without its part's number."""
 Files = tuple[Path | None, Path | None]
 
 
@@ -33,7 +35,7 @@ class Setup(NamedTuple):
 
     def without_rules(self) -> "Setup":
         """Return the set-up without the rules that were made for its output."""
-        kept = {k: v for k, v in self.settings.items() if not k.startswith(("answer", "join"))}
+        kept = {k: v for k, v in self.settings.items() if not k.startswith(RULE_SETTINGS)}
         return self._replace(settings=kept)
 
 

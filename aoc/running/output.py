@@ -50,6 +50,7 @@ _THOUSANDS_FORMAT = re.compile(
     r"""[:'"][<>^ \d]*,(?:d|\.0f)?}|format\(.*['"],d?['"]\)|locale|intcomma"""
 )
 _COMMA_JOIN = re.compile(r"""['"],['"]\.join|},{|%[ds],%[ds]|sep=['"],['"]|\+ *['"],['"]""")
+_LARGEST_COORDINATE = 300
 _LETTER_HEIGHT, _TALLEST_DRAWING = 6, 24
 
 
@@ -90,14 +91,17 @@ def letters_in(piece: str) -> str | None:
 
 def without_noise(line: str) -> str:
     """Return the line without its times and its title, whose numbers are no answers."""
-    line = _ASIDE.sub(lambda aside: " " if _is_only_a_time(aside[0]) else aside[0], line)
+    line = _ASIDE.sub(lambda aside: " " if _is_only_a_time(aside) else aside[0], line)
     if _ABOUT_TIME.search(rest := _TIMING.sub(" ", line)):
         return ""
     return _TITLE.sub(" ", _WRAPPER.sub(r"\1", rest)).strip()
 
 
-def _is_only_a_time(aside: str) -> bool:
+def _is_only_a_time(found: re.Match[str]) -> bool:
     """Return whether a piece of a line has a time, in whatever words, and no other value."""
+    aside, before = found[0], found.string[: found.start()]
+    if aside[0] not in "([" and not re.search(r"\w", before):  # then its words are the answer
+        return False
     rest = _TIMING.sub("", aside)
     if rest != aside:
         return not re.search(r"\d|[:=] *\w+\W*$", rest)
@@ -157,9 +161,11 @@ def spelled(value: str, commas: Commas) -> str | None:
         return None
     if re.fullmatch(r"-?\d{1,3}(?:_\d{3})+", value):
         return value.replace("_", "")
-    if may_be_thousands(value) and (commas == Commas.THOUSANDS or ",0" in value):
-        return value.replace(",", "")
-    return value
+    if not may_be_thousands(value):
+        return value
+    is_large = any(int(number) > _LARGEST_COORDINATE for number in value.split(","))
+    is_number = commas == Commas.THOUSANDS or (commas == Commas.EITHER and is_large)
+    return value.replace(",", "") if is_number or ",0" in value else value
 
 
 def may_be_thousands(value: str) -> bool:

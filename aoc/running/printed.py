@@ -8,6 +8,7 @@ from aoc.puzzles.answer import Answer, answer_of
 from aoc.running.labelled import Labelled, is_heading, labelled_answers, without_labelled
 from aoc.running.output import Commas, joined, pieces_of, spelled
 from aoc.running.unlabelled import DRAWING, Statement, one_answer, statements_in, two_answers
+from aoc.workspace.habits import STDERR
 
 PATTERN = "pattern"
 LEARN = "`aoc learn` settles this."
@@ -29,6 +30,7 @@ class Rule(NamedTuple):
 
     pattern: str
     join: str | None = None
+    stream: str | None = None
 
 
 class Reading(NamedTuple):
@@ -84,22 +86,22 @@ def without_early_values(output: str, lines: int) -> str:
 
 
 def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:
-    """Return what the rule reads: from standard output, or failing that from standard error."""
-    if not rule.pattern or not (printout.stdout + printout.stderr).strip():
+    """Return what the rule reads for the part."""
+    text = printout.stderr if rule.stream == STDERR else printout.stdout
+    if not rule.pattern or not text.strip():
         return _NOTHING
-    for text in (printout.stdout, printout.stderr):
-        if match := last_match(rule.pattern, text):
-            value = _captured(match)
-            if rule.join is not None:
-                value = joined(value, rule.join)
-            elif "\n" not in value.strip():
-                value = spelled(value.strip(), printout.commas) or value
-            end = len(text[: match.end(match.lastindex or 0)].rstrip())
-            line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
-            return Reading(answer_of(value), line, PATTERN, None)
-    cause = f"The setting `answer{part}` matches nothing in the output, which ends:"
-    lines = _quoted(pieces_of(printout.stdout or printout.stderr))
-    return _NOTHING._replace(unclear="\n".join([cause, *lines, LEARN]))
+    match = last_match(rule.pattern, text)
+    if match is None:
+        cause = f"The setting `answer{part}` matches nothing in the output, which ends:"
+        return _NOTHING._replace(unclear="\n".join([cause, *_quoted(pieces_of(text)), LEARN]))
+    value = _captured(match)
+    if rule.join is not None:
+        value = joined(value, rule.join)
+    elif "\n" not in value.strip():
+        value = spelled(value.strip(), printout.commas) or value
+    end = len(text[: match.end(match.lastindex or 0)].rstrip())
+    line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
+    return Reading(answer_of(value), line, PATTERN, None)
 
 
 def last_match(pattern: str, text: str) -> re.Match[str] | None:

@@ -21,9 +21,14 @@ def printout_of(job: Job, program: Program) -> Printout:
 
 def rules_of(habits: Habits) -> dict[int, Rule]:
     """Return the rules that the settings give, by part."""
-    stated = {1: (habits.answer1, habits.join1), 2: (habits.answer2, habits.join2)}
+    stated = {
+        1: (habits.answer1, habits.join1, habits.stream1),
+        2: (habits.answer2, habits.join2, habits.stream2),
+    }
     return {
-        part: Rule(pattern, join) for part, (pattern, join) in stated.items() if pattern is not None
+        part: Rule(pattern, join, stream)
+        for part, (pattern, join, stream) in stated.items()
+        if pattern is not None
     }
 
 

@@ -6,6 +6,7 @@ from aoc.workspace.patterns import Pattern
 
 SCRIPT, FUNCTIONS = "script", "functions"
 KINDS = (SCRIPT, FUNCTIONS)
+STDOUT, STDERR = "stdout", "stderr"
 INPUT_WAYS = ("file", "stdin", "argument", "inline", "text", "lines", "path", "stream")
 
 
@@ -40,6 +41,9 @@ class Habits(NamedTuple):
     join1: str | None = None
     join2: str | None = None
     """What to put between the numbers or words that those expressions capture."""
+    stream1: str | None = None
+    stream2: str | None = None
+    """The output that each expression reads: `stdout` by default, or `stderr`."""
 
     def overridden_by(self, other: "Habits") -> "Habits":
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})

@@ -9,7 +9,7 @@ from aoc.errors import SetupError
 from aoc.puzzles.calendar import Puzzle, is_year
 from aoc.storage.text import shown
 from aoc.storage.toml import read_toml, require_known_keys
-from aoc.workspace.habits import INPUT_WAYS, KINDS, Habits
+from aoc.workspace.habits import INPUT_WAYS, KINDS, STDERR, STDOUT, Habits
 from aoc.workspace.patterns import FIELD_NAMES, Pattern
 
 FILE_NAME = "pyproject.toml"
@@ -218,4 +218,6 @@ def _habits(table: _Table) -> Habits:
         answer2=table.expression("answer2"),
         join1=table.text("join1", '","'),
         join2=table.text("join2", '","'),
+        stream1=table.choice("stream1", (STDOUT, STDERR)),
+        stream2=table.choice("stream2", (STDOUT, STDERR)),
     )

@@ -14,6 +14,7 @@ from aoc.cli.terminal.screen import Screen
 from aoc.cli.views.run import explain_interruption
 from aoc.learning.lesson import NOT_PRINTED, Finding, Lesson, Verdict
 from aoc.learning.places import Value
+from aoc.learning.trials import RULE_SETTINGS
 from aoc.puzzles.answer import shortened
 from aoc.puzzles.units import counted
 from aoc.running.job import Job
@@ -83,7 +84,7 @@ class LearnView(Observer):
             return
         self._screen.print(bold(str(lesson.solution)))
         settings = {name: value for name, value in lesson.settings.items() if value is not None}
-        for name in [name for name in settings if not name.startswith(("answer", "join"))]:
+        for name in [name for name in settings if not name.startswith(RULE_SETTINGS)]:
             self._screen.print(Span(f"  {setting_line(name, settings.pop(name))}", "cyan"))
         for finding in findings:
             self._show_finding(finding)
@@ -119,6 +120,11 @@ class LearnView(Observer):
                 screen.print([start, answer, Span(" ✓", "green"), source])
             case Verdict.NOT_PRINTED:
                 screen.print([start, "not printed, so it counts as unsolved"])
+            case Verdict.NOT_FOUND if finding.line:
+                screen.say(
+                    f"{start}{answer} is printed, but no rule can be trusted with it:", "red"
+                )
+                screen.print(dim(f"    {self._fitted(finding.line)}"))
             case Verdict.NOT_FOUND:
                 screen.say(f"{start}{answer} was found nowhere. The solution may be broken.", "red")
             case _:
