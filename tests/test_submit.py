@@ -5,8 +5,8 @@ import sys
 import threading
 
 import pytest
+from filelock import FileLock
 
-from aoc.storage import records
 from support import pages
 from support.standin import TOKEN
 from support.standin import User as Player
@@ -422,7 +422,7 @@ def test_a_day_that_only_seems_the_last_gets_no_claim(user, site):
 
 def test_a_ledger_that_is_held_or_unreadable_is_not_called_damaged(user, site, monkeypatch):
     monkeypatch.setattr("aoc.storage.files._LOCK_TIMEOUT", 0)
-    with records.locked(user.aocd / LEDGER):
+    with FileLock(user.aocd / f"{LEDGER}.lock"):
         held = user.aoc("submit")
     (user.aocd / LEDGER).mkdir()
     unreadable = user.aoc("submit")
