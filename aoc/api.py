@@ -1,29 +1,40 @@
 """`aoc.load` and `aoc.run`: a day in a notebook or a script."""
 
+import logging
 import os
 import sys
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from dataclasses import dataclass, field, fields
+from importlib import invalidate_caches
 from pathlib import Path
 from subprocess import DEVNULL
 from types import ModuleType
 from typing import Any
 
-from aoc.actions.cases import CaseLoader, Wanted
-from aoc.actions.checking import DayReport, Plan, check_day
-from aoc.actions.choosing import Choice, choose_one, context_for
-from aoc.actions.context import Context
-from aoc.actions.one_case import one_case
+from aoc.core.formatting import display_path
+from aoc.core.puzzle import PARTS, Clock
+from aoc.engine.cases import CaseFilter, CaseLoader, one_case
+from aoc.engine.check import DayReport, Schedule, check_day
+from aoc.engine.context import Context
+from aoc.engine.exploring import job_for
+from aoc.engine.interpreter import HOST_PYTHON
+from aoc.engine.pool import WorkerPool
+from aoc.engine.results import Task
+from aoc.engine.runner import Observer, Runner
+from aoc.engine.selection import Selection, context_for, select_solution
 from aoc.errors import SetupError
-from aoc.puzzles.calendar import PARTS
-from aoc.puzzles.clock import Clock
-from aoc.running.borrowing import load_here, private_aocd
-from aoc.running.exploring import job_for
-from aoc.running.interpreter import OWN
-from aoc.running.process import Workers
-from aoc.running.results import Task
-from aoc.running.runner import Observer, Runner
+from aoc.worker import interception
+from aoc.worker.aocd_stub import PostBlocked, allow_posts
+from aoc.worker.compat.script import ForeignDriver
+from aoc.worker.driver import ProtocolError
+from aoc.worker.files import file_of, is_library
+from aoc.worker.prompt import load_data, set_up
+from aoc.worker.wire import Message
 
 __all__ = ["Loaded", "Result", "load", "run"]
+# The names in `sys` that setting up a job, or the solution, may replace.
+_REPLACED = ("argv", "stdin", "path", "meta_path")
 
 
 @dataclass(frozen=True)
@@ -70,12 +81,12 @@ def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loade
     The process is changed while this lasts, so no other thread should be at work.
     """
     with private_aocd():
-        context, choice = _choose(day)
-        case = one_case(context, choice.solutions[0], [], example)
-    with Workers(stdin=DEVNULL) as workers:
+        context, selection = _choose(day)
+        case = one_case(context, selection.solutions[0], [], example)
+    with WorkerPool(stdin=DEVNULL) as workers:
         # In this process's own Python, whichever the project has.
-        runner = Runner(workers, OWN, context.folder, context.folders.ours)
-        module, data = load_here(job_for(runner, choice.solutions[0], case, choice.part))
+        runner = Runner(workers, HOST_PYTHON, context.folder, context.folders.ours)
+        module, data = load_here(job_for(runner, selection.solutions[0], case, selection.part))
     return Loaded(module, case.text, data)
 
 
@@ -88,22 +99,24 @@ def run(
     """
     if part not in (None, *PARTS):
         raise SetupError(f"There is no part {part!r}.", "Give 1 or 2.")
-    wanted = Wanted() if example is None else Wanted(example=example, own=False, shrunk=False)
-    with private_aocd(), Workers(stdin=DEVNULL) as workers:
-        context, choice = _choose(day)
+    wanted = (
+        CaseFilter() if example is None else CaseFilter(example=example, own=False, shrunk=False)
+    )
+    with private_aocd(), WorkerPool(stdin=DEVNULL) as workers:
+        context, selection = _choose(day)
         runner = context.runner(workers, _Relay())
-        report, plan = DayReport(choice.solutions[0]), Plan(part or choice.part)
-        check_day(context, runner, report, CaseLoader(context, wanted), plan)
+        report, schedule = DayReport(selection.solutions[0]), Schedule(part or selection.part)
+        check_day(context, runner, report, CaseLoader(context, wanted), schedule)
     if report.problems:
         raise report.problems[0]
     rows = (result.as_row() for result in report.results)
     return [Result(**{each.name: row[each.name] for each in fields(Result)}) for row in rows]
 
 
-def _choose(day: str | int | os.PathLike[str]) -> tuple[Context, Choice]:
+def _choose(day: str | int | os.PathLike[str]) -> tuple[Context, Selection]:
     word = os.fspath(day) if isinstance(day, os.PathLike) else str(day)
     context = context_for(Context(Path.cwd(), dict(os.environ), Clock()), [word])
-    return context, choose_one(context, word, None, None)
+    return context, select_solution(context, word, None, None)
 
 
 class _Relay(Observer):
@@ -112,3 +125,91 @@ class _Relay(Observer):
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         if stream := sys.stderr if to_stderr else sys.stdout:
             stream.write(text)
+
+
+def load_here(job: Message) -> tuple[ModuleType, object]:
+    """The solution's module, imported afresh, and its data. What it raises is passed on."""
+    fields = job["program"]
+    with ExitStack() as undo:
+        undo.enter_context(_process_kept())
+        undo.enter_context(_modules_aside(_packages_of(fields) | {"aocd"}))
+        undo.callback(allow_posts)
+        invalidate_caches()
+        program = set_up(job)
+        undo.callback(program.importer.forget)
+        undo.callback(sys.modules.pop, fields["module"], None)
+        if isinstance(program, ForeignDriver):
+            undo.callback(program.close)
+        try:
+            data = load_data(program)
+        except ProtocolError as error:
+            raise SetupError(f"{display_path(fields['path'])} {error}") from None
+        except PostBlocked:
+            raise SetupError(
+                f"{display_path(fields['path'])} tried to post an answer, and was stopped.",
+                "Print the answer, and send it with `aoc submit`.",
+            ) from None
+        return vars(program)["module"], data
+
+
+@contextmanager
+def private_aocd() -> Iterator[None]:
+    """Let our requests go through a copy of aocd, since we change its client and its logger."""
+    logger = logging.getLogger("aocd")
+    handlers, propagate = logger.handlers, logger.propagate
+    logger.handlers, logger.propagate = [logging.NullHandler()], False
+    try:
+        with _modules_aside({"aocd", "aocd_example_parser"}):
+            yield
+    finally:
+        logger.handlers, logger.propagate = handlers, propagate
+
+
+@contextmanager
+def _process_kept() -> Iterator[None]:
+    with ExitStack() as undo:
+        for name in _REPLACED:
+            undo.callback(setattr, sys, name, getattr(sys, name))
+        sys.path, sys.meta_path = list(sys.path), list(sys.meta_path)
+        undo.enter_context(chdir(os.curdir))
+        undo.callback(interception.uninstall)
+        undo.callback(_restore_environment, dict(os.environ))
+        with suppress(OSError):  # there may be no standard input
+            stdin = os.dup(0)
+            undo.callback(os.close, stdin)
+            undo.callback(os.dup2, stdin, 0)
+        yield
+
+
+def _restore_environment(before: dict[str, str]) -> None:
+    for name in os.environ.keys() - before.keys():
+        del os.environ[name]
+    os.environ.update({name: v for name, v in before.items() if os.environ.get(name) != v})
+
+
+@contextmanager
+def _modules_aside(packages: Collection[str]) -> Iterator[None]:
+    """Have those packages imported afresh in the block. After it, the caller's are back."""
+
+    def remove() -> None:
+        for name in list(sys.modules):
+            if name.partition(".")[0] in packages:
+                del sys.modules[name]
+
+    before = dict(sys.modules)
+    remove()
+    try:
+        yield
+    finally:
+        remove()
+        sys.modules.update(before)
+
+
+def _packages_of(fields: Message) -> set[str]:
+    """The top-level names under which the caller may hold older copies of the user's files."""
+    name, *package_folder = fields["package"] or [""]
+    folders = [*package_folder, *fields["first_on_path"], *fields["last_on_path"]]
+    inside = tuple(os.path.join(folder, "") for folder in folders)
+    files = {name: file_of(module) for name, module in list(sys.modules.items())}
+    own = (name for name, file in files.items() if file.startswith(inside) and not is_library(file))
+    return {each.partition(".")[0] for each in (name, *own)} - {"aoc", "__main__"}

@@ -4,7 +4,7 @@ import errno
 import re
 from collections.abc import Iterable
 
-OK, FAILED, BAD_SETUP, NOT_NOW = 0, 1, 2, 3
+OK, FAILED, BAD_SETUP, TRY_LATER = 0, 1, 2, 3
 
 
 class AocError(Exception):
@@ -25,15 +25,15 @@ class SetupError(AocError):
     exit_code = BAD_SETUP
 
 
-class NotNow(AocError):
+class TemporaryError(AocError):
     """The same call may work later."""
 
-    exit_code = NOT_NOW
+    exit_code = TRY_LATER
 
 
 def worst(exit_codes: Iterable[int]) -> int:
     """The one code to exit with, where several apply."""
-    return max(exit_codes, key=[OK, NOT_NOW, FAILED, BAD_SETUP].index, default=OK)
+    return max(exit_codes, key=[OK, TRY_LATER, FAILED, BAD_SETUP].index, default=OK)
 
 
 _REMEDIES = {

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bs4 import Tag
 
-from aoc.site.markup import parse_html, words_of
+from aoc.site.pages import parse_html, words_of
 
 __all__ = ["Example", "guess"]
 

@@ -1,4 +1,4 @@
-"""The start of the `aoc` process: what has to happen before the slow imports."""
+"""The entry point of the `aoc` process, and the one handler for expected errors."""
 
 import atexit
 import gc
@@ -10,9 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from aoc.errors import AocError
-from aoc.puzzles.clock import Clock
-from aoc.running.process import Workers
+from aoc.core.puzzle import Clock
+from aoc.engine.context import Invocation
+from aoc.engine.pool import WorkerPool
+from aoc.errors import AocError, explain
+from aoc.terminal.screen import OutputClosed
+
+_BROKEN_PIPE = 141
 
 
 def main(clock: Clock | None = None) -> NoReturn:
@@ -25,11 +29,9 @@ def main(clock: Clock | None = None) -> NoReturn:
             signal.signal(getattr(signal, name), _unwind)
     gc.disable()  # imports make many objects and no garbage
     try:
-        with Workers() as workers:
+        with WorkerPool() as workers:
             if sys.argv[1:2] in (["run"], ["bench"]):
                 _start_early(workers, sys.argv[2:])
-
-            from aoc.cli.app import run_command_line
 
             gc.freeze()
             gc.set_threshold(50_000)  # the command's own imports are still to come
@@ -40,9 +42,9 @@ def main(clock: Clock | None = None) -> NoReturn:
     _exit_at_once(code)
 
 
-def _start_early(workers: Workers, arguments: list[str]) -> None:
+def _start_early(workers: WorkerPool, arguments: list[str]) -> None:
     """Let the likely worker boot on another core while the command is imported."""
-    from aoc.running.interpreter import choose_interpreter
+    from aoc.engine.interpreter import choose_interpreter
     from aoc.workspace.layout import workspace_root
     from aoc.workspace.settings import FILE_NAME, read_settings
 
@@ -89,3 +91,38 @@ def _pipe_in_utf8() -> None:
 def _unwind(number: int, _frame: object) -> NoReturn:
     """Leave through the `finally` blocks, which end workers and restore the terminal."""
     sys.exit(128 + number)
+
+
+def run_command_line(arguments: list[str], clock: Clock, workers: WorkerPool) -> int:
+    """Returns the exit code."""
+    sys.set_int_max_str_digits(0)
+    invocation = Invocation(clock, workers)
+    try:
+        return _dispatch(arguments or ["--help"], invocation)
+    except OutputClosed:
+        return _BROKEN_PIPE
+    except AocError as error:
+        with suppress(AocError):  # the output itself may be what failed
+            invocation.screen.error(error)
+            if invocation.screen.as_json:
+                invocation.screen.print_json({**invocation.json_on_error, "errors": [str(error)]})
+        return error.exit_code
+    finally:
+        invocation.screen.clear_live()
+
+
+def _dispatch(arguments: list[str], invocation: Invocation) -> int:
+    command, *days = arguments
+    try:
+        # `aoc run 4` has no flag to read, and importing typer would be a quarter of its time.
+        if command == "run" and days and all(word[:1].isdigit() for word in days):
+            from aoc.run.flow import RunFlags, run
+
+            return run(invocation, RunFlags(days))
+
+        from aoc.cli import dispatch
+
+        return dispatch(arguments, invocation)
+    except OSError as error:
+        invocation.screen.write("", sys.stdout)  # which raises if the output is the cause
+        raise explain(error) from None

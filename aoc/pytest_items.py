@@ -12,26 +12,26 @@ from typing import Any, NoReturn
 
 import pytest
 
-from aoc.actions.cases import CaseLoader, Cases, Wanted
-from aoc.actions.checking import doubting
-from aoc.actions.context import Context
-from aoc.bench.sampling import Sampler, cases_to_time
+from aoc.bench.sampler import Sampler, cases_to_time
+from aoc.core.case import Case
+from aoc.core.formatting import escape_controls
+from aoc.core.puzzle import Clock
+from aoc.engine.cases import CaseFilter, CaseLoader, Cases
+from aoc.engine.check import flag_suspect_example
+from aoc.engine.context import Context
+from aoc.engine.job import Job
+from aoc.engine.pool import WorkerPool
+from aoc.engine.results import Result, Status, Task
+from aoc.engine.runner import Observer, Runner, RunOptions
 from aoc.errors import AocError
-from aoc.puzzles.case import Case
-from aoc.puzzles.clock import Clock
-from aoc.running.job import Job
-from aoc.running.process import Workers
-from aoc.running.results import Result, Status, Task
-from aoc.running.runner import Observer, Runner, RunOptions
-from aoc.storage.harmless import defused
-from aoc.worker.debugger import FOR_DEBUGGER, FOR_SOLUTION
-from aoc.worker.libraries import is_library
+from aoc.registry.solution import Solution
+from aoc.worker.files import is_library
+from aoc.worker.wire import FOR_DEBUGGER, FOR_SOLUTION
 from aoc.workspace.layout import workspace_root
-from aoc.workspace.solution import Solution
 
 _PYTHONS_OWN = tuple(os.path.join(prefix, "") for prefix in (sys.prefix, sys.base_prefix))
 _REPLAYED_PIECES = 20
-_WANTED = Wanted(named=True, may_fetch=False)
+_WANTED = CaseFilter(named=True, may_fetch=False)
 
 
 class _Session:
@@ -41,13 +41,13 @@ class _Session:
         is_captured = config.getoption("capture", "fd") != "no"
         self.keyboard = FOR_DEBUGGER if is_captured else FOR_SOLUTION
         stdin = _real_stdin(config)
-        self.workers = Workers(stdin=stdin)
+        self.pool = WorkerPool(stdin=stdin)
         config.add_cleanup(lambda: os.close(stdin))
         self._folder = config.invocation_params.dir
         self._contexts: dict[Path, Context] = {}
         self._roots: dict[Path, Path | None] = {}
         self._solutions: dict[Context, dict[str, Solution]] = {}
-        config.add_cleanup(self.workers.close)
+        config.add_cleanup(self.pool.close)
 
     def context(self, folder: Path) -> Context | None:
         if folder not in self._roots:
@@ -61,7 +61,7 @@ class _Session:
         """By the real path of each file. The first call starts a worker, while pytest collects."""
         if context not in self._solutions:
             with suppress(AocError):  # which each test will report
-                self.workers.start(context.interpreter)
+                self.pool.start(context.interpreter)
             self._solutions[context] = {
                 os.path.realpath(path): solution
                 for solution in reversed(_solutions_in(context))
@@ -133,7 +133,7 @@ class SolutionFile(pytest.File):
             if not (folder.startswith(_PYTHONS_OWN) or is_library(os.path.join(folder, "")))
         )
         options = RunOptions(keyboard=session.keyboard, import_path=import_path)
-        return context.runner(session.workers, _Captured(self.config), options)
+        return context.runner(session.pool, _Captured(self.config), options)
 
     def collect(self) -> Iterator[pytest.Item]:
         solution = self._solution
@@ -170,10 +170,10 @@ class SolutionFile(pytest.File):
             result = next(runner.solve(solution, case, [part]))
             on_input = []
             if result.failed and case.guessed and result.outcome.failure and cases.main_input:
-                on_input = list(runner.but().solve(solution, cases.main_input, [part]))
+                on_input = list(runner.with_options().solve(solution, cases.main_input, [part]))
             if note := runner.fallbacks.get(solution):
                 warnings.warn(pytest.PytestWarning(note), stacklevel=1)
-            _require_right(doubting(self._context, runner, result, on_input))
+            _require_right(flag_suspect_example(self._context, runner, result, on_input))
 
         label = case.label.replace(" ", "" if case.is_example else "_")
         return self._item(f"{label}-part{part}", check)
@@ -191,7 +191,7 @@ class SolutionFile(pytest.File):
             assert task.case is not None
             budget = float(self.config.getoption("benchmark_max_time"))
             rounds = self.config.getoption("benchmark_min_rounds")
-            sampler = Sampler(self._runner.but(), task, phase)
+            sampler = Sampler(self._runner.with_options(), task, phase)
             sampler.take_turn(budget, rounds)
             samples = sampler.samples
             for result in sampler.results:
@@ -266,4 +266,4 @@ def _failing(message: str) -> Callable[[], None]:
 
 
 def _fail(message: str) -> NoReturn:
-    pytest.fail("\n".join(map(defused, message.split("\n"))), pytrace=False)
+    pytest.fail("\n".join(map(escape_controls, message.split("\n"))), pytrace=False)

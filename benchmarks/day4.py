@@ -13,7 +13,7 @@ import plain
 from cards import generate
 from scratch import REPOSITORY, judge
 
-from aoc.puzzles.units import format_ns
+from aoc.core.formatting import format_ns
 
 
 def solve(day: ModuleType, text: str) -> tuple[int, int]:

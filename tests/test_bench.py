@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from aoc.bench.readme import END, START
-from aoc.bench.timings import Change, Timing, change_between
+from aoc.bench.records import Change, Timing, change_between
 from support.user import SOLUTION
 
 BASELINE = ".aoc/baselines/old.json"

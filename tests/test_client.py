@@ -13,9 +13,7 @@ import pytest
 import truststore
 
 import aoc
-from aoc.site.client import Client
-from aoc.site.proxy import make_pool
-from aoc.site.trust import is_wine
+from aoc.site.client import Client, is_wine, make_pool
 from support.standin import TOKEN
 from support.user import DEAD_PROXY
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from aoc.cli.parsing import COMMANDS
+from aoc.cli import COMMANDS
 from support.user import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]

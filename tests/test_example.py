@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from aoc.examples.editor import BLANK
 from aoc.workspace.examples import read_examples
-from aoc.workspace.examples_writing import BLANK
 
 FILE = "days/y2024/day05.toml"
 FIRST = "[[example]]\ninput = '''\n[[example]]\n# a grid\n'''\npart1 = 1\nguessed = true\n"

@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from aoc.puzzles.calendar import Puzzle
-from aoc.site.guards import bounds, implausible, malformed, ruled_out, verdict_on
-from aoc.site.ledger import Guess
-from aoc.site.verdicts import Ruling, Verdict
+from aoc.core.puzzle import Puzzle
+from aoc.site.ledger import Guess, bounds, implausible, malformed, ruled_out, verdict_on
+from aoc.site.verdicts import SubmitResponse, Verdict
 from support import pages
 
 HUGE = "1" + "0" * 100_000
@@ -44,7 +43,7 @@ def test_only_an_answer_longer_than_any_puzzle_wants_is_implausible():
 def test_every_message_shortens_a_long_answer():
     rejected = guessed((HUGE, "too_high"), ("1", "too_low"))
     messages = [
-        *(Ruling(verdict).summary(HUGE, bounds(rejected)) for verdict in Verdict),
+        *(SubmitResponse(verdict).summary(HUGE, bounds(rejected)) for verdict in Verdict),
         *(implausible(HUGE), ruled_out(HUGE, rejected)),
         *(malformed(HUGE + ".5"), malformed(HUGE + "\x1b")),
     ]
@@ -70,7 +69,7 @@ def test_the_page_tells_that_an_empty_reply_won_the_star(user, site):
 
 
 def test_an_unrecognised_reply_is_not_said_to_be_unjudged():
-    summary = Ruling(Verdict.UNRECOGNISED, 0, "Hm").summary("60", (None, None))
+    summary = SubmitResponse(Verdict.UNRECOGNISED, 0, "Hm").summary("60", (None, None))
     assert summary == '60 was sent, but the reply was not recognised ("Hm").'
 
 

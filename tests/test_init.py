@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from aoc.adoption import tree
-from aoc.adoption.hint import has_solutions
+from aoc.compat.init import files as tree
+from aoc.compat.init.files import has_solutions
 
 SCRIPT = "print(len(open('input.txt').read()))\n"
 BOTH = "text = open('input.txt').read()\nprint('Part 1:', text)\nprint('Part 2:', text)\n"

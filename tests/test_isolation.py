@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from aoc.running.installing import install_command
+from aoc.engine.failures import install_command
 from aoc.worker.limits import in_roomy_thread
 from support.user import eventually
 

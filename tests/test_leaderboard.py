@@ -2,7 +2,7 @@
 
 import pytest
 
-from aoc.puzzles.calendar import Puzzle
+from aoc.core.puzzle import Puzzle
 from support.user import DEAD_PROXY
 
 KEY = "5ec2e7ab"

@@ -5,8 +5,8 @@ from aococr.resources import read_resource
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aoc.puzzles.answer import answer_of
-from aoc.puzzles.letters import read_letters
+from aoc.core.case import answer_of
+from aoc.core.ocr import read_letters
 
 SMALL, LARGE = dict(read_resource((6, 4))), dict(read_resource((10, 6)))
 INKS = [

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from aoc.cli.parsing import COMMANDS
+from aoc.cli import COMMANDS
+from aoc.core import files
 from aoc.errors import SetupError
-from aoc.storage import files
 from support.standin import TOKEN
 from support.user import EXAMPLES, SOLUTION
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aoc.puzzles.calendar import Puzzle
-from aoc.puzzles.case import Case, CaseKind
-from aoc.storage.text import normalise
+from aoc.core.case import Case, CaseKind
+from aoc.core.puzzle import Puzzle
+from aoc.core.text import normalise
+from aoc.examples.editor import BLANK, write_examples
 from aoc.workspace.examples import read_examples
-from aoc.workspace.examples_writing import BLANK, write_examples
 from support.user import SOLUTION
 
 MODULE, EXAMPLES, INPUT = "days/y2024/day05.py", "days/y2024/day05.toml", "inputs/2024/day05.txt"

@@ -8,12 +8,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.text import Text
 
-from aoc.actions.page_examples import add_examples, code_blocks
-from aoc.cli.views.read import as_markdown, rendered
-from aoc.puzzles.calendar import Puzzle
-from aoc.site.markup import parse_html
-from aoc.site.pages import PuzzlePage, parse_puzzle_page
-from aoc.workspace.examples_writing import BLANK
+from aoc.core.puzzle import Puzzle
+from aoc.examples.editor import BLANK
+from aoc.examples.from_page import add_examples, code_blocks
+from aoc.site.pages import PuzzlePage, parse_html, parse_puzzle_page
+from aoc.terminal.puzzle_text import as_markdown, rendered
 from support import pages
 from support.standin import Story, User
 

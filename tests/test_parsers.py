@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aoc.cli.views.read import as_markdown
+from aoc.commands.leaderboard import parse_board
 from aoc.extract import guess
-from aoc.site.leaderboard import parse_board
 from aoc.site.pages import parse_calendar, parse_puzzle_page
 from aoc.site.verdicts import Verdict, parse_reply
+from aoc.terminal.puzzle_text import as_markdown
 from support import pages
 from support.standin import Story, User
 

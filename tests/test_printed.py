@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aoc.running.output import commas_in, plain_text
-from aoc.running.printed import Printout, Rule, read_answers
+from aoc.compat.stdout.reader import Printout, Rule, read_answers
+from aoc.compat.stdout.values import commas_in, plain_text
 
 UNCLEAR = "?"
 HI = "#..#..###\n#..#...#.\n####...#.\n#..#...#.\n#..#...#.\n#..#..###\n"

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from aoc.worker.marking import MARKER, marked_code
+from aoc.worker.profiling import MARKER, marked_code
 from support.user import eventually
 
 LOOP = """

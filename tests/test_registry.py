@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from aoc.workspace.discovery import Registry
+from aoc.registry.registry import Registry
 from aoc.workspace.layout import Layout
 from support.user import SOLUTION
 

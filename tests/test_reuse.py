@@ -18,7 +18,7 @@ COUNTED = """
 
 @pytest.fixture(autouse=True)
 def _a_day_that_counts_as_slow(user, site, monkeypatch):
-    monkeypatch.setattr("aoc.running.results._SLOW_NS", 0)
+    monkeypatch.setattr("aoc.engine.results._SLOW_NS", 0)
     user.write("days/helper.py", "BASE = 50")
     user.write("table.txt", "10")
     user.day(COUNTED, "")
@@ -38,7 +38,7 @@ def test_run_and_fresh_always_compute(user):
 
 
 def test_a_quick_answer_is_computed_again(user, monkeypatch):
-    monkeypatch.setattr("aoc.running.results._SLOW_NS", 10**12)
+    monkeypatch.setattr("aoc.engine.results._SLOW_NS", 10**12)
     user.aoc("run", "-p1")
     user.aoc("submit")
     assert user.read("runs") == ".."

@@ -35,7 +35,7 @@ def test_a_part_over_the_memory_limit_is_an_error_and_the_next_runs(user):
 
 
 def test_with_no_flag_the_limit_is_a_share_of_what_is_free(user, monkeypatch):
-    monkeypatch.setattr("aoc.running.family._SHARE_OF_FREE_MEMORY", 0.01)
+    monkeypatch.setattr("aoc.engine.process_tree._SHARE_OF_FREE_MEMORY", 0.01)
     [(status, error), _] = results(user, WALK)
     assert (status, "before the machine ran short" in error) == ("error", True)
 

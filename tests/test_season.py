@@ -62,7 +62,7 @@ def test_a_near_miss_is_pointed_out_in_a_season(user):
 
 
 def test_several_days_have_a_time_limit_by_default(user, monkeypatch):
-    monkeypatch.setattr("aoc.cli.flags.SEASON_TIMEOUT", 1)
+    monkeypatch.setattr("aoc.terminal.flags.SEASON_TIMEOUT", 1)
     user.day("def part1(t):\n    while True: pass", None, "1")
     assert user.aoc("run", "--all", "--json").rows("status") == ["timeout", "unsolved"]
 

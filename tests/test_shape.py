@@ -2,8 +2,8 @@
 
 import pytest
 
-from aoc.workspace.habits import Habits
-from aoc.workspace.shape import habits_of
+from aoc.compat.infer import infer_run_config
+from aoc.workspace.settings import RunConfig
 
 PARTS = "def part1(text): return len(text)\ndef part2(text): return len(text.split())\n"
 GUARD = "if __name__ == '__main__':\n    "
@@ -13,8 +13,8 @@ GUARD = "if __name__ == '__main__':\n    "
 def shape(tmp_path):
     def shape(code, parts=(1, 2), **stated):
         (tmp_path / "day.py").write_text(code, encoding="utf-8")
-        habits = habits_of(tmp_path / "day.py", parts, Habits(**stated))
-        return {key: value for key, value in habits._asdict().items() if value}
+        run_config = infer_run_config(tmp_path / "day.py", parts, RunConfig(**stated))
+        return {key: value for key, value in run_config._asdict().items() if value}
 
     return shape
 

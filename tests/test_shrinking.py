@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aoc.shrinking.passes import shrink
+from aoc.shrink.passes import shrink
 
 NODES = "\n".join(f"{name * 3} = (BBB, CCC)" for name in "ABCDEF")
 

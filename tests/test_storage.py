@@ -5,10 +5,9 @@ import threading
 
 import pytest
 
+from aoc.core import records
+from aoc.core.text import read_file, read_toml
 from aoc.errors import SetupError
-from aoc.storage import records
-from aoc.storage.text import read_file
-from aoc.storage.toml import read_toml
 
 
 @pytest.mark.parametrize(

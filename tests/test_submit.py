@@ -421,7 +421,7 @@ def test_a_day_that_only_seems_the_last_gets_no_claim(user, site):
 
 
 def test_a_ledger_that_is_held_or_unreadable_is_not_called_damaged(user, site, monkeypatch):
-    monkeypatch.setattr("aoc.storage.files._LOCK_TIMEOUT", 0)
+    monkeypatch.setattr("aoc.core.files._LOCK_TIMEOUT", 0)
     with FileLock(user.aocd / f"{LEDGER}.lock"):
         held = user.aoc("submit")
     (user.aocd / LEDGER).mkdir()

@@ -2,10 +2,10 @@
 
 import pytest
 
-from aoc.actions.holds import HOLDS
-from aoc.running.certainty import doubt_about
-from aoc.running.output import plain_text
-from aoc.running.printed import Printout, read_answers
+from aoc.compat.stdout.certainty import doubt_about
+from aoc.compat.stdout.reader import Printout, read_answers
+from aoc.compat.stdout.values import plain_text
+from aoc.submit.checks import HOLDS
 from support.user import EXAMPLES, REPOSITORY
 
 SETTINGS = '[tool.aoc]\nsolutions = "{year}/{day}.py"\n'

@@ -11,13 +11,11 @@ from advent_of_code_ocr.characters import ALPHABET_6
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aoc.core.case import answer_of
+from aoc.core.formatting import format_clock, format_ns, format_wait
+from aoc.core.puzzle import Calendar, Clock, Puzzle, parse_selectors
+from aoc.core.text import decode, read_stream
 from aoc.errors import SetupError, worst
-from aoc.puzzles.answer import answer_of
-from aoc.puzzles.calendar import Calendar, Puzzle
-from aoc.puzzles.clock import Clock
-from aoc.puzzles.selectors import parse_selectors
-from aoc.puzzles.units import format_clock, format_ns, format_wait
-from aoc.storage.text import decode, read_stream
 from aoc.worker.answers import NotAnAnswer
 
 GLYPHS = {letter: glyph.split("\n") for glyph, letter in ALPHABET_6.items()}

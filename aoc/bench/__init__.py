@@ -1,1 +1,1 @@
-"""Measuring solutions: rounds, races and hot lines, and what is kept of their timings."""
+"""The `aoc bench` command."""

@@ -1,23 +1,74 @@
-"""The table of timings in a workspace's README."""
+"""The table and the SVG chart of timings in a workspace's README."""
 
+import math
 import os
 import re
 from collections.abc import Sequence
+from html import escape
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
-from aoc.bench.chart import SIGNATURE, Bar, draw_chart
-from aoc.bench.timings import Measurement, Mode
-from aoc.bench.total import Total, total_of
+from aoc.bench.records import Measurement, Mode, Total, total_of
+from aoc.core import files
+from aoc.core.formatting import display_path, format_ns
+from aoc.core.text import encoding_of, line_end_of
 from aoc.errors import SetupError
-from aoc.puzzles.units import format_ns
-from aoc.storage import files
-from aoc.storage.text import encoding_of, line_end_of, shown
+from aoc.registry.solution import Solution
 from aoc.workspace.layout import Layout
-from aoc.workspace.solution import Solution
 
+SIGNATURE = "<!-- Drawn by aoc bench, which will draw over any change. -->"
+_WIDTH, _ROW, _TOP, _BOTTOM, _RIGHT = 720, 24, 44, 34, 110
+_CHARACTER = 7.2
 START, END = "<!-- aoc-bench:start -->", "<!-- aoc-bench:end -->"
 _CHART = "aoc-bench.svg"
+
+
+class Bar(NamedTuple):
+    label: str
+    ns: float
+    share: str
+    is_variant: bool
+
+
+def draw_chart(bars: Sequence[Bar], total: str) -> str:
+    """The scale is logarithmic, because a season runs from microseconds to seconds."""
+    exponents = [math.log10(max(bar.ns, 1)) for bar in bars]
+    first, last = math.floor(min(exponents) - 0.3), math.floor(max(exponents)) + 1
+    left = 24 + min(300, round(_CHARACTER * max(len(bar.label) for bar in bars)))
+    bottom = _TOP + _ROW * len(bars)
+
+    def x(exponent: float) -> float:
+        return round(left + (_WIDTH - left - _RIGHT) * (exponent - first) / (last - first), 1)
+
+    def text(x: float, y: float, content: str, attributes: str = "") -> str:
+        content = escape("".join(filter(str.isprintable, content)))
+        return f'<text x="{x:g}" y="{y:g}"{attributes}>{content}</text>'
+
+    # On a background of its own, so that it reads in a light page and in a dark one.
+    shapes = [
+        f'<rect width="{_WIDTH}" height="{bottom + _BOTTOM}" rx="6" fill="#fff" stroke="#d0d7de"/>',
+        text(16, 26, "Time per day (median, log scale)", ' font-size="14" font-weight="bold"'),
+        text(_WIDTH - 16, 26, total, ' font-size="14" text-anchor="end"'),
+    ]
+    for power in range(first, last + 1):
+        tick = format_ns(10**power).replace(".0 ", " ")
+        shapes.append(f'<path d="M{x(power):g} {_TOP - 4}V{bottom + 2}" stroke="#e3e7eb"/>')
+        shapes.append(text(x(power), bottom + 18, tick, ' text-anchor="middle" fill="#57606a"'))
+    for row, (bar, exponent) in enumerate(zip(bars, exponents, strict=True)):
+        top, colour = _TOP + _ROW * row, "#9ecae1" if bar.is_variant else "#2171b5"
+        shapes += [
+            text(left - 8, top + 16, bar.label, ' text-anchor="end"'),
+            f'<path d="M{left} {top + 4}H{x(exponent):g}v16H{left}z" fill="{colour}"/>',
+            text(x(exponent) + 6, top + 16, format_ns(bar.ns)),
+            text(_WIDTH - 16, top + 16, bar.share, ' text-anchor="end" fill="#57606a"'),
+        ]
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{bottom + _BOTTOM}" '
+        f'viewBox="0 0 {_WIDTH} {bottom + _BOTTOM}" role="img" aria-label="Time per day" '
+        'font-family="sans-serif" font-size="12" fill="#1f2328">'
+    )
+    return "\n".join([opening, SIGNATURE, *shapes, "</svg>", ""])
 
 
 class Readme:
@@ -31,7 +82,7 @@ class Readme:
         self._around_table()
         if self.chart_path.exists() and SIGNATURE.encode() not in self.chart_path.read_bytes():
             raise SetupError(
-                f"{shown(self.chart_path)} was not drawn by aoc bench.", "Move it away."
+                f"{display_path(self.chart_path)} was not drawn by aoc bench.", "Move it away."
             )
 
     def publish(self, rows: Sequence[tuple[Solution, Measurement]]) -> None:
@@ -56,14 +107,16 @@ class Readme:
         try:
             text = data.decode(encoding, "surrogateescape")  # which gives back any byte as it was
         except UnicodeDecodeError:
-            raise SetupError(f"{shown(self.path)} is not text.", "Save it as UTF-8.") from None
+            raise SetupError(
+                f"{display_path(self.path)} is not text.", "Save it as UTF-8."
+            ) from None
         if START not in text and END not in text:
             line_end = line_end_of(text)
             gap = line_end * (1 if text.endswith("\n") else 2) if text else ""
             return text + gap + START, END + line_end, encoding
         if (text.count(START), text.count(END)) != (1, 1) or text.index(START) > text.index(END):
             raise SetupError(
-                f"The markers in {shown(self.path)} do not make one pair.",
+                f"The markers in {display_path(self.path)} do not make one pair.",
                 f"It needs one `{START}` and, further down, one `{END}`.",
             )
         return text[: text.index(START) + len(START)], text[text.index(END) :], encoding

@@ -1,1 +1,1 @@
-"""Everything about the site: the token, requests, pages, verdicts and what is kept of them."""
+"""Everything about the site: the token, requests, pages, verdicts and the ledger."""

@@ -9,6 +9,7 @@ import logging
 import os
 import re
 import ssl
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,25 +18,30 @@ from importlib import import_module, metadata, resources
 from threading import Thread
 from types import ModuleType
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
+import truststore
 import urllib3
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError
+from urllib3.util import create_urllib3_context
 
 from aoc import __version__
-from aoc.errors import NotNow, SetupError
-from aoc.puzzles.calendar import Puzzle
-from aoc.site.proxy import make_pool
+from aoc.core.puzzle import Puzzle
+from aoc.core.text import SIZE_LIMIT
+from aoc.errors import SetupError, TemporaryError
 from aoc.site.token import Token
-from aoc.site.trust import remedy_for_distrust
-from aoc.storage.text import SIZE_LIMIT
 
 ORIGIN = "https://adventofcode.com"
 _TIMEOUT_VARIABLE = "AOC_HTTP_TIMEOUT"
 _DEFAULT_TIMEOUT = 10.0
 _NAP = 0.1
+_HOST = "adventofcode.com"
+# http_proxy serves for this https site too, because that is the one that aocd reads.
+_VARIABLES = ("https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY")
+_FILE, _FOLDER = "SSL_CERT_FILE", "SSL_CERT_DIR"
 
 
-class Unreachable(NotNow):
+class Unreachable(TemporaryError):
     """No reply came. If `sent` is false, the request certainly never left."""
 
     def __init__(
@@ -221,3 +227,79 @@ def _without(token: Token | None, reply: Reply) -> Reply:
     if token is None or len(token.secret) < 16:
         return reply
     return reply._replace(body=reply.body.replace(token.secret.encode(), b"[token]"))
+
+
+def make_pool(environment: Mapping[str, str], headers: dict[str, str]) -> urllib3.PoolManager:
+    variable = next((name for name in _VARIABLES if environment.get(name, "").strip()), None)
+    if variable is None or _is_exempt(environment):
+        return urllib3.PoolManager(headers=headers, ssl_context=tls_context(environment))
+    value = environment[variable].strip()
+    try:
+        url = urllib3.util.parse_url(value if "://" in value else f"http://{value}")
+    except ValueError:
+        url = urllib3.util.Url()
+    if url.scheme not in ("http", "https") or not url.host:
+        # Without the value, which may hold a password.
+        raise SetupError(
+            f"{variable} does not name an HTTP proxy.", "Set it to http://HOST:PORT, or unset it."
+        )
+    login = urllib3.make_headers(proxy_basic_auth=unquote(url.auth)) if url.auth else None
+    return urllib3.ProxyManager(
+        url._replace(auth=None).url,
+        headers=headers,
+        proxy_headers=login,
+        ssl_context=tls_context(environment),
+        proxy_ssl_context=tls_context(environment) if url.scheme == "https" else None,
+    )
+
+
+def _is_exempt(environment: Mapping[str, str]) -> bool:
+    listed = environment.get("no_proxy") or environment.get("NO_PROXY") or ""
+    names = (name.strip().lower().removesuffix(":443").lstrip(".") for name in listed.split(","))
+    return any(name == "*" or f".{_HOST}".endswith(f".{name}") for name in names)
+
+
+def tls_context(environment: Mapping[str, str]) -> ssl.SSLContext:
+    if is_wine():  # whose imitation of Windows' check accepts a certificate of any issuer
+        return _named_by(environment) or ssl.create_default_context()
+    # Not Python's own default: python.org's macOS builds come with no certificates at all.
+    return _named_by(environment) or truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def is_wine() -> bool:
+    if sys.platform != "win32":
+        return False
+
+    import ctypes
+
+    return hasattr(ctypes.windll.ntdll, "wine_get_version")
+
+
+def remedy_for_distrust(environment: Mapping[str, str]) -> str:
+    """What to do about a certificate that could not be verified."""
+    variable = next((name for name in (_FILE, _FOLDER) if environment.get(name)), None)
+    if variable is None:
+        return (
+            "Check your clock. If your network inspects HTTPS, add its certificate to the system's "
+            f"trust store, or set {_FILE} to a PEM file that holds it."
+        )
+    flaw = "certificates that do not vouch for it" if _named_by(environment) else "no certificates"
+    return f"{variable} names {flaw}. Mend it, or unset it to use the system's trust store."
+
+
+def _named_by(environment: Mapping[str, str]) -> ssl.SSLContext | None:
+    """None if the variables name nothing of use. OpenSSL, too, passes over a stale path."""
+    file, folders = environment.get(_FILE, ""), environment.get(_FOLDER, "").split(os.pathsep)
+    folders = [folder for folder in folders if os.path.isdir(folder)]
+    if not file and not folders:
+        return None
+    context = create_urllib3_context()
+    try:
+        context.load_verify_locations(cafile=file)
+    except OSError:
+        if not folders:
+            return None
+    for folder in folders:
+        context.load_verify_locations(capath=folder)
+    context.load_default_certs()
+    return context

@@ -1,11 +1,11 @@
-"""Reading the site's puzzle and calendar pages."""
+"""Parsing the site's puzzle and calendar pages."""
 
 import re
+import warnings
 from typing import NamedTuple
 
-from bs4 import Tag
-
-from aoc.site.markup import parse_html, words_of
+from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
+from selectolax.lexbor import LexborHTMLParser
 
 
 class PuzzlePage(NamedTuple):
@@ -69,3 +69,19 @@ def parse_calendar(html: str) -> dict[int, int] | None:
             both = perfect or "calendar-verycomplete" in classes
             stars[int(day[1])] = 2 if both else int("calendar-complete" in classes)
     return stars
+
+
+def parse_html(html: str) -> BeautifulSoup:
+    """The document that a browser would build. Any text gives one, if only an empty one."""
+    # The site leaves some tags open. Lexbor closes them by the HTML standard's rules.
+    balanced = LexborHTMLParser(html).html or ""
+    with warnings.catch_warnings(action="ignore"):  # "this looks like a file name", and the like
+        try:
+            return BeautifulSoup(balanced, "html.parser")
+        except (ParserRejectedMarkup, ValueError):
+            return BeautifulSoup("", "html.parser")
+
+
+def words_of(tag: Tag) -> str:
+    """Its text, with single spaces."""
+    return " ".join(tag.get_text().split())

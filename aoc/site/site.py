@@ -1,28 +1,29 @@
 """The site as one account sees it: paced requests, checked replies, and the caches."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from aoc.errors import NotNow, SetupError
-from aoc.puzzles.calendar import Calendar, Locked, Puzzle
-from aoc.puzzles.clock import Clock
+from aoc.core import files, records
+from aoc.core.puzzle import Calendar, Clock, Locked, Puzzle
+from aoc.core.text import decode, read_file
+from aoc.errors import SetupError, TemporaryError
 from aoc.site.account import Account, Stars
 from aoc.site.client import Client, Reply
-from aoc.site.contact import stored_contact
-from aoc.site.folders import Folders
-from aoc.site.pacing import wait_for_turn
 from aoc.site.pages import PuzzlePage, is_logged_out, parse_calendar, parse_puzzle_page
-from aoc.site.token import NoToken, Token
-from aoc.site.verdicts import Ruling, parse_reply
-from aoc.storage import files, records
-from aoc.storage.text import decode, read_file
+from aoc.site.token import Folders, NoToken, Token
+from aoc.site.verdicts import SubmitResponse, parse_reply
 from aoc.workspace.inputs import flaw_in
 
+GAP = 1.0
+_LONGEST_QUEUE = 10.0
+_LONGEST = 200
 
-class BadReply(NotNow):
+
+class BadReply(TemporaryError):
     """The site replied, but not with what was asked for."""
 
     def __init__(self, cause: str, remedy: str = "Try again in a minute.") -> None:
@@ -115,7 +116,9 @@ class Site:
         account.note_stars(stars)
         return stars
 
-    def answer(self, puzzle: Puzzle, part: int, answer: str, record: Callable[[], None]) -> Ruling:
+    def answer(
+        self, puzzle: Puzzle, part: int, answer: str, record: Callable[[], None]
+    ) -> SubmitResponse:
         """Send one guess, once. `record` is called at the last moment before it leaves."""
         token = self._required_token()
         client = self._take_turn()
@@ -193,3 +196,43 @@ def _page_from(record: dict[str, Any]) -> PuzzlePage:
         stars=records.expect(record["stars"], int),
         can_claim=bool(record["can_claim"]),
     )
+
+
+def wait_for_turn(path: Path, clock: Clock) -> None:
+    """Book the next free moment in the record at `path`, and sleep until it."""
+    with records.locked(path):
+        last = records.load_cache(path, lambda record: records.expect_number(record["last"])) or 0
+        now = clock.now()
+        # A booking far ahead means that the clock was set back.
+        turn = max(now, last + GAP) if last < now + _LONGEST_QUEUE else now + GAP
+        records.save(path, {"last": turn})
+    if turn > now:
+        clock.sleep(turn - now)
+
+
+def clean_contact(text: str) -> str:
+    """`text` on one line. It is shown and sent in clear, so what looks like a token is refused."""
+    contact = " ".join(text.split())
+    if len(contact) > _LONGEST or re.search(r"[0-9a-f]{48}|session=", contact, re.I):
+        raise SetupError(
+            "That looks like a token or a pasted text, so it was not kept as your contact.",
+            "Give an email address or your repository's URL: `aoc login --contact ADDRESS`.",
+        )
+    return contact
+
+
+def stored_contact(folders: Folders) -> str | None:
+    contact = records.load_cache(
+        _path(folders), lambda record: records.expect(record["contact"], str)
+    )
+    return contact or None
+
+
+def store_contact(contact: str, folders: Folders) -> None:
+    """An empty contact takes the stored one away."""
+    folders.prepare()
+    records.save(_path(folders), {"contact": contact})
+
+
+def _path(folders: Folders) -> Path:
+    return folders.ours / "contact.json"

@@ -1,15 +1,42 @@
-"""The session token: finding it, cleaning it, and keeping it out of sight."""
+"""The session token, and the folders in which aocd and this tool keep it."""
 
+import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
 
+from aoc.core import files
+from aoc.core.text import read_file, text_fingerprint
 from aoc.errors import SetupError
-from aoc.site.folders import Folders
-from aoc.storage import files
-from aoc.storage.text import fingerprint, read_file
 
 VARIABLE = "AOC_SESSION"
 TYPED = "what you entered"
+
+
+class Folders(NamedTuple):
+    data: Path
+    config: Path
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> "Folders":
+        # `or`, because aocd takes an empty variable to mean the current folder.
+        data = environment.get("AOCD_DIR") or "~/.config/aocd"
+        config = environment.get("AOCD_CONFIG_DIR") or data
+        return cls(*(Path(os.path.expanduser(folder)).absolute() for folder in (data, config)))
+
+    @property
+    def token_file(self) -> Path:
+        return self.config / "token"
+
+    @property
+    def ours(self) -> Path:
+        return self.data / "aoc-runner"
+
+    def prepare(self) -> None:
+        """Make our folder: private, and out of any git repository of dotfiles."""
+        files.make_private_folder(self.ours)
+        files.hide_from_git(self.ours)
 
 
 class NoToken(SetupError):
@@ -32,7 +59,7 @@ class Token:
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint(self.secret)
+        return text_fingerprint(self.secret)
 
     @property
     def looks_right(self) -> bool:
@@ -55,7 +82,7 @@ def clean_token(text: str, source: str) -> Token | None:
     if re.fullmatch(r"[0-9a-f]+", text):
         return Token(text, source)
 
-    from aoc.site.pasted import is_blank, tokens_in
+    from aoc.site.token_parser import is_blank, tokens_in
 
     if is_blank(text):
         return None

@@ -4,8 +4,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from aoc.puzzles.answer import shortened
-from aoc.puzzles.units import format_wait
+from aoc.core.formatting import format_wait, truncate
 
 
 class Verdict(StrEnum):
@@ -26,7 +25,7 @@ class Verdict(StrEnum):
         return self in (Verdict.WRONG, Verdict.TOO_HIGH, Verdict.TOO_LOW)
 
 
-class Ruling(NamedTuple):
+class SubmitResponse(NamedTuple):
     verdict: Verdict
     wait: float = 0
     """The cooldown that the reply named, in seconds."""
@@ -34,12 +33,12 @@ class Ruling(NamedTuple):
 
     def summary(self, answer: str | None, bounds: tuple[int | None, int | None]) -> str:
         """In one line. Without an answer, it was the claim of an event's last star."""
-        verdict, subject = self.verdict, shortened(answer or "The claim")
+        verdict, subject = self.verdict, truncate(answer or "The claim")
         wait = f" Wait {format_wait(self.wait)}." if self.wait else ""
         if verdict == Verdict.RIGHT:
             return f"{subject} is right!" if answer else "The last star is yours!"
         if verdict.rejects:
-            low, high = (shortened(str(bound)) for bound in bounds)
+            low, high = (truncate(str(bound)) for bound in bounds)
             between = "" if None in bounds else f" (it is between {low} and {high})"
             other = ", but right for someone else" * ("for someone else" in self.message)
             return f"{subject} is {verdict.replace('_', ' ')}{between}{other}.{wait}"
@@ -66,28 +65,30 @@ _PHRASES = (
     (r"you need to actually provide an answer", Verdict.EMPTY),
     (r"that's the right answer|you've finished every puzzle", Verdict.RIGHT),
 )
+
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
+
 _NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "five": 5, "ten": 10, "fifteen": 15}
 
 
-def parse_reply(html: str) -> Ruling:
+def parse_reply(html: str) -> SubmitResponse:
     # Imported late: every `aoc run` reads the ledger, and must not wait for an HTML parser.
-    from aoc.site.markup import parse_html, words_of
+    from aoc.site.pages import parse_html, words_of
 
     page = parse_html(html)
     content = page.select_one("main") or page.body or page
     if article := content.select_one("article"):
         return parse_message(words_of(article))
-    return Ruling(Verdict.UNRECOGNISED, message=words_of(content))
+    return SubmitResponse(Verdict.UNRECOGNISED, message=words_of(content))
 
 
-def parse_message(message: str) -> Ruling:
+def parse_message(message: str) -> SubmitResponse:
     """The ruling in a reply's text, which is what aocd stores."""
     # The echo of the guess is the player's text, and could say anything.
     message = re.sub(r"\(You guessed .*\.\)", "", " ".join(message.split()))
     text = message.lower().replace("’", "'")
     verdict = next((v for phrase, v in _PHRASES if re.search(phrase, text)), Verdict.UNRECOGNISED)
-    return Ruling(verdict, _wait_in(text), message)
+    return SubmitResponse(verdict, _wait_in(text), message)
 
 
 def _wait_in(text: str) -> int:

@@ -9,10 +9,7 @@ from contextlib import ExitStack
 from types import ModuleType
 from typing import Any
 
-from .wire import Message
-
-NO_KEYBOARD, FOR_DEBUGGER, FOR_SOLUTION = "none", "debugger", "solution"
-"""Who may read the keyboard in a job. A debugger may wherever the solution may."""
+from .wire import FOR_SOLUTION, NO_KEYBOARD, Message
 
 
 class Keyboard:

@@ -1,26 +1,35 @@
-"""Stamps: short texts that change when a file or a folder does."""
+"""Facts about files that both sides need: whose they are, their fingerprints and their copies' paths."""
 
 from __future__ import annotations
 
 import os
 import stat
+import sys
 from binascii import crc32
-from functools import lru_cache
+from functools import cache, lru_cache
 from io import FileIO
-
-from .libraries import is_library
+from itertools import takewhile
 
 ANY_FOLDER = "a folder"
-"""The stamp of a folder of which only the existence matters."""
+"""The fingerprint of a folder of which only the existence matters."""
 _MAX_HASHED_BYTES = 1024 * 1024
+_PACKAGE_FOLDERS = ("site-packages", "dist-packages")
+_OURS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "")
+# PyPy keeps the modules that CPython writes in C in a folder beside the rest.
+_STANDARD = (
+    os.path.join(os.path.dirname(os.__file__), ""),
+    *(os.path.join(path, "") for path in sys.path if os.path.basename(path) == "lib_pypy"),
+)
+UNREAD_NS = 10**18
+"""The access time that a text has in the mirror until some program reads it."""
 
 
-def stamp_of(path: str, content: bytes | None = None) -> str | None:
-    """Return the stamp of a file or a folder, or None if there is none."""
+def file_fingerprint(path: str, content: bytes | None = None) -> str | None:
+    """Return the fingerprint of a file or a folder, or None if there is none."""
     try:
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
-            return _stamp_of_folder(path, status.st_mtime_ns)
+            return _fingerprint_of_folder(path, status.st_mtime_ns)
         is_small_file = stat.S_ISREG(status.st_mode) and status.st_size <= _MAX_HASHED_BYTES
         if not is_small_file or is_library(path):
             return f"{status.st_size} at {status.st_mtime_ns}"
@@ -33,19 +42,82 @@ def stamp_of(path: str, content: bytes | None = None) -> str | None:
     return f"{len(content)} with {crc32(content)}"
 
 
-def has_stamp(path: str, stamp: str | None) -> bool:
-    """Return whether the file or folder is still as it was when it got this stamp."""
-    return os.path.isdir(path) if stamp == ANY_FOLDER else stamp_of(path) == stamp
+def has_fingerprint(path: str, fingerprint: str | None) -> bool:
+    """Return whether the file or folder is still as it was when it got this fingerprint."""
+    return (
+        os.path.isdir(path) if fingerprint == ANY_FOLDER else file_fingerprint(path) == fingerprint
+    )
 
 
 @lru_cache(maxsize=32)
-def _stamp_of_folder(path: str, _changed_at: int) -> str:
-    """Stamp a folder by its entries, since a mere import changes its time by making __pycache__."""
+def _fingerprint_of_folder(path: str, _changed_at: int) -> str:
+    """Fingerprint a folder by its entries, since a mere import changes its time by making __pycache__."""
     with os.scandir(path) as entries:
-        # A package is stamped by its .dist-info, since an import may write inside the package.
+        # A package is fingerprinted by its .dist-info, since an import may write inside the package.
         facts = [
             (entry.name, "." in entry.name and entry.stat(follow_symlinks=False).st_mtime_ns)
             for entry in entries
             if entry.name != "__pycache__"
         ]
     return f"folder with {crc32(ascii(sorted(facts)).encode())}"
+
+
+@cache
+def is_library(file: str) -> bool:
+    """Whether it is Python's, a package's or ours. Any other file is the user's, wherever it is."""
+    if file.startswith(("<", _OURS, *_STANDARD)):
+        return True
+    return any(folder in _PACKAGE_FOLDERS for folder in file.split(os.sep))
+
+
+def package_folders() -> list[str]:
+    """The folders that change when a package is installed."""
+    return [path for path in sys.path if os.path.basename(path) in _PACKAGE_FOLDERS]
+
+
+def newest_module() -> str:
+    """Return the name of the module that was imported last."""
+    return next(reversed(sys.modules))
+
+
+def package_files_since(module: str) -> list[str]:
+    """Return the files of the installed packages' modules that were imported after that one."""
+    # From the end, since merely looking at a fork's thousand older modules copies their memory.
+    names = list(takewhile(module.__ne__, reversed(sys.modules)))
+    files = (file_of(sys.modules.get(name)) for name in names)
+    return [
+        file
+        for file in files
+        if any(folder in file for folder in _PACKAGE_FOLDERS) and not file.startswith(_OURS)
+    ]
+
+
+def file_of(module: object) -> str:
+    # Through the dictionary: some modules run code on any attribute that they lack.
+    file = getattr(module, "__dict__", {}).get("__file__")
+    return file if isinstance(file, str) else ""
+
+
+def mirrored(mirror: str, path: str) -> str:
+    """Return the place of an absolute path in the mirror."""
+    drive, rest = os.path.splitdrive(path)
+    top = drive.replace(":", "").replace("\\", "%")  # C for C:, and %%host%share for a share
+    return os.path.normpath(os.path.join(mirror, top, rest.lstrip(os.sep)))
+
+
+def unmirrored(mirror: str, path: str) -> str:
+    """Return the real path that a place in the mirror stands for. Any other path stays as it is."""
+    if not is_inside(path, mirror):
+        return path
+    rest = path[len(mirror) :]
+    if sys.platform != "win32":
+        return rest or os.sep
+    top, _, below = rest.lstrip(os.sep).partition(os.sep)
+    return (top.replace("%", "\\") if top.startswith("%") else f"{top}:") + os.sep + below
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Return whether the absolute path is that folder, or is below it."""
+    return os.path.normcase(os.path.join(path, "")).startswith(
+        os.path.normcase(os.path.join(folder, ""))
+    )

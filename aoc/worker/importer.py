@@ -5,32 +5,36 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import find_spec
 from types import CodeType, ModuleType
 from typing import Any
 
-from . import libraries
+from .files import file_of, is_library
 from .interception import READ, unobserved
 from .overlay import WorkspaceCopy
 from .tracking import FileTracker
 from .wire import Message
 
 _NO_CODE = compile("", "<package>", "exec")
+AT_START = frozenset(["abc", "codecs", "encodings", "io", "os", "posixpath", "site", "stat"])
+"""The modules that Python has before it runs a script, and that no file can therefore hide."""
 
 
 class Importer:
     """Once installed, it serves the program's package and sees every other import go by."""
 
-    def __init__(self, program: Message, tracker: FileTracker) -> None:
+    def __init__(self, driver: Message, tracker: FileTracker) -> None:
         self.tracker = tracker
-        package: list[str] = program["package"] or ["", ""]
+        package: list[str] = driver["package"] or ["", ""]
         self._package, self._package_folder = package
-        self._first: list[str] = program["first_on_path"]
-        self._last: list[str] = program["last_on_path"]
+        self._first: list[str] = driver["first_on_path"]
+        self._last: list[str] = driver["last_on_path"]
         self._own_names: set[str] = set()
         self._code: dict[str, CodeType] = {}
         self._hooks: dict[str, list[Callable[[ModuleType], None]]] = {}
-        self.stand_ins: dict[str, Callable[[], ModuleType]] = {}
+        self.stubs: dict[str, Callable[[], ModuleType]] = {}
         """By name, what makes a module to be imported in place of the real one."""
 
     def install(self) -> None:
@@ -40,14 +44,14 @@ class Importer:
         hidden = {
             name.removesuffix(".py") for folder in self._first for name in _modules_in(folder)
         }
-        if hidden := (hidden & sys.modules.keys()) - libraries.AT_START - {"__main__"}:
+        if hidden := (hidden & sys.modules.keys()) - AT_START - {"__main__"}:
             for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
                 del sys.modules[name]
 
     def owns(self, file: str) -> bool:
         """Whether it is a file of the user's, or of the plugin that is being run."""
         in_package = self._package and file.startswith(self._package_folder + os.sep)
-        return bool(in_package) or not libraries.is_library(file)
+        return bool(in_package) or not is_library(file)
 
     def after_import(self, name: str, hook: Callable[[ModuleType], None]) -> None:
         """Call `hook` with the module: now if it is imported, and otherwise when it is."""
@@ -79,8 +83,8 @@ class Importer:
             return self._spec_for(name, path)
 
     def _spec_for(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
-        if name in self.stand_ins and not self._in_own_folders(name):
-            return ModuleSpec(name, _Maker(self.stand_ins[name]))  # type: ignore[arg-type]
+        if name in self.stubs and not self._in_own_folders(name):
+            return ModuleSpec(name, _Maker(self.stubs[name]))  # type: ignore[arg-type]
         spec = self._usual_spec(name, path)
         if spec and spec.submodule_search_locations and path is None and self._first:
             spec = self._with_namesakes(spec)
@@ -150,7 +154,7 @@ def compile_all_from_source(importer: Importer) -> None:
     get_code = SourceFileLoader.get_code
 
     def get_own_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-        if libraries.is_library(os.path.abspath(loader.path)):
+        if is_library(os.path.abspath(loader.path)):
             return get_code(loader, name)
         return importer.compiled(os.path.abspath(loader.path))
 
@@ -243,3 +247,39 @@ def _modules_in(folder: str) -> list[str]:
         if name.endswith(".py")
         or ("." not in name and os.path.isfile(os.path.join(folder, name, "__init__.py")))
     ]
+
+
+def import_ahead(imports: list[list[str]]) -> bool:
+    """Each is a module and the names to take from it. Returns whether all went cleanly.
+
+    A failure is left for the job to meet, where it has the user's traceback.
+    """
+    before = set(sys.modules)
+    is_clean = True
+    for module, *names in imports:
+        try:
+            spec = find_spec(module.partition(".")[0])
+            if spec and (not spec.has_location or is_library(spec.origin or "")):
+                __import__(module, fromlist=names)
+        except ModuleNotFoundError:
+            continue
+        except BaseException:
+            is_clean = False  # it may be half imported
+    for stream in (sys.stdout, sys.stderr):
+        stream.flush()
+    added = (file_of(sys.modules.get(name)) for name in set(sys.modules) - before)
+    return is_clean and all(is_library(file) for file in added if os.path.isabs(file))
+
+
+def reseed() -> None:
+    """Give a fork its own random numbers. Python's `random` sees to that by itself."""
+    for name in ("numpy.random", "sympy.core.random"):
+        if name in sys.modules:
+            with suppress(AttributeError, TypeError):
+                sys.modules[name].seed()
+
+
+def thread_count() -> int:
+    with suppress(OSError):
+        return len(os.listdir("/proc/self/task"))
+    return 1

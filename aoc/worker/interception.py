@@ -24,7 +24,6 @@ LOOK, LIST, READ, APPEND, WRITE, ENTER = 1, 2, 4, 8, 16, 32
 LOOK asks whether it exists, LIST reads a folder, and ENTER makes it the current one. APPEND adds to
 what is there, and WRITE may lose some of it.
 """
-
 _OS_FUNCTIONS = {
     **dict.fromkeys(("stat", "lstat", "access"), (("path", LOOK),)),
     "chdir": (("path", ENTER),),
@@ -52,7 +51,9 @@ class Handler:
 
 
 _handler: Handler | None = None
+
 _busy_threads: set[int] = set()
+
 _originals: list[tuple[object, str, object]] = []
 
 

@@ -2,41 +2,40 @@
 
 from __future__ import annotations
 
+import _thread
 import atexit
+import faulthandler
 import gc
 import io
 import os
+import signal
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from time import monotonic
+from types import FrameType
 from typing import NamedTuple, NoReturn, TextIO
 
-from . import (
-    debugger,
-    interception,
-    libraries,
-    limits,
-    measure,
-    spawning,
-    tracebacks,
-    whereabouts,
-    wire,
-)
-from .foreign import ForeignProgram
+from . import actions, bootstrap, debugger, importer, interception, limits, tracebacks, wire
+from .bootstrap import prepare_job
+from .compat.script import ForeignDriver
+from .driver import Driver
+from .files import newest_module, package_files_since
 from .importer import compile_all_from_source
-from .programs import Program
-from .setting import arrange
+from .wire import Writer
 
+_INTERVAL = 0.25
+_DEEPEST = 200
 # By name, the module and the function. Those that a plain run does not need are imported late.
 _ACTIONS = {
-    "load": (measure, "load"),
-    "solve": (measure, "solve"),
+    "load": (actions, "load"),
+    "solve": (actions, "solve"),
     "sample": ("sampling", "sample"),
     "sample_import": ("sampling", "sample_import"),
-    "show_lines": ("lines", "show_lines"),
-    "time_lines": ("lines", "time_lines"),
+    "show_lines": ("profiling", "show_lines"),
+    "time_lines": ("profiling", "time_lines"),
     "profile": ("profiling", "profile"),
 }
 
@@ -44,6 +43,50 @@ _ACTIONS = {
 FINISHED = b"\0"
 _QUICK = 0.1
 _BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+
+
+class LocationReporter:
+    """A thread that reports a few times a second. A quick job ends before it first looks.
+
+    It is made while the process waits for its job, so that its start is timed with nothing.
+    """
+
+    def __init__(self, replies: Writer) -> None:
+        self._replies, self._solver = replies, _thread.get_ident()
+        self._owns: Callable[[str], bool] = lambda _: False
+        self._begun = _thread.allocate_lock()
+        self._begun.acquire()
+        if sys.platform != "win32":
+            # The thread cannot run during one long call of a built-in, but this handler can.
+            with suppress(AttributeError, RuntimeError):
+                faulthandler.register(signal.SIGUSR2, replies.descriptor)
+        started = _thread.allocate_lock()
+        started.acquire()
+        # Not through `threading`, so that solutions do not see it.
+        _thread.start_new_thread(self._report, (started.release,))
+        started.acquire()
+
+    def begin(self, owns: Callable[[str], bool]) -> None:
+        self._owns = owns
+        self._begun.release()
+
+    def _report(self, on_start: Callable[[], None]) -> None:
+        on_start()
+        self._begun.acquire()
+        while True:
+            time.sleep(_INTERVAL)
+            frame = _innermost_own(sys._current_frames().get(self._solver), self._owns)
+            if frame is not None and frame.f_lineno:
+                self._replies.send("at", file=frame.f_code.co_filename, line=frame.f_lineno)
+            del frame  # which would keep the solution's values alive
+
+
+def _innermost_own(frame: FrameType | None, owns: Callable[[str], bool]) -> FrameType | None:
+    for _ in range(_DEEPEST):
+        if frame is None or owns(frame.f_code.co_filename):
+            return frame
+        frame = frame.f_back
+    return None
 
 
 class Pipes(NamedTuple):
@@ -58,18 +101,18 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
 
     def wait_and_do() -> None:
         pid, replies = os.getpid(), wire.Writer(pipes.replies)
-        libraries.reseed()
-        last_inherited = libraries.newest_module()
-        lookout = whereabouts.Lookout(replies)
+        importer.reseed()
+        last_inherited = newest_module()
+        location_reporter = LocationReporter(replies)
         with os.fdopen(orders, "rb") as stream:
             for job in wire.messages(stream):
                 if job["message"] == "job":
                     break
-                libraries.import_ahead(job["imports"])
+                importer.import_ahead(job["imports"])
             else:
                 return
         started = monotonic()
-        _do(job, replies, pipes.printed, lookout, last_inherited)
+        _do(job, replies, pipes.printed, location_reporter, last_inherited)
         # A slow job may hold much memory, which the next must not find still taken.
         if pipes.waker and os.getpid() == pid and monotonic() - started < _QUICK:
             with suppress(OSError):
@@ -87,7 +130,7 @@ def _do(
     job: wire.Message,
     replies: wire.Writer,
     printed: int,
-    lookout: whereabouts.Lookout,
+    location_reporter: LocationReporter,
     last_inherited_module: str,
 ) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
@@ -96,32 +139,32 @@ def _do(
     keyboard = debugger.Keyboard(job["keyboard"], replies.send)
     if job["program"]["prints_answers"]:
         os.dup2(printed, 1)
-    program = arrange(job, replies.send)
-    if isinstance(program, ForeignProgram) and job["program"]["prints_answers"]:
-        program.fix_width()
-    compile_all_from_source(program.importer)
-    program.importer.after_import("pdb", keyboard.share_with)
-    spawning.pass_on(job, program.importer)
-    lookout.begin(program.importer.owns)
+    driver = prepare_job(job, replies.send)
+    if isinstance(driver, ForeignDriver) and job["program"]["prints_answers"]:
+        driver.fix_width()
+    compile_all_from_source(driver.importer)
+    driver.importer.after_import("pdb", keyboard.share_with)
+    bootstrap.pass_on(job, driver.importer)
+    location_reporter.begin(driver.importer.owns)
     reply: wire.Message = {}
     try:
-        action(program, job, reply)
+        action(driver, job, reply)
     except BaseException as error:
         if os.getpid() != pid:  # a solution forked, and its child came back here
             os._exit(error.code if isinstance(error, SystemExit) and error.code == 0 else 1)
         limits.lift_limits()
         with interception.unobserved():
-            reply["error"] = tracebacks.describe(error, program.importer.owns)
-        if job.get("pdb") and not program.importer.tracker.has_refused:
+            reply["error"] = tracebacks.describe(error, driver.importer.owns)
+        if job.get("pdb") and not driver.importer.tracker.has_refused:
             keyboard.post_mortem(error, reply["error"])
     if os.getpid() == pid:
-        _finish(streams, program.importer.tracker.has_written)
-        reply["package_files"] = libraries.package_files_since(last_inherited_module)
-        peak_bytes = measure.peak_bytes() if job["wants_peak"] else None
-        replies.send("done", **reply, **program.afterword(), peak_bytes=peak_bytes)
+        _finish(streams, driver.importer.tracker.has_written)
+        reply["package_files"] = package_files_since(last_inherited_module)
+        peak_bytes = actions.peak_bytes() if job["wants_peak"] else None
+        replies.send("done", **reply, **driver.extra_reply_fields(), peak_bytes=peak_bytes)
 
 
-def _action(name: str) -> Callable[[Program, wire.Message, wire.Message], None]:
+def _action(name: str) -> Callable[[Driver, wire.Message, wire.Message], None]:
     module, function = _ACTIONS[name]
     if isinstance(module, str):
         module = import_module(f".{module}", __name__.rpartition(".")[0])

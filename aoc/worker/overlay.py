@@ -13,35 +13,8 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 
+from .files import is_inside, mirrored, unmirrored
 from .interception import APPEND, ENTER, READ, WRITE
-
-UNREAD_NS = 10**18
-"""The access time that a text has in the mirror until some program reads it."""
-
-
-def mirrored(mirror: str, path: str) -> str:
-    """Return the place of an absolute path in the mirror."""
-    drive, rest = os.path.splitdrive(path)
-    top = drive.replace(":", "").replace("\\", "%")  # C for C:, and %%host%share for a share
-    return os.path.normpath(os.path.join(mirror, top, rest.lstrip(os.sep)))
-
-
-def unmirrored(mirror: str, path: str) -> str:
-    """Return the real path that a place in the mirror stands for. Any other path stays as it is."""
-    if not is_inside(path, mirror):
-        return path
-    rest = path[len(mirror) :]
-    if sys.platform != "win32":
-        return rest or os.sep
-    top, _, below = rest.lstrip(os.sep).partition(os.sep)
-    return (top.replace("%", "\\") if top.startswith("%") else f"{top}:") + os.sep + below
-
-
-def is_inside(path: str, folder: str) -> bool:
-    """Return whether the absolute path is that folder, or is below it."""
-    return os.path.normcase(os.path.join(path, "")).startswith(
-        os.path.normcase(os.path.join(folder, ""))
-    )
 
 
 class Overlay:

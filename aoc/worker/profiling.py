@@ -1,26 +1,56 @@
-"""Where a solution spends its time, by cProfile."""
+"""The actions of `--profile`: timing a solution by function and by line.
+
+For lines, the user's code is rewritten so that each statement first stores its mark, a number, in
+shared memory, where `aoc` can read it at any moment. A sampler inside this process would get its
+turn only where the interpreter allows it, such as at the end of a loop, and would blame that line.
+"""
 
 from __future__ import annotations
 
+import ast
+import builtins
 import cProfile
+import mmap
+import os
+import re
+import sys
+from collections import defaultdict
+from contextlib import suppress
+from importlib import import_module
+from time import perf_counter_ns
 from types import CodeType
 from typing import Any
 
-from .measure import load
-from .programs import Program
+from .actions import load, step_of
+from .driver import Driver
+from .interception import unobserved
 from .sampling import ready
 from .wire import Message
 
+MARK, STAGE = 0, 1
+"""The slots of the shared memory, each an unsigned integer."""
+IDLE, IMPORTING, PARSING, SOLVING = range(4)
+"""The stages."""
+_CALIBRATION_MARKS = 200
+MARKER = "__aoc_marker__"
+LINES_IN_A_FILE = 1 << 20
+"""A mark is the file's number times this, plus the line's."""
+_CALLER = "__aoc_caller__"
+_JIT_LIBRARY = re.compile(rb"(?m)^\s*(import|from)\s.*\b(numba|jax|taichi)\b")
+_JIT_CALL = re.compile(r"jit|vectorize|cfunc|stencil")
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 
-def profile(program: Program, job: Message, reply: Message) -> None:
+
+def profile(driver: Driver, job: Message, reply: Message) -> None:
     """The reply gets the user's own functions. A library's time counts as its caller's own."""
-    load(program, job, reply)
+    load(driver, job, reply)
     profiler = cProfile.Profile(builtins=False)
-    function, argument = ready(program, job["phase"])
+    function, argument = ready(driver, job["phase"])
     profiler.runcall(function, argument)
 
     def is_own(code: CodeType | str) -> bool:
-        return isinstance(code, CodeType) and program.importer.owns(code.co_filename)
+        return isinstance(code, CodeType) and driver.importer.owns(code.co_filename)
 
     reply["functions"] = []
     for entry in profiler.getstats():
@@ -30,10 +60,198 @@ def profile(program: Program, job: Message, reply: Message) -> None:
             reply["functions"].append(
                 {
                     "name": getattr(entry.code, "co_qualname", entry.code.co_name),
-                    "file": program.importer.tracker.overlay.real(entry.code.co_filename),
+                    "file": driver.importer.tracker.overlay.real(entry.code.co_filename),
                     "line": entry.code.co_firstlineno,
                     "calls": entry.callcount,
                     "own_ns": round(min(entry.inlinetime + in_libraries, entry.totaltime) * 1e9),
                     "total_ns": round(entry.totaltime * 1e9),
                 }
             )
+
+
+def show_lines(driver: Driver, job: Message, reply: Message) -> None:
+    """Solve a part, with the current mark and stage kept in the file `shared`."""
+    slots = _shared_slots(job["shared"])
+    _mark_statements(driver, slots)
+    slots[STAGE] = IMPORTING
+    try:
+        load(driver, job, reply)
+        if job["phase"] in driver.phases():
+            argument = driver.given()
+            if parse := driver.step("parse"):
+                slots[STAGE] = PARSING
+                argument = parse(argument)
+            slots[STAGE] = SOLVING
+            step_of(driver, job["phase"])(argument)
+    finally:
+        slots[STAGE] = IDLE
+
+
+def time_lines(driver: Driver, job: Message, reply: Message) -> None:
+    """Read the clock at every mark of one phase. This is for those too quick to be sampled."""
+    _mark_statements(driver, [0])
+    load(driver, job, reply)
+    function, argument = ready(driver, job["phase"])
+    overhead, stopwatch = _cost_of_a_mark(), _Stopwatch()
+    setattr(builtins, MARKER, stopwatch)
+    function(argument)
+    setattr(builtins, MARKER, [0])
+    reply["marks"] = [
+        (mark, max(nanoseconds - overhead * count, count))
+        for mark, (nanoseconds, count) in list(stopwatch.totals.items())
+        if mark
+    ]
+
+
+def _shared_slots(path: str) -> Any:
+    with unobserved():
+        descriptor = os.open(path, os.O_RDWR)
+    memory = mmap.mmap(descriptor, 0)
+    os.close(descriptor)
+    if sys.implementation.name != "pypy":
+        return memoryview(memory).cast("I")
+    # PyPy has this built in, and stores through it ten times as fast as through a memoryview.
+    ffi = import_module("_cffi_backend").FFI()
+    return ffi.from_buffer("unsigned int[]", memory)
+
+
+def _mark_statements(driver: Driver, marker: object) -> None:
+    """Have the user's files compiled with marks. Each file's number is reported as it is given."""
+    plain = driver.importer.compiled
+    marked: dict[str, CodeType] = {}
+
+    def compiled(path: str) -> CodeType:
+        if path not in marked:
+            marked[path] = plain(path)
+            tracker = driver.importer.tracker
+            driver.report("progress", file=tracker.overlay.real(path), number=len(marked))
+            with suppress(SyntaxError, RecursionError):  # it is nested too deeply for one more
+                marked[path] = marked_code(tracker.source_of(path), path, len(marked))
+        return marked[path]
+
+    driver.importer.compiled = compiled  # type: ignore[method-assign]
+    setattr(builtins, MARKER, marker)
+    if hasattr(os, "register_at_fork"):  # a child's time counts for the line that waits for it
+        os.register_at_fork(after_in_child=lambda: setattr(builtins, MARKER, [0]))
+
+
+class _Stopwatch:
+    """It takes marks as the shared memory does, and adds up the time from each to the next."""
+
+    def __init__(self) -> None:
+        self.totals: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0])
+        """By mark, the nanoseconds and the number of times."""
+        self._mark, self._since = 0, perf_counter_ns()
+
+    def __getitem__(self, _slot: int) -> int:
+        return self._mark
+
+    def __setitem__(self, _slot: int, mark: int) -> None:
+        elapsed = perf_counter_ns() - self._since
+        total = self.totals[self._mark]
+        total[0] += elapsed
+        total[1] += 1
+        self._mark = mark
+        self._since = perf_counter_ns()
+
+
+def _cost_of_a_mark() -> int:
+    """The nanoseconds that the stopwatch adds to a statement that does nothing."""
+    stopwatch = _Stopwatch()
+    for batch in range(1, 6):
+        for _ in range(_CALIBRATION_MARKS):
+            stopwatch[MARK] = batch
+    return min(total // count for mark, (total, count) in stopwatch.totals.items() if mark)
+
+
+def marked_code(source: bytes, path: str, file_number: int) -> CodeType:
+    if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        source = source.decode("utf-16").encode()
+    tree = ast.parse(source, path)
+    compiled_by_jit = _jit_functions(tree) if _JIT_LIBRARY.search(source) else set()
+    tree.body = _Marker(file_number * LINES_IN_A_FILE, compiled_by_jit).module(tree)
+    return compile(tree, path, "exec", dont_inherit=True)
+
+
+class _Marker:
+    def __init__(self, base: int, left_alone: set[str]) -> None:
+        self._base, self._left_alone = base, left_alone
+
+    def module(self, tree: ast.Module) -> list[ast.stmt]:
+        head, rest = _split_head(tree.body)
+        return head + self._returning_to_caller(rest)
+
+    def _returning_to_caller(self, body: list[ast.stmt]) -> list[ast.stmt]:
+        """Without this, what a line does after a call would count for the last line called."""
+        if not body:
+            return []
+        text = f"{_CALLER} = {MARKER}[0]\ntry: pass\nfinally: {MARKER}[0] = {_CALLER}"
+        keep, attempt = _statements(text, body[0].lineno)
+        attempt.body = self._block(body, None)
+        return [keep, attempt]
+
+    def _block(self, body: list[ast.stmt], loop: ast.stmt | None) -> list[ast.stmt]:
+        marked: list[ast.stmt] = []
+        for statement in body:
+            self._descend(statement, loop)
+            marked += self._mark(loop if isinstance(statement, ast.Continue) else statement)
+            marked.append(statement)
+        return marked
+
+    def _descend(self, node: Any, loop: ast.stmt | None) -> None:
+        if isinstance(node, _FUNCTIONS):
+            if node.name not in self._left_alone:
+                head, rest = _split_head(node.body)
+                node.body = head + self._returning_to_caller(rest)
+        elif isinstance(node, ast.ClassDef):
+            for member in node.body:
+                self._descend(member, None)
+        elif isinstance(node, _LOOPS):
+            # The loop's own line runs again before each turn.
+            node.body = self._block(node.body, node) + self._mark(node)
+            node.orelse = self._block(node.orelse, loop)
+        else:
+            for field in ("body", "orelse", "finalbody"):
+                if hasattr(node, field):
+                    setattr(node, field, self._block(getattr(node, field), loop))
+            for branch in (*getattr(node, "handlers", ()), *getattr(node, "cases", ())):
+                self._descend(branch, loop)
+
+    def _mark(self, statement: ast.stmt | None) -> list[Any]:
+        assert statement is not None
+        return _statements(f"{MARKER}[0] = {self._base + statement.lineno}", statement.lineno)
+
+
+def _statements(text: str, line: int) -> list[Any]:
+    """Parsed, and placed on `line`, so that a traceback names a line of the user's."""
+    tree = ast.parse(text)
+    for node in ast.walk(tree):
+        if hasattr(node, "lineno"):
+            for name, value in (("lineno", line), ("col_offset", 0)):
+                setattr(node, name, value)
+                setattr(node, f"end_{name}", value)
+    return tree.body
+
+
+def _split_head(body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt]]:
+    """A docstring and imports from `__future__` have to stay first."""
+    count = 0
+    for statement in body:
+        is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+        if not (is_text or getattr(statement, "module", None) == "__future__"):
+            break
+        count += 1
+    return body[:count], body[count:]
+
+
+def _jit_functions(tree: ast.Module) -> set[str]:
+    """The functions that a JIT library may compile, which would refuse a mark."""
+    names: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, _FUNCTIONS) and node.decorator_list:
+            names.add(node.name)
+        elif isinstance(node, ast.ClassDef) and node.decorator_list:
+            names |= {member.name for member in node.body if isinstance(member, _FUNCTIONS)}
+        elif isinstance(node, ast.Call) and _JIT_CALL.search(ast.unparse(node.func)):
+            names |= {argument.id for argument in node.args if isinstance(argument, ast.Name)}
+    return names

@@ -13,11 +13,13 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from . import interception, limits, spawning, tracebacks
-from .exploring import load_data, set_up
-from .programs import Program
+from . import bootstrap, interception, limits, tracebacks
+from .bootstrap import prepare_job
+from .compat.script import Script
+from .driver import Driver
+from .wire import Message
 
-_MOST_NAMES = 12
+_MAX_NAMES = 12
 
 
 def start(arguments: list[str]) -> None:
@@ -29,25 +31,25 @@ def start(arguments: list[str]) -> None:
     limits.prepare_main_stack()
     limits.lift_limits()
     keyboard, stdin = os.dup(0), sys.stdin
-    program = set_up(job)
-    spawning.pass_on(job, program.importer)
-    names = _names_of(program)
+    driver = set_up(job)
+    bootstrap.pass_on(job, driver.importer)
+    names = _names_of(driver)
     os.dup2(keyboard, 0)  # it may have been given to the case's text
     sys.stdin = stdin
     interact(names)
 
 
-def _names_of(program: Program) -> dict[str, Any]:
+def _names_of(driver: Driver) -> dict[str, Any]:
     """The module's own namespace, so that its functions see what is changed at the prompt."""
-    ours = {"text": program.case["text"]}
+    ours = {"text": driver.case["text"]}
     try:
-        ours["data"] = load_data(program)
+        ours["data"] = load_data(driver)
     except BaseException as error:  # what failed is just what the user wants to look into
-        described = tracebacks.describe(error, program.importer.owns)
+        described = tracebacks.describe(error, driver.importer.owns)
         if described["kind"] == "protocol":
-            described["text"] = f"{os.path.basename(program.fields['path'])} {described['text']}"
+            described["text"] = f"{os.path.basename(driver.spec['path'])} {described['text']}"
         print(described["text"], file=sys.stderr)
-    module = getattr(program, "module", None)
+    module = getattr(driver, "module", None)
     names: dict[str, Any] = vars(module) if module else {"__name__": "__main__"}
     defined = [
         name
@@ -58,8 +60,8 @@ def _names_of(program: Program) -> dict[str, Any]:
         whose = "  (the solution's own)" if name in names else ""
         print(f"{name} = {reprlib.repr(names.setdefault(name, value))[:200]}{whose}")
     if defined:
-        more = ", ..." if len(defined) > _MOST_NAMES else ""
-        print(f"Also here: {', '.join(defined[:_MOST_NAMES])}{more}")
+        more = ", ..." if len(defined) > _MAX_NAMES else ""
+        print(f"Also here: {', '.join(defined[:_MAX_NAMES])}{more}")
     return names
 
 
@@ -93,3 +95,25 @@ class _Console(code.InteractiveConsole):
         kind, error, trace = sys.exc_info()
         vars(sys).update(last_type=kind, last_value=error, last_exc=error, last_traceback=trace)
         traceback.print_exception(kind, error, trace and trace.tb_next, limit=-40)
+
+
+def set_up(job: Message) -> Driver:
+    """The job's program, set up as in a run that nobody follows."""
+
+    def ignore(*_: object, **__: object) -> None:
+        pass
+
+    return prepare_job(job, ignore)
+
+
+def load_data(driver: Driver) -> object:
+    """Load the program, and return what its parts would be given.
+
+    A script is run to its end, and its data is whatever it calls `data`, or else the text.
+    """
+    driver.load()
+    if isinstance(driver, Script):
+        driver.execute(ends_process=False)
+        return vars(driver.module).get("data", driver.case["text"])
+    parse = driver.step("parse")
+    return parse(driver.given()) if parse else driver.given()

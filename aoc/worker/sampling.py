@@ -7,39 +7,44 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from importlib import import_module
-from time import perf_counter
+from importlib.machinery import SourceFileLoader
+from time import perf_counter, perf_counter_ns
+from types import CodeType, ModuleType
 from typing import Any
 
-from . import caches
-from .foreign import ForeignProgram
-from .import_time import ImportStopwatch
-from .libraries import file_of, is_library
+from .actions import load, step_of, timed
+from .compat.script import ForeignDriver
+from .day import DayModule
+from .driver import Driver
+from .files import file_of, is_library
 from .limits import lift_limits
-from .measure import load, step_of, timed
-from .programs import Program
 from .wire import Message
 
-_MOST_ROUNDS = 2000
-_MOST_IMPORTS = 5
+_MAX_ROUNDS = 2000
+_MAX_IMPORTS = 5
 _HEARTBEAT = 0.2
 _NEEDS_NO_WARM_UP_NS = 250_000_000
 _WORTH_COLLECTING_NS = 1_000_000
 _WARM_UP_SHARE = 0.25
 _JIT_LIBRARIES = ("numba", "jax", "taichi")
+_CACHED_FUNCTION = type(lru_cache(None)(len))
+# The caches that are not made with functools: by module, the function that empties it.
+_PURGES = {"re": "purge", "regex": "purge", "struct": "_clearcache"}
 
 
-def sample(program: Program, job: Message, reply: Message) -> None:
+def sample(driver: Driver, job: Message, reply: Message) -> None:
     """Time a first round, and then those that fit `budget`, which are at least `least_rounds`.
 
     With `least_rounds` at 0 the first round is the only one. So it is if it was a slow one.
     """
     phase, is_warm = job["phase"], job["warm"]
-    rounds = _Rounds(program, phase) if job["least_rounds"] else None
-    load(program, job, reply)
-    if phase not in program.phases():
+    rounds = _Rounds(driver, phase) if job["least_rounds"] else None
+    load(driver, job, reply)
+    if phase not in driver.phases():
         return
-    function, argument = ready(program, phase)
+    function, argument = ready(driver, phase)
     _import_all(job["late_imports"])
     known = set(sys.modules)
     value, reply["first_ns"] = timed(function, argument)
@@ -48,7 +53,7 @@ def sample(program: Program, job: Message, reply: Message) -> None:
     is_slow = reply["first_ns"] >= _NEEDS_NO_WARM_UP_NS and not reply["late_imports"]
     if rounds and (is_warm or not is_slow):
         del function, argument, value
-        program.reports_submits = False
+        driver.reports_submits = False
         rounds.begin(is_warm)
         if is_warm:  # a tracing JIT needs more than one call
             rounds.take(job["budget"] * _WARM_UP_SHARE, 0)
@@ -56,42 +61,42 @@ def sample(program: Program, job: Message, reply: Message) -> None:
         value = rounds.last_value
     lift_limits()
     if phase != "parse":
-        reply["answers"] = program.answers(phase, value)
+        reply["answers"] = driver.answers(phase, value)
 
 
-def sample_import(program: Program, job: Message, reply: Message) -> None:
+def sample_import(driver: Driver, job: Message, reply: Message) -> None:
     """Time the top level of the user's modules: a first time, and then a few times more."""
     _import_all(job["late_imports"])
-    rounds, stopwatch, known = _Rounds(program, ""), ImportStopwatch(program), set(sys.modules)
+    rounds, stopwatch, known = _Rounds(driver, ""), ImportStopwatch(driver), set(sys.modules)
     reply["first_ns"] = stopwatch.time_load()
-    program.report("loaded", phases=program.phases())
+    driver.report("loaded", phases=driver.phases())
     reply["late_imports"] = _new_libraries(known)
     rounds.begin(is_warm=False)
     samples: list[int] = []
     deadline = perf_counter() + job["budget"]
     while len(samples) < job["least_rounds"] or (
-        len(samples) < _MOST_IMPORTS and perf_counter() < deadline
+        len(samples) < _MAX_IMPORTS and perf_counter() < deadline
     ):
         rounds.forget()
         samples.append(stopwatch.time_load())
-        program.report("progress")
+        driver.report("progress")
     reply["samples_ns"] = samples
 
 
-def ready(program: Program, phase: str) -> tuple[Callable[[Any], object], object]:
+def ready(driver: Driver, phase: str) -> tuple[Callable[[Any], object], object]:
     """The phase's function in a loaded program, and a newly parsed argument for it."""
-    argument = program.given()
-    if phase != "parse" and (parse := program.step("parse")):
+    argument = driver.given()
+    if phase != "parse" and (parse := driver.step("parse")):
         argument = parse(argument)
-    return step_of(program, phase), argument
+    return step_of(driver, phase), argument
 
 
 class _Rounds:
     """The rounds that follow the first in one process. Make it before the solution is loaded."""
 
-    def __init__(self, program: Program, phase: str) -> None:
-        self._program, self._phase = program, phase
-        self._cached = caches.cached_functions_of_libraries()
+    def __init__(self, driver: Driver, phase: str) -> None:
+        self._driver, self._phase = driver, phase
+        self._cached = cached_functions_of_libraries()
         self._folder = os.getcwd()
         self._streams: set[object] = set()
         self._is_warm = False
@@ -103,30 +108,30 @@ class _Rounds:
             sys.stdout.flush()
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         self._is_warm = is_warm
-        cached, owns = caches.cached_functions(), self._program.importer.owns
+        cached, owns = cached_functions(), self._driver.importer.owns
         if is_warm:
-            self._cached = [each for each in cached if caches.is_own(each, owns)]
+            self._cached = [each for each in cached if is_own(each, owns)]
         else:
-            self._cached += [each for each in cached if not caches.is_own(each, owns)]
-        self._program.report("progress")
+            self._cached += [each for each in cached if not is_own(each, owns)]
+        self._driver.report("progress")
 
     def take(self, budget: float, least: int) -> list[int]:
         samples: list[int] = []
         reported = now = perf_counter()
         deadline = now + budget
-        while len(samples) < least or (now < deadline and len(samples) < _MOST_ROUNDS):
+        while len(samples) < least or (now < deadline and len(samples) < _MAX_ROUNDS):
             samples.append(self._one(samples[-1] if samples else _WORTH_COLLECTING_NS))
             now = perf_counter()
             if now - reported > _HEARTBEAT:
-                self._program.report("progress")
+                self._driver.report("progress")
                 reported = now
         return samples
 
     def forget(self) -> None:
         """Undo the last round, so that the user's modules can be imported as for the first time."""
-        self._program.importer.forget()
-        caches.empty(self._cached)
-        caches.empty_other_caches()
+        self._driver.importer.forget()
+        empty(self._cached)
+        empty_other_caches()
         lift_limits()
         gc.enable()
         os.chdir(self._folder)
@@ -138,13 +143,13 @@ class _Rounds:
     def _one(self, last_ns: int) -> int:
         self.last_value = None
         if self._is_warm:
-            caches.empty(self._cached)
-            if isinstance(self._program, ForeignProgram):
-                self._program.rewind_stdin()
+            empty(self._cached)
+            if isinstance(self._driver, ForeignDriver):
+                self._driver.rewind_stdin()
         else:
             self.forget()
-            self._program.load()
-        function, argument = ready(self._program, self._phase)
+            self._driver.load()
+        function, argument = ready(self._driver, self._phase)
         # Or the last round's garbage would be collected on this one's time. But a collection
         # also drives a quick function out of the processor's caches, and on PyPy it is slow.
         if not self._is_warm or last_ns >= _WORTH_COLLECTING_NS:
@@ -162,3 +167,73 @@ def _import_all(names: list[str]) -> None:
 def _new_libraries(known: set[str]) -> list[str]:
     files = {name: file_of(each) for name, each in list(sys.modules.items()) if name not in known}
     return [name for name, file in files.items() if file and is_library(file)]
+
+
+class ImportStopwatch:
+    """It leaves out the compiling of the files, and the search for a day's packages on disk.
+
+    Either takes longer than many a part, and neither is any of the solution's work.
+    """
+
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
+        self._in_modules = self._in_compiler = 0
+        execute, compiled = SourceFileLoader.exec_module, driver.importer.compiled
+
+        def timed_execute(loader: SourceFileLoader, module: ModuleType) -> None:
+            before, start = self._in_modules, perf_counter_ns()
+            execute(loader, module)
+            self._in_modules = before + perf_counter_ns() - start  # which covers nested imports
+
+        def timed_compiled(path: str) -> CodeType:
+            start = perf_counter_ns()
+            code = compiled(path)
+            self._in_compiler += perf_counter_ns() - start
+            return code
+
+        SourceFileLoader.exec_module = timed_execute  # type: ignore[method-assign,assignment]
+        driver.importer.compiled = timed_compiled  # type: ignore[method-assign]
+
+    def time_load(self) -> int:
+        """Load the program. Returns the nanoseconds."""
+        self._in_modules = self._in_compiler = 0
+        start = perf_counter_ns()
+        self._driver.load()
+        whole = perf_counter_ns() - start
+        # An adopted file is run directly, and not through a loader.
+        running = self._in_modules if isinstance(self._driver, DayModule) else whole
+        return max(0, running - self._in_compiler)
+
+
+def cached_functions() -> list[Any]:
+    """Every function with `functools.cache` or `lru_cache`, but for those that `gc.freeze` hid."""
+    found = [each for each in gc.get_objects() if type(each) is _CACHED_FUNCTION]
+    return [each for each in found if hasattr(each, "cache_clear")]  # on PyPy, any function is one
+
+
+def cached_functions_of_libraries() -> list[Any]:
+    """Call it before the solution is imported. It leaves all that exists then frozen."""
+    if not hasattr(gc, "freeze"):
+        return cached_functions()
+    gc.unfreeze()
+    found = cached_functions()
+    gc.freeze()
+    return [each for each in found if not str(each.__module__).startswith(str(__package__))]
+
+
+def is_own(function: Any, owns: Callable[[str], bool]) -> bool:
+    """Whether a cached function is the user's, and not a library's."""
+    file = getattr(sys.modules.get(function.__module__), "__file__", None)
+    return isinstance(file, str) and owns(file)
+
+
+def empty(functions: list[Any]) -> None:
+    for function in functions:
+        function.cache_clear()
+
+
+def empty_other_caches() -> None:
+    """Those of compiled patterns and formats."""
+    for module, name in _PURGES.items():
+        if purge := getattr(sys.modules.get(module), name, None):
+            purge()

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import json
 import os
 import select
 import signal
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 
-from . import interception, job, libraries, limits, wire
-from .spares import Forked, Spare, Spawned
+from . import importer, interception, job, limits, wire
+from .files import newest_module, package_files_since, package_folders
 
-_MOST_SPARES = 4
+_MAX_SPARES = 4
 """Enough for both parts on an example and an input."""
 _IDLE = 0.001
 
@@ -56,7 +58,7 @@ class _Supervisor:
             "hello",
             implementation="PyPy" if sys.implementation.name == "pypy" else "CPython",
             version=sys.version.split()[0],
-            libraries=libraries.package_folders(),
+            libraries=package_folders(),
             modules=list(sys.modules),
         )
         if self._forks:
@@ -79,7 +81,7 @@ class _Supervisor:
         self._dying = [process for process in self._dying if process.poll() is None]
         if not self._spares:
             self._add_spare()
-        while self._forks and len(self._spares) < _MOST_SPARES:
+        while self._forks and len(self._spares) < _MAX_SPARES:
             if select.select([self._orders], [], [], _IDLE)[0]:
                 return
             self._add_spare()
@@ -98,17 +100,17 @@ class _Supervisor:
                 with suppress(OSError):
                     spare.orders.send("warm", imports=imports)
             return self._replies.send("warmed", fit=True, files=[])
-        newest = libraries.newest_module()
-        is_clean = libraries.import_ahead(imports)
-        if libraries.newest_module() != newest:
+        newest = newest_module()
+        is_clean = importer.import_ahead(imports)
+        if newest_module() != newest:
             for spare in self._spares:
                 os.close(spare.orders.descriptor)
             self._dying, self._spares = self._dying + self._spares, []
-        if libraries.thread_count() > 1:
+        if importer.thread_count() > 1:
             # A well-behaved library ends its threads at a fork. Any that are left would be missed.
             self._add_spare()
-        is_fit = is_clean and libraries.thread_count() == 1
-        return self._replies.send("warmed", fit=is_fit, files=libraries.package_files_since(newest))
+        is_fit = is_clean and importer.thread_count() == 1
+        return self._replies.send("warmed", fit=is_fit, files=package_files_since(newest))
 
     def _do(self, order: bytes) -> None:
         process = self._take_spare()
@@ -124,7 +126,7 @@ class _Supervisor:
                 self._add_spare()
             status = self._await(process)
         finally:
-            process.end_family()
+            process.kill_tree()
         for descriptor in (1, 2, self._pipes.printed):
             os.write(descriptor, wire.END_OF_JOB)
         self._replies.send("ended", status=status)
@@ -151,3 +153,87 @@ class _Supervisor:
                 self._dying.append(process)
                 return 0
         return status
+
+
+class Spare:
+    pid: int
+    orders: wire.Writer
+
+    def poll(self) -> int | None:
+        """Its exit status, if it has ended."""
+        raise NotImplementedError
+
+    def wait(self) -> int:
+        raise NotImplementedError
+
+    def kill_tree(self) -> None:
+        """End it with any processes that it left behind."""
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+
+
+class Forked(Spare):
+    """`private` are the descriptors that it must not keep."""
+
+    def __init__(self, pipes: job.Pipes, private: Iterable[int]) -> None:
+        if sys.platform == "win32":
+            raise NotImplementedError
+        theirs, ours = os.pipe()
+        if hasattr(gc, "freeze"):  # so that a job's collections look at its own objects only
+            gc.freeze()
+        self.pid = os.fork()
+        if self.pid == 0:
+            signal.set_wakeup_fd(-1)
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            for descriptor in (*private, ours):
+                os.close(descriptor)
+            os.setsid()
+            job.serve(theirs, pipes)
+        os.close(theirs)
+        self.orders = wire.Writer(ours)
+
+    def poll(self) -> int | None:
+        if sys.platform == "win32":
+            raise NotImplementedError
+        ended, status = os.waitpid(self.pid, os.WNOHANG)
+        return os.waitstatus_to_exitcode(status) if ended else None
+
+    def wait(self) -> int:
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+
+
+class Spawned(Spare):
+    def __init__(self, pipes: job.Pipes, imports: list[list[str]]) -> None:
+        import subprocess
+
+        theirs, ours = os.pipe()
+        arguments, options = wire.share([theirs, pipes.replies, pipes.printed])
+        main = os.path.join(os.path.dirname(__file__), "main.py")
+        self._process = subprocess.Popen(
+            [sys.executable, main, "spare", *arguments],
+            stdin=0,
+            stdout=1,
+            stderr=2,
+            start_new_session=True,
+            **options,
+        )
+        os.close(theirs)
+        self.pid, self.orders = self._process.pid, wire.Writer(ours)
+        if sys.platform == "win32":
+            from .wire import end_with_us
+
+            self._kill_tree = end_with_us(self.pid)
+        if imports:
+            self.orders.send("warm", imports=imports)
+
+    def poll(self) -> int | None:
+        return self._process.poll()
+
+    def wait(self) -> int:
+        return self._process.wait()
+
+    def kill_tree(self) -> None:
+        super().kill_tree()
+        if sys.platform == "win32":
+            self._kill_tree()

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from types import TracebackType
 
 from .answers import NotAnAnswer
-from .guard import GuessStopped
-from .programs import ProtocolError
+from .aocd_stub import PostBlocked
+from .driver import ProtocolError
 from .wire import Message
 
-_MOST_FRAMES = 40
-_MOST_CHARACTERS = 20_000
+_MAX_FRAMES = 40
+_MAX_CHARACTERS = 20_000
 _FRAME = re.compile(r'^  File "(.+)", line (\d+.*\n(?:    .*\n)*)', re.M)
 _KINDS: dict[type, str] = {ProtocolError: "protocol", NotAnAnswer: "answer"}
 
@@ -27,7 +27,7 @@ def describe(error: BaseException, owns: Callable[[str], bool]) -> Message:
         return {"kind": kind, "type": name, "text": str(error)}
     last = _trim(error, owns, set())
     described = {
-        "kind": "guess" if isinstance(error, GuessStopped) else kind,
+        "kind": "guess" if isinstance(error, PostBlocked) else kind,
         "type": name,
         "text": _formatted(error, owns),
         "place": last and [last.tb_frame.f_code.co_filename, last.tb_lineno],
@@ -48,8 +48,8 @@ def _formatted(error: BaseException, owns: Callable[[str], bool]) -> str:
         lines = [f"{type(error).__name__}: {error}"]
     # A pool's traceback arrives as text, so library frames are taken out here too.
     text = _FRAME.sub(lambda frame: frame[0] if owns(frame[1]) else "", "".join(lines)).rstrip()
-    if len(text) > _MOST_CHARACTERS:
-        text = f"{text[: _MOST_CHARACTERS // 2]}\n[...]\n{text[-_MOST_CHARACTERS // 2 :]}"
+    if len(text) > _MAX_CHARACTERS:
+        text = f"{text[: _MAX_CHARACTERS // 2]}\n[...]\n{text[-_MAX_CHARACTERS // 2 :]}"
     return text
 
 
@@ -57,10 +57,10 @@ def _trim(
     error: BaseException | None, owns: Callable[[str], bool], seen: set[int]
 ) -> TracebackType | None:
     """Keep the innermost of the user's frames, here and in the errors behind. Returns the last."""
-    if error is None or id(error) in seen or len(seen) > _MOST_FRAMES:
+    if error is None or id(error) in seen or len(seen) > _MAX_FRAMES:
         return None
     seen.add(id(error))
-    kept: deque[TracebackType] = deque(maxlen=_MOST_FRAMES)
+    kept: deque[TracebackType] = deque(maxlen=_MAX_FRAMES)
     link = error.__traceback__
     while link:
         if owns(link.tb_frame.f_code.co_filename):

@@ -7,10 +7,9 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from .files import ANY_FOLDER, stamp_of
+from .files import ANY_FOLDER, UNREAD_NS, file_fingerprint, is_library
 from .interception import APPEND, LIST, LOOK, READ, WRITE, Handler, unobserved
-from .libraries import is_library
-from .overlay import UNREAD_NS, Overlay, Substitutes, WorkspaceCopy, WriteGuard
+from .overlay import Overlay, Substitutes, WorkspaceCopy, WriteGuard
 from .wire import Message
 
 STDIN = "<stdin>"
@@ -34,7 +33,7 @@ class FileTracker(Handler):
         self.on_other_read: Callable[[str], None] = lambda _: None
         """Called with the path of any other file that it has opened."""
         self._text_file: str | None = job["files"].get("text_file")
-        self._text_stamp: str | None = job["files"].get("text_stamp")
+        self._text_fingerprint: str | None = job["files"].get("text_fingerprint")
         self._text_paths = set(job["files"].get("text_paths", ()))
         self.has_refused = False
         """Whether the job was kept from changing a file, and so will be run again in a copy."""
@@ -105,7 +104,7 @@ class FileTracker(Handler):
             with open(place, "rb") as stream:
                 source = stream.read()
             if real not in self._written:
-                self._note_used(real, place, stamp_of(place, source))
+                self._note_used(real, place, file_fingerprint(place, source))
         return source
 
     def note_missing_module(self, name: str, folders: list[str]) -> None:
@@ -133,9 +132,9 @@ class FileTracker(Handler):
     def _note_read(self, real: str, place: str) -> None:
         if real in self._text_paths:  # unread by us, so that its access time is the solution's
             return self.on_text_read(real)
-        stamp = stamp_of(place)
-        self._note_used(real, place, stamp)
-        is_text = stamp is not None and stamp == self._text_stamp
+        fingerprint = file_fingerprint(place)
+        self._note_used(real, place, fingerprint)
+        is_text = fingerprint is not None and fingerprint == self._text_fingerprint
         return self.on_text_read(real) if is_text else self.on_other_read(real)
 
     def _with_program_located(self, word: str, folder: str) -> str:
@@ -161,14 +160,18 @@ class FileTracker(Handler):
         elif not _is_of_system(real) and real not in self._written:
             self._note_probe(real, real, lists=False)
 
-    def _note_used(self, real: str, place: str, stamp: str | None) -> None:
-        if real in self._used or (place != real and stamp != stamp_of(real)):
+    def _note_used(self, real: str, place: str, fingerprint: str | None) -> None:
+        if real in self._used or (place != real and fingerprint != file_fingerprint(real)):
             return
         self._used.add(real)
         if len(self._used) <= _MAX_REPORTED:
-            self._report("used", path=real, stamp=ANY_FOLDER if os.path.isdir(place) else stamp)
-        elif len(self._used) == _MAX_REPORTED + 1:  # a stamp that will never be found unchanged
-            self._report("used", path=real, stamp="one of too many")
+            self._report(
+                "used", path=real, fingerprint=ANY_FOLDER if os.path.isdir(place) else fingerprint
+            )
+        elif (
+            len(self._used) == _MAX_REPORTED + 1
+        ):  # a fingerprint that will never be found unchanged
+            self._report("used", path=real, fingerprint="one of too many")
 
     def _note_probe(self, real: str, place: str, lists: bool) -> None:
         """Report what the solution saw last, since it may have waited for a file to appear."""
@@ -180,8 +183,10 @@ class FileTracker(Handler):
             seen = status.st_size, status.st_mtime_ns
         if lists or self._probed.get(real, "nothing yet") != seen:
             self._probed[real] = seen
-            stamp = ANY_FOLDER if os.path.isdir(real) and not lists else stamp_of(real)
-            self._report("probed", path=real, stamp=stamp)
+            fingerprint = (
+                ANY_FOLDER if os.path.isdir(real) and not lists else file_fingerprint(real)
+            )
+            self._report("probed", path=real, fingerprint=fingerprint)
 
     def _note_missing(self, real: str, relative: str | None) -> None:
         if len(self._used) + len(self._probed) <= _MAX_REPORTED:
@@ -197,7 +202,9 @@ class FileTracker(Handler):
                 if not before and os.stat(place).st_atime_ns > UNREAD_NS:
                     self.on_text_read(UNSEEN)
         if place == real:
-            self._report("wrote", path=real, before=stamp_of(real), appends=not access & WRITE)
+            self._report(
+                "wrote", path=real, before=file_fingerprint(real), appends=not access & WRITE
+            )
 
 
 def _is_of_system(path: str) -> bool:

@@ -10,10 +10,10 @@
                   loaded     phases: the solution is imported
                   read       path: the solution has fetched the case's text by itself
                   early_output      lines: it printed so many before that
-                  used       path, stamp: it opened another file of the user's
-                  probed     path, stamp: it asked about a file, or named it to another program
+                  used       path, fingerprint: it opened another file of the user's
+                  probed     path, fingerprint: it asked about a file, or named it to another program
                   missing    path, relative: a file that it wanted is not there
-                  wrote      path, before, appends: it is changing a real file, which had that stamp
+                  wrote      path, before, appends: it is changing a real file, which had that fingerprint
                   refused    path: it was kept from changing that file, and needs a copy
                   started_program   it has started another program, whose files cannot be seen
                   submitted  part, answer: it called `aocd.submit`
@@ -29,11 +29,16 @@ A line that is not JSON is part of a stack dump, which the system writes when a 
 from __future__ import annotations
 
 import _thread
+import ctypes
 import json
 import os
 import sys
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+if TYPE_CHECKING:
+    pass
+
 
 Message = dict[str, Any]
 JOB = b'{"message": "job"'
@@ -41,6 +46,13 @@ JOB = b'{"message": "job"'
 END_OF_JOB = b"\xff\xfe\xfd"
 """Written to each of a worker's outputs after a job. It is never part of UTF-8 text."""
 CHILD_LOG_SUFFIX = ".messages"
+BOTH = "both"
+"""The phase that gives the answers of both parts. The others are `parse`, `part1` and `part2`."""
+NO_KEYBOARD, FOR_DEBUGGER, FOR_SOLUTION = "none", "debugger", "solution"
+"""Who may read the keyboard in a job. A debugger may wherever the solution may."""
+_KILL_ON_CLOSE = 0x2000
+_EXTENDED_LIMITS = 9
+_SET_QUOTA_AND_TERMINATE = 0x0101
 
 
 class Writer:
@@ -50,9 +62,9 @@ class Writer:
         self.descriptor = descriptor
         self._lock, self._pid = _thread.allocate_lock(), os.getpid()
 
-    def send(self, message: str, /, **fields: object) -> None:
+    def send(self, message: str, /, **spec: object) -> None:
         # It begins with a line end too, in case the last writer was killed in mid-line.
-        self.write(f"\n{_ENCODER.encode({'message': message, **fields})}\n".encode())
+        self.write(f"\n{_ENCODER.encode({'message': message, **spec})}\n".encode())
 
     def write(self, data: bytes) -> None:
         if self._pid != os.getpid():  # the lock may have been held at the fork
@@ -104,13 +116,30 @@ def _encoded(value: Any) -> Message:
     return {"$moment": type(value).__name__, "text": value.isoformat()}
 
 
-def _decoded(fields: Message) -> object:
-    if "$moment" not in fields:
-        return fields
+def _decoded(spec: Message) -> object:
+    if "$moment" not in spec:
+        return spec
 
     import datetime
 
-    return getattr(datetime, fields["$moment"]).fromisoformat(fields["text"])
+    return getattr(datetime, spec["$moment"]).fromisoformat(spec["text"])
 
 
 _ENCODER, _DECODER = json.JSONEncoder(default=_encoded), json.JSONDecoder(object_hook=_decoded)
+
+
+def end_with_us(pid: int) -> Callable[[], object]:
+    """The process and all that it starts end when this one does, or when the result is called."""
+    if sys.platform != "win32":
+        raise NotImplementedError
+    kernel, handle = ctypes.WinDLL("kernel32"), ctypes.c_void_p
+    kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = handle
+    job = handle(kernel.CreateJobObjectW(None, None))
+    # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose flags follow two 64-bit times.
+    limits = ctypes.create_string_buffer(144 if ctypes.sizeof(handle) == 8 else 112)
+    ctypes.c_uint32.from_buffer(limits, 16).value = _KILL_ON_CLOSE
+    kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, len(limits))
+    process = handle(kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
+    kernel.AssignProcessToJobObject(job, process)
+    kernel.CloseHandle(process)
+    return lambda: kernel.CloseHandle(job)

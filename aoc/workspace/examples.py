@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from aoc.core.case import Case, CaseKind
+from aoc.core.formatting import display_path
+from aoc.core.text import normalise, read_toml, require_known_keys
 from aoc.errors import SetupError
-from aoc.puzzles.case import Case, CaseKind
-from aoc.storage.text import normalise, shown
-from aoc.storage.toml import read_toml, require_known_keys
-from aoc.workspace.answers import answers_in
+from aoc.workspace.inputs import answers_in
 
 _KEYS = ("input", "part1", "part2", "params", "guessed")
 
@@ -17,21 +17,21 @@ def read_examples(path: Path) -> list[Case]:
     document = read_toml(path)
     if stray := [key for key in document if key in _KEYS]:
         raise SetupError(
-            f"{shown(path)} has `{stray[0]}` outside any example.",
+            f"{display_path(path)} has `{stray[0]}` outside any example.",
             "Put a line `[[example]]` above it.",
         )
-    require_known_keys(document, ["example"], shown(path))
+    require_known_keys(document, ["example"], display_path(path))
     tables = document.get("example", [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise SetupError(
-            f"{shown(path)} does not hold a list of examples.",
+            f"{display_path(path)} does not hold a list of examples.",
             "Begin each one with `[[example]]`, in double brackets.",
         )
     return [_example(table, n, path) for n, table in enumerate(tables, 1)]
 
 
 def _example(table: dict[str, Any], number: int, path: Path) -> Case:
-    where = f"{shown(path)}, example {number},"
+    where = f"{display_path(path)}, example {number},"
     require_known_keys(table, _KEYS, where)
     text, params, guessed = table.get("input"), table.get("params", {}), table.get("guessed", False)
     if not isinstance(text, str):

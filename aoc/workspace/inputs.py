@@ -1,17 +1,21 @@
-"""Real inputs on disk: the day's own and named ones, each with its expected answers."""
+"""Real inputs on disk, and the TOML files of their expected answers."""
 
 import re
+import subprocess
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from aoc.core import files
+from aoc.core.case import Case, CaseKind, answer_of
+from aoc.core.formatting import display_path
+from aoc.core.puzzle import PARTS, Puzzle
+from aoc.core.text import editable, read_file, read_toml, require_known_keys, text_fingerprint
 from aoc.errors import SetupError
-from aoc.puzzles.calendar import Puzzle
-from aoc.puzzles.case import Case, CaseKind
-from aoc.storage import files
-from aoc.storage.text import fingerprint, read_file, shown
-from aoc.workspace.answers import Expected, read_expected, write_expected
+from aoc.worker.answers import NotAnAnswer
 from aoc.workspace.layout import Layout
 
+_PART_KEYS = ("part1", "part2")
 SHRUNK = "shrunk"
 """How the names of shrunk inputs begin. Unlike other named inputs, they are part of every run."""
 # Not any "<": some real inputs are strings of arrows.
@@ -27,6 +31,90 @@ _ERROR_PAGES = (
     "500 internal server error",
     "internal server error",
 )
+
+
+class Expected(NamedTuple):
+    accepted: Mapping[int, str] = {}
+    """The site's, or typed by the user."""
+    recorded: Mapping[int, str] = {}
+    """An earlier run's. They win no star, and yield to accepted ones."""
+    sha256: str | None = None
+    """Of the text that they belong to. Without one, that is the text in the input's file."""
+    only_part: int | None = None
+
+    @property
+    def answers(self) -> dict[int, str]:
+        return {**self.recorded, **self.accepted}
+
+    def fits(self, text: str) -> bool:
+        # With the newline too, which is what sha256sum prints for the file.
+        return any(
+            (self.sha256 or "").lower() == text_fingerprint(text + end) for end in ("", "\n")
+        )
+
+
+def answers_in(table: dict[str, Any], where: str) -> dict[int, str]:
+    """The table's `part1` and `part2`, as text. An empty one is not known yet."""
+    answers = {}
+    for part in PARTS:
+        if (value := table.get(f"part{part}")) is not None:
+            try:
+                answers[part] = answer_of(value).text
+            except NotAnAnswer:
+                raise SetupError(
+                    f"{where} has `part{part} = {value!r}`, which is not an answer.",
+                    "Write a whole number, or text in quotes.",
+                ) from None
+    return {part: answer for part, answer in answers.items() if answer}
+
+
+def read_expected(path: Path) -> Expected:
+    """Nothing, if there is no such file."""
+    table, where = read_toml(path), display_path(path)
+    require_known_keys(table, (*_PART_KEYS, "sha256", "recorded", "only_part"), where)
+    sha256, recorded = table.get("sha256"), table.get("recorded", {})
+    if not isinstance(sha256, str | None):
+        raise SetupError(f"{where} has a wrong `sha256`.", "Quote it, or leave it out.")
+    if not isinstance(recorded, dict):
+        raise SetupError(f"{where} has a wrong `recorded`.", "Write `recorded = { part1 = 13 }`.")
+    if table.get("only_part") not in (None, *PARTS):
+        raise SetupError(f"{where} has a wrong `only_part`.", "Write 1 or 2, or leave it out.")
+    require_known_keys(recorded, _PART_KEYS, where)
+    return Expected(
+        answers_in(table, where), answers_in(recorded, where), sha256, table.get("only_part")
+    )
+
+
+def write_expected(path: Path, new: Expected) -> Path | None:
+    """The file keeps its comments. Returns a copy of it, if it had accepted answers that go."""
+    import tomlkit
+
+    old = read_expected(path)
+    recorded = {f"part{p}": a for p, a in sorted(new.recorded.items()) if p not in new.accepted}
+
+    def update(text: str) -> str:
+        document = editable(text)
+        for part in old.accepted.keys() - new.accepted.keys():
+            document.pop(f"part{part}", None)
+        for part, answer in sorted(new.accepted.items()):
+            if old.accepted.get(part) != answer:
+                document[f"part{part}"] = answer
+        if new.only_part:
+            document["only_part"] = new.only_part
+        document["sha256"] = new.sha256
+        if not recorded:
+            document.pop("recorded", None)
+        elif new.answers != old.answers or new.accepted != old.accepted:
+            table = tomlkit.inline_table()
+            table.update(recorded)
+            document["recorded"] = table
+        return document.as_string()
+
+    if files.create(path, update("").encode()):
+        return None
+    copy = None if old.accepted.items() <= new.accepted.items() else files.keep_copy(path)
+    files.edit(path, update)
+    return copy
 
 
 def flaw_in(text: str) -> str | None:
@@ -74,7 +162,6 @@ class InputStore:
 
     def _private_name(self, puzzle: Puzzle) -> Path:
         """Return the input's path, or another one if git would commit a copy that is beside it."""
-        from aoc.workspace.git import would_commit
 
         path = self.input_path(puzzle)
         self.hide_from_git(path)
@@ -94,12 +181,10 @@ class InputStore:
         if self.layout.private_inputs or self.layout.folder_to_hide(path):
             return []
 
-        from aoc.workspace.git import would_commit
-
         if not would_commit(path):
             return []
         return [
-            f"{shown(path)} would be committed: git does not ignore it. The site asks that inputs "
+            f"{display_path(path)} would be committed: git does not ignore it. The site asks that inputs "
             "are not published."
         ]
 
@@ -120,7 +205,7 @@ class InputStore:
         """Store what the site accepted for `text`. Returns a copy of any answers it displaced."""
         with files.locked(self.answers_path(puzzle)):
             valid = self._expected_of(puzzle, text)
-            new = Expected({**valid.accepted, **answers}, valid.recorded, fingerprint(text))
+            new = Expected({**valid.accepted, **answers}, valid.recorded, text_fingerprint(text))
             self.hide_from_git(self.answers_path(puzzle))
             return write_expected(self.answers_path(puzzle), new)
 
@@ -132,11 +217,13 @@ class InputStore:
             old = read_expected(path)
             if old.answers and old.sha256 and not old.fits(case.text):
                 raise SetupError(
-                    f"{shown(path)} holds the answers of another text, so nothing was recorded.",
+                    f"{display_path(path)} holds the answers of another text, so nothing was recorded.",
                     "Move it away, and record again.",
                 )
             recorded = {**answers, **old.recorded}
-            write_expected(path, old._replace(recorded=recorded, sha256=fingerprint(case.text)))
+            write_expected(
+                path, old._replace(recorded=recorded, sha256=text_fingerprint(case.text))
+            )
         return path
 
     def named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
@@ -168,7 +255,7 @@ class InputStore:
         if answers_path.exists() or not files.create(path, f"{text}\n".encode()):
             return False
         if expected != Expected():
-            write_expected(answers_path, expected._replace(sha256=fingerprint(text)))
+            write_expected(answers_path, expected._replace(sha256=text_fingerprint(text)))
         return True
 
     def _expected_of(self, puzzle: Puzzle, text: str) -> Expected:
@@ -187,10 +274,25 @@ class InputStore:
 def _read_sound(path: Path, remedy: str) -> str:
     text = read_file(path)
     if flaw := flaw_in(text):
-        raise SetupError(f"{shown(path)} {flaw}.", remedy)
+        raise SetupError(f"{display_path(path)} {flaw}.", remedy)
     return text
 
 
 def _with(case: Case, expected: Expected) -> Case:
     recorded = frozenset(expected.recorded.keys() - expected.accepted.keys())
     return case._replace(expected=expected.answers, recorded=recorded)
+
+
+def would_commit(path: Path) -> bool:
+    """False too where there is no git, or no repository."""
+    try:
+        check = subprocess.run(
+            ["git", "check-ignore", "--quiet", "--", path.name],
+            cwd=path.parent,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=10,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return check.returncode == 1

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from aoc.puzzles.calendar import Puzzle
-from aoc.storage.files import names_in
+from aoc.core.files import names_in
+from aoc.core.puzzle import Puzzle
 
 # For each field: what it is part of, and what it looks like.
 _FIELDS = {

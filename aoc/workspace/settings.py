@@ -5,16 +5,60 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from aoc.core.formatting import display_path
+from aoc.core.puzzle import Puzzle, is_year
+from aoc.core.text import read_toml, require_known_keys
 from aoc.errors import SetupError
-from aoc.puzzles.calendar import Puzzle, is_year
-from aoc.storage.text import shown
-from aoc.storage.toml import read_toml, require_known_keys
-from aoc.workspace.habits import INPUT_WAYS, KINDS, STDERR, STDOUT, Habits
 from aoc.workspace.patterns import FIELD_NAMES, Pattern
 
+SCRIPT, FUNCTIONS = "script", "functions"
+RUN_KINDS = (SCRIPT, FUNCTIONS)
+STDOUT, STDERR = "stdout", "stderr"
+INPUT_MODES = ("file", "stdin", "argument", "inline", "text", "lines", "path", "stream")
 FILE_NAME = "pyproject.toml"
 _GENERAL_KEYS = ("year", "contact", "leaderboard", "event_days", "python", "ignore", "days")
-_SCOPE_KEYS = ("solutions", "part1_file", "part2_file", "inputs", *Habits._fields)
+
+
+class RunConfig(NamedTuple):
+    """Each field is a setting of the same name. None leaves it to be read from the file."""
+
+    kind: str | None = None
+    """`script`: the file is run, and prints. `functions`: it is imported, and they are called."""
+    folder: Pattern | None = None
+    """The folder to run in. Without one, it is the file's own."""
+    import_path: tuple[Pattern, ...] | None = None
+    """Folders to import from, besides the file's own and those above it."""
+    input_as: str | None = None
+    """How the input arrives.
+
+    A solution may open its `file` by itself, read `stdin`, take its path as an `argument`, or hold
+    it `inline`. The first function to be called may take its `text`, its `lines`, its `path` or an
+    open `stream`.
+    """
+    arguments: tuple[str, ...] | None = None
+    """A script's command line. Beside a pattern's fields, it may have `{input}`."""
+    class_name: str | None = None
+    """The class whose methods the next four are."""
+    parse: str | None = None
+    part1: str | None = None
+    part2: str | None = None
+    both: str | None = None
+    """The function that returns both answers. Like the three above, it is "" if there is none."""
+    answer1: str | None = None
+    answer2: str | None = None
+    """Regular expressions for the answers in the output. The last match counts."""
+    join1: str | None = None
+    join2: str | None = None
+    """What to put between the numbers or words that those expressions capture."""
+    stream1: str | None = None
+    stream2: str | None = None
+    """The output that each expression reads: `stdout` by default, or `stderr`."""
+
+    def overridden_by(self, other: "RunConfig") -> "RunConfig":
+        return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
+
+
+_SCOPE_KEYS = ("solutions", "part1_file", "part2_file", "inputs", *RunConfig._fields)
 
 
 class Scope(NamedTuple):
@@ -26,7 +70,7 @@ class Scope(NamedTuple):
     part_files: Mapping[int, Pattern] = {}
     """For files whose names do not say which part they solve."""
     inputs: tuple[Pattern, ...] = ()
-    habits: Habits = Habits()
+    run_config: RunConfig = RunConfig()
 
     def covers(self, puzzle: Puzzle) -> bool:
         return self.year in (None, puzzle.year) and self.day in (None, puzzle.day)
@@ -48,12 +92,12 @@ class Settings(NamedTuple):
         """Whether the solutions are where the user had them, and not in `days/`."""
         return any(scope.solutions or scope.part_files for scope in self.scopes)
 
-    def habits(self, puzzle: Puzzle) -> Habits:
-        habits = Habits()
+    def run_config(self, puzzle: Puzzle) -> RunConfig:
+        run_config = RunConfig()
         for scope in self.scopes:
             if scope.covers(puzzle):
-                habits = habits.overridden_by(scope.habits)
-        return habits
+                run_config = run_config.overridden_by(scope.run_config)
+        return run_config
 
 
 def read_settings(path: Path) -> Settings:
@@ -96,7 +140,7 @@ class _Table:
     """A table of settings, whose values are checked as they are taken."""
 
     def __init__(self, content: object, name: str, path: Path, keys: Collection[str]) -> None:
-        self.where = f"[{name}] in {shown(path)}"
+        self.where = f"[{name}] in {display_path(path)}"
         if not isinstance(content, dict):
             raise SetupError(
                 f"{self.where} is not a table.", f"Write `[{name}]` on a line of its own."
@@ -196,18 +240,18 @@ def _scope(table: _Table, year: int | None, day: int | None, default_year: int |
                 f"{table.where} has `{pattern.text}`, which does not say the year.",
                 "Put {year} where the year stands, or add `year = 2023`.",
             )
-    return Scope(year, day, solutions, part_files, inputs, _habits(table))
+    return Scope(year, day, solutions, part_files, inputs, _run_config(table))
 
 
-def _habits(table: _Table) -> Habits:
+def _run_config(table: _Table) -> RunConfig:
     arguments = table.texts("arguments", '["{input}"]')
     for argument in arguments or ():
         table.parsed("arguments", argument.replace("{input}", ""))
-    return Habits(
-        kind=table.choice("kind", KINDS),
+    return RunConfig(
+        kind=table.choice("kind", RUN_KINDS),
         folder=table.pattern("folder", '"{year}"'),
         import_path=table.patterns("import_path", '["lib"]'),
-        input_as=table.choice("input_as", INPUT_WAYS),
+        input_as=table.choice("input_as", INPUT_MODES),
         arguments=arguments,
         class_name=table.text("class_name", '"Solution"'),
         parse=table.text("parse", '"read_input"'),

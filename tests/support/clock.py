@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-from aoc.puzzles.clock import Clock
+from aoc.core.puzzle import Clock
 
 
 class SharedClock(Clock):

@@ -4,7 +4,7 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from aoc.puzzles.clock import Clock
+from aoc.core.puzzle import Clock
 from support.standin import TOKEN, StandIn, authority
 
 if __name__ == "__main__":

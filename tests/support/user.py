@@ -16,8 +16,8 @@ from pathlib import Path
 from textwrap import dedent
 from unittest import mock
 
-from aoc.cli.app import run_command_line
-from aoc.running.process import Workers
+from aoc.engine.pool import WorkerPool
+from aoc.launcher import run_command_line
 from support.clock import SharedClock
 from support.standin import TOKEN, StandIn, authority
 
@@ -150,7 +150,7 @@ class User:
             chdir(self.cwd),
             redirect_stdout(out),
             redirect_stderr(err),
-            Workers() as workers,
+            WorkerPool() as workers,
         ):
             code = run_command_line(list(map(str, arguments)), self.clock, workers)
         return Ran(code, *(stream.detach().getvalue().decode(encoding) for stream in (out, err)))

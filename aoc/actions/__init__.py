@@ -1,1 +1,0 @@
-"""What the commands do. These modules return records and never print."""

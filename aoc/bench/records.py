@@ -1,0 +1,177 @@
+"""Timings as plain records, how two of them compare, and the total of many days."""
+
+import platform
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.core.case import CaseKind
+from aoc.core.formatting import pluralize
+from aoc.core.puzzle import Puzzle
+
+_SMALLEST_CHANGE_NS = 2000
+_SMALLEST_IMPORT_NS = 200_000
+_SMALLEST_IMPORT_SHARE = 0.1
+
+
+class Timing(NamedTuple):
+    """pytest-benchmark's statistics for one phase."""
+
+    median_ns: float
+    q1_ns: float
+    q3_ns: float
+    min_ns: float
+    max_ns: float
+    rounds: int
+
+
+class Machine(NamedTuple):
+    python: str
+    cpu: str
+    system: str
+
+    def __str__(self) -> str:
+        return f"{self.python} on {self.cpu} ({self.system})"
+
+
+def processor_name() -> str:
+    """As pytest-benchmark names it. That takes half a second, which Linux can mostly be spared."""
+    with suppress(OSError):
+        for line in Path("/proc/cpuinfo").read_text(errors="replace").splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+
+    from pytest_benchmark.plugin import get_cpu_info
+
+    return get_cpu_info().get("brand_raw") or platform.machine()  # type: ignore[no-untyped-call]
+
+
+class Mode(StrEnum):
+    CLEAN = "clean"
+    """Every round imports the solution afresh."""
+    WARM = "warm"
+    """Rounds share one import."""
+
+
+class Measurement(NamedTuple):
+    """One solution's timings."""
+
+    puzzle: Puzzle
+    variant: str | None
+    case: str
+    """What was measured: `input`, or the examples' labels."""
+    sha256: str
+    machine: Machine
+    at: float
+    timings: Mapping[str, Timing]
+    """By phase: `parse`, `part1`, `part2`, or `both` where one run gives the two answers."""
+    is_own_input: bool = False
+    """Whether it is of the day's own input, and not of an example or of what --input named."""
+    mode: Mode = Mode.CLEAN
+    import_ns: float | None = None
+    """The top level of the user's modules. Version 1.0 did not measure it."""
+    peak_bytes: Mapping[str, int] = {}
+    """By phase, but for `parse`, which is within each part's."""
+    timed: str = "part"
+    """What a time is of: a `part`, `both` parts in one call, or a whole `script`."""
+    file: str | None = None
+    """The path of a solution that is not one of the workspace's days."""
+    is_partial: bool = False
+    """Whether only one part was asked for, by its file. That is not stored."""
+
+    @property
+    def is_on_input(self) -> bool:
+        return self.case.startswith(CaseKind.INPUT)
+
+    @property
+    def total_ns(self) -> float:
+        return sum(timing.median_ns for timing in self.timings.values())
+
+    @property
+    def counted_import_ns(self) -> float:
+        """The import's time, if it is long enough to be hiding some of the work."""
+        least = max(_SMALLEST_IMPORT_NS, self.total_ns * _SMALLEST_IMPORT_SHARE)
+        return self.import_ns if self.import_ns and self.import_ns >= least else 0
+
+    @property
+    def counted_ns(self) -> float:
+        """The time that it is ranked by, and that counts towards a year's total."""
+        return self.total_ns + self.counted_import_ns
+
+    def median_ns(self, phase: str) -> float:
+        """The phase may also be `import`."""
+        return (self.import_ns or 0) if phase == "import" else self.timings[phase].median_ns
+
+
+class Change(StrEnum):
+    SLOWER = "slower"
+    FASTER = "faster"
+    NOISE = "noise"
+
+
+def change_between(old: Timing, new: Timing, threshold: float) -> Change:
+    """`threshold` is a fraction: 0.1 lets a tenth pass."""
+    if _clearly_above(new, old, threshold):
+        return Change.SLOWER
+    return Change.FASTER if _clearly_above(old, new, threshold) else Change.NOISE
+
+
+def _clearly_above(upper: Timing, lower: Timing, threshold: float) -> bool:
+    # A busy machine adds time to some rounds, but slower code adds it to the best round too.
+    return (
+        upper.median_ns > lower.median_ns * (1 + threshold)
+        and upper.min_ns > lower.min_ns * (1 + threshold)
+        and upper.q1_ns > lower.q3_ns
+        and upper.median_ns - lower.median_ns > _SMALLEST_CHANGE_NS
+    )
+
+
+def import_change(old: Measurement, new: Measurement, threshold: float) -> Change | None:
+    """None, unless both have an import's time and one of those counts.
+
+    An import has few rounds, so it has to change by the threshold's share of the whole solution.
+    """
+    if old.import_ns is None or new.import_ns is None or new.is_partial:
+        return None
+    if not (old.counted_import_ns or new.counted_import_ns):
+        return None
+    least = max(_SMALLEST_IMPORT_NS, threshold * min(old.counted_ns, new.counted_ns))
+    if abs(new.import_ns - old.import_ns) <= least:
+        return Change.NOISE
+    return Change.SLOWER if new.import_ns > old.import_ns else Change.FASTER
+
+
+class Total(NamedTuple):
+    days: list[Measurement]
+    """Each day's fastest solution. Examples count only if no day was timed on an input."""
+
+    @property
+    def ns(self) -> float:
+        return sum(day.counted_ns for day in self.days)
+
+    @property
+    def scope(self) -> str:
+        """`25 days`, or `3 days, on examples`."""
+        is_on_input = all(day.is_on_input for day in self.days)
+        return pluralize(len(self.days), "day") + ("" if is_on_input else ", on examples")
+
+    def fraction_of(self, measurement: Measurement) -> float | None:
+        """None, if it is not part of the total."""
+        return measurement.counted_ns / (self.ns or 1) if measurement in self.days else None
+
+    def share_of(self, measurement: Measurement) -> str:
+        """`12%`, or nothing if it is not part of the total."""
+        fraction = self.fraction_of(measurement)
+        if fraction is None:
+            return ""
+        return f"{fraction:.1%}" if fraction < 0.0995 else f"{fraction:.0%}"
+
+
+def total_of(measurements: Iterable[Measurement]) -> Total:
+    ranked = sorted(measurements, key=lambda each: (each.puzzle, each.counted_ns))
+    fastest: dict[Puzzle, Measurement] = {}
+    for measurement in [each for each in ranked if each.is_on_input] or ranked:
+        fastest.setdefault(measurement.puzzle, measurement)
+    return Total(list(fastest.values()))

@@ -1,1 +1,0 @@
-"""The terminal: styled lines, the screen that shows them, and the keyboard."""

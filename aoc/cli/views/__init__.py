@@ -1,1 +1,0 @@
-"""Turning records into lines for people and into JSON for scripts."""

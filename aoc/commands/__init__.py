@@ -1,0 +1,1 @@
+"""The commands that are small enough for one file each."""

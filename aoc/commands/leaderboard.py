@@ -1,0 +1,332 @@
+"""`aoc leaderboard`: a private leaderboard, asked for no more often than the site allows."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import unquote
+
+import typer
+
+from aoc.core import records
+from aoc.core.formatting import escape_controls, format_clock, format_wait
+from aoc.core.puzzle import PARTS, Calendar, Puzzle
+from aoc.core.text import text_fingerprint
+from aoc.engine.context import Context
+from aoc.engine.selection import default_year
+from aoc.errors import AocError, SetupError, TemporaryError
+from aoc.site.client import Unreachable
+from aoc.site.token import NoToken
+from aoc.terminal import options
+from aoc.terminal.options import begin
+from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
+
+_LINK = re.compile(
+    r".*?/([0-9]{4})/leaderboard/private/view/([0-9]{1,20})(?:\.json)?/?(?:[?#](.*))?"
+)
+INTERVAL = 15 * 60
+# Told apart by shape as well as by colour.
+_STARS = (dim("·"), Span("+", "cyan"), Span("★", "yellow"))
+
+
+def command(
+    call: typer.Context,
+    board: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[ID|URL]",
+            help="Default: AOC_LEADERBOARD, or `leaderboard` in [tool.aoc].",
+        ),
+    ] = None,
+    year: options.Year = None,
+    day: Annotated[
+        int | None, typer.Option(metavar="N", help="Each member's times for this day.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show a private leaderboard.
+
+    \b
+    Examples:
+      aoc leaderboard 123456
+      aoc leaderboard 123456 --year 2023 --day 4
+    """
+    invocation = begin(call, as_json, members=[])
+    screen, context = invocation.screen, invocation.context()
+    found = standings(context, board, year, day)
+    if as_json:
+        screen.print_json(_json_of(found))
+    else:
+        _show(screen, found)
+    if found.trouble:
+        screen.warn(f"{found.trouble} This is the last copy.")
+
+
+class Address:
+    """Which board. Not a tuple, so that printing one cannot show the key."""
+
+    def __init__(self, text: str) -> None:
+        self.year: int | None = None
+        self.view_key: str | None = None
+        if link := _LINK.fullmatch(text.strip()):
+            self.year, self.board = int(link[1]), link[2]
+            key = re.search(r"(?:^|&)view_key=([^&#]+)", link[3] or "")
+            self.view_key = unquote(key[1]) if key else None
+        elif number := re.fullmatch(r"([0-9]{1,20})(-[0-9a-f]+)?", text.strip()):  # or a join code
+            self.board = number[1]
+        else:
+            raise SetupError(
+                "That is not a leaderboard's number or link.",
+                "Give the number that its address ends in, or the whole address in quotes.",
+            )
+
+
+class Member(NamedTuple):
+    id: int
+    name: str
+    score: int
+    stars: dict[tuple[int, int], int]
+    """By day and part, the Unix time at which the star was won."""
+
+
+class Board(NamedTuple):
+    members: list[Member]
+    """The best first."""
+    days: int | None
+
+
+Ranked = list[tuple[int, Member]]
+
+
+def parse_board(text: str) -> Board | None:
+    """None if `text` is not a board. Older ones have strings for numbers, and fewer fields."""
+    try:
+        data = json.loads(text)
+        members = [_member(key, member) for key, member in data["members"].items()]
+        days = int(data["num_days"]) if data.get("num_days") else None
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        return None
+    members.sort(key=lambda m: (-m.score, -len(m.stars), max(m.stars.values(), default=0), m.id))
+    return Board(members, days if days and 1 <= days <= 25 else None)
+
+
+def _member(key: str, data: dict[str, Any]) -> Member:
+    number = int(data.get("id", key))
+    stars = {
+        (int(day), int(part)): int(star["get_star_ts"])
+        for day, parts in (data.get("completion_day_level") or {}).items()
+        for part, star in parts.items()
+    }
+    name = str(data.get("name") or f"(anonymous user #{number})")
+    return Member(number, name, int(data.get("local_score") or 0), stars)
+
+
+def by_score(members: Sequence[Member]) -> Ranked:
+    return _ranked(members, lambda member: (-member.score,))
+
+
+def by_time(members: Sequence[Member], puzzle: Puzzle) -> Ranked:
+    """Those with a star that day: first by their second star, then by their first."""
+    starters = [member for member in members if (puzzle.day, 1) in member.stars]
+    return _ranked(starters, lambda m: tuple(m.stars.get((puzzle.day, p), 2**63) for p in (2, 1)))
+
+
+def _ranked(members: Sequence[Member], key: Callable[[Member], tuple[int, ...]]) -> Ranked:
+    """Equals share a rank."""
+    ranks: dict[tuple[int, ...], int] = {}
+    ordered = enumerate(sorted(members, key=key), start=1)
+    return [(ranks.setdefault(key(member), place), member) for place, member in ordered]
+
+
+class Standings(NamedTuple):
+    board: str
+    year: int
+    days: int
+    puzzle: Puzzle | None
+    """The day that the ranking is for, or None if it is for the whole event."""
+    ranking: Ranked
+    age: int
+    """Of this copy, in seconds."""
+    trouble: str | None
+    """Why this copy could not be replaced by a newer one."""
+
+
+class _Record(NamedTuple):
+    asked_at: float = 0
+    fetched_at: float = 0
+    text: str = ""
+    failure: str = ""
+    refused: str = ""
+    """The hash of the token or key that the site last refused."""
+
+
+def standings(context: Context, board: str | None, year: int | None, day: int | None) -> Standings:
+    """`board` is a number or a link. Without one, the variable or the setting names it."""
+    board = board or context.environment.get("AOC_LEADERBOARD") or context.settings.leaderboard
+    if not board:
+        raise SetupError(
+            "This needs a leaderboard.",
+            "Give its number or link, or set `leaderboard` in [tool.aoc] of pyproject.toml.",
+        )
+    address = Address(board)
+    # --year goes first, so that one saved link serves every year.
+    year = default_year(context, address.year if year is None else year)
+    (members, days), record = _newest_copy(context, year, address)
+    days = days or context.calendar.days_in(year)
+    puzzle = None if day is None else Puzzle(year, day)
+    if puzzle:
+        Calendar(context.clock, {year: days}).require_open(puzzle)
+    ranking = by_time(members, puzzle) if puzzle else by_score(members)
+    age = max(0, int(context.clock.now() - record.fetched_at))
+    return Standings(address.board, year, days, puzzle, ranking, age, record.failure or None)
+
+
+def _newest_copy(context: Context, year: int, address: Address) -> tuple[Board, _Record]:
+    context.calendar.require_open(Puzzle(year, 1))
+    secret = address.view_key or (context.token and context.token.secret)
+    if not secret:
+        raise NoToken
+    context.folders.prepare()
+    path = context.folders.ours / "leaderboards" / f"{year}-{address.board}.json"
+    with records.locked(path):
+        record = records.load_cache(path, _record_from) or _Record()
+        age = context.clock.now() - record.asked_at
+        # After a refusal, a new token or key need not wait: the site sent no board.
+        if abs(age) >= INTERVAL or record.refused not in ("", text_fingerprint(secret)):
+            record = _ask(context, year, address, path, record, text_fingerprint(secret))
+    if record.refused:
+        raise _refusal(context, address)
+    board = parse_board(record.text)
+    if board is None:
+        wait = record.asked_at + INTERVAL - context.clock.now()
+        raise TemporaryError(
+            record.failure, f"Try again in {format_wait(wait)}." if wait > 0 else "Try again."
+        )
+    return board, record
+
+
+def _ask(
+    context: Context, year: int, address: Address, path: Path, old: _Record, secret: str
+) -> _Record:
+    now = context.clock.now()
+    # Saved first, so that even a killed request counts.
+    new = old._replace(asked_at=now, failure="The last request was cut short.", refused="")
+    records.save(path, new._asdict())
+    try:
+        text = context.site.leaderboard(year, address.board, address.view_key)
+    except AocError as error:
+        if not isinstance(error, TemporaryError):
+            records.save(path, old._asdict())
+            raise
+        never_left = isinstance(error, Unreachable) and not error.sent
+        new = new._replace(asked_at=old.asked_at if never_left else now, failure=error.cause)
+    else:
+        if text is None:
+            new = new._replace(refused=secret)
+        elif parse_board(text):
+            new = _Record(now, now, text)
+        else:
+            new = new._replace(failure="What the site sent is not a leaderboard.")
+    records.save(path, new._asdict())
+    return new
+
+
+def _refusal(context: Context, address: Address) -> SetupError:
+    cause = f"The site will not show leaderboard {address.board}."
+    if address.view_key or context.token is None:
+        return SetupError(cause, "Ask its owner for the current read-only link.")
+    return SetupError(
+        cause,
+        "Check the number, and that you are a member. If so, the token from "
+        f"{context.token.source} has expired: run `aoc login`.",
+    )
+
+
+def _record_from(record: dict[str, Any]) -> _Record:
+    asked_at, fetched_at, *texts = (record[field] for field in _Record._fields)
+    times = records.expect_number(asked_at), records.expect_number(fetched_at)
+    return _Record(*times, *(records.expect(text, str) for text in texts))
+
+
+def _show(screen: Screen, standings: Standings) -> None:
+    board, year, days, puzzle, ranking, age, _ = standings
+    copy = f"fetched {format_wait(age)} ago" if age > 4 else "fetched just now"
+    screen.print([bold(f"Leaderboard {board}, {puzzle or year}"), dim(f"  {copy}")])
+    if puzzle:
+        _show_day(screen, ranking, puzzle)
+    else:
+        _show_season(screen, ranking, days)
+
+
+def _json_of(standings: Standings) -> dict[str, Any]:
+    board, year, days, puzzle, ranking, age, trouble = standings
+    return {
+        "year": year,
+        "id": int(board),
+        "day": puzzle.day if puzzle else None,
+        "age_seconds": age,
+        "stale": trouble is not None,
+        "members": _rows(ranking, days, puzzle),
+        "errors": [],
+    }
+
+
+def _show_season(screen: Screen, ranking: Ranked, days: int) -> None:
+    numbers = [f"{day:2}" for day in range(1, days + 1)]
+    rows: list[list[Line]] = [
+        ["", "", dim("".join(number[0] for number in numbers))],
+        ["", dim("score"), dim("".join(number[1] for number in numbers))],
+    ]
+    for rank, member in ranking:
+        rows.append(
+            [f"{rank})", str(member.score), [_STARS[n] for n in _stars_by_day(member, days)]]
+        )
+    _show_with_names(screen, rows, ">  >  <  <", ranking)
+    screen.print(dim("★ both stars   + the first star"))
+
+
+def _show_day(screen: Screen, ranking: Ranked, puzzle: Puzzle) -> None:
+    if not ranking:
+        return screen.say(f"Nobody has a star for day {puzzle.day} yet.")
+    rows: list[list[Line]] = [["", dim("part 1"), dim("part 2"), dim("gap")]]
+    for rank, member in ranking:
+        times = _times(member, puzzle).values()
+        rows.append([f"{rank})", *(dim("-") if t is None else format_clock(t) for t in times)])
+    return _show_with_names(screen, rows, ">  >  >  >  <", ranking)
+
+
+def _rows(ranking: Ranked, days: int, puzzle: Puzzle | None) -> list[dict[str, Any]]:
+    return [
+        {
+            "rank": rank,
+            "id": member.id,
+            "name": member.name,
+            "score": member.score,
+            "stars": len(member.stars),
+            "days": _stars_by_day(member, days),
+            **(_times(member, puzzle) if puzzle else {}),
+        }
+        for rank, member in ranking
+    ]
+
+
+def _stars_by_day(member: Member, days: int) -> list[int]:
+    return [sum((day, part) in member.stars for part in PARTS) for day in range(1, days + 1)]
+
+
+def _times(member: Member, puzzle: Puzzle) -> dict[str, int | None]:
+    won = (member.stars.get((puzzle.day, part)) for part in PARTS)
+    first, second = (None if at is None else at - int(puzzle.unlock) for at in won)
+    gap = None if first is None or second is None else second - first
+    return {"part1_seconds": first, "part2_seconds": second, "gap_seconds": gap}
+
+
+def _show_with_names(screen: Screen, rows: list[list[Line]], align: str, ranking: Ranked) -> None:
+    """Names go last, where a width that the terminal disagrees about can shift nothing."""
+    room = max(8, screen.width - 3 - max(map(screen.measure, screen.columns(rows, align))))
+    for row, (_, member) in zip(rows[len(rows) - len(ranking) :], ranking, strict=True):
+        name = escape_controls(member.name)
+        fits = not screen.is_terminal or screen.measure(name) <= room
+        row.append(name if fits else clipped(name, room - 1) + "…")
+    screen.print(*screen.columns(rows, align))

@@ -1,0 +1,197 @@
+"""`aoc login`: checking and storing the session token, and the contact for requests."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from aoc.core.text import read_stream
+from aoc.engine.context import Context
+from aoc.errors import SetupError
+from aoc.site.site import clean_contact, store_contact, stored_contact
+from aoc.site.token import TYPED, VARIABLE, Token, clean_token, holds_no_token, store_token
+from aoc.terminal.options import begin
+from aoc.terminal.screen import Screen
+
+# Taken in and refused below, because the usual error would repeat a token given as an argument.
+SETTINGS = {"context_settings": {"allow_extra_args": True, "ignore_unknown_options": True}}
+_WHERE = """\
+Your session token is a cookie in your browser:
+  1. Log in at https://adventofcode.com.
+  2. Open the developer tools (F12), then Application (in Firefox, Storage).
+  3. Under Cookies, copy the value of `session`.
+It works like a password, and lasts about a month."""
+_WHY_CONTACT = (
+    "The site's author asks that automated requests say whom to contact: an email address or a "
+    "repository's URL. It goes to the site only."
+)
+_HOW_CONTACT = "To give one, run `aoc login --contact ADDRESS`."
+_PROMPT = "Token (hidden): "
+_PAUSE_AFTER_PASTE = 0.1
+Contact = Annotated[
+    str | None,
+    typer.Option(
+        "--contact",
+        metavar="ADDRESS",
+        help="Store an email address or URL for the User-Agent. An empty one removes it.",
+    ),
+]
+
+
+def command(call: typer.Context, contact: Contact = None) -> None:
+    """Check your session token and store it where aocd looks.
+
+    \b
+    Examples:
+      aoc login
+      aoc login < token.txt
+      aoc login --contact ADDRESS
+    """
+    invocation = begin(call)
+    screen, context = invocation.screen, invocation.context()
+    if call.args:
+        raise SetupError(
+            "`aoc login` takes no arguments: a token would stay in your shell's history.",
+            "Run it alone and paste the token, or pipe the token in.",
+        )
+    can_ask = sys.stdin.isatty()
+    if contact is None:
+        screen.say(_WHERE)
+        _log_in(screen, context, _ask_for_token(screen) if can_ask else _piped())
+        if not has_contact(context):
+            _offer_contact(screen, context, can_ask)
+        return
+    _keep_contact(screen, context, contact)  # first, so that the token's check carries it
+    if can_ask and contact and not has_token(context):
+        screen.say(_WHERE)
+        _log_in(screen, context, _ask_for_token(screen))
+    elif not can_ask and (pasted := _piped()).strip():
+        _log_in(screen, context, pasted)
+
+
+def _log_in(screen: Screen, context: Context, pasted: str) -> None:
+    login = log_in(context, pasted)
+    screen.say(f"✓ Logged in as {login.account_name}.", "green")
+    screen.say(f"The token is in {login.token_file}, for your eyes only.")
+    screen.conclude(login.notes, [])
+
+
+def _keep_contact(screen: Screen, context: Context, text: str) -> None:
+    kept = keep_contact(context, text)
+    stored = f"✓ Your contact is stored: {kept.contact}"
+    screen.say(stored if kept.contact else "✓ No contact is stored now.", "green")
+    screen.conclude(kept.notes, [])
+
+
+def _offer_contact(screen: Screen, context: Context, can_ask: bool) -> None:
+    screen.say(_WHY_CONTACT)
+    if can_ask and screen.stream.isatty():
+        screen.write("Contact (Enter to skip): ", screen.stream)
+        if text := sys.stdin.readline().strip():
+            _keep_contact(screen, context, text)
+            return
+    screen.say(_HOW_CONTACT)
+
+
+def _piped() -> str:
+    return read_stream(sys.stdin.buffer, "Standard input")
+
+
+def _ask_for_token(screen: Screen) -> str:
+    """A line that is not echoed, with any lines that were pasted along with it.
+
+    A copied curl command has many. Left unread, they would go to the next question or the shell.
+    """
+    if sys.platform == "win32":
+        import getpass
+        import msvcrt
+
+        typed = getpass.getpass(_PROMPT) + "\n"
+        while msvcrt.kbhit():
+            typed += msvcrt.getwch()
+        return typed
+
+    import select
+    import termios
+
+    terminal = sys.stdin.fileno()
+    usual, mode = termios.tcgetattr(terminal), termios.tcgetattr(terminal)
+    try:
+        mode[3] &= ~termios.ECHO
+        termios.tcsetattr(terminal, termios.TCSAFLUSH, mode)
+        screen.write(_PROMPT, sys.stderr)
+        pasted = os.read(terminal, 1 << 16)
+        mode[3] &= ~termios.ICANON  # the last line of a paste may have no line end
+        mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
+        termios.tcsetattr(terminal, termios.TCSANOW, mode)
+        while select.select([terminal], [], [], _PAUSE_AFTER_PASTE)[0]:
+            if not (more := os.read(terminal, 1 << 16)):
+                break
+            pasted += more
+        return pasted.decode(errors="replace")
+    finally:
+        termios.tcsetattr(terminal, termios.TCSAFLUSH, usual)
+        screen.write("\n", sys.stderr)
+
+
+class Login(NamedTuple):
+    account_name: str
+    token_file: Path
+    notes: list[str]
+
+
+class KeptContact(NamedTuple):
+    contact: str
+    """Empty if the stored one was taken away."""
+    notes: list[str]
+
+
+def log_in(context: Context, pasted: str) -> Login:
+    """Find the token in `pasted`, and store it if the site accepts it."""
+    token = clean_token(pasted, TYPED)
+    if token is None:
+        raise SetupError("No token was given.", "Run `aoc login` again, and paste it.")
+    if not token.looks_right:  # it may be a password
+        raise holds_no_token(TYPED)
+    account = context.site_for(token).check_token()
+    store_token(token, context.folders)
+    notes = []
+    if _is_hidden(token, context):
+        notes.append(f"{VARIABLE} is set and hides the stored token. Unset it to use this one.")
+    return Login(account.name, context.folders.token_file, notes)
+
+
+def has_token(context: Context) -> bool:
+    try:
+        return context.token is not None
+    except SetupError:
+        return False
+
+
+def has_contact(context: Context) -> bool:
+    return bool(_overriding_contact(context) or stored_contact(context.folders))
+
+
+def keep_contact(context: Context, text: str) -> KeptContact:
+    contact, notes = clean_contact(text), []
+    if source := _overriding_contact(context):
+        notes.append(f"{source} is set, and is sent in place of the stored contact.")
+    store_contact(contact, context.folders)
+    return KeptContact(contact, notes)
+
+
+def _overriding_contact(context: Context) -> str | None:
+    """The name of what gives a contact ahead of the stored one."""
+    if context.environment.get("AOC_CONTACT"):
+        return "AOC_CONTACT"
+    return "This workspace's `contact`" if context.settings.contact else None
+
+
+def _is_hidden(token: Token, context: Context) -> bool:
+    try:
+        other = clean_token(context.environment.get(VARIABLE, ""), VARIABLE)
+    except SetupError:
+        return True
+    return other is not None and other.secret != token.secret

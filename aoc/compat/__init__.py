@@ -1,0 +1,1 @@
+"""All that exists for solutions that were not written for this tool."""

@@ -1,0 +1,371 @@
+"""Inferring from a file's source how it is run: as a script, or by calling its functions."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.compat.input_mode import PART_PARAMETERS, function_input_mode, script_input_mode
+from aoc.compat.syntax import (
+    Function,
+    Source,
+    functions_in,
+    is_test_name,
+    last_name,
+    parameters,
+    read_source,
+    results_of,
+)
+from aoc.worker.compat.script import SAMPLE_NAME
+from aoc.workspace.settings import FUNCTIONS, SCRIPT, RunConfig
+
+_WRITERS = ("print", "pprint", "write", "echo", "info", "cprint")
+_SET_UP = ("setrecursionlimit", "basicConfig", "append", "insert", "set_int_max_str_digits")
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+# These are matched against names in lower case, without their underscores.
+_VERB = r"(?:solve|solution|answer|run|do|get|compute|calc|calculate|day\d+)"
+_NOUN = r"(?:part|pt|p|star|puzzle|task|problem)"
+_PARTS = {
+    part: re.compile(
+        rf"(?:{_VERB}?{_NOUN}|{_VERB})(?:{marks})(?:solution|answer)?"
+        rf"|{_VERB}?(?:{ordinal}(?:{_NOUN}|half)|{metal})|{_VERB}{ordinal}"
+    )
+    for part, marks, ordinal, metal in (
+        (1, "0?1|one|a", "first", "silver"),
+        (2, "0?2|two|b", "second", "gold"),
+    )
+}
+_BOTH = re.compile(
+    rf"{_VERB}?(?:{_NOUN}s?(?:1|one)(?:and|n)?{_NOUN}?(?:2|two)|both(?:parts)?|parts)"
+)
+_WHOLE = ("solve", "solution", "solver", "answer", "answers", "run", "compute", "main")
+_PARSER = re.compile(
+    r"(?:parse|prepare|preprocess|read|load)r?"
+    r"|(?:parse|prepare|prep|preprocess|process|read|load|get|ingest|format)"
+    r"(?:puzzle)?(?:input|data|file|text|raw|lines|puzzle)(?:file|data)?"
+)
+_Functions = Mapping[str, Function]
+_CHECK = re.compile(r"assert|check|expect|verify", re.I)
+_READER = re.compile(r"open|read|load|input|get_data", re.I)
+
+
+def infer_run_config(path: Path, parts: tuple[int, ...], stated: RunConfig) -> RunConfig:
+    """`stated`, with what it leaves open read from the file, which serves these `parts`."""
+    source = read_source(path)
+    if source is None:  # running it will show what is wrong with it
+        source = Source(path, ast.Module([], []))
+        stated = RunConfig(kind=SCRIPT, input_as="file").overridden_by(stated)
+    calls = calls_in(source, parts, stated)
+    if (stated.kind or _kind(source, calls, stated)) == FUNCTIONS:
+        return calls._replace(kind=FUNCTIONS)
+    way, arguments = script_input_mode(source)
+    if stated.input_as:
+        arguments = ("{input}",) if stated.input_as == "argument" else ()
+    elif stated.arguments and any("{input}" in each for each in stated.arguments):
+        way = "argument"
+    return RunConfig(kind=SCRIPT, input_as=way, arguments=arguments).overridden_by(stated)
+
+
+def is_solution(source: Source) -> bool:
+    """Whether the file gives answers when it is run, or has functions to call for them."""
+    calls = calls_in(source, (1, 2), RunConfig())
+    if calls.part1 or calls.part2 or calls.both:
+        return True
+    reached = _reached_when_run(source)
+    has_guard = any(last_name(node) == "__name__" for node in reached)
+    return has_guard or any(_gives_an_answer(source, n) or _hands_over(source, n) for n in reached)
+
+
+def _reached_when_run(source: Source) -> list[ast.AST]:
+    statements = [node for node in source.tree.body if not isinstance(node, _DEFINITIONS)]
+    return list(source.reached_from(node for node in statements if not functions_in([node])))
+
+
+def _kind(source: Source, calls: RunConfig, stated: RunConfig) -> str:
+    if stated.part1 or stated.part2 or stated.both or stated.class_name:
+        return FUNCTIONS
+    if stated.arguments:
+        return SCRIPT
+    reached = _reached_when_run(source)
+    if any(_gives_an_answer(source, node) for node in reached):
+        return SCRIPT
+    if not (calls.part1 or calls.part2 or calls.both):
+        has_calls = any(isinstance(node, ast.Call) for node in reached)
+        return SCRIPT if has_calls else FUNCTIONS
+    return SCRIPT if any(_hands_over(source, node) for node in reached) else FUNCTIONS
+
+
+def _gives_an_answer(source: Source, node: ast.AST) -> bool:
+    """Whether it prints something that was computed, or gives it to aocd."""
+    if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+        return node.attr in ("answer_a", "answer_b")
+    if not isinstance(node, ast.Call):
+        return False
+    name = last_name(node.func)
+    if name == "submit":
+        return "aocd" in source.packages
+    return name in _WRITERS and not all(isinstance(each, ast.Constant) for each in node.args)
+
+
+def _hands_over(source: Source, node: ast.AST) -> bool:
+    """Whether it is a statement that leaves the printing to a helper of the owner's."""
+    if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
+        return False
+    callee: ast.expr = node.value.func
+    name = last_name(callee)
+    is_own = name in source.functions or name in source.methods
+    if is_own or is_test_name(name) or name in _SET_UP or "submit" in name:
+        return False
+    while isinstance(callee, ast.Attribute | ast.Call):
+        callee = callee.value if isinstance(callee, ast.Attribute) else callee.func
+    origin = source.imported.get(last_name(callee), "").partition(".")[0]
+    if origin in ("sys", "os", "unittest", "pytest", "doctest", "logging"):
+        return False
+    if last_name(callee) in (*source.imported, *source.classes):
+        return True
+    return name != "print" and bool(re.search("run|solve|main|print|answer|report|show", name))
+
+
+def calls_in(source: Source, parts: tuple[int, ...], stated: RunConfig) -> RunConfig:
+    """`stated`, with the functions to call for these parts and the form of their input."""
+    owners = {"": source.functions}
+    owners |= {name: functions_in(node.body) for name, node in reversed(source.classes.items())}
+    if stated.class_name is not None:
+        owners = {stated.class_name: owners.get(stated.class_name, {})}
+    if made := _made_by_parser(source, owners, parts, stated):
+        return made
+    chosen = (
+        (owner, solvers)
+        for by_name_only in (True, False)
+        for owner, functions in owners.items()
+        if (solvers := _solvers(source, functions, parts, stated, by_name_only))
+    )
+    owner, solvers = next(chosen, (next(iter(owners)), {}))
+    functions = owners[owner]
+    run_config = _with_solvers(owner, solvers).overridden_by(stated)
+    called = [
+        functions[n]
+        for n in (run_config.part1, run_config.part2, run_config.both)
+        if n in functions
+    ]
+    if run_config.parse is None:
+        run_config = run_config._replace(parse=_parser(source, functions, called))
+    constructor = functions.get("__init__") if owner else None
+    takers = [constructor] if constructor and parameters(constructor) else []
+    if parser := functions.get(run_config.parse or ""):
+        is_static = bool(getattr(parser, "decorator_list", None))
+        takers = [parser] if is_static else [*takers, parser]
+    takers += [] if run_config.parse else called
+    # The parts take the same, so one that shows nothing goes by the other.
+    takes_lines = not run_config.parse and "lines" in [
+        function_input_mode(source, each) for each in called
+    ]
+    default = "lines" if takes_lines and takers == called else "text"
+    way = function_input_mode(source, takers[0], default) if takers else "text"
+    return run_config._replace(input_as=stated.input_as or way)
+
+
+def part_named(name: str) -> int | None:
+    """The part that a function or a variable is named for."""
+    return next((part for part, named in _PARTS.items() if named.fullmatch(_plain(name))), None)
+
+
+def _with_solvers(owner: str, solvers: Mapping[str, str]) -> RunConfig:
+    part1, part2, both = (solvers.get(key, "") for key in ("part1", "part2", "both"))
+    return RunConfig(class_name=owner, part1=part1, part2=part2, both=both)
+
+
+def _made_by_parser(
+    source: Source, owners: Mapping[str, _Functions], parts: tuple[int, ...], stated: RunConfig
+) -> RunConfig | None:
+    """The calls, if one function makes an object of the input, and the parts are its methods."""
+    if _solvers(source, source.functions, parts, stated, by_name_only=False):
+        return None
+    for owner, functions in owners.items():
+        for name, function in functions.items():
+            if stated.parse not in (None, name) or len(parameters(function)) != 1:
+                continue
+            is_parser = stated.parse or _PARSER.fullmatch(_plain(name)) or name.startswith("from_")
+            for made in (
+                _classes_returned(function, owner) if is_parser or len(functions) == 1 else ()
+            ):
+                methods = source.methods_of(made)
+                solvers = _solvers(source, methods, parts, stated, by_name_only=False)
+                if solvers and (way := function_input_mode(source, function)):
+                    run_config = _with_solvers(owner, solvers)._replace(parse=name, input_as=way)
+                    return run_config.overridden_by(stated)
+    return None
+
+
+def _classes_returned(function: Function, owner: str) -> list[str]:
+    names = [last_name(each.func) for each in results_of(function) if isinstance(each, ast.Call)]
+    return [owner if name == "cls" else name for name in names]
+
+
+def _solvers(
+    source: Source,
+    functions: _Functions,
+    parts: tuple[int, ...],
+    stated: RunConfig,
+    by_name_only: bool,
+) -> dict[str, str]:
+    """The settings `part1`, `part2` and `both`, for those that are among `functions`."""
+    are_the_files = functions is source.functions
+    said = {"part1": stated.part1, "part2": stated.part2, "both": stated.both}
+    found = {key: name for key, name in said.items() if name and name in functions}
+    if stated.both:
+        return found
+    functions = {name: each for name, each in functions.items() if not name.startswith("_")}
+    for part in parts:
+        fitting = [name for name in functions if _PARTS[part].fullmatch(_plain(name))]
+        if fitting:
+            found.setdefault(f"part{part}", min(fitting, key=lambda name: name != f"part{part}"))
+    if found or by_name_only:
+        return found
+    returning = {name: each for name, each in functions.items() if results_of(each)}
+    names = [name for name in returning if _BOTH.fullmatch(_plain(name))]
+    names += [name for whole in _WHOLE for name in returning if _plain(name) == whole]
+    if not names and len(parts) == 1 and are_the_files:
+        names = _outermost(source, returning)
+    if not names:
+        return {}
+    if any(each.arg in PART_PARAMETERS for each in parameters(functions[names[0]])):
+        return {f"part{part}": names[0] for part in parts}
+    is_pair = all(isinstance(each, ast.Tuple) for each in results_of(functions[names[0]]))
+    return {"both" if is_pair or len(parts) == 2 else f"part{parts[0]}": names[0]}
+
+
+def _outermost(source: Source, functions: _Functions) -> list[str]:
+    """The one function of one parameter that no other uses, if there is just one."""
+    used = {
+        last_name(node)
+        for name, function in {**source.methods, **source.functions}.items()
+        if not is_test_name(name)
+        for node in ast.walk(function)
+        if last_name(node) != name
+    }
+    names = [
+        name
+        for name, function in functions.items()
+        if name not in used and len(parameters(function)) == 1
+        if name.startswith("process") or not _PARSER.fullmatch(_plain(name))
+        if not is_test_name(name)
+        if not any(pattern.fullmatch(_plain(name)) for pattern in _PARTS.values())
+    ]
+    return names if len(names) == 1 else []
+
+
+def _parser(source: Source, functions: _Functions, solvers: list[Function]) -> str:
+    """The function whose result the parts take. One that they call themselves is not it."""
+    is_method = functions is not source.functions
+    if not is_method and not any(parameters(each) for each in solvers):
+        return ""
+    roots = [*solvers, *([functions["__init__"]] if "__init__" in functions else [])]
+    used = {last_name(node) for node in source.reached_from(roots)}
+    others = [name for name, function in functions.items() if function not in solvers]
+    names = [name for name in others if _PARSER.fullmatch(_plain(name))]
+    if not is_method and source.imported.get("parse", "parse").partition(".")[0] != "parse":
+        names.append("parse")
+    unused = [name for name in names if name not in used]
+    # Of `read_file` and `parse`, the parts take what comes last: that which is not called.
+    inner = {
+        last_name(node)
+        for name in unused
+        if name in functions
+        for node in ast.walk(functions[name])
+        if last_name(node) != name
+    }
+    if any(name.startswith("parse") for name in used.intersection(names)) and "parse" not in unused:
+        return ""
+    outer = [name for name in unused if name not in inner]
+    return min(outer, key=lambda name: (name != "parse", "parse" not in name), default="")
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+class SourceHints(NamedTuple):
+    """What a file's source says about its printed answers. These are no settings."""
+
+    checks_itself: bool = False
+    """Whether it asserts something, so that it may read a sample and print nothing about it."""
+    prints_part2_first: bool = False
+    replaced_at: int | None = None
+    """The line on which a sample takes the place of the input, which was read but not used."""
+
+
+def scan_hints(path: Path) -> SourceHints:
+    source = read_source(path)
+    if source is None:
+        return SourceHints()
+    return SourceHints(
+        any(map(_is_check, source.nodes)), _prints_part2_first(source), _replaced(source)
+    )
+
+
+def _is_check(node: ast.AST) -> bool:
+    is_call = isinstance(node, ast.Call) and _CHECK.match(last_name(node.func))
+    return bool(is_call) or isinstance(node, ast.Assert)
+
+
+def _prints_part2_first(source: Source) -> bool:
+    for node in source.nodes:
+        if isinstance(node, ast.Module | ast.FunctionDef | ast.If | ast.With):
+            parts = [part for statement in node.body for part in _parts_printed(statement)]
+            if parts == [2, 1]:
+                return True
+    return False
+
+
+def _parts_printed(statement: ast.stmt) -> Iterator[int]:
+    """As in `print(part2(data))` or `print(answer2)`."""
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    if isinstance(call, ast.Call) and last_name(call.func) == "print":
+        for value in call.args:
+            if part := part_named(last_name(value.func if isinstance(value, ast.Call) else value)):
+                yield part
+
+
+def _replaced(source: Source) -> int | None:
+    unused: set[str] = set()  # the variables that hold what was read
+    line = None
+    for statement in _in_order(source.tree.body):
+        nodes = list(ast.walk(statement))
+        unused -= {
+            node.id
+            for node in source.reached_from([statement])
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+        }
+        if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
+            target = statement.targets[0].id
+            if any(map(_is_sample, nodes)):
+                line = statement.lineno if target in unused else line
+            elif any(map(_is_reading, nodes)):
+                unused.add(target)
+                line = None
+    return line
+
+
+def _in_order(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements that are run whenever the file is, apart from definitions."""
+    for statement in body:
+        if isinstance(statement, ast.With) or (
+            isinstance(statement, ast.If) and "__main__" in ast.unparse(statement.test)
+        ):
+            yield from _in_order(statement.body)
+        elif not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            yield statement
+
+
+def _is_reading(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and bool(_READER.match(last_name(node.func)))
+
+
+def _is_sample(node: ast.AST) -> bool:
+    """Whether it is a text of several lines, or the name of a sample's file."""
+    if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
+        return False
+    name = node.value.replace("\\", "/").rpartition("/")[2]
+    return "\n" in node.value.strip() or ("." in name and bool(SAMPLE_NAME.search(name)))

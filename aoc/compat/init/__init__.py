@@ -1,0 +1,1 @@
+"""The `aoc init` command, which works out a repository's settings and runs none of its code."""

@@ -1,0 +1,268 @@
+"""The `[tool.aoc]` table while it is worked out, and writing it into pyproject.toml."""
+
+import re
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Array, InlineTable
+
+from aoc.compat.init.roles import Day
+from aoc.compat.layout import AdoptedLayout
+from aoc.core import files
+from aoc.core.formatting import display_path
+from aoc.core.puzzle import Puzzle
+from aoc.core.text import editable
+from aoc.errors import SetupError
+from aoc.workspace.settings import FILE_NAME, settings_from
+
+Table = dict[str, Any]
+_LISTS = ("solutions", "inputs", "ignore", "import_path")
+_FEW_EXCEPTIONS = 2
+GUESSED = "guessed: part 2 is the longer file"
+_WIDEST_LIST = 80
+
+
+class Draft:
+    def __init__(self, root: Path, stated: Table) -> None:
+        self.root, self.table = root, deepcopy(stated)
+        self.is_rerun = self.layout().settings.is_adopted
+
+    def layout(self) -> AdoptedLayout:
+        return AdoptedLayout(self.root, settings_from(self.table, self.root / FILE_NAME))
+
+    def add(self, settings: Table, scope: str | None = None) -> None:
+        """Lists grow at their end, and any other setting is only made if it is missing."""
+        if not any(settings.values()):
+            return
+        table = self.table.setdefault("days", {}).setdefault(scope, {}) if scope else self.table
+        for key, value in settings.items():
+            if key not in _LISTS:
+                table.setdefault(key, value)
+            elif new := [each for each in as_list(value) if each not in as_list(table.get(key))]:
+                merged = [*as_list(table.get(key)), *dict.fromkeys(new)]
+                table[key] = merged[0] if len(merged) == 1 else merged
+
+    def settle(
+        self,
+        days: list[Day],
+        usual: Callable[[list[Day]], Table],
+        exact: Callable[[Day], Table],
+        wrong: Callable[[list[Day]], list[Day]],
+    ) -> None:
+        """Add as few settings as make every day right: the repository's, a year's, then a day's.
+
+        `usual` gives the settings that fit most of a year's days, `exact` those of one day, and
+        `wrong` picks the days that the table does not get right yet.
+        """
+        by_year: dict[int, list[Day]] = defaultdict(list)
+        for day in days:
+            by_year[day.puzzle.year].append(day)
+        proposals = {year: usual(listed) for year, listed in sorted(by_year.items(), reverse=True)}
+        votes = Counter(repr(proposal) for proposal in proposals.values() if proposal)
+        commonest = max(proposals.values(), key=lambda each: votes[repr(each)], default={})
+        if not any(key in self.table for key in commonest) and wrong(days):
+            self.add(commonest)
+        missed = Counter(day.puzzle.year for day in wrong(days))
+        for year, count in sorted(missed.items()):
+            if count > _FEW_EXCEPTIONS or count == len(by_year[year]):
+                before = deepcopy(self.table)
+                self.add(proposals[year], str(year))
+                if len(wrong(by_year[year])) >= count:
+                    self.table = before
+        for day in wrong(days):
+            self.add(exact(day), day.puzzle.selector)
+
+
+def as_list(value: str | list[str] | None) -> list[str]:
+    return [value] if isinstance(value, str) else list(value or ())
+
+
+def customary(patterns: Iterable[str]) -> list[str]:
+    """The commonest pattern and any that is used more than once, if they say the day."""
+    counted = Counter(pattern for pattern in patterns if "{day" in pattern).most_common()
+    return [pattern for rank, (pattern, count) in enumerate(counted) if count > 1 or rank == 0]
+
+
+def with_slug(template: str) -> str:
+    """The template with `*` for the free words in its file's name."""
+    folder, slash, name = template.rpartition("/")
+    stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
+    fixed = r"(^.*\{day(?::02)?\}[ _.-]*|[ _.-]?(?:part|pt|p)?[_-]?\{(?:part|letter)\}[ _.-]*)"
+    pieces = re.split(fixed, stem, flags=re.I)
+    stem = "".join(piece if place % 2 else piece and "*" for place, piece in enumerate(pieces))
+    return folder + slash + stem + dot + suffix
+
+
+def additions(old: Table, new: Table) -> Table:
+    """The settings of `new` that `old` lacks or has otherwise."""
+    return {
+        key: additions(old.get(key, {}), value) if isinstance(value, dict) else value
+        for key, value in new.items()
+        if old.get(key) != value
+    }
+
+
+def as_text(added: Table, comments: Mapping[str, str]) -> str:
+    """The lines of these settings. `comments` are for some of the days."""
+    return _with_settings("", added, comments)
+
+
+def write_settings(path: Path, table: Table, added: Table, comments: Mapping[str, str]) -> None:
+    """Add to the file's `[tool.aoc]`, so that it becomes `table`."""
+
+    def change(text: str) -> str:
+        expected = tomllib.loads(text)
+        try:
+            expected.setdefault("tool", {})["aoc"] = table
+            changed = _with_settings(text, added, comments)
+            if tomllib.loads(changed) == expected:
+                return changed
+        except (TOMLKitError, ValueError, TypeError):
+            pass
+        raise SetupError(
+            f"The settings cannot be added to {display_path(path)} as it is laid out.",
+            "Run `aoc init --dry-run`, and put the lines that it shows there yourself.",
+        )
+
+    if not files.create(path, as_text(added, comments).encode()):
+        files.edit(path, change)
+
+
+def with_day_settings(table: Table, puzzle: Puzzle, changes: Table) -> Table:
+    """Return `[tool.aoc]` with these changes to one day's settings. None removes a setting."""
+    days, key = table.get("days", {}), _key_of(puzzle, table)
+    merged = {name: v for name, v in (days.get(key, {}) | changes).items() if v is not None}
+    return {**table, "days": {**days, key: merged}} if changes else table
+
+
+def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
+    """Make those changes in the file, whose other lines stay as they are."""
+
+    def change(text: str) -> str:
+        expected = tomllib.loads(text)
+        old = expected["tool"]["aoc"]
+        key = _key_of(puzzle, old)
+        expected["tool"]["aoc"] = with_day_settings(old, puzzle, changes)
+        if key in old.get("days", {}):
+            attempts = [partial(_with_section_changed, text, key, changes)]
+        else:
+            lines = [setting_line(name, v) for name, v in changes.items() if v is not None]
+            section = "\n".join([f'[tool.aoc.days."{key}"]', *lines, ""])
+            attempts = [
+                partial(_with_section, text, section),
+                partial(_with_day_changed, text, key, changes),
+            ]
+        for attempt in attempts:
+            with suppress(TOMLKitError, ValueError, TypeError):
+                if tomllib.loads(changed := attempt()) == expected:
+                    return changed
+        raise SetupError(
+            f"The settings cannot be added to {display_path(path)} as it is laid out.",
+            "Run `aoc learn --dry-run`, and put the lines that it shows there yourself.",
+        )
+
+    files.edit(path, change)
+
+
+def setting_line(name: str, value: str) -> str:
+    """Return the line of TOML for a setting whose value is text."""
+    return f"{name} = {_text_item(name, value).as_string()}"
+
+
+def _text_item(name: str, value: str) -> Any:
+    """Return the TOML for a text. A regular expression is quoted so that it needs no escapes."""
+    is_literal = name.startswith("answer") and "'" not in value and value.isprintable()
+    return tomlkit.string(value, literal=is_literal)
+
+
+def _key_of(puzzle: Puzzle, table: Table) -> str:
+    padded = f"{puzzle.year}/{puzzle.day:02}"
+    return padded if padded in table.get("days", {}) else puzzle.selector
+
+
+def _with_section(text: str, section: str) -> str:
+    """Return the text with a table added after the last one of `[tool.aoc]`."""
+    return _changed_up_to(text, r"\[tool\.aoc\b", lambda head: f"{head}\n{section}")
+
+
+def _with_section_changed(text: str, key: str, changes: Table) -> str:
+    """Return the text with changes to a day that has a table of its own."""
+    heading = rf"\[tool\.aoc\.days\.[\"']{key}[\"']"
+    return _changed_up_to(text, heading, lambda head: _with_day_changed(head, key, changes))
+
+
+def _changed_up_to(text: str, heading: str, change: Callable[[str], str]) -> str:
+    """Change the text up to the end of the last table with that heading, and keep the rest.
+
+    The comments above the next table belong to that table, though tomlkit does not think so.
+    """
+    headings = list(re.finditer(rf"(?m)^{heading}.*", text))
+    next_table = re.compile(r"(?m)^(?:#.*\n)*\[\[?[\w-]+[.\]]")
+    found = next_table.search(text, headings[-1].end()) if headings else None
+    if found is None:
+        return change(f"{text.rstrip()}\n")
+    return change(f"{text[: found.start()].rstrip()}\n") + f"\n{text[found.start() :]}"
+
+
+def _with_day_changed(text: str, key: str, changes: Table) -> str:
+    document: Any = editable(text)
+    days = document["tool"]["aoc"].setdefault("days", tomlkit.inline_table())
+    day = days.setdefault(key, tomlkit.inline_table())
+    for name, value in changes.items():
+        if value is None:
+            day.pop(name, None)
+        else:
+            day[name] = _text_item(name, value)
+    if isinstance(day, InlineTable):  # written anew, since tomlkit spaces its additions unevenly
+        pairs = ", ".join(f"{name} = {value.as_string()}" for name, value in day.items())
+        days[key] = tomlkit.value(f"{{ {pairs} }}")
+        if GUESSED in days[key].trivia.comment and changes.keys() & {"part1_file", "part2_file"}:
+            days[key].trivia.comment_ws = days[key].trivia.comment = ""
+    return tomlkit.dumps(document)
+
+
+def _with_settings(text: str, added: Table, comments: Mapping[str, str]) -> str:
+    if "aoc" not in tomllib.loads(text).get("tool", {}) and text.strip():
+        return f"{text.rstrip()}\n\n{as_text(added, comments)}"
+    document = editable(text)
+    table = _table_in(_table_in(document, "tool", is_implied=True), "aoc")
+    _update(table, {key: value for key, value in added.items() if key != "days"})
+    scopes: Table = added.get("days", {})
+    for scope in sorted(scopes, key=lambda key: ("/" not in key, *map(int, key.split("/")))):
+        days = _table_in(table, "days", is_implied=not any("/" in key for key in scopes))
+        if scope in days or "/" not in scope:
+            _update(_table_in(days, scope), scopes[scope])
+        else:
+            pairs = (f"{key} = {tomlkit.item(v).as_string()}" for key, v in scopes[scope].items())
+            line = tomlkit.value(f"{{ {', '.join(pairs)} }}")
+            days[scope] = line
+            if scope in comments:
+                line.trivia.comment_ws, line.trivia.comment = "  ", f"# {comments[scope]}"
+    return tomlkit.dumps(document)
+
+
+def _table_in(parent: Any, key: str, is_implied: bool = False) -> Any:
+    """`is_implied` leaves out the heading of a table that only holds others."""
+    if key not in parent:
+        parent[key] = tomlkit.table(is_super_table=is_implied)
+    return parent[key]
+
+
+def _update(table: Any, settings: Table) -> None:
+    for key, value in settings.items():
+        if isinstance(table.get(key), Array):
+            table[key].extend(value[len(table[key]) :])
+        elif isinstance(value, list):
+            listed = tomlkit.array().multiline(len(str(value)) > _WIDEST_LIST)
+            listed.extend(value)
+            table[key] = listed
+        else:
+            table[key] = value

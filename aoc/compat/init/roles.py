@@ -1,0 +1,236 @@
+"""Telling which of a day's files solve its parts, which are variants, and which are neither."""
+
+import ast
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.compat.infer import is_solution
+from aoc.compat.init.names import LAST_DAY, Located
+from aoc.compat.syntax import Source, last_name, read_source
+from aoc.core.puzzle import Puzzle
+
+_END = r"(?![a-z0-9])"
+_SURE_MARK = re.compile(
+    r"(?:part(?:ie|e)?|teil|(?<![a-z])(?:pt|p|star|task|puzzle|problem))[ _-]?0?([12])(?!\d)"
+    rf"|(?:part[ _-]?|(?<![a-z])(?:pt|p|star|task|puzzle)[ _-])(one|two|ii|i|a|b){_END}",
+    re.I,
+)
+_SHORT_MARK = re.compile(
+    r"(?:\{day(?::02)?\}[ _.-]?|/)(?:0?([12])(?![a-z0-9])|([ab])(?![a-z]))"
+    r"|/(one|two|first|second|silver|gold|easy|hard)(?:[_-]?(?:star|part|half))?$"
+    r"|[_-](a|b|first|second|silver|gold)$|(?<![_\W]v)(?<!try)(?<=[a-z_.-])([12])$",
+    re.I,
+)
+_BOTH_MARK = re.compile(r"(?:part|pt|p)s?[_-]?1[_-]?(?:and|n|&|\+)?[_-]?(?:part|p)?2(?!\d)", re.I)
+_FIRST_MARKS = ("1", "one", "i", "a", "first", "silver", "easy")
+_NOT_SOLUTION = re.compile(r"(?<![a-z])(?:tests?|conftest|templates?|examples?|samples?)(?![a-z])")
+_NAMES_PART = {
+    1: re.compile(r"(?:part|^p|answer)[ _]?(?:1|one|a)(?![a-z0-9])", re.I),
+    2: re.compile(r"(?:part|^p|answer)[ _]?(?:2|two|b)(?![a-z0-9])", re.I),
+}
+_CLEARLY_LONGER = 1.2
+_FEWEST_DAYS_OF_A_CUSTOM = 3
+
+
+class Candidate:
+    def __init__(self, root: Path, located: Located, year: int) -> None:
+        self.name, self.template = located.name, located.template
+        self.path = root / located.name
+        self.puzzle = Puzzle(year, located.day)
+        self.says_day = located.says_day
+        bare = self.template.removesuffix(".py")
+        sure = _SURE_MARK.search(bare)
+        mark = None if _BOTH_MARK.search(bare) else sure or _SHORT_MARK.search(bare)
+        self.has_sure_mark = bool(mark and sure)
+        self.mark_span = mark.span(mark.lastindex or 0) if mark else (0, 0)
+        self.mark = self.template[slice(*self.mark_span)]
+        """What stands for the part in its name: `2`, `b`, `two`, or nothing."""
+        self.part = (1 if self.mark.lower() in _FIRST_MARKS else 2) if mark else None
+
+    @property
+    def folder(self) -> str:
+        return self.name.rpartition("/")[0]
+
+    @property
+    def family(self) -> str:
+        """Its template with a field for the part. Files of one family are named by one habit."""
+        field = {"1": "{part}", "2": "{part}", "a": "{letter}", "b": "{letter}"}.get(self.mark)
+        start, end = self.mark_span
+        return self.template[:start] + (field or self.mark) + self.template[end:]
+
+    @property
+    def is_test(self) -> bool:
+        """Whether it is named as a test, a sample or a template. A slug's words do not count."""
+        *folders, stem = self.template.removesuffix(".py").lower().split("/")
+        words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}", " ", stem))
+        return bool(_NOT_SOLUTION.search(" ".join([*folders, *words[:1], *words[-1:]])))
+
+    @cached_property
+    def source(self) -> Source | None:
+        return read_source(self.path)
+
+    @cached_property
+    def is_runnable(self) -> bool:
+        """Whether it has something to run or call. A file that does not parse may have."""
+        return self.source is None or is_solution(self.source)
+
+    def names_part(self, part: int) -> bool:
+        """Whether one of its texts, functions or variables is named for the part."""
+        for node in self.source.nodes if self.source else ():
+            word = node.value if isinstance(node, ast.Constant) else getattr(node, "name", None)
+            word = word or last_name(node)
+            if isinstance(word, str) and len(word) < 80 and _NAMES_PART[part].search(word):
+                return True
+        return False
+
+    def imports(self, other: "Candidate") -> bool:
+        imported = self.source.imported.values() if self.source and other is not self else ()
+        return any(other.path.stem in name.split(".") for name in imported)
+
+
+class Day(NamedTuple):
+    puzzle: Puzzle
+    files: tuple[Candidate | None, Candidate | None]
+    """The file of part 1 and that of part 2."""
+    others: list[Candidate]
+    """Further files that can be run: second versions."""
+    has_slug: bool = False
+    """Whether its files are named freely, as for the puzzle's title."""
+    is_guessed: bool = False
+    """Whether nothing but their lengths says which file is which part."""
+    is_unsettled: bool = False
+    """Whether it seems to have a file for each part, and nothing says which is which."""
+
+    @property
+    def mains(self) -> list[Candidate]:
+        return list(dict.fromkeys(file for file in self.files if file))
+
+
+def days_of(candidates: list[Candidate]) -> list[Day]:
+    customs = _Customs(candidates)
+    by_puzzle: dict[Puzzle, list[Candidate]] = defaultdict(list)
+    for each in candidates:
+        if each.says_day or customs.is_kept_up(each):
+            by_puzzle[each.puzzle].append(each)
+    ranked = {}
+    for puzzle, files in sorted(by_puzzle.items()):
+        if solutions := _without_helpers(files, customs):
+            ranked[puzzle] = sorted(solutions, key=customs.rank)
+    slugged = _years_with_slugs([files[0] for files in ranked.values()])
+    days = [_day(files, puzzle.year in slugged) for puzzle, files in ranked.items()]
+    # Where `day4a.py` often has no `day4b.py` beside it, the second part is added to the first.
+    lengths = Counter(day.puzzle.year for day in days)
+    lone = Counter(day.puzzle.year for day in days if _is_lone_first(day))
+    return [
+        day._replace(files=(day.files[0], day.files[0]))
+        if _is_lone_first(day) and lone[day.puzzle.year] > max(1, lengths[day.puzzle.year] // 4)
+        else day
+        for day in days
+    ]
+
+
+def _is_lone_first(day: Day) -> bool:
+    first, second = day.files
+    return bool(first and not second and not first.has_sure_mark and day.puzzle.day < LAST_DAY)
+
+
+class _Customs:
+    """How many days follow each way of naming."""
+
+    def __init__(self, candidates: list[Candidate]) -> None:
+        followed = {(each.family, each.puzzle) for each in candidates}
+        self._in_all = Counter(family for family, _ in followed)
+        self._in_year = Counter((family, puzzle.year) for family, puzzle in followed)
+        self._days = Counter(puzzle.year for puzzle in {each.puzzle for each in candidates})
+        beginnings = {(each.template.partition("{day")[0], each.puzzle) for each in candidates}
+        self._beginnings = Counter(beginning for beginning, _ in beginnings)
+
+    def rank(self, file: Candidate) -> tuple[int, int, int, str]:
+        in_year = self._in_year[file.family, file.puzzle.year]
+        return -in_year, -self._in_all[file.family], len(file.name), file.name
+
+    def is_usual(self, file: Candidate) -> bool:
+        return 2 * self._in_year[file.family, file.puzzle.year] > self._days[file.puzzle.year]
+
+    def is_kept_up(self, file: Candidate) -> bool:
+        """Whether enough days begin like it for its number to be a day's."""
+        days = self._beginnings[file.template.partition("{day")[0]]
+        is_first = file.puzzle.day <= days == self._days[file.puzzle.year]
+        return days >= _FEWEST_DAYS_OF_A_CUSTOM or is_first
+
+
+def _without_helpers(files: list[Candidate], customs: _Customs) -> list[Candidate]:
+    def is_helper(file: Candidate) -> bool:
+        """Where there are just two files, part 2 may import part 1."""
+        beside = [each for each in files if each.folder == file.folder]
+        users = [each for each in beside if each.imports(file) and each.is_runnable]
+        if customs.is_usual(file):
+            return any(each.part is None and customs.is_usual(each) for each in users)
+        return bool(users) and len(files) > 2
+
+    runnable = [file for file in files if file.is_runnable and (file.part or not is_helper(file))]
+    # A day that has only been begun has nothing to run yet.
+    begun = [file for file in files if customs.is_usual(file) and file.path.name != "__init__.py"]
+    if runnable and (not begun or any(file.folder == begun[0].folder for file in runnable)):
+        return runnable + [file for file in begun if file.part and file not in runnable]
+    return [file for file in begun if file.part] or begun[:1]
+
+
+def _years_with_slugs(leaders: list[Candidate]) -> set[int]:
+    """The years in which most days' files have a name of their own."""
+    uses = Counter((file.family, file.puzzle.year) for file in leaders)
+    days = Counter(file.puzzle.year for file in leaders)
+    unique = Counter(
+        file.puzzle.year
+        for file in leaders
+        if uses[file.family, file.puzzle.year] == 1 and "{day" in file.template
+    )
+    return {year for year, count in unique.items() if count > 1 and 2 * count > days[year]}
+
+
+def _day(ranked: list[Candidate], has_slug: bool) -> Day:
+    leader = ranked[0]
+    if has_slug and len(ranked) == 1 and not leader.has_sure_mark:  # the `2` may be the title's
+        return Day(leader.puzzle, (leader, leader), [], has_slug)
+    near = [file for file in ranked if _without_mark(file) == _without_mark(leader)]
+    whole, first, second = (next((f for f in near if f.part == n), None) for n in (None, 1, 2))
+    unmarked = [file for file in near if file.part is None]
+    if has_slug and len(near) == len(unmarked) == 2 and not any(map(_names_both, near)):
+        return _freely_named_pair(*sorted(near, key=lambda file: file.path.stat().st_size))
+    if whole is leader and _names_both(leader):
+        first, second = None, second if second and second.has_sure_mark else None
+    elif whole is leader and first and not second and not first.has_sure_mark:
+        first = None  # `day4a.py` beside `day4.py` is a second attempt
+    elif whole is not leader and first:
+        whole = None
+    files = (first or whole, second or whole)
+    if first and not files[1] and first.names_part(2):
+        files = (first, first)
+    elif second and not files[0] and _names_both(second):
+        files = (second, second)
+    return Day(leader.puzzle, files, [file for file in ranked if file not in files], has_slug)
+
+
+def _names_both(file: Candidate) -> bool:
+    return file.names_part(1) and file.names_part(2)
+
+
+def _without_mark(file: Candidate) -> str:
+    """Its folder, apart from any part's mark in the folder's name."""
+    start, end = file.mark_span
+    folder = file.template.rpartition("/")[0]
+    return re.sub(r"\{day:02\}", "{day}", folder[:start] + folder[end:])
+
+
+def _freely_named_pair(shorter: Candidate, longer: Candidate) -> Day:
+    """Part 2 most often begins as a copy of part 1, and grows."""
+    for first, second in ((shorter, longer), (longer, shorter)):
+        if second.imports(first) or first.names_part(1) or second.names_part(2):
+            return Day(first.puzzle, (first, second), [], has_slug=True)
+    if longer.path.stat().st_size >= _CLEARLY_LONGER * shorter.path.stat().st_size:
+        return Day(shorter.puzzle, (shorter, longer), [], has_slug=True, is_guessed=True)
+    first, second = sorted((shorter, longer), key=lambda file: file.name)
+    return Day(first.puzzle, (first, first), [second], has_slug=True, is_unsettled=True)

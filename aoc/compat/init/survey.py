@@ -1,0 +1,137 @@
+"""Going through a repository's files to find its solutions, and noting what is passed over."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.compat.init.draft import Draft, Table
+from aoc.compat.init.files import Tree, read_tree
+from aoc.compat.init.names import Located, locate, year_in
+from aoc.compat.init.roles import Candidate, Day, days_of
+from aoc.compat.init.settings import add_import_path, add_inputs, add_second_parts, add_solutions
+from aoc.compat.layout import AdoptedLayout
+from aoc.core.puzzle import Puzzle
+from aoc.errors import SetupError
+from aoc.registry.registry import Registry
+from aoc.workspace.settings import Settings
+
+_OTHER_LANGUAGE = re.compile(
+    r"\.(?:ipynb|rs|go|[jt]s|c|cc|cpp|cs|fs|java|kt|scala|clj|hs|ml|exs?|erl|rb|pl|php|lua|jl|r|"
+    r"swift|zig|nim|dart|sh|awk|sql|rkt|lisp)$",
+    re.I,
+)
+_NO_YEAR = 0
+
+
+class Survey(NamedTuple):
+    table: Table
+    """The whole `[tool.aoc]` table: what was stated, and what was worked out."""
+    layout: AdoptedLayout
+    new_days: list[Day]
+    """The days that the stated settings did not find."""
+    passed_over: dict[str, list[str]]
+    """The paths that are not taken as solutions, by the reason."""
+    year_source: str | None
+    """Where the year came from, if the paths do not say it and it was worked out."""
+
+
+def survey(root: Path, stated: Table, year: int | None) -> Survey:
+    tree = read_tree(root)
+    located = locate(name for name in tree.files if name.endswith(".py"))
+    draft = Draft(root, stated)
+    ignored = draft.layout().settings.ignore
+    usable = [f for f in located.values() if not any(p.match(root, f.name) for p in ignored)]
+    dated = _days(root, [file for file in usable if file.year], _NO_YEAR)
+    yearless = [file for file in usable if not file.year]
+    year = year or draft.layout().settings.year
+    undated, year_source = _days(root, yearless, year or _NO_YEAR), None
+    if undated and not year:
+        year, year_source = _year_of(tree)
+        if not year and not dated:
+            raise SetupError(
+                f"Nothing says which year {undated[0].mains[0].name} is for.",
+                "Give it, as in `aoc init --year 2023`.",
+            )
+        undated = _days(root, yearless, year) if year else []
+    # Beside a year's own folder, a numbered file elsewhere is a stray.
+    if year in {day.puzzle.year for day in dated}:
+        undated = []
+    if undated:
+        draft.add({"year": year})
+    known = Registry([(draft.layout(), None)])
+    days = [day for day in (*dated, *undated) if not known.solutions(day.puzzle)]
+    days = [day for day in days if not any(known.at(file.path) for file in day.mains)]
+    add_solutions(draft, days, located)
+    add_second_parts(draft, [day for day in (*dated, *undated) if day not in days])
+    layout = draft.layout()
+    lacking = [d for d in days if not (draft.is_rerun and layout.input_path(d.puzzle).is_file())]
+    add_inputs(draft, lacking, tree)
+    add_import_path(draft, days, tree, located)
+    layout = draft.layout()
+    passed_over = _passed_over(tree, located, layout, [*dated, *undated], bool(undated))
+    return Survey(draft.table, layout, days, passed_over, year_source if undated else None)
+
+
+def runnable_files(root: Path, settings: Settings) -> dict[Puzzle, list[Path]]:
+    """Return all the files that could solve each day, whether or not the settings name them."""
+    located = locate(name for name in read_tree(root).files if name.endswith(".py"))
+    usable = [
+        f for f in located.values() if not any(p.match(root, f.name) for p in settings.ignore)
+    ]
+    days = _days(root, usable, settings.year or _NO_YEAR)
+    return {day.puzzle: [file.path for file in (*day.mains, *day.others)] for day in days}
+
+
+def _days(root: Path, files: list[Located], year: int) -> list[Day]:
+    candidates = [Candidate(root, file, file.year or year) for file in files]
+    return days_of([each for each in candidates if not each.is_test and each.path.is_file()])
+
+
+def _year_of(tree: Tree) -> tuple[int | None, str | None]:
+    """The year of a repository whose paths do not have it, and where that is said."""
+    if year := year_in(tree.root.name):
+        return year, "the folder's name"
+    for name in tree.files:
+        if re.fullmatch(r"readme(?:\.\w+)?", name, re.I) and os.path.isfile(tree.root / name):
+            with open(tree.root / name, encoding="utf-8", errors="replace") as stream:
+                if year := year_in(stream.read(300).strip().partition("\n")[0]):
+                    return year, f"the title of {name}"
+    above = tree.root.parent.name
+    if re.fullmatch(r"\d{4}|.*(?:aoc|advent).*", above, re.I) and (year := year_in(above)):
+        return year, "the name of the folder above"
+    return None, None
+
+
+def _passed_over(
+    tree: Tree,
+    located: Mapping[str, Located],
+    layout: AdoptedLayout,
+    days: list[Day],
+    has_year: bool,
+) -> dict[str, list[str]]:
+    taken = {match.path for match in layout.solution_files()}
+    versions = {file.name for day in days for file in (*day.mains, *day.others)}
+    reasons: dict[str, list[str]] = defaultdict(list)
+    for name in tree.files:
+        file = located.get(name)
+        if _OTHER_LANGUAGE.search(name):
+            reason = "notebooks and other languages"
+        elif not name.endswith(".py") or tree.root / name in taken or name.endswith("__init__.py"):
+            continue
+        elif any(pattern.match(tree.root, name) for pattern in layout.settings.ignore):
+            reason = "ignored by the settings"
+        elif name in versions:
+            reason = "other versions of a day"
+        elif file and Candidate(tree.root, file, _NO_YEAR).is_test:
+            reason = "tests and samples"
+        elif file and file.says_day and not (file.year or has_year):
+            reason = "no year (give --year)"
+        else:
+            reason = "helpers and other code"
+        reasons[reason].append(name)
+    if tree.environments:
+        reasons["virtual environments"] = tree.environments
+    return dict(sorted(reasons.items()))

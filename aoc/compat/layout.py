@@ -1,0 +1,134 @@
+"""The layout of an adopted repository, whose settings say where its files are."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from aoc.core.puzzle import Puzzle
+from aoc.workspace.layout import DEFAULT_INPUTS, Layout
+from aoc.workspace.patterns import Match, Pattern
+from aoc.workspace.settings import Settings
+
+
+class AdoptedLayout(Layout):
+    """Solutions and inputs are where the settings say. All that we add goes under `.aoc/`."""
+
+    def __init__(self, root: Path, settings: Settings, private_inputs: Path | None = None) -> None:
+        super().__init__(root, settings, private_inputs)
+        self.package = None
+        self._ours = root / ".aoc"
+
+    def solution_files(self) -> Iterator[Match]:
+        return (match for _, match in self._patterns_and_files())
+
+    def new_solution_files(self, puzzle: Puzzle, slug: str = "") -> dict[int | None, Path]:
+        """By the pattern of the nearest day that is written."""
+        for scope in reversed(self.settings.scopes):
+            is_its_year = puzzle.year == (scope.year or self.settings.year)
+            files = [
+                (n, each) for n, each in scope.part_files.items() if each.has_year or is_its_year
+            ]
+            if scope.covers(puzzle) and len(files) == 2:
+                return {part: each.path(self.root, puzzle, part, slug) for part, each in files}
+        used = [
+            (abs(puzzle.year - (m.year or 0)), abs(puzzle.day - (m.day or 0)), m.part or 0, pattern)
+            for pattern, m in self._patterns_and_files()
+            if not m.variant
+        ]
+        stated = [
+            pattern
+            for scope in reversed(self.settings.scopes)
+            for pattern in scope.solutions
+            if not pattern.has_variant
+            and (scope.covers(puzzle) or (pattern.has_year and pattern.has_day))
+            and (pattern.has_year or puzzle.year == (scope.year or self.settings.year))
+        ]
+        nearest = [row[3] for row in sorted(used, key=lambda row: row[:3]) if row[3] in stated]
+        for pattern in (*nearest, *stated):
+            if pattern.has_part:
+                return {part: pattern.path(self.root, puzzle, part, slug) for part in (1, 2)}
+            return {None: pattern.path(self.root, puzzle, slug=slug)}
+        return {}
+
+    @property
+    def template_path(self) -> Path:
+        return self._ours / "template.py"
+
+    def examples_path(self, puzzle: Puzzle) -> Path:
+        return self._ours / "examples" / str(puzzle.year) / f"{puzzle.stem}.toml"
+
+    def input_path(self, puzzle: Puzzle) -> Path:
+        paths = self._stated_input_paths(puzzle, self.root)
+        if self.private_inputs:
+            paths = [
+                super().input_path(puzzle),
+                *self._stated_input_paths(puzzle, self.private_inputs),
+                # The variable may stand for the pattern's first folder.
+                *(
+                    self.private_inputs.joinpath(*path.relative_to(self.root).parts[1:])
+                    for path in paths
+                    if path.parent != self.root and path.is_relative_to(self.root)
+                ),
+            ]
+        return next(filter(os.path.isfile, paths), paths[0])
+
+    def usual_input_paths(self, puzzle: Puzzle) -> list[Path]:
+        return self._stated_input_paths(puzzle, self.root)
+
+    def answers_path(self, puzzle: Puzzle) -> Path:
+        name = Path(str(puzzle.year), f"{puzzle.stem}.toml")
+        if self.private_inputs and (self.private_inputs / name).exists():
+            return self.private_inputs / name
+        return self._ours / "answers" / name
+
+    def named_input_folders(self, puzzle: Puzzle) -> list[Path]:
+        return [self._ours / "inputs" / str(puzzle.year), *super().named_input_folders(puzzle)]
+
+    def folder_to_hide(self, path: Path) -> Path | None:
+        if path.is_relative_to(self._ours / "inputs"):
+            return self._ours / "inputs"
+        is_ours = not any(scope.inputs for scope in self.settings.scopes)
+        if is_ours and path.is_relative_to(self.inputs_folder):
+            return super().folder_to_hide(path)
+        return None
+
+    def year_of(self, folder: Path) -> int | None:
+        years = {m.year for m in self.solution_files() if m.path.is_relative_to(folder)}
+        return years.pop() if len(years) == 1 and folder != self.root else None
+
+    def _patterns_and_files(self) -> Iterator[tuple[Pattern, Match]]:
+        """A file is what its first pattern makes it, and a day is what its narrowest scope does."""
+        seen: set[Path] = set()
+        settled: set[tuple[int | None, int | None]] = set()
+        for scope in reversed(self.settings.scopes):
+            found = set()
+            patterns = [*scope.part_files.items(), *((None, each) for each in scope.solutions)]
+            for part, pattern in patterns:
+                for match in pattern.find(self.root):
+                    year, day = (
+                        match.year or scope.year or self.settings.year,
+                        match.day or scope.day,
+                    )
+                    if not (year and day and scope.covers(Puzzle(year, day))):
+                        continue
+                    if match.path in seen or self._is_ignored(match.path):
+                        continue
+                    if (year, day) in settled and not match.variant:
+                        continue
+                    seen.add(match.path)
+                    if not match.variant:
+                        found.add((year, day))
+                    yield pattern, match._replace(year=year, day=day, part=part or match.part)
+            settled |= found
+
+    def _is_ignored(self, path: Path) -> bool:
+        name = Path(os.path.relpath(path, self.root)).as_posix()
+        return any(pattern.match(self.root, name) for pattern in self.settings.ignore)
+
+    def _stated_input_paths(self, puzzle: Puzzle, root: Path) -> list[Path]:
+        """The likeliest first: a missing input belongs where the year's others are."""
+        scopes = [scope for scope in self.settings.scopes if scope.inputs and scope.covers(puzzle)]
+        patterns = list(scopes[-1].inputs) if scopes else [DEFAULT_INPUTS]
+        if len(patterns) > 1 and not any(p.path(root, puzzle).is_file() for p in patterns):
+            patterns.sort(key=lambda p: not any(m.year == puzzle.year for m in p.find(root)))
+        return [pattern.path(root, puzzle) for pattern in patterns]

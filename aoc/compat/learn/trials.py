@@ -1,0 +1,113 @@
+"""Running one day under settings that are being tried. Each distinct run is made once."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.compat.init.draft import Table, with_day_settings
+from aoc.compat.kinds import outcomes_of
+from aoc.compat.layout import AdoptedLayout
+from aoc.compat.stdout.reader import Printout, printout_of, without_early_values
+from aoc.core.case import Case
+from aoc.engine.program import Program
+from aoc.engine.results import JobResult, Outcome, Task
+from aoc.engine.runner import Runner
+from aoc.registry.solution import Solution
+from aoc.workspace.settings import FILE_NAME, settings_from
+
+RULE_SETTINGS = ("answer", "join", "stream")
+"""The settings for the fields of a Rule, each without its part's number."""
+Files = tuple[Path | None, Path | None]
+
+
+class Setup(NamedTuple):
+    """One way to run a day: the file of each part, changes to its settings, and its input."""
+
+    files: Files
+    settings: Mapping[str, str | None]
+    case: Case
+
+    def changed(self, settings: Mapping[str, str | None]) -> "Setup":
+        return self._replace(settings={**self.settings, **settings})
+
+    def without_rules(self) -> "Setup":
+        """Return the set-up without the rules that were made for its output."""
+        kept = {k: v for k, v in self.settings.items() if not k.startswith(RULE_SETTINGS)}
+        return self._replace(settings=kept)
+
+
+class Trial(NamedTuple):
+    """A run of one part's file."""
+
+    program: Program
+    done: JobResult
+    outcome: Outcome
+
+    @property
+    def printout(self) -> Printout:
+        """What a rule is applied to, which leaves out what came before the input was read."""
+        whole = printout_of(self.done.job, self.program)
+        return whole._replace(stdout=without_early_values(whole.stdout, self.done.job.early_lines))
+
+    @property
+    def answer(self) -> str | None:
+        return self.outcome.answer.text if self.outcome.answer else None
+
+
+class Trials:
+    """The runs of one day. `table` is the workspace's `[tool.aoc]`."""
+
+    def __init__(self, runner: Runner, solution: Solution, table: Table, case: Case) -> None:
+        self._runner, self._solution, self._table = runner, solution, table
+        self.stated = Setup(solution.files, {}, case._replace(expected={}, recorded=frozenset()))
+        """The day as its settings have it now."""
+        self._done: dict[str, JobResult] = {}
+        self._trials: dict[object, Trial | None] = {}
+
+    def run(self, setup: Setup, part: int, case: Case | None = None) -> Trial | None:
+        """Return the part's run on `case`, or else on the input. None if the part has no file."""
+        case = case or setup.case
+        key = setup.files, tuple(setup.settings.items()), part, case.label, case.text
+        if key not in self._trials:
+            self._trials[key] = self._trial(setup, part, case)
+        return self._trials[key]
+
+    def _trial(self, setup: Setup, part: int, case: Case) -> Trial | None:
+        solution = self._solution_for(setup)
+        program = self._runner.program(solution, part)
+        if program is None:
+            return None
+        phase = program.phase_of(part)
+        # A script's run is the same whichever parts it is taken to serve.
+        fields = {**program.spec, "phases": None if program.is_script else phase}
+        key = json.dumps([fields, program.input_paths, case.text, case.params], default=str)
+        if key not in self._done:
+            # Only what `aoc run` would do anyway is done in place. Any experiment gets a copy.
+            in_place = case.is_own and (setup == self.stated or not case.text)
+            task = Task(solution, case._replace(is_own=in_place), part)
+            self._done[key] = self._runner.run_job("solve", task, program, phase=phase)
+        done = self._done[key]
+        return Trial(program, done, outcomes_of(done, program, phase, case).get(part, Outcome()))
+
+    def settings_of(self, setup: Setup) -> Table:
+        """Return the changes to the day's settings that give this set-up. None removes one."""
+        if setup.files == self.stated.files:
+            return dict(setup.settings)
+        first, second = (file and self.name_of(file) for file in setup.files)
+        files = {"solutions": None, "part1_file": first, "part2_file": second}
+        if first == second:
+            files = {"solutions": first, "part1_file": None, "part2_file": None}
+        return {**files, **setup.settings}
+
+    def name_of(self, path: Path) -> str:
+        """Return a file's path as a setting gives it."""
+        root = self._solution.layout.root
+        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+    def _solution_for(self, setup: Setup) -> Solution:
+        solution, old = self._solution, self._solution.layout
+        table = with_day_settings(self._table, solution.puzzle, dict(setup.settings))
+        settings = settings_from(table, old.root / FILE_NAME)
+        layout = AdoptedLayout(old.root, settings, old.private_inputs)
+        return solution._replace(files=setup.files, layout=layout)

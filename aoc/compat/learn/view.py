@@ -1,0 +1,172 @@
+"""What `aoc learn` shows and asks: each line with the rule made from it, and a summary."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from aoc.compat.init.draft import setting_line
+from aoc.compat.learn.learner import NOT_PRINTED, Finding, Lesson, Verdict
+from aoc.compat.learn.places import Value
+from aoc.compat.learn.trials import RULE_SETTINGS
+from aoc.core.formatting import display_path, pluralize, truncate
+from aoc.engine.job import Job
+from aoc.engine.results import Task
+from aoc.engine.runner import Observer
+from aoc.registry.solution import Solution
+from aoc.terminal.keyboard import drop_typed_keys
+from aoc.terminal.results import explain_interruption
+from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim, show_progress
+
+_SUMMARY_WORDS = {
+    Verdict.RIGHT: Span("right already", "green"),
+    Verdict.LEARNT: Span("learnt", "green"),
+    Verdict.NOT_PRINTED: Span("not printed"),
+    Verdict.NOT_FOUND: Span("found nowhere", "red"),
+    Verdict.UNCLEAR: Span("unclear", "yellow"),
+    Verdict.UNCHECKED: Span("with no accepted answer"),
+    Verdict.NO_INPUT: Span("with no input"),
+}
+_MAX_LINE_WIDTH = 120
+
+
+class LearnView(Observer):
+    """The display of one `aoc learn`. A day that needs nothing shows only in the summary."""
+
+    def __init__(self, screen: Screen, total: int) -> None:
+        self._screen, self._total = screen, total
+        self._keeps_asking = True
+        self.lessons: list[Lesson] = []
+        self.counts: Counter[Verdict] = Counter()
+
+    def running(self, task: Task, job: Job | None) -> None:
+        seconds = f": {job.seconds:.0f} s" if job and job.seconds >= 1 else ""
+        show_progress(self._screen, len(self.lessons), self._total, f"{task.solution}{seconds}")
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        explain_interruption(self._screen, str(task.solution), job)
+
+    def pick(self, solution: Solution, part: int, values: Sequence[Value]) -> str | None:
+        """Ask which of the values is the part's answer. Returns None if the owner does not say."""
+        if not self._keeps_asking:
+            return None
+        screen = self._screen
+        screen.print([bold(f"{solution}, part {part}"), " has no accepted answer. It printed:"])
+        screen.print(*self._listed(values, is_numbered=True))
+        replies = {value.text: value.text for value in values} | {"n": NOT_PRINTED}
+        replies |= {str(number): value.text for number, value in enumerate(values, 1)}
+        while True:
+            drop_typed_keys()
+            question = f"Which is it? [1-{len(values)}, n: none, Enter: skip, q: skip all] "
+            screen.write(question, screen.stream)
+            line = sys.stdin.readline()
+            self._keeps_asking = bool(line) and line.strip() != "q"
+            if line.strip() in ("", "q", *replies):
+                return replies.get(line.strip())
+
+    def show(self, lesson: Lesson) -> None:
+        """Show a day's lesson, if it changed a setting or left something to do."""
+        self.lessons.append(lesson)
+        self.counts.update(finding.verdict for finding in lesson.findings)
+        worth_telling = (Verdict.LEARNT, Verdict.NOT_FOUND, Verdict.UNCLEAR)
+        findings = [
+            each
+            for each in lesson.findings
+            if each.verdict in worth_telling
+            or (each.verdict == Verdict.NOT_PRINTED and lesson.settings)
+        ]
+        if not findings:
+            return
+        self._screen.print(bold(str(lesson.solution)))
+        settings = {name: value for name, value in lesson.settings.items() if value is not None}
+        for name in [name for name in settings if not name.startswith(RULE_SETTINGS)]:
+            self._screen.print(Span(f"  {setting_line(name, settings.pop(name))}", "cyan"))
+        for finding in findings:
+            self._show_finding(finding)
+            for name in (name for name in settings if name.endswith(str(finding.part))):
+                self._screen.print(Span(f"    {setting_line(name, settings[name])}", "cyan"))
+
+    def show_summary(self, path: Path, is_written: bool) -> None:
+        screen, counts = self._screen, self.counts
+        if not self._total:
+            return screen.say("There is nothing to learn: days in days/ return their answers.")
+        tallies = [
+            [", " if place else "", Span(f"{counts[verdict]} {words.text}", words.style)]
+            for place, (verdict, words) in enumerate(
+                item for item in _SUMMARY_WORDS.items() if counts[item[0]]
+            )
+        ]
+        screen.print([bold(pluralize(counts.total(), "part")), ": ", tallies, "."])
+        if counts[Verdict.UNCHECKED] + counts[Verdict.UNCLEAR]:
+            hint = "With a token from `aoc login`, accepted answers are brought from the site."
+            screen.say(hint, "dim")
+        if is_written:
+            return screen.say(f"Updated {display_path(path)}. Next: `aoc run --all`.")
+        if any(lesson.settings for lesson in self.lessons):
+            return screen.say(f"Without --dry-run, that is added to {display_path(path)}.")
+        return screen.say(f"Nothing to add to {display_path(path)}.")
+
+    def _show_finding(self, finding: Finding) -> None:
+        screen, answer = self._screen, truncate(finding.answer or "")
+        start = f"  part {finding.part}: "
+        match finding.verdict:
+            case Verdict.LEARNT:
+                source = dim(f"  from  {self._fitted(finding.line)}") if finding.line else ""
+                screen.print([start, answer, Span(" ✓", "green"), source])
+            case Verdict.NOT_PRINTED:
+                screen.print([start, "not printed, so it counts as unsolved"])
+            case Verdict.NOT_FOUND if finding.line:
+                screen.say(
+                    f"{start}{answer} is printed, but no rule can be trusted with it:", "red"
+                )
+                screen.print(dim(f"    {self._fitted(finding.line)}"))
+            case Verdict.NOT_FOUND:
+                screen.say(f"{start}{answer} was found nowhere. The solution may be broken.", "red")
+            case _:
+                screen.print([start, Span("no accepted answer, and it is not clear in:", "yellow")])
+                screen.print(*self._listed(finding.values, is_numbered=False))
+        if finding.remark:
+            screen.say(f"    {finding.remark}", "yellow")
+
+    def _listed(self, values: Sequence[Value], is_numbered: bool) -> list[Line]:
+        rows: list[list[Line]] = [
+            [
+                bold(f"{number})") if is_numbered else "",
+                truncate(value.text),
+                dim(self._fitted(value.line)) if value.line != value.text else "",
+            ]
+            for number, value in enumerate(values, 1)
+        ]
+        return self._screen.columns(rows, "  >  <  <" if is_numbered else ">    <  <")
+
+    def _fitted(self, line: str) -> str:
+        cut = clipped(line, _MAX_LINE_WIDTH)
+        return line if cut == line else f"{cut}…"
+
+
+def as_json(lessons: Sequence[Lesson], path: Path, is_written: bool) -> dict[str, Any]:
+    """Return the JSON of `aoc learn`, whose keys are public."""
+    return {
+        "path": str(path),
+        "written": is_written,
+        "days": [
+            {
+                **lesson.solution.puzzle._asdict(),
+                "settings": {k: v for k, v in lesson.settings.items() if v is not None},
+                "parts": list(map(_part_json, lesson.findings)),
+            }
+            for lesson in lessons
+        ],
+    }
+
+
+def _part_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "part": finding.part,
+        "status": finding.verdict.value,
+        "answer": finding.answer,
+        "line": finding.line,
+        "note": finding.remark or None,
+        "values": [value.text for value in finding.values],
+    }

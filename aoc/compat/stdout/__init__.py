@@ -1,0 +1,1 @@
+"""Reading a script's answers from what it printed."""

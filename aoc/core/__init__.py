@@ -1,0 +1,1 @@
+"""Plain values and file handling that every other package uses."""

@@ -1,0 +1,78 @@
+"""Cases and answers: the texts that a solution runs on, and what it gives for them."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from aoc.worker.answers import text_of
+
+
+class CaseKind(StrEnum):
+    EXAMPLE = "example"
+    INPUT = "input"
+
+
+class Case(NamedTuple):
+    kind: CaseKind
+    name: str
+    """An example's number, or a named input's name. Any other input has none."""
+    text: str
+    expected: Mapping[int, str] = {}
+    params: Mapping[str, Any] = {}
+    guessed: bool = False
+    """Whether it is an example that was taken from the page, and that nobody has confirmed."""
+    recorded: frozenset[int] = frozenset()
+    """The parts whose expected answer is only an earlier run's, and not one that won a star."""
+    path: Path | None = None
+    """The file that an input was read from. A script gets its very bytes."""
+    is_own: bool = False
+    """Whether it is the day's own input, the one whose answers can be submitted."""
+    only_part: int | None = None
+    """A shrunk input is one for a single part, and may make no sense to the other."""
+
+    @property
+    def label(self) -> str:
+        """How it is shown: `example 1`, `input` or `input joe`."""
+        return f"{self.kind} {self.name}".rstrip()
+
+    @property
+    def is_example(self) -> bool:
+        return self.kind == CaseKind.EXAMPLE
+
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether it is an example with no answer. That shows what it gives, but cannot fail."""
+        return self.is_example and not self.expected
+
+    @property
+    def is_unverified(self) -> bool:
+        """Whether nobody has vouched that it is a fair text for the puzzle."""
+        return self.guessed or self.is_unanswered or self.only_part is not None
+
+    def runs(self, part: int) -> bool:
+        """An example with answers runs only the parts that they are for."""
+        if self.is_unanswered:
+            return bool(self.text)
+        return part in self.expected if self.is_example else self.only_part in (None, part)
+
+    def has_star(self, part: int) -> bool:
+        return self.is_own and part in self.expected and part not in self.recorded
+
+
+class Answer(NamedTuple):
+    text: str
+    art: str | None = None
+    """The drawing, if it was one. `text` is then its letters, or the drawing if unreadable."""
+
+
+def answer_of(value: object) -> Answer:
+    """Raises NotAnAnswer unless `value` is text or a whole number."""
+    text = text_of(value).replace("\r\n", "\n")
+    if "\n" not in text.strip():
+        return Answer(text.strip())
+
+    from aoc.core.ocr import read_letters
+
+    art = "\n".join(row.rstrip() for row in text.split("\n")).strip("\n")
+    return Answer(read_letters(art) or art, art)

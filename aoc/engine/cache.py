@@ -1,0 +1,215 @@
+"""The cache of slow outcomes. One is reused only while nothing that it may depend on has changed.
+
+That means the same text, Python and environment variables, no change to any file in the workspace,
+and none to a file outside it that the run was seen to use.
+"""
+
+import json
+import os
+import re
+import time
+from binascii import crc32
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from aoc.core import records
+from aoc.core.case import Answer
+from aoc.core.text import text_fingerprint
+from aoc.engine.context import Context
+from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.results import Doubt, DoubtCause, Outcome, Result, Task
+from aoc.engine.runner import Runner
+from aoc.engine.sandbox import BUILD_FOLDERS, FileState, scan
+from aoc.errors import AocError
+from aoc.registry.solution import Solution
+from aoc.worker.files import file_fingerprint, has_fingerprint
+from aoc.worker.wire import FOR_SOLUTION
+
+_MAX_ENTRIES = 20_000
+# The variables that shells and terminals set, and that differ between two commands or two windows.
+_INCIDENTAL_VARIABLE = re.compile(
+    r"_|OLDPWD|PWD|SHLVL|AOC_SESSION|PYTEST_CURRENT_TEST|TERM|COLORTERM|WINDOWID|GPG_TTY|TMUX"
+    r"|TMUX_PANE|TERM_(PROGRAM\w*|SESSION_ID)|WT_(SESSION|PROFILE_ID)|SECURITYSESSIONID"
+    r"|(SSH|ITERM|KITTY|WEZTERM|VSCODE|STARSHIP|ATUIN|GNOME_TERMINAL|KONSOLE|_P9K)_\w+"
+)
+_EDITORS_FILE = re.compile(r"\..*\.sw[a-p]|.*~|\.#.*|#.*#|\.DS_Store|\.gitignore")
+_STORED_FIELDS = (
+    *("parse_ns", "part_ns", "load_ns", "timed", "is_shared"),
+    *("read_from", "extraction", "form", "later_error", "idle_parser", "has_started_program"),
+)
+
+
+class _Entry(NamedTuple):
+    key: str
+    outcome: Outcome
+    workspace: str
+    """The fingerprint of the workspace's files, but for those that the outcome has fingerprints of."""
+
+
+class ResultCache:
+    """The slow outcomes of this command, and the slow answers to own inputs that are on disk."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, _Entry] = {}
+        self._trusts_disk = True
+
+    def forget(self) -> None:
+        """Have everything computed again."""
+        self._entries.clear()
+        self._trusts_disk = False
+
+    def keep(self, context: Context, runner: Runner, result: Result) -> None:
+        """Remember a slow outcome. An answer to the day's own input is stored on disk too."""
+        task, entry = result.task, _entry_for(context, runner, result)
+        if entry:
+            self._entries[entry.key] = entry
+        if task.case and task.case.is_own:
+            with suppress(AocError, OSError):  # it only saves time
+                if entry and entry.outcome.answer:
+                    context.folders.prepare()
+                    records.save(_path(context, task), _record_of(entry))
+                else:
+                    _path(context, task).unlink(missing_ok=True)
+
+    def find(self, context: Context, runner: Runner, task: Task) -> Outcome | None:
+        """Return the outcome of an earlier run of the task, if it still holds."""
+        key = _key(runner, task)
+        entry = self._entries.get(key)
+        if entry is None and self._trusts_disk and task.case and task.case.is_own:
+            with suppress(AocError):
+                entry = records.load_cache(_path(context, task), _entry_from)
+        if entry is None or entry.key != key:
+            return None
+        if not all(
+            has_fingerprint(path, fingerprint)
+            for path, fingerprint in entry.outcome.dependencies.items()
+        ):
+            return None
+        files = _other_files(context, task.solution, entry.outcome)
+        return entry.outcome if files is not None and _digest(files) == entry.workspace else None
+
+
+def _entry_for(context: Context, runner: Runner, result: Result) -> _Entry | None:
+    """Return the entry for a newly computed result, or None if it may not be reused."""
+    task, outcome = result.task, result.outcome
+    # An error may come of something that has no fingerprint, such as a lack of memory.
+    has_error = outcome.failure is not None and not outcome.failure.timed_out
+    if task.case is None or has_error or _may_have_been_typed(runner, result):
+        return None
+    files = _other_files(context, task.solution, outcome)
+    if files is None:
+        return None
+    times = [max(each.modified_ns, each.changed_ns) for each in files.values()]
+    with suppress(OSError):
+        times += [os.stat(path).st_mtime_ns for path in outcome.package_files]
+    if any(outcome.started_ns <= each <= time.time_ns() for each in times):
+        return None  # a file changed during the run, which may have seen either version
+    fingerprints = {
+        **{path: file_fingerprint(path) for path in outcome.package_files},
+        **outcome.dependencies,
+    }
+    return _Entry(_key(runner, task), outcome._replace(dependencies=fingerprints), _digest(files))
+
+
+def _other_files(
+    context: Context, solution: Solution, outcome: Outcome
+) -> dict[str, FileState] | None:
+    """Return the workspace's files that the outcome has no fingerprint of. None if they are too many.
+
+    Left out are what the run wrote, and what a submit writes between one part and the next.
+    """
+    layout, puzzle = solution.layout, solution.puzzle
+    excluded = {str(context.folders.data), str(layout.baselines)}
+    tree = scan(str(layout.root), _MAX_ENTRIES, excluded)
+    of_the_day = (layout.input_path, layout.answers_path, layout.examples_path)
+    known = {
+        *outcome.dependencies,
+        *outcome.written,
+        *(str(path_of(puzzle)) for path_of in of_the_day),
+    }
+    files = {
+        path: state
+        for path, state in tree.files.items()
+        if path not in known and not _EDITORS_FILE.fullmatch(os.path.basename(path))
+    }
+    # Cargo's folder can be huge, and what is run from it is near its top.
+    is_cut = any(set(BUILD_FOLDERS).isdisjoint(Path(each).parts) for each in tree.overflowed)
+    return None if is_cut else files
+
+
+def _digest(files: dict[str, FileState]) -> str:
+    return text_fingerprint(json.dumps(sorted(files.items())))
+
+
+def _may_have_been_typed(runner: Runner, result: Result) -> bool:
+    """Return whether the keyboard may have had a say. An adopted solution's `stdin` is its case."""
+    if result.outcome.was_paused:
+        return True
+    if runner.options.keyboard != FOR_SOLUTION or result.task.solution.is_adopted:
+        return False
+    try:
+        sources = [Path(path).read_bytes() for path in result.outcome.opened if path[-3:] == ".py"]
+    except OSError:
+        return True
+    return any(re.search(rb"(?<![\w.])input\(|stdin|open\(0", source) for source in sources)
+
+
+def _key(runner: Runner, task: Task) -> str:
+    """Return a fingerprint of all that the task's outcome depends on, apart from files."""
+    solution, case, part = task
+    assert case is not None
+    assert part is not None
+    python = runner.interpreter.path
+    facts = [
+        sorted(item for item in os.environ.items() if not _INCIDENTAL_VARIABLE.fullmatch(item[0])),
+        runner.program(solution, part),
+        case.text,
+        # A script gets the file's very bytes, which can change while the text does not.
+        file_fingerprint(str(case.path)) if case.path and solution.is_adopted else None,
+        case.params,
+        case.guessed,
+        part,
+        python,
+        file_fingerprint(python),
+    ]
+    return text_fingerprint(json.dumps(facts, default=repr))
+
+
+def _path(context: Context, task: Task) -> Path:
+    """Return the file of a solution's part. The key inside says whether it is the right answer."""
+    (year, day), file = task.solution.puzzle, crc32(os.fsencode(task.solution.path))
+    return context.folders.ours / "slow-answers" / f"{year}-{day:02}-{task.part}-{file:x}.json"
+
+
+def _record_of(entry: _Entry) -> dict[str, Any]:
+    outcome = entry.outcome
+    return {
+        "key": entry.key,
+        "workspace": entry.workspace,
+        "answer": outcome.answer,
+        "python": outcome.python,
+        "doubts": outcome.doubts,
+        "notes": outcome.notes,
+        "fingerprints": outcome.dependencies,
+        "opened": sorted(outcome.opened),
+        "written": sorted(outcome.written),
+        **{field: getattr(outcome, field) for field in _STORED_FIELDS},
+    }
+
+
+def _entry_from(record: dict[str, Any]) -> _Entry:
+    outcome = Outcome(
+        answer=Answer(records.expect(record["answer"][0], str), record["answer"][1]),
+        python=InterpreterInfo(*record["python"]),
+        doubts=tuple(
+            Doubt(DoubtCause(cause), reason, remedy, tuple(lines))
+            for cause, reason, remedy, lines in record["doubts"]
+        ),
+        notes=tuple(record["notes"]),
+        dependencies=records.expect(record["fingerprints"], dict),
+        opened=frozenset(record["opened"]),
+        written=frozenset(record["written"]),
+        **{field: record[field] for field in _STORED_FIELDS},
+    )
+    return _Entry(record["key"], outcome, record["workspace"])

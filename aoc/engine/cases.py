@@ -1,0 +1,330 @@
+"""Loading a day's cases: its examples, and inputs from disk, from the command line or the site."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+
+from aoc.core.case import Case, CaseKind
+from aoc.core.formatting import display_path, pluralize
+from aoc.core.puzzle import Locked, Puzzle
+from aoc.core.text import read_file
+from aoc.engine.context import Context
+from aoc.engine.program import held_inputs
+from aoc.engine.results import Result
+from aoc.errors import AocError, SetupError, TemporaryError, contradiction, suggest
+from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.site.account import Account, accepted_answers, owners_of
+from aoc.site.token import Refused
+from aoc.workspace.examples import read_examples
+from aoc.workspace.inputs import SHRUNK, flaw_in
+
+
+class CaseFilter(NamedTuple):
+    """Which of a day's cases to load."""
+
+    examples: bool = True
+    example: int | None = None
+    """The number of the only example to load."""
+    own: bool = True
+    shrunk: bool = True
+    named: bool = False
+    given: tuple[str | Case, ...] = ()
+    """Files, folders, the names of named inputs, or cases that are read already."""
+    may_fetch: bool = True
+
+
+class Cases:
+    """A day's cases, in the order in which they run, and what there is to say about them."""
+
+    def __init__(self) -> None:
+        self.examples: list[Case] = []
+        self.inputs: list[Case] = []
+        self.notes: list[str] = []
+        self.problems: list[AocError] = []
+        self.lacks_input = False
+
+    @property
+    def main_input(self) -> Case | None:
+        """The day's own input, or the one that was given in its place."""
+        return next((case for case in self.inputs if not case.name), None)
+
+    @contextmanager
+    def collecting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except AocError as error:
+            self.problems.append(error)
+
+
+class CaseLoader:
+    """One loader serves all the days of a command. Nothing that goes wrong with a day is raised."""
+
+    def __init__(self, context: Context, wanted: CaseFilter) -> None:
+        self._context, self.wanted = context, wanted
+        self._one_at_a_time = Lock()
+        self._site_failure: AocError | None = None
+
+    def will_fetch(self, puzzle: Puzzle) -> bool:
+        if not (self.wanted.own and self.wanted.may_fetch) or puzzle == NO_PUZZLE:
+            return False
+        with suppress(AocError):
+            store = self._context.store
+            if not (store and store.input_path(puzzle).exists()):
+                return self._context.token is not None
+        return False
+
+    def load(self, solution: Solution) -> Cases:
+        cases, puzzle, wanted = Cases(), solution.puzzle, self.wanted
+        if wanted.examples and puzzle != NO_PUZZLE:
+            with cases.collecting_problems():
+                cases.examples = self._examples(solution, cases.notes)
+        if wanted.shrunk or wanted.named:
+            self._add_named(cases, puzzle, shrunk=True)
+        if wanted.own:
+            with cases.collecting_problems():
+                self._add_own(cases, puzzle)
+                for case in [] if cases.main_input else held_inputs(solution):
+                    cases.inputs.append(self._with_answers(case, puzzle)._replace(is_own=True))
+            cases.lacks_input = cases.main_input is None
+        if wanted.named:
+            self._add_named(cases, puzzle, shrunk=False)
+        for case in self.given_cases(puzzle):
+            if all(case.path is None or case.path != other.path for other in cases.inputs):
+                cases.inputs.append(case)
+        return cases
+
+    def given_cases(self, puzzle: Puzzle) -> list[Case]:
+        """Unlike the rest this raises, so that a wrong --input stops a command before it starts."""
+        cases = [case for word in self.wanted.given for case in self._given(word, puzzle)]
+        is_alone = len(cases) == 1 and not self.wanted.own
+        names: list[str] = []
+        for number, case in enumerate(cases):
+            name = case.name or ("" if is_alone else case.path.stem if case.path else "stdin")
+            names.append(f"{name} ({number + 1})" if name in names else name)
+        return [case._replace(name=name) for case, name in zip(cases, names, strict=True)]
+
+    def _examples(self, solution: Solution, notes: list[str]) -> list[Case]:
+        puzzle, number = solution.puzzle, self.wanted.example
+        if solution.layout.package and not solution.is_standalone and not solution.entry_point:
+            misses = self._context.registry.misnamed(puzzle, ".toml")
+            notes += [miss.advice(puzzle.year) for miss in misses]
+        examples = read_examples(solution.examples_path)
+        if number is not None and not 1 <= number <= len(examples):
+            raise SetupError(
+                f"There is no example {number}: {display_path(solution.examples_path)} has "
+                f"{pluralize(len(examples), 'example')}.",
+                f"`aoc example {puzzle.selector}` lists them.",
+            )
+        return examples if number is None else [examples[number - 1]]
+
+    def _add_named(self, cases: Cases, puzzle: Puzzle, shrunk: bool) -> None:
+        for name, path in self._named_paths(puzzle).items():
+            store = self._context.store
+            if store and name.startswith(SHRUNK) == shrunk:
+                with cases.collecting_problems():
+                    cases.inputs.append(store.named_case(name, path))
+
+    def _named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
+        with suppress(AocError):  # a bad token, which is reported where it is needed
+            if puzzle != NO_PUZZLE and (store := self._context.store):
+                return store.named_paths(puzzle)
+        return {}
+
+    def _add_own(self, cases: Cases, puzzle: Puzzle) -> None:
+        text = self._stored(puzzle) or self._download(puzzle, cases.notes)
+        if text is None:
+            return
+        case, store = Case(CaseKind.INPUT, "", text), self._context.store
+        has_others_answers = False
+        with cases.collecting_problems():  # the input runs even if its answers cannot be read
+            if store:
+                case = store.case(puzzle, text)
+                has_others_answers = not case.expected and bool(store.expected(puzzle).answers)
+        path = store.input_path(puzzle) if store else None
+        case = case._replace(is_own=True, path=path if path and path.is_file() else None)
+        cases.inputs.append(
+            with_what_aocd_knows(self._context, puzzle, case, has_others_answers, cases.notes)
+        )
+
+    def _stored(self, puzzle: Puzzle) -> str | None:
+        store = self._context.store
+        text = store.read(puzzle) if store else None
+        if store and text and store.layout.package:
+            with suppress(SetupError):  # a pasted input must stay out of git too
+                store.hide_from_git(store.input_path(puzzle))
+        return text
+
+    def _download(self, puzzle: Puzzle, notes: list[str]) -> str | None:
+        if not self.wanted.may_fetch:
+            return None
+        self._context.calendar.require_open(puzzle)
+        if self._context.token is None:
+            return None
+        with self._one_at_a_time:
+            try:
+                # Once the site has failed, the remaining days make do with aocd's cache.
+                text = (
+                    self._cached(puzzle) if self._site_failure else self._context.site.input(puzzle)
+                )
+            except (TemporaryError, Refused) as error:
+                self._site_failure = None if isinstance(error, Locked) else error
+                raise
+        try:
+            if (store := self._context.store) and store.add(puzzle, text):
+                notes += store.git_warnings(puzzle)
+        except SetupError as error:
+            notes.append(f"The input was fetched, but not kept in the workspace. {error}")
+        return text
+
+    def _cached(self, puzzle: Puzzle) -> str:
+        assert self._site_failure is not None
+        text = self._context.site.cached_input(puzzle) if self._context.known_account() else None
+        if text is None:
+            raise self._site_failure
+        return text
+
+    def _given(self, word: str | Case, puzzle: Puzzle) -> Sequence[Case]:
+        if isinstance(word, Case):
+            return [self._with_answers(word, puzzle)]
+        path, named = Path(os.path.expanduser(word)), self._named_paths(puzzle)
+        store = self._context.store
+        if not path.is_file() and word in named and store:
+            return [store.named_case(word, named[word])]
+        if named and not path.exists() and word.isidentifier():
+            raise SetupError(f"There is no file or named input `{word}`.", suggest(word, named))
+        paths = [each for each in sorted(path.glob("[!.]*")) if _may_be_input(each)] or [path]
+        return [self._from_file(each, puzzle, named, len(paths) == 1) for each in paths]
+
+    def _from_file(self, path: Path, puzzle: Puzzle, named: dict[str, Path], alone: bool) -> Case:
+        text, store = read_file(path), self._context.store
+        if flaw := flaw_in(text):
+            raise SetupError(f"{path} {flaw}.", "Give the puzzle input itself.")
+        for name, other in named.items():
+            if store and other.samefile(path):
+                is_single_file = alone and len(self.wanted.given) == 1
+                return store.named_case("" if is_single_file else name, other)
+        return self._with_answers(Case(CaseKind.INPUT, "", text, path=path.absolute()), puzzle)
+
+    def _with_answers(self, case: Case, puzzle: Puzzle) -> Case:
+        """The day's answers hold for its own text, wherever that is read from."""
+        store = self._context.store if puzzle != NO_PUZZLE else None
+        return store.case(puzzle, case.text)._replace(path=case.path) if store else case
+
+
+def _may_be_input(path: Path) -> bool:
+    return path.is_file() and path.suffix in ("", ".txt", ".in", ".input", ".dat")
+
+
+def one_case(
+    context: Context,
+    solution: Solution,
+    notes: list[str],
+    example: int | None = None,
+    given: tuple[str | Case, ...] = (),
+) -> Case:
+    """That example, or else the input that was given, or else the day's own."""
+    if example is not None and given:
+        raise contradiction("--example", "--input")
+    wanted = CaseFilter(
+        examples=example is not None,
+        example=example,
+        own=example is None and not given,
+        shrunk=False,
+        given=given,
+    )
+    cases = CaseLoader(context, wanted).load(solution)
+    found = [*cases.examples, *cases.inputs]
+    if cases.problems and not found:
+        raise cases.problems[0]
+    if len(found) > 1:
+        raise SetupError(f"That folder holds {len(found)} inputs.", "Give one of them.")
+    if not found:
+        store = context.store if context.workspace else None
+        paste = (
+            f", or paste it into {display_path(store.input_path(solution.puzzle))}" if store else ""
+        )
+        raise SetupError(
+            f"{solution.puzzle} has no input yet.", f"Run `aoc login` to have it fetched{paste}."
+        )
+    notes += [*cases.notes, *map(str, cases.problems)]
+    return found[0]
+
+
+def with_what_aocd_knows(
+    context: Context, puzzle: Puzzle, case: Case, has_others_answers: bool, notes: list[str]
+) -> Case:
+    """The case, with any accepted answers that aocd has for its text.
+
+    `has_others_answers` says that the day's answers file is for another text.
+    """
+    owners, account = owners_of(case.text, puzzle, context.folders), _account(context)
+    name, refresh = display_path(case.path or "It"), f"`aoc fetch {puzzle.selector} --refresh`"
+    is_accounts = account is not None and any(each.number == account.number for each in owners)
+    if owners and account and not is_accounts:
+        notes.append(
+            f"{name} is the input of {owners[0].name}, but you are logged in as {account.name}. "
+            f"{refresh} brings yours, and keeps a copy."
+        )
+    elif owners and account is None and _has_token(context):
+        notes.append(f"{name} is the input of {owners[0].name}. Your token has not been used yet.")
+    elif has_others_answers and not is_accounts:
+        notes.append(
+            f"{name} is not the text that the accepted answers belong to. {refresh} restores it."
+        )
+    for owner in owners:
+        found = accepted_answers(owner, puzzle)
+        news = {
+            part: found[part]
+            for part in context.calendar.computed_parts(puzzle)
+            if part in found and not case.has_star(part)
+        }
+        case = case._replace(expected={**case.expected, **news}, recorded=case.recorded - {*news})
+    return case
+
+
+def judged_by_ledger(context: Context, result: Result, notes: list[str]) -> Result:
+    """The result, marked if earlier guesses rule its answer out."""
+    (solution, case, part), answer = result.task, result.answer
+    if not (case and case.is_own and part and answer) or case.has_star(part):
+        return result
+    account = _account(context)
+    if account is None or not _is_accounts_input(context, account, solution.puzzle, case):
+        return result
+
+    from aoc.site.ledger import Ledger, bounds, guesses_by_aocd, verdict_on
+
+    try:
+        known = [*guesses_by_aocd(account)[0], *Ledger(account).guesses]
+    except AocError:  # a submit will say what is wrong with the ledger
+        return result
+    guesses = [guess for guess in known if (guess.puzzle, guess.part) == (solution.puzzle, part)]
+    verdict = verdict_on(answer, guesses)
+    if verdict is None:
+        return result
+    low, high = bounds(guesses)
+    limits = [f"{word} {n}" for word, n in (("above", low), ("below", high)) if n is not None]
+    if limits:
+        subject = f"{solution.puzzle}, part {part}"
+        notes.append(f"By your earlier guesses, {subject} is {' and '.join(limits)}.")
+    return result._replace(ruled_out=verdict.value)
+
+
+def _is_accounts_input(context: Context, account: Account, puzzle: Puzzle, case: Case) -> bool:
+    """With no cached copy to compare it with, an input that is nobody else's is taken to be."""
+    numbers = [owner.number for owner in owners_of(case.text, puzzle, context.folders)]
+    return account.number in numbers or not (numbers or account.aocd_input_path(puzzle).exists())
+
+
+def _account(context: Context) -> Account | None:
+    with suppress(AocError):  # a bad token is no concern of a run whose input is on disk
+        return context.known_account()
+    return None
+
+
+def _has_token(context: Context) -> bool:
+    with suppress(AocError):
+        return context.token is not None
+    return False

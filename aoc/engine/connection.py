@@ -1,0 +1,144 @@
+"""The pipes to one worker, and the threads that turn what comes down them into events."""
+
+import codecs
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from queue import Empty, Full, Queue
+from threading import Event, Thread
+
+from aoc.worker import wire
+
+_MAIN = os.path.join(os.path.dirname(os.path.abspath(wire.__file__)), "main.py")
+STDOUT, STDERR, PRINTED = "stdout", "stderr", "printed"
+"""A worker's outputs. The last is the standard output of a solution that prints its answers."""
+
+
+class Connection:
+    """Events are the worker's messages, and these of our own:
+
+    output   stream, text: something was printed
+    flushed  an output has nothing more of the job
+    """
+
+    def __init__(self, python: str, forks: bool, stdin: int | None) -> None:
+        # Bounded, so that a solution cannot print faster than the terminal shows it.
+        self._events: Queue[wire.Message] = Queue(maxsize=64)
+        self._closed = Event()
+        their_orders, orders = os.pipe()
+        replies, their_replies = os.pipe()
+        printed, their_printed = os.pipe()
+        outputs = _output_channels()
+        pipes, options = wire.share([their_orders, their_replies, their_printed])
+        if sys.platform == "win32":
+            options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+        else:
+            # A session rather than a group: a background group could not read the debugger's keys.
+            options["start_new_session"] = True
+        try:
+            self.process = subprocess.Popen(
+                [python, _MAIN, "fork" if forks else "spawn", *pipes],
+                stdin=stdin,
+                stdout=outputs[0][1],
+                stderr=outputs[-1][1],
+                **options,
+            )
+        except OSError:
+            for descriptor in (orders, replies, printed, *(ours for ours, _ in outputs)):
+                os.close(descriptor)
+            raise
+        finally:
+            for descriptor in (
+                their_orders,
+                their_replies,
+                their_printed,
+                *(t for _, t in outputs),
+            ):
+                os.close(descriptor)
+        if sys.platform == "win32":
+            from aoc.worker.wire import end_with_us
+
+            self._kill_tree = end_with_us(self.process.pid)
+        self._orders = wire.Writer(orders)
+        streams = [*zip([ours for ours, _ in outputs], (STDOUT, STDERR), strict=False)]
+        self._relays = [
+            Thread(target=self._read_output, args=arguments, daemon=True)
+            for arguments in (*streams, (printed, PRINTED))
+        ]
+        for thread in (*self._relays, Thread(target=self._read, args=[replies], daemon=True)):
+            thread.start()
+
+    @property
+    def is_relaying(self) -> bool:
+        return any(relay.is_alive() for relay in self._relays) or not self._events.empty()
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._closed.is_set() and self.process.poll() is None
+
+    def send(self, message: str, /, **fields: object) -> None:
+        with suppress(OSError):  # a dead worker is noticed by whoever waits for it
+            self._orders.send(message, **fields)
+
+    def next_event(self, seconds: float) -> wire.Message | None:
+        try:
+            return self._events.get(timeout=seconds)
+        except Empty:
+            return None
+
+    def close(self) -> None:
+        """End the worker. Its spare processes follow by themselves."""
+        if self._closed.is_set():
+            return
+        self._closed.set()
+        os.close(self._orders.descriptor)
+        self.process.kill()
+        if sys.platform == "win32":
+            self._kill_tree()
+        # The system takes a millisecond to clear it away, which nobody need wait for.
+        Thread(target=self.process.wait, daemon=True).start()
+
+    def _post(self, event: wire.Message) -> None:
+        while not self._closed.is_set():
+            with suppress(Full):
+                return self._events.put(event, timeout=0.05)
+        return None
+
+    def _read(self, descriptor: int) -> None:
+        with os.fdopen(descriptor, "rb") as stream, suppress(OSError):
+            for message in wire.messages(stream):
+                self._post(message)
+
+    def _read_output(self, descriptor: int, name: str) -> None:
+        decoder, held = codecs.getincrementaldecoder("utf-8")("replace"), b""
+        # A pseudo-terminal raises where a pipe would end.
+        with os.fdopen(descriptor, "rb", buffering=0) as stream, suppress(OSError):
+            while data := stream.read(65536):
+                *complete, rest = (held + data).split(wire.END_OF_JOB)
+                # The mark may have been cut in two by the end of the read.
+                cut = next((n for n in (2, 1) if rest.endswith(wire.END_OF_JOB[:n])), 0)
+                rest, held = rest[: len(rest) - cut], rest[len(rest) - cut :]
+                for piece in complete:
+                    self._post_output(name, decoder.decode(piece, final=True))
+                    self._post({"message": "flushed"})
+                self._post_output(name, decoder.decode(rest))
+
+    def _post_output(self, stream: str, text: str) -> None:
+        if text:
+            self._post({"message": "output", "stream": stream, "text": text})
+
+
+def _output_channels() -> list[tuple[int, int]]:
+    """Our end and the worker's, for standard output and standard error or one for both."""
+    if sys.platform != "win32" and os.isatty(1) and os.isatty(2):
+        import termios
+        import tty
+
+        # A terminal of its own keeps colours, progress bars and the debugger's line editing.
+        with suppress(OSError):
+            ours, theirs = os.openpty()
+            tty.setraw(theirs)
+            termios.tcsetwinsize(theirs, termios.tcgetwinsize(1))
+            return [(ours, theirs)]
+    return [os.pipe(), os.pipe()]

@@ -1,0 +1,181 @@
+"""Putting a job's failure into words, with its remedy."""
+
+import linecache
+import re
+import signal
+from pathlib import Path
+
+from aoc.core.formatting import display_path, format_bytes
+from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.job import CRASH, TIME, Job, SourceLocation
+from aoc.engine.program import Program
+from aoc.engine.results import Failure
+from aoc.registry.solution import Solution
+from aoc.worker.wire import Message
+
+LEFT_DEBUGGER = "The debugger was quit."
+_FILE = re.compile(r'^(  File ")(.+)(", line \d+)', re.M)
+# Modules whose package has another name. Installing the module's name would bring a stranger's.
+_PACKAGES = {
+    "z3": "z3-solver",
+    "sklearn": "scikit-learn",
+    "skimage": "scikit-image",
+    "PIL": "pillow",
+    "cv2": "opencv-python",
+    "yaml": "pyyaml",
+    "bs4": "beautifulsoup4",
+    "dotenv": "python-dotenv",
+    "constraint": "python-constraint",
+}
+
+
+def failure_of(
+    job: Job,
+    solution: Solution,
+    program: Program,
+    phase: str,
+    python: InterpreterInfo,
+    time_advice: str,
+) -> Failure | None:
+    file = display_path(program.spec["path"] or solution.path)
+    # Work on the input at the top of a module is the case's failure, and not the whole file's.
+    in_import = job.phases is None and not job.has_read_input
+    if job.stopped_by:
+        subject = file if program.is_script or phase == "both" else phase
+        text = _mishap(job, f"Importing {file}" if in_import else subject, time_advice)
+        return Failure(text, "", job.place, job.stopped_by == TIME, in_import)
+    error = job.error
+    if not error:
+        return None
+    if error["kind"] == "protocol":
+        text = f"{file} {error['text']}"
+    elif error["kind"] == "answer":
+        text = f"{program.spec.get('calls', {}).get(phase, phase)} returned {error['text']}."
+    elif error["kind"] == "debugger":
+        text = LEFT_DEBUGGER
+    elif error["kind"] == "guess":
+        text = (
+            f"{file} tried to post an answer, and was stopped: that guess would pass by the ledger."
+            "\nPrint the answer or give it to `aocd.submit`, and send it with `aoc submit`."
+        )
+    else:
+        traceback = _FILE.sub(
+            lambda at: at[1] + display_path(job.real_path(at[2])) + at[3], error["text"]
+        )
+        traceback = traceback.replace(job.mirror, "") if job.mirror else traceback
+        text = "\n".join(filter(None, [traceback, _advice(error, solution, program, python)]))
+    place = error.get("place") and SourceLocation(
+        job.real_path(error["place"][0]), error["place"][1]
+    )
+    return Failure(text, error["type"], place, in_import=in_import)
+
+
+def described(place: SourceLocation) -> str:
+    """`days/y2023/day04.py:12: total += 1`."""
+    linecache.checkcache(place.file)
+    source = linecache.getline(place.file, place.line).strip()
+    return f"{display_path(place.file)}:{place.line}" + (f": {source[:200]}" if source else "")
+
+
+def _mishap(job: Job, subject: str, time_advice: str) -> str:
+    if job.stopped_by == CRASH:
+        return f"{subject} crashed: {_cause_of_death(job.status or 0)}."
+    if job.stopped_by == TIME:
+        text = f"{subject} timed out after {job.time_limit:g} s. {time_advice}"
+    elif job.limits.bytes:
+        limit = format_bytes(job.limits.bytes)
+        text = f"{subject} went over the memory limit of {limit}. Allow more with --max-memory."
+    else:
+        text = (
+            f"{subject} was stopped at {format_bytes(job.bytes)} of memory, before the machine "
+            "ran short. Set another limit with --max-memory."
+        )
+    return text + (f"\nIt was at {described(job.place)}" if job.place else "")
+
+
+def _cause_of_death(status: int) -> str:
+    if status >= 0:
+        return f"its process ended with exit code {status}"
+    name = next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
+    hints = {
+        "SIGSEGV": " (endless recursion, or a fault in compiled code)",
+        "SIGKILL": " (did it run out of memory?)",
+    }
+    return f"its process was killed by {name}{hints.get(name, '')}"
+
+
+def _advice(
+    error: Message, solution: Solution, program: Program, python: InterpreterInfo
+) -> str | None:
+    if error["type"] == "SystemExit" and not program.is_script:
+        return "Return the answer rather than calling sys.exit()."
+    missing, layout = error.get("missing"), solution.layout
+    if not missing:
+        return None
+    if program.spec["kind"] == "day" and layout.package:
+        name, folder = layout.package
+        if error["has_package"] or missing == name.partition(".")[0]:
+            return (
+                "Check the name. A helper days/grid.py is imported as `from days.grid import ...`."
+            )
+        for helper in folder.glob(f"**/{missing}.py"):
+            dotted = ".".join(helper.relative_to(folder).with_suffix("").parts)
+            return f"Import your helper as `from {name}.{dotted} import ...`."
+    elif error["has_package"]:
+        return None
+    elif holder := _folder_with(missing, layout.root):
+        return f'Your `{missing}` is in {holder}: add `import_path = ["{holder}"]` to [tool.aoc].'
+    return install_advice(missing, python, layout.root)
+
+
+def _folder_with(module: str, root: Path) -> str | None:
+    for pattern in (
+        f"{depth}{module}{end}" for depth in ("*/", "*/*/") for end in (".py", "/*.py")
+    ):
+        for path in root.glob(pattern):
+            folder = (path.parent if path.stem == module else path.parents[1]).relative_to(root)
+            if not folder.as_posix().startswith("."):
+                return folder.as_posix()
+    return None
+
+
+def install_advice(module: str, python: InterpreterInfo, root: Path) -> str:
+    """`root` is the workspace."""
+    folder = Path(python.path).parent
+    prefix = folder.parent if folder.name in ("bin", "Scripts") else folder
+    command = install_command(_PACKAGES.get(module, module), python.path, prefix, root)
+    return f"It ran in {python}, in {prefix}\nAdd the package with: {command}"
+
+
+def install_command(package: str, python: str, prefix: Path, root: Path) -> str:
+    is_by_uv = b"\nuv = " in _content(prefix / "pyvenv.cfg")
+    project = _content(root / "pyproject.toml")
+    if (prefix / "pipx_metadata.json").exists():
+        return f"pipx inject aoc-runner {package}"
+    # uv rebuilds a tool's environment, and throws uvx's away. The workspace's own .venv lasts.
+    is_fleeting = (prefix / "uv-receipt.toml").exists() or any(
+        folder.name.startswith(("archive-v", "environments-v")) for folder in prefix.parents
+    )
+    if b"[project]" in project and (is_fleeting or (is_by_uv and prefix == root / ".venv")):
+        return f"uv add {package}"
+    if is_fleeting:
+        if project:
+            return f"uv venv && uv pip install {package}"
+        return f"uv init --bare && uv add {package}"
+    if (root / "poetry.lock").exists() and prefix == root / ".venv":
+        return f"poetry add {package}"
+    python = f'"{display_path(python)}"' if " " in display_path(python) else display_path(python)
+    if is_by_uv:
+        return f"uv pip install --python {python} {package}"
+    if any(prefix.glob("lib/*/EXTERNALLY-MANAGED")):  # a system's Python, which refuses pip
+        folder = f".venv-{Path(python).name}"
+        install = f"{python} -m venv {folder} && {folder}/bin/python -m pip install {package}"
+        return f"{install}\nThen run with `--python {folder}`."
+    return f"{python} -m pip install {package}"
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""

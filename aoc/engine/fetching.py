@@ -1,0 +1,75 @@
+"""Bringing pages and accepted answers from the site, for the commands that need them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from aoc.core.formatting import display_path
+from aoc.core.puzzle import Puzzle
+from aoc.engine.context import Context
+from aoc.errors import TemporaryError
+from aoc.site.account import Stars
+from aoc.site.pages import PuzzlePage
+from aoc.site.site import BadReply, Site
+from aoc.site.token import Refused
+from aoc.workspace.inputs import InputStore
+
+
+def page_to_read(
+    context: Context, puzzle: Puzzle, part: int | None, refresh: bool, notes: list[str]
+) -> PuzzlePage:
+    context.calendar.require_open(puzzle)
+    cached = context.site.cached_page(puzzle)
+    if cached is None or refresh:
+        return context.site.page(puzzle)
+    if len(cached.articles) == 2 or context.token is None:
+        return cached
+    if part != 2 and not context.site.account.stars().get(puzzle):
+        return cached
+    try:
+        return context.site.page(puzzle)
+    except (TemporaryError, Refused) as error:
+        if part == 2:
+            raise
+        notes.append(f"This is an earlier copy, without part 2. {error}")
+        return cached
+
+
+class Calendars:
+    """For several days, one look at a year's calendar spares the pages with no new star."""
+
+    def __init__(self, site: Site, puzzles: Sequence[Puzzle]) -> None:
+        self._site = site
+        self._days_by_year = Counter(puzzle.year for puzzle in puzzles)
+        self._stars: dict[int, Stars] = {}
+
+    def may_have_more(self, puzzle: Puzzle, known: int) -> bool:
+        if puzzle.year not in self._stars:
+            self._stars[puzzle.year] = {}
+            if self._days_by_year[puzzle.year] > 2:
+                with suppress(BadReply):
+                    self._stars[puzzle.year] = self._site.stars(puzzle.year)
+        return self._stars[puzzle.year].get(puzzle, 2) > known
+
+
+def keep_answers(context: Context, puzzle: Puzzle, answers: Mapping[int, str]) -> list[str]:
+    """Store answers that the site accepted, with their input. Returns what to tell the user."""
+    answers = {p: answers[p] for p in context.calendar.computed_parts(puzzle) if p in answers}
+    if not answers:
+        return []
+    text = context.site.input(puzzle)
+    store = _store(context)
+    notes = store.git_warnings(puzzle) if store.add(puzzle, text) else []
+    path = display_path(store.answers_path(puzzle))
+    if not store.holds(puzzle, text) and store.answered_input(puzzle):
+        return [f"{path} belongs to another input than this account's, and was left as it is."]
+    copy = store.accept(puzzle, text, answers)
+    if copy:
+        notes.append(f"{path} held other answers, which are now in {copy.name}.")
+    return notes
+
+
+def _store(context: Context) -> InputStore:
+    store = context.store
+    assert store is not None, "the account is known once its input is"
+    return store

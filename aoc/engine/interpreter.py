@@ -1,0 +1,115 @@
+"""Which Python runs a solution."""
+
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.core.formatting import display_path
+from aoc.errors import SetupError
+
+VARIABLE = "AOC_PYTHON"
+_IN_AN_ENVIRONMENT = (
+    *("Scripts/python.exe", "python.exe", "pypy3.exe") * (sys.platform == "win32"),
+    *("bin/python", "bin/python3", "bin/pypy3"),
+)
+
+
+class InterpreterSpec(NamedTuple):
+    path: str
+    chosen_by: str = ""
+    """The flag, variable, setting or folder that names it. Nothing names the tool's own."""
+    is_automatic: bool = False
+    """Whether it was found rather than asked for, so that the tool's own may stand in for it."""
+
+    @property
+    def is_host(self) -> bool:
+        return self.path == HOST_PYTHON.path
+
+    def failure(self, what: str) -> SetupError:
+        source = f", from {self.chosen_by}," if self.chosen_by else ""
+        remedy = "Name CPython or PyPy 3.9 or later: a command, a file or an environment's folder."
+        if self.is_automatic:
+            remedy = "Make that environment again, or choose another with `--python`."
+        return SetupError(f"The Python `{display_path(self.path)}`{source} {what}.", remedy)
+
+
+HOST_PYTHON = InterpreterSpec(sys.executable)
+
+
+class InterpreterInfo(NamedTuple):
+    """An interpreter that has started, and said what it is."""
+
+    path: str
+    implementation: str
+    version: str
+
+    def __str__(self) -> str:
+        return f"{self.implementation} {self.version}"
+
+    @property
+    def is_host(self) -> bool:
+        return self.path == HOST_PYTHON.path
+
+
+def choose_interpreter(
+    option: str | None, environment: Mapping[str, str], setting: str | None, root: Path
+) -> InterpreterSpec:
+    """`root` is the workspace, or the current folder where there is none."""
+    here, variable = Path(), environment.get(VARIABLE, "").strip()
+    for value, chosen_by, base in (
+        (option, "--python", here),
+        (variable, VARIABLE, here),
+        (setting, "`python` in [tool.aoc]", root),
+    ):
+        if value:
+            return _found(InterpreterSpec(value, chosen_by), base, environment)
+    venv = root / ".venv"
+    if any(os.path.lexists(venv / name) for name in ("pyvenv.cfg", *_IN_AN_ENVIRONMENT)):
+        # One that was made on another system has no Python for this one, and fails to start.
+        path = _python_in(venv) or str(venv / _IN_AN_ENVIRONMENT[0])
+        return _named(InterpreterSpec(path, "the workspace", True))
+    for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+        folder = environment.get(name, "").strip()
+        # The variable can outlive its environment, and conda's need not have a Python at all.
+        if folder and _python_in(Path(folder)):
+            return _found(InterpreterSpec(folder, name, True), here, environment)
+    return HOST_PYTHON
+
+
+def _found(wanted: InterpreterSpec, base: Path, environment: Mapping[str, str]) -> InterpreterSpec:
+    place = base / os.path.expanduser(wanted.path)
+    is_name = os.path.basename(wanted.path) == wanted.path
+    path = _python_in(place) if place.is_dir() else None
+    if path is None and is_name:
+        from shutil import which
+
+        path = which(wanted.path, path=environment.get("PATH"))
+    if path is None and place.is_file():
+        path = str(place)
+    if path is None:
+        raise wanted.failure("is a folder with no Python" if place.is_dir() else "was not found")
+    return _named(wanted._replace(path=path))
+
+
+def _named(found: InterpreterSpec) -> InterpreterSpec:
+    # Not resolved: an environment's Python is a link, and belongs to it by that path alone.
+    path = os.path.abspath(found.path)
+    return found._replace(path=HOST_PYTHON.path if _is_this_python(path) else path)
+
+
+def _python_in(folder: Path) -> str | None:
+    paths = (folder / name for name in _IN_AN_ENVIRONMENT)
+    return next((str(path) for path in paths if os.path.lexists(path)), None)
+
+
+def _is_this_python(path: str) -> bool:
+    try:
+        pairs = (
+            (path, HOST_PYTHON.path),
+            (os.path.dirname(path), os.path.dirname(HOST_PYTHON.path)),
+        )
+        return all(os.path.samefile(*pair) for pair in pairs)
+    except OSError:
+        return False

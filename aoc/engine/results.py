@@ -1,0 +1,268 @@
+"""The record of one part on one case, judged."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from aoc.core.case import Answer, Case
+from aoc.core.formatting import display_path, truncate
+from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.job import Job, SourceLocation
+from aoc.registry.solution import NO_PUZZLE, Solution
+
+_SLOW_NS = 1_000_000_000
+
+
+class Status(StrEnum):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    UNCHECKED = "unchecked"
+    UNSOLVED = "unsolved"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+
+
+class Task(NamedTuple):
+    """A part to run. Without a case and a part, it is the loading of the solution."""
+
+    solution: Solution
+    case: Case | None = None
+    part: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.case.label}, part {self.part}" if self.case else "import"
+
+    @property
+    def on_example(self) -> bool:
+        return self.case is not None and self.case.is_example
+
+    @property
+    def on_input(self) -> bool:
+        """Whether it is on any input, named ones included."""
+        return self.case is not None and not self.case.is_example
+
+    @property
+    def guessed(self) -> bool:
+        return self.case is not None and self.case.guessed
+
+    @property
+    def expected(self) -> str | None:
+        return self.case.expected.get(self.part) if self.case and self.part else None
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.case is not None and self.part in self.case.recorded
+
+
+class Failure(NamedTuple):
+    text: str
+    type: str = ""
+    """The exception's name, if it was one."""
+    place: SourceLocation | None = None
+    timed_out: bool = False
+    in_import: bool = False
+    """Whether the solution could not even be loaded, which no case or part is to blame for."""
+
+
+class DoubtCause(StrEnum):
+    """The kinds of inference that an answer can rest on."""
+
+    LEFTOVER = "leftover"
+    """The run read a file that a run on another text had written."""
+    FAILURE = "failure"
+    """The run failed after it gave the answer."""
+    INLINE = "inline"
+    """The solution seems to hold its input."""
+    UNCLEAR_INPUT = "input"
+    UNCLEAR_OUTPUT = "output"
+
+
+class Doubt(NamedTuple):
+    """A reason why an answer may not be the one for its text. It holds a submit back."""
+
+    cause: DoubtCause
+    reason: str
+    """A clause that can follow "because"."""
+    remedy: str
+    lines: tuple[str, ...] = ()
+    """The lines of output that the answer may be in."""
+
+
+class JobResult(NamedTuple):
+    """A job that has ended."""
+
+    job: Job
+    python: InterpreterInfo
+    failure: Failure | None
+    dependencies: dict[str, str | None]
+    notes: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
+
+    @property
+    def reply(self) -> dict[str, Any]:
+        return self.job.reply or {}
+
+
+class Outcome(NamedTuple):
+    """What came of one part. With neither an answer nor a failure, it is unsolved."""
+
+    answer: Answer | None = None
+    failure: Failure | None = None
+    parse_ns: int | None = None
+    part_ns: int | None = None
+    load_ns: int = 0
+    """The time that importing the user's own modules took."""
+    timed: str = "part"
+    """What `part_ns` is the time of: the `part`, `both` parts in one call, or a whole `script`."""
+    is_shared: bool = False
+    """Whether one run gave both parts, which then have the same times."""
+    peak_bytes: int | None = None
+    read_from: str | None = None
+    """The line of output that the answer was read from."""
+    extraction: str | None = None
+    """How it was read from there."""
+    form: str | None = None
+    """That way and that line, without the numbers: alike for answers that are printed alike."""
+    doubts: tuple[Doubt, ...] = ()
+    later_error: str | None = None
+    """The failure that ended the run after it had given this answer."""
+    ignored_text: bool = False
+    """Whether the solution holds its input in its source, and so gave no answer to this text."""
+    notes: tuple[str, ...] = ()
+    """What to tell the user about how it got its text."""
+    unused_params: tuple[str, ...] = ()
+    idle_parser: str | None = None
+    """A function that looks meant as `parse`, and that nothing calls."""
+    was_paused: bool = False
+    """Whether a debugger had it, and so may have changed it."""
+    python: InterpreterInfo | None = None
+    dependencies: Mapping[str, str | None] = {}
+    """Of all that it depends on, apart from the case: it holds while they are unchanged."""
+    opened: frozenset[str] = frozenset()
+    """The files among those that the run itself opened."""
+    written: frozenset[str] = frozenset()
+    """The files that the run itself wrote."""
+    has_started_program: bool = False
+    """Whether it started another program, which may have written files too."""
+    package_files: tuple[str, ...] = ()
+    """The files of installed packages that it imported, beyond those among the fingerprints."""
+    started_ns: int = 0
+
+    @property
+    def error(self) -> str | None:
+        return self.failure.text if self.failure else None
+
+    @property
+    def total_ns(self) -> int:
+        return (self.parse_ns or 0) + (self.part_ns or 0)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it took so long that a user would rather not wait for it twice."""
+        timed_out = self.failure is not None and self.failure.timed_out
+        return timed_out or self.total_ns + self.load_ns >= _SLOW_NS
+
+
+class Result(NamedTuple):
+    task: Task
+    outcome: Outcome
+    ruled_out: str | None = None
+    """`wrong`, `too_high` or `too_low`, if the ledger knows the answer to be so."""
+    is_example_suspect: bool = False
+    """Whether it failed on a guessed example, and the guess may well be what is wrong."""
+    from_cache: bool = False
+    """Whether the outcome is an earlier run's, of the same code on the same text."""
+
+    @property
+    def answer(self) -> str | None:
+        return self.outcome.answer.text if self.outcome.answer else None
+
+    @property
+    def status(self) -> Status:
+        if failure := self.outcome.failure:
+            return Status.TIMEOUT if failure.timed_out else Status.ERROR
+        if self.answer is None:
+            return Status.UNSOLVED
+        if self.task.expected is None:
+            return Status.UNCHECKED
+        return Status.CORRECT if self.answer == self.task.expected else Status.WRONG
+
+    @property
+    def went_wrong(self) -> bool:
+        return self.status in (Status.WRONG, Status.ERROR, Status.TIMEOUT)
+
+    @property
+    def failed(self) -> bool:
+        """Whether it fails the run. A text that may be no puzzle may well take for ever."""
+        case = self.task.case
+        if case and (case.is_unanswered or (case.is_unverified and self.status == Status.TIMEOUT)):
+            return False
+        return self.went_wrong
+
+    def open_doubts(self, on_examples: Sequence["Result"]) -> list[Doubt]:
+        """Return the doubts about the answer that the part's results on examples do not lift."""
+        passed = [each.outcome for each in on_examples if each.status == Status.CORRECT]
+        is_lifted = {
+            DoubtCause.UNCLEAR_INPUT: bool(passed),
+            DoubtCause.UNCLEAR_OUTPUT: {each.form for each in passed} == {self.outcome.form},
+        }
+        return [doubt for doubt in self.outcome.doubts if not is_lifted.get(doubt.cause)]
+
+    def fault(self) -> str:
+        """What went wrong, in full."""
+        if self.outcome.error is not None:
+            return self.outcome.error
+        got = "None" if self.answer is None else truncate(self.answer) or '""'
+        expected = truncate(self.task.expected or "")
+        verb = "recorded" if self.task.is_recorded else "expected"
+        if "\n" in f"{got}{expected}":
+            return f"got\n{got}\n{verb}\n{expected}"
+        return f"got {got}, {verb} {expected}"
+
+    def hints(self) -> list[str]:
+        """Why a failure may not be the solution's fault."""
+        hints = [
+            f"No function declares this example's parameter `{name}`."
+            for name in self.outcome.unused_params
+        ]
+        if self.outcome.read_from and self.answer is not None:
+            hints.append(f"That was read from the line `{truncate(self.outcome.read_from)}`.")
+        case = self.task.case
+        if case and case.only_part and case.path and self.task.is_recorded:
+            hints.append(
+                "The recorded answer is only what a solution gave in `aoc shrink`. If it is wrong, "
+                f"or the input is unfair, delete {display_path(case.path)}."
+            )
+        if self.is_example_suspect:
+            hints.append(
+                "This example was guessed from the page, and the guess may be what is wrong: "
+                f"check {display_path(self.task.solution.examples_path)}."
+            )
+        return hints
+
+    def as_row(self) -> dict[str, Any]:
+        """Its row in the JSON, whose keys are public."""
+        (solution, case, part), outcome = self.task, self.outcome
+        year, day = (None, None) if solution.puzzle == NO_PUZZLE else solution.puzzle
+        return {
+            "year": year,
+            "day": day,
+            "variant": solution.variant,
+            "case": case.label if case else None,
+            "part": part,
+            "status": self.status.value,
+            "answer": self.answer,
+            "expected": self.task.expected,
+            "parse_ns": outcome.parse_ns,
+            "part_ns": outcome.part_ns,
+            "error": outcome.error,
+            "guessed": self.task.guessed,
+            "art": outcome.answer.art if outcome.answer else None,
+            "recorded": self.task.is_recorded,
+            "ruled_out": self.ruled_out,
+            "read_from": outcome.read_from,
+            "timed": outcome.timed,
+            "peak_bytes": outcome.peak_bytes,
+            "python": str(outcome.python) if outcome.python else None,
+            "python_path": outcome.python.path if outcome.python else None,
+        }

@@ -1,0 +1,443 @@
+"""The throwaway copy of a workspace, in which a solution runs on any text but its own input."""
+
+import json
+import os
+import random
+import re
+import shutil
+import stat
+import string
+import tempfile
+import time
+from collections import deque
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.core.case import Case
+from aoc.core.files import names_in
+from aoc.engine.program import Program
+from aoc.engine.results import Task
+from aoc.errors import explain
+from aoc.worker.files import UNREAD_NS, file_fingerprint, is_inside, mirrored, unmirrored
+from aoc.worker.wire import Message
+
+MIRROR_PREFIX = "aoc-copy-"
+_TOOL_FOLDER = re.compile(
+    r"\.(git|hg|svn|jj|idea|vscode|tox|nox|pixi|hypothesis|ipynb_checkpoints|\w+_cache)"
+    rf"|__pycache__|node_modules|site-packages|{MIRROR_PREFIX}.*"
+)
+BUILD_FOLDERS = ("build", "dist", "target")
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_COARSEST_CLOCK_NS = 2 * 10**9
+MAX_ENTRIES = 3000
+MAX_FILE_BYTES = 4 * 1024 * 1024
+MAX_TOTAL_BYTES = 64 * 1024 * 1024
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+class FileState(NamedTuple):
+    """The facts about a file that change when it is saved."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "FileState":
+        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+class Tree(NamedTuple):
+    """What a scan found, by absolute path. Links are followed."""
+
+    files: dict[str, FileState]
+    folders: list[str]
+    left_out: list[str]
+    """Tools' folders, environments, special files, and the folders that did not fit."""
+    overflowed: list[str]
+    """The folders that were left out because there were too many entries."""
+
+
+def scan(
+    root: str,
+    max_entries: int,
+    excluded: Collection[str] = (),
+    focus: str = "",
+    only_focus: bool = False,
+) -> Tree:
+    """List the tree under `root`, nearest folders first, until it has `max_entries`.
+
+    `excluded` holds the paths and the names of further folders to leave out.
+    The folders on the way to `focus` go before all others, and with `only_focus` there are none.
+    """
+    tree, waiting = Tree({}, [], [], []), deque([root])
+    while waiting:
+        folder = waiting.popleft()
+        entries = _entries(folder, max_entries + 1)
+        if entries is None or (folder != root and _is_environment(entries)):
+            tree.left_out.append(folder)
+            continue
+        if len(entries) > max_entries:
+            tree.left_out.append(folder)
+            tree.overflowed.append(folder)
+            continue
+        max_entries -= len(entries)
+        tree.folders.append(folder)
+        for entry in entries:
+            status = _status(entry)
+            if status and stat.S_ISREG(status.st_mode):
+                tree.files[entry.path] = FileState.of(status)
+            elif not (status and stat.S_ISDIR(status.st_mode)) or _is_loop(entry):
+                tree.left_out.append(entry.path)
+            elif focus and is_inside(focus, entry.path):
+                waiting.appendleft(entry.path)
+            elif only_focus or _is_excluded(entry, excluded):
+                tree.left_out.append(entry.path)
+            else:
+                waiting.append(entry.path)
+    return tree
+
+
+def _entries(folder: str, most: int) -> list[os.DirEntry[str]] | None:
+    with suppress(OSError), os.scandir(folder) as listing:
+        return [entry for entry, _ in zip(listing, range(most), strict=False)]
+    return None
+
+
+def _status(entry: os.DirEntry[str]) -> os.stat_result | None:
+    with suppress(OSError):
+        return entry.stat()
+    return None
+
+
+def _is_excluded(entry: os.DirEntry[str], excluded: Collection[str]) -> bool:
+    is_named = entry.path in excluded or entry.name in excluded
+    return is_named or bool(_TOOL_FOLDER.fullmatch(entry.name))
+
+
+def _is_environment(entries: list[os.DirEntry[str]]) -> bool:
+    return any(entry.name in _ENVIRONMENT_MARKS for entry in entries)
+
+
+def _is_loop(entry: os.DirEntry[str]) -> bool:
+    """Return whether the entry is a link to a folder that holds it."""
+    if not entry.is_symlink():
+        return False
+    return is_inside(os.path.realpath(os.path.dirname(entry.path)), os.path.realpath(entry.path))
+
+
+class Mirror:
+    """A private folder with copies of files, laid out as `worker/overlay.py` describes."""
+
+    def __init__(self) -> None:
+        self.folder = _new_folder()
+        self._copied: dict[str, tuple[FileState, FileState]] = {}
+        """By real path, the states of the file and of its copy when it was copied."""
+        self._texts: dict[str, int] = {}
+        """By place in the mirror, when each file with the case's text was written."""
+        self.shows_reading = self._has_access_times()
+
+    def update(self, files: Mapping[str, FileState], folders: Collection[str]) -> list[str]:
+        """Make it hold just these files and folders, undoing what the last run did.
+
+        Returns the files that could not be read.
+        """
+        places = {mirrored(self.folder, each) for each in folders}
+        tops = [each for each in places if os.path.dirname(each) not in places]
+        places |= {str(parent) for each in tops for parent in Path(each).parents}
+        try:
+            current = self._remove_outdated(self.folder, files, places)
+        except OSError:  # the run left something that cannot be removed, such as an open file
+            self.close()
+            self.folder = _new_folder()
+            return self.update(files, folders)
+        self._copied = {real: self._copied[real] for real in current}
+        for place in places:
+            os.makedirs(place, exist_ok=True)
+        return [real for real in files.keys() - current if not self._copy(real, files[real])]
+
+    def place_text(self, content: bytes, paths: Collection[str]) -> None:
+        """Write the case's text at each of these real paths' places."""
+        self._texts = {}
+        for place in (Path(mirrored(self.folder, path)) for path in paths):
+            place.parent.mkdir(parents=True, exist_ok=True)
+            place.unlink(missing_ok=True)  # it may be read-only, or have become a link
+            place.write_bytes(content)
+            os.utime(place, ns=(UNREAD_NS, time.time_ns()))
+            self._texts[str(place)] = place.stat().st_mtime_ns
+
+    def has_been_read(self) -> bool:
+        """Return whether any program has read the text, by the access times of its files."""
+        for place, written_ns in self._texts.items():
+            with suppress(OSError):
+                status = os.stat(place)
+                if status.st_mtime_ns == written_ns and status.st_atime_ns > UNREAD_NS:
+                    return True
+        return False
+
+    def close(self) -> None:
+        """Remove the folder."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _remove_outdated(
+        self, folder: str, files: Mapping[str, FileState], places: Collection[str]
+    ) -> set[str]:
+        """Remove all below `folder` that is not a true copy. Returns the real paths of the rest."""
+        current = set()
+        with os.scandir(folder) as listing:
+            entries = list(listing)
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                if entry.path in places:
+                    current |= self._remove_outdated(entry.path, files, places)
+                else:
+                    shutil.rmtree(entry.path)
+                continue
+            real = unmirrored(self.folder, entry.path)
+            states = files.get(real), FileState.of(entry.stat(follow_symlinks=False))
+            if self._copied.get(real) == states:
+                current.add(real)
+            else:
+                os.unlink(entry.path)
+        return current
+
+    def _copy(self, real: str, state: FileState) -> bool:
+        place = mirrored(self.folder, real)
+        try:
+            shutil.copy2(real, place)
+        except (FileNotFoundError, PermissionError):
+            return False
+        # A file that was only just saved can be saved again with no change of its times.
+        if abs(time.time_ns() - state.modified_ns) > _COARSEST_CLOCK_NS:
+            self._copied[real] = state, FileState.of(os.stat(place))
+        return True
+
+    def _has_access_times(self) -> bool:
+        """Try whether this disk records the reading of a file."""
+        path = os.path.abspath("trial")
+        self.place_text(b"trial", [path])
+        Path(mirrored(self.folder, path)).read_bytes()
+        return self.has_been_read()
+
+
+def _new_folder() -> str:
+    # With no digit in its name, since scripts take their year and day from their own path.
+    letters = "".join(random.SystemRandom().choices(string.ascii_lowercase, k=10))
+    try:
+        folder = os.path.join(os.path.realpath(tempfile.gettempdir()), MIRROR_PREFIX + letters)
+        os.mkdir(folder, 0o700)
+    except OSError as error:
+        raise explain(error, "make a copy of the workspace in", "the temporary folder") from None
+    return folder
+
+
+class Route(NamedTuple):
+    """What a program needs, beyond its settings, to find a text."""
+
+    folder: str | None = None
+    """The folder to run in."""
+    paths: tuple[str, ...] = ()
+    """Further paths at which it looks for its input."""
+    reads_unseen: bool = False
+    """Whether it was found to read through another program or compiled code."""
+
+
+class Stage(NamedTuple):
+    """The files of one job."""
+
+    files: Message
+    """What the worker is told about them."""
+    mirror: Mirror | None = None
+
+    @property
+    def is_copy(self) -> bool:
+        return "left_out" in self.files
+
+
+class Stager:
+    """The keeper of a command's copies, and of the routes that its programs turned out to need."""
+
+    def __init__(self) -> None:
+        self._mirrors: dict[str | None, Mirror] = {}
+        self._routes: dict[str, Route] = {}
+        self._last_in_copy: tuple[Task, list[str]] | None = None
+
+    def route_for(self, program: Program) -> Route:
+        """Return the route that worked for this very source, or else the first to try."""
+        return self._routes.get(_identity(program)) or Route(paths=_only_input_beside(program))
+
+    def remember(self, program: Program, route: Route) -> None:
+        self._routes[_identity(program)] = route
+
+    def stage(
+        self,
+        task: Task,
+        program: Program,
+        route: Route,
+        omitted: Collection[str],
+        needs_copy: bool = False,
+    ) -> Stage:
+        """Set out the files for a job. A copy gets none of the `omitted` files and folders."""
+        assert task.case is not None
+        try:
+            if task.case.is_own and program.spec["path"] and not needs_copy:
+                stage = self._in_place(task.case, program, route)
+                if not (stage.mirror and route.reads_unseen):  # only Python sees a substitute
+                    return stage
+            return self._in_copy(task, program, route, omitted)
+        except OSError as error:
+            raise explain(error, "copy the workspace to", "the temporary folder") from None
+
+    def close(self) -> None:
+        """Remove the copies."""
+        self._last_in_copy = None
+        while self._mirrors:
+            self._mirrors.popitem()[1].close()
+
+    def _in_place(self, case: Case, program: Program, route: Route) -> Stage:
+        """Stage the own input. A path that should hold it, and does not, gets a substitute."""
+        if not case.text:  # the source holds the input, and there is no file
+            return Stage({"text_file": os.devnull})
+        content = _content_for(case, program)
+        is_as_stated = str(case.path) in program.input_paths and _read(case.path) == content
+        stated = list(filter(os.path.exists, program.input_paths)) or program.input_paths[:1]
+        wanted = [*([] if is_as_stated else stated), *route.paths]
+        paths = list(dict.fromkeys([*([str(case.path)] if case.path else []), *wanted]))
+        substituted = [path for path in paths if _read(path) != content]
+        files = {
+            "text_paths": paths,
+            "text_file": paths[0],
+            "text_fingerprint": file_fingerprint(paths[0]),
+        }
+        if not substituted:
+            return Stage(files)
+        mirror = self._mirror(None)
+        mirror.update({}, [])
+        mirror.place_text(content, substituted)
+        if paths[0] in substituted:
+            files["text_file"] = mirrored(mirror.folder, paths[0])
+        return Stage({**files, "mirror": mirror.folder, "substituted": substituted}, mirror)
+
+    def _in_copy(
+        self, task: Task, program: Program, route: Route, omitted: Collection[str]
+    ) -> Stage:
+        assert task.case is not None
+        mirror, folder = self._mirror(program.root), route.folder or program.spec["folder"]
+        home = os.path.dirname(program.spec["path"] or "") or folder
+        tree = scan(
+            program.root,
+            MAX_ENTRIES,
+            {*omitted, *BUILD_FOLDERS},
+            home,
+            only_focus=not program.in_workspace,
+        )
+        paths = _text_paths(task.case, program, route, tree.files)
+        if self._continues(task) and self._last_in_copy:
+            left_out = self._last_in_copy[1]
+        else:
+            wanted = {p: s for p, s in tree.files.items() if p not in omitted and p not in paths}
+            fitting = _within_limits(wanted)
+            git_files, git_folders = _git_skeleton(program.root)
+            folders = [*tree.folders, home, folder, *git_folders]
+            unreadable = mirror.update(fitting | git_files, folders)
+            left_out = [*tree.left_out, *(wanted.keys() - fitting.keys()), *unreadable]
+        self._last_in_copy = task, left_out
+        content = _content_for(task.case, program)
+        mirror.place_text(content, paths)
+        text_file = mirrored(mirror.folder, paths[0])
+        files = {
+            "root": program.root,
+            "mirror": mirror.folder,
+            "left_out": left_out,
+            "text_paths": paths,
+            "text_file": text_file,
+            "text_fingerprint": file_fingerprint(text_file, content),
+        }
+        return Stage(files, mirror)
+
+    def _continues(self, task: Task) -> bool:
+        """Return whether part 2 follows part 1 on one text, and so may need what that wrote."""
+        last = self._last_in_copy[0] if self._last_in_copy else None
+        if last is None or last.case is not task.case or last.solution != task.solution:
+            return False
+        return (last.part, task.part) == (1, 2) and len(task.solution.paths) == 2
+
+    def _mirror(self, root: str | None) -> Mirror:
+        if root not in self._mirrors:
+            self._mirrors[root] = Mirror()
+        return self._mirrors[root]
+
+
+def _identity(program: Program) -> str:
+    path = program.spec["path"]
+    return json.dumps([program.spec, program.input_paths, path and file_fingerprint(path)])
+
+
+def _only_input_beside(program: Program) -> tuple[str, ...]:
+    """Return the one file named as an input in the program's folder, if no setting names any."""
+    from aoc.compat.delivery import is_named_as_input
+
+    if program.has_input_setting:
+        return ()
+    folder = program.spec["folder"]
+    paths = (os.path.join(folder, name) for name in names_in(folder))
+    named = [path for path in paths if is_named_as_input(path, program) and os.path.isfile(path)]
+    return tuple(named) if len(named) == 1 and named[0] not in program.input_paths else ()
+
+
+def _text_paths(
+    case: Case, program: Program, route: Route, files: dict[str, FileState]
+) -> list[str]:
+    """Return the paths that hold the text in the copy. `{input}` names the first."""
+    paths = [str(case.path)] if case.path else []
+    stated = [path for path in program.input_paths if path in files] or program.input_paths[:1]
+    paths += [*stated, *route.paths]
+    if own := _read(program.own_input):
+        assert program.own_input is not None
+        paths += [program.own_input, os.path.realpath(program.own_input)]
+        # Some keep a copy of the input for each part.
+        alike = (path for path, state in files.items() if state.size == len(own))
+        paths += [path for path in alike if _read(path) == own]
+    paths = [os.path.normpath(path) for path in paths]
+    usable = [path for path in paths if not os.path.isdir(path) and not _is_under_file(path, files)]
+    return list(dict.fromkeys(usable)) or [os.path.join(program.spec["folder"], "stdin.txt")]
+
+
+def _git_skeleton(root: str) -> tuple[dict[str, FileState], list[str]]:
+    """Return the few files and folders by which git finds the top of the repository."""
+    head = os.path.join(root, ".git", "HEAD")
+    if not os.path.isfile(head):
+        return {}, []
+    folders = [os.path.join(root, ".git", name) for name in ("objects", "refs")]
+    return {head: FileState.of(os.stat(head))}, folders
+
+
+def _is_under_file(path: str, files: dict[str, FileState]) -> bool:
+    return any(str(parent) in files for parent in Path(path).parents)
+
+
+def _within_limits(files: dict[str, FileState]) -> dict[str, FileState]:
+    fitting, room = {}, MAX_TOTAL_BYTES
+    for path, state in files.items():
+        if state.size <= min(MAX_FILE_BYTES, room):
+            fitting[path] = state
+            room -= state.size
+    return fitting
+
+
+def _content_for(case: Case, program: Program) -> bytes:
+    """Return what the program is to find: the very bytes of the case's file, if they will do."""
+    content = _read(case.path) if case.path and case.path.is_file() else None
+    if content is not None and not content.startswith(_UTF16_MARKS):
+        return content
+    # Some scripts fail on a final newline and some without, so it ends as their own input does.
+    own = _read(program.own_input)
+    return case.text.encode() + (b"\n" if not own or own.endswith(b"\n") else b"")
+
+
+def _read(path: Path | str | None) -> bytes | None:
+    with suppress(OSError):
+        return Path(path).read_bytes() if path else None
+    return None

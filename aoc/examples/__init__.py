@@ -1,0 +1,1 @@
+"""The `aoc example` command, and all that writes to an examples file."""

@@ -1,0 +1,263 @@
+"""`aoc example`: listing a day's examples beside the page's code blocks, and changing them."""
+
+import json
+import os
+import re
+import sys
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from aoc.core import files
+from aoc.core.case import Case, CaseKind
+from aoc.core.formatting import display_path, pluralize
+from aoc.core.puzzle import Puzzle
+from aoc.core.text import read_file, read_stream
+from aoc.engine.context import Context
+from aoc.engine.fetching import page_to_read
+from aoc.engine.selection import select_puzzle
+from aoc.errors import AocError, SetupError, contradiction
+from aoc.examples.editor import (
+    add_example,
+    amend_example,
+    confirm_example,
+    drop_example,
+    require_example,
+)
+from aoc.examples.from_page import code_blocks
+from aoc.terminal import options
+from aoc.terminal.options import begin
+from aoc.terminal.results import one_line
+from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
+from aoc.workspace.examples import read_examples
+
+_MAX_LINES = 4
+
+
+def command(
+    call: typer.Context,
+    day: options.Day = None,
+    year: options.Year = None,
+    add: Annotated[
+        str | None,
+        typer.Option(metavar="BLOCK|FILE|-", help="Add a code block, a file or standard input."),
+    ] = None,
+    part1: Annotated[str | None, typer.Option(metavar="X", help="Its answer to part 1.")] = None,
+    part2: Annotated[str | None, typer.Option(metavar="X", help="Its answer to part 2.")] = None,
+    params: Annotated[
+        list[str] | None,
+        typer.Option("--param", metavar="K=V", help="A parameter of it. May be repeated."),
+    ] = None,
+    confirm: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Vouch for this example, with any answers given."),
+    ] = None,
+    drop: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Remove this example.")
+    ] = None,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Download the page again.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """List a day's examples and its page's code blocks, or change the examples.
+
+    \b
+    Examples:
+      aoc example 8
+      aoc example 8 --drop 1 --add 3 --part2 6
+      aoc example 21 --confirm 1 --param steps=6
+    """
+    invocation = begin(call, as_json, examples=[])
+    screen, context = invocation.screen, invocation.context([day] if day else None)
+    workspace = context.require_workspace("Keeping examples")
+    puzzle = select_puzzle(context, day, year)
+    path = workspace.examples_path(puzzle)
+    changes = Changes(None, parse_answers(part1, part2), parse_params(params or ()), confirm, drop)
+    if add is not None:
+        text = _pasted(screen) if add == "-" else text_to_add(context, puzzle, add, refresh)
+        changes = changes._replace(text=text)
+    for sentence in apply(path, changes):
+        screen.say(sentence, "green")
+    examples, notes = read_examples(path), list[str]()
+    blocks = blocks_of(context, puzzle, refresh, notes) if changes.are_none else []
+    if as_json:
+        screen.print_json({**_json_of(puzzle, path, examples, blocks), "errors": []})
+    else:
+        _show(screen, puzzle, path, examples, blocks)
+    screen.conclude(notes, [])
+
+
+def _pasted(screen: Screen) -> str:
+    if sys.stdin.isatty():
+        screen.warn(f"Paste the example, then press Ctrl-{'Z' if os.name == 'nt' else 'D'}.")
+    return read_stream(sys.stdin.buffer, "Standard input")
+
+
+class Changes(NamedTuple):
+    """Numbers are those that the examples have before any change."""
+
+    text: str | None
+    """That of an example to add."""
+    answers: Mapping[int, str]
+    params: Mapping[str, Any]
+    confirm: int | None
+    drop: int | None
+
+    @property
+    def are_none(self) -> bool:
+        return self == (None, {}, {}, None, None)
+
+
+def blocks_of(context: Context, puzzle: Puzzle, refresh: bool, notes: list[str]) -> list[str]:
+    """The page's code blocks. A page that cannot be had is only a note."""
+    try:
+        return code_blocks(page_to_read(context, puzzle, None, refresh, notes))
+    except AocError as error:
+        notes.append(f"The page's code blocks cannot be listed. {error}")
+        return []
+
+
+def text_to_add(context: Context, puzzle: Puzzle, word: str, refresh: bool) -> str:
+    """The text of the block that has this number, or else of the file that has this name."""
+    if not re.fullmatch("[0-9]{1,9}", word):
+        return read_file(context.folder / os.path.expanduser(word))
+    blocks = code_blocks(page_to_read(context, puzzle, None, refresh, []))
+    if not 1 <= int(word) <= len(blocks):
+        raise SetupError(
+            f"There is no block {word}: the page has {pluralize(len(blocks), 'code block')}.",
+            f"`aoc example {puzzle.selector} --refresh` lists them anew. For a file, "
+            f"write ./{word}.",
+        )
+    return blocks[int(word) - 1]
+
+
+def parse_answers(first: str | None, second: str | None) -> dict[int, str]:
+    answers = {part: text.strip() for part, text in ((1, first), (2, second)) if text is not None}
+    for part, answer in answers.items():
+        if not answer or not answer.replace("\n", "").isprintable():
+            raise SetupError(f"--part{part} is empty, or not text.", "Give the example's answer.")
+    return answers
+
+
+def parse_params(words: Sequence[str]) -> dict[str, Any]:
+    """A value is what TOML makes of it, and otherwise text."""
+    params = {}
+    for word in words:
+        name, sign, value = word.partition("=")
+        if not (sign and name.strip().isidentifier() and value.isprintable()):
+            raise SetupError(f"--param cannot be `{word}`.", "Write it as in `--param steps=6`.")
+        try:
+            params[name.strip()] = tomllib.loads(f"value = {value}")["value"]
+        except tomllib.TOMLDecodeError:
+            params[name.strip()] = value
+    return params
+
+
+def apply(path: Path, changes: Changes) -> list[str]:
+    """Make the changes, or none if one is wrong. Returns a sentence for each."""
+    with files.locked(path):
+        return _apply(path, changes)
+
+
+def _apply(path: Path, changes: Changes) -> list[str]:
+    before = read_examples(path)
+    amended = _check(path, before, changes)
+    done = []
+    if amended:
+        amend_example(path, amended, changes.answers, changes.params)
+        done.append(f"Changed example {amended}.")
+    if changes.confirm:
+        confirm_example(path, changes.confirm)
+        is_guess = before[changes.confirm - 1].guessed
+        done.append(f"Example {changes.confirm} {'is confirmed' if is_guess else 'was no guess'}.")
+    if changes.drop:
+        drop_example(path, changes.drop)
+        later = " Those after it have moved up." if changes.drop < len(before) else ""
+        done.append(f"Dropped example {changes.drop}.{later}")
+    if changes.text is not None:
+        case = Case(CaseKind.EXAMPLE, "", changes.text, changes.answers, changes.params)
+        present = read_examples(path)
+        number = add_example(path, case)
+        if number <= len(present) and present[number - 1].text:
+            done.append(f"Example {number} had that text already, and is now as you gave it.")
+        else:
+            done.append(f"Added example {number}.")
+    return done
+
+
+def _check(path: Path, examples: list[Case], changes: Changes) -> int | None:
+    """Returns the number of the existing example that the answers and parameters are for."""
+    for number in filter(None, (changes.confirm, changes.drop)):
+        require_example(path, number)
+    if changes.confirm and changes.confirm == changes.drop:
+        raise contradiction(f"--confirm {changes.confirm}", f"--drop {changes.drop}")
+    if changes.text is not None and not changes.text.strip():
+        raise SetupError("The example to add is empty.", "Give its text in a file, or a block.")
+    if changes.text is not None or not (changes.answers or changes.params):
+        return None
+    if changes.confirm:
+        return changes.confirm
+    if len(examples) == 1 and examples[0].text and not changes.drop:
+        return 1
+    raise SetupError(
+        f"It is not clear which example of {display_path(path)} that is for.",
+        "Give `--add BLOCK` for a new one, or `--confirm N` for one that is there.",
+    )
+
+
+def _show(
+    screen: Screen, puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]
+) -> None:
+    screen.print([bold(str(puzzle)), dim(f"  {display_path(path)}")])
+    for case in examples:
+        facts = [f"part {part}: {one_line(answer)}" for part, answer in case.expected.items()]
+        facts = [*(facts or ["no answer"]), *(f"{k}={v!r}" for k, v in case.params.items())]
+        guess = Span("  guessed" * case.guessed, "yellow")
+        screen.print("", [bold(case.label), "  ", "  ".join(facts), guess])
+        screen.print(*_start_of(case.text, screen.width))
+    if not examples:
+        screen.print("", "There is no example yet.")
+    for number, text in enumerate(blocks, 1):
+        uses = ", ".join(case.label for case in examples if case.text == text)
+        screen.print("", [Span(f"block {number}", "cyan"), dim(f"  in use as {uses}" * bool(uses))])
+        screen.print(*_start_of(text, screen.width))
+    if blocks or not examples:
+        source = "BLOCK" if blocks else "FILE"
+        screen.print("")
+        screen.say(f"Add one with `aoc example {puzzle.selector} --add {source} --part1 X`.", "dim")
+
+
+def _json_of(puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]) -> dict[str, Any]:
+    return {
+        "year": puzzle.year,
+        "day": puzzle.day,
+        "path": str(path),
+        "examples": [
+            {
+                "number": number,
+                "text": case.text,
+                "part1": case.expected.get(1),
+                "part2": case.expected.get(2),
+                "params": json.loads(json.dumps(case.params, default=str)),  # TOML has dates
+                "guessed": case.guessed,
+            }
+            for number, case in enumerate(examples, 1)
+        ],
+        "blocks": [{"number": number, "text": text} for number, text in enumerate(blocks, 1)],
+    }
+
+
+def _start_of(text: str, width: int) -> list[Line]:
+    if not text:
+        return [dim("    (empty)")]
+    lines = text.split("\n")
+    count = len(lines) if len(lines) <= _MAX_LINES else _MAX_LINES - 1
+    start: list[Line] = []
+    for line in lines[:count]:
+        cut = clipped(line, width - 6)
+        start.append([f"    {cut}", dim("…" * (cut != line))])
+    if count < len(lines):
+        start.append(dim(f"    … {pluralize(len(lines) - count, 'more line')}"))
+    return start

@@ -1,0 +1,216 @@
+"""Changing an examples file, around the user's own edits and comments."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomlkit
+
+from aoc.core import files
+from aoc.core.case import Case
+from aoc.core.formatting import display_path, pluralize
+from aoc.core.text import editable, normalise
+from aoc.errors import SetupError
+from aoc.workspace.examples import read_examples
+
+BLANK = """\
+# Paste the example between the quotes, and take the # off each answer that you know.
+[[example]]
+input = '''
+'''
+# part1 = 0
+# part2 = 0
+"""
+_HEADER = re.compile(r"""\s*\[\[\s*["']?example["']?\s*\]\]""")
+
+
+def write_examples(path: Path, examples: Sequence[Case]) -> None:
+    """A guess joins an earlier guess with the same input, and is otherwise added at the end."""
+
+    def add_all(text: str) -> str:
+        document = editable("" if text == BLANK else text)
+        for case in examples:
+            if not _join(document, case):
+                _append(document, case._replace(guessed=True))
+        return tomlkit.dumps(document)
+
+    files.create(path, b"")
+    files.edit(path, add_all)
+
+
+def add_example(path: Path, case: Case) -> int:
+    """Add one of the user's own, and make the file if need be. Returns the example's number.
+
+    It takes the place of an empty example, or of one with the same input and parameters.
+    """
+    present = read_examples(path)
+    if present and path.read_bytes() == BLANK.encode():
+        files.replace(path, b"")
+        present = []
+    for number, old in enumerate(present, 1):
+        is_same = (old.text, old.params) == (case.text, case.params)
+        # A guessed answer that is not given again must not come to look like the user's own.
+        keeps_guess = old.guessed and not old.expected.keys() <= case.expected.keys()
+        if (is_same and not keeps_guess) or not (old.text or old.expected):
+            if not is_same:
+                _change(path, number, lambda table: table.update(input=_text(case.text)))
+            amend_example(path, number, case.expected, case.params)
+            confirm_example(path, number)
+            return number
+
+    def add(text: str) -> str:
+        document = editable(text)
+        _append(document, case)
+        return tomlkit.dumps(document)
+
+    if not files.create(path, add("").encode()):
+        files.edit(path, add)
+    return len(present) + 1
+
+
+def amend_example(
+    path: Path, number: int, answers: Mapping[int, str], params: Mapping[str, Any]
+) -> None:
+    """Set those answers and parameters, and leave the example's others as they are."""
+
+    def amend(table: Any) -> None:
+        table.update(_answers(answers))
+        if params and "params" not in table:
+            table["params"] = tomlkit.inline_table()
+        for name, value in params.items():
+            table["params"][name] = value
+
+    _change(path, number, amend)
+
+
+def confirm_example(path: Path, number: int) -> None:
+    """Vouch for a guessed example. Numbers begin at 1."""
+
+    def confirm(table: Any) -> None:
+        if "guessed" in table and table.value.item("guessed").trivia.comment:
+            table["guessed"] = False  # the line stays, for the comment's sake
+        else:
+            table.pop("guessed", None)
+
+    _change(path, number, confirm)
+
+
+def drop_example(path: Path, number: int) -> None:
+    """Every line that is a comment stays in the file."""
+    require_example(path, number)
+
+    def drop(text: str) -> str:
+        excerpt = excerpt_of(text, number)
+        if excerpt is None:
+            document: Any = editable(text)
+            del document["example"][number - 1]
+            return tomlkit.dumps(document)
+        before = excerpt.before + "".join(filter(is_comment, excerpt.statements))
+        if not excerpt.after.strip():
+            return before.rstrip("\n") + "\n" if before.strip() else ""
+        has_gap = not before or before.endswith("\n\n")
+        return before + (excerpt.after.lstrip("\n") if has_gap else excerpt.after)
+
+    files.edit(path, drop)
+
+
+def require_example(path: Path, number: int) -> None:
+    count = len(read_examples(path))
+    if not 1 <= number <= count:
+        raise SetupError(
+            f"There is no example {number}: {display_path(path)} has {pluralize(count, 'example')}.",
+            "`aoc example` lists them.",
+        )
+
+
+def _change(path: Path, number: int, change: Callable[[Any], None]) -> None:
+    """Call `change` with that example's table."""
+    require_example(path, number)
+
+    def rewrite(text: str) -> str:
+        excerpt = excerpt_of(text, number)
+        document: Any = editable("".join(excerpt.statements) if excerpt else text)
+        change(document["example"][0 if excerpt else number - 1])
+        new = tomlkit.dumps(document)
+        return excerpt.before + new + excerpt.after if excerpt else new
+
+    files.edit(path, rewrite)
+
+
+def _join(document: tomlkit.TOMLDocument, case: Case) -> bool:
+    """Add the answers to an earlier guess with the same input. Returns whether there was one."""
+    answers = _answers(case.expected)
+    for table in document.get("example", []):
+        same = (normalise(table["input"]), table.get("params", {})) == (case.text, case.params)
+        if same and table.get("guessed") and not answers.keys() & table.keys():
+            table.update(answers)
+            return True
+    return False
+
+
+def _append(document: tomlkit.TOMLDocument, case: Case) -> None:
+    tables: Any = document.setdefault("example", tomlkit.aot())
+    entry: dict[str, object] = {"input": _text(case.text), **_answers(case.expected)}
+    if case.params:
+        params = tomlkit.inline_table()
+        params.update(case.params)
+        entry["params"] = params
+    if case.guessed:
+        entry["guessed"] = True
+    if isinstance(tables, tomlkit.items.AoT) and tables and not tables.as_string().endswith("\n\n"):
+        tables[-1].add(tomlkit.nl())
+    tables.append(entry)
+
+
+def _text(text: str) -> object:
+    if "'''" in text or not text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return tomlkit.value(f"'''\n{text}\n'''")
+
+
+def _answers(answers: Mapping[int, str]) -> dict[str, int | str]:
+    return {
+        f"part{part}": int(answer) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", answer) else answer
+        for part, answer in answers.items()
+    }
+
+
+class Excerpt(NamedTuple):
+    """A file in three pieces. The middle one goes from `[[example]]` to its last value."""
+
+    before: str
+    statements: list[str]
+    after: str
+
+
+def excerpt_of(text: str, number: int) -> Excerpt | None:
+    """None if the examples are written inline, as `example = [...]`. Numbers begin at 1."""
+    statements = list(_statements(text))
+    starts = [n for n, statement in enumerate(statements) if _HEADER.match(statement)]
+    if not starts:
+        return None
+    start, end = starts[number - 1], [*starts, len(statements)][number]
+    while is_comment(statements[end - 1]) or not statements[end - 1].strip():
+        end -= 1
+    return Excerpt("".join(statements[:start]), statements[start:end], "".join(statements[end:]))
+
+
+def is_comment(statement: str) -> bool:
+    return statement.lstrip().startswith("#")
+
+
+def _statements(text: str) -> Iterator[str]:
+    """The file's lines, except that a value of several lines comes in one piece."""
+    statement = ""
+    for line in text.removesuffix("\n").split("\n"):
+        statement += f"{line}\n"
+        try:
+            tomllib.loads(statement)
+        except tomllib.TOMLDecodeError:
+            continue
+        yield statement
+        statement = ""
+    if statement:
+        yield statement

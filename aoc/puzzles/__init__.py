@@ -1,1 +1,0 @@
-"""Plain values: which puzzles exist, how to name them, their cases and their answers."""

@@ -1,0 +1,1 @@
+"""The plugin registry, which finds each day's solutions without importing them."""

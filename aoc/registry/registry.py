@@ -1,0 +1,167 @@
+"""The registry, which finds solutions by their file names and imports none of them."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.core.files import names_in
+from aoc.core.formatting import display_path
+from aoc.core.puzzle import Puzzle
+from aoc.errors import SetupError, suggest
+from aoc.registry.solution import Solution
+from aoc.workspace.layout import DAY_FILE, Layout, year_folders
+from aoc.workspace.patterns import Match
+
+_LIKE_A_YEAR_FOLDER = r"\D*(?:20)?([0-9]{2})"
+_LIKE_A_DAY_FILE = r"(?i)day[-_ ]?0*([0-9]{1,2})(?![0-9])(.*?)\.(py|toml)(?:\.txt)?"
+
+
+class NearMiss(NamedTuple):
+    path: Path
+    year: int | None
+    day: int
+    right_name: Path
+
+    def advice(self, year: int | None = None) -> str:
+        right = self.right_name
+        if year and not self.year:
+            right = right.parent.with_name(f"y{year}") / right.name
+        if not (right.exists() and not right.samefile(self.path)):
+            return f"{display_path(self.path)} is not picked up under that name: rename it to {display_path(right)}."
+        remedy = "Move your work there and delete it"
+        if right.suffix == ".py":
+            remedy += f", or make it a variant by naming it {right.stem}_other.py"
+        return (
+            f"{display_path(self.path)} is not picked up: {display_path(right)} is used. {remedy}."
+        )
+
+
+def near_misses_in(days: Path) -> list[NearMiss]:
+    years = set(year_folders(days).values())
+    paths = [
+        folder / name
+        for folder in (days, *(days / name for name in names_in(days)))
+        for name in names_in(folder)
+        if name[:3].lower() == "day" and not (folder in years and DAY_FILE.fullmatch(name))
+    ]
+    return [miss for path in paths if (miss := _near_miss(path, days))]
+
+
+def _near_miss(path: Path, days: Path) -> NearMiss | None:
+    name = re.fullmatch(_LIKE_A_DAY_FILE, path.name)
+    if not name:
+        return None
+    in_days = path.parent == days
+    folder = None if in_days else re.fullmatch(_LIKE_A_YEAR_FOLDER, path.parent.name)
+    if not folder and not in_days:
+        return None
+    year = 2000 + int(folder[1]) if folder else None
+    suffix = name[3].lower()
+    variant = re.sub(r"\W+", "_", name[2]).strip("_") if suffix == "py" else ""
+    right = f"day{int(name[1]):02}{'_' if variant else ''}{variant}.{suffix}"
+    return NearMiss(path, year, int(name[1]), days / f"y{year or 'YYYY'}" / right)
+
+
+class Registry:
+    """The solutions of some layouts. Where two offer the same puzzle, the earlier one has it.
+
+    Each layout comes with the name of the plugin that it belongs to, if it does.
+    """
+
+    def __init__(self, layouts: Iterable[tuple[Layout, str | None]]) -> None:
+        self._solutions: dict[Puzzle, list[Solution]] = {}
+        self.near_misses: list[NearMiss] = []
+        self.years: set[int] = set()
+        for layout, plugin in layouts:
+            self._scan(layout, plugin)
+
+    @property
+    def puzzles(self) -> list[Puzzle]:
+        return sorted(self._solutions)
+
+    def add(self, solution: Solution) -> None:
+        self._solutions.setdefault(solution.puzzle, []).append(solution)
+
+    def solutions(self, puzzle: Puzzle) -> list[Solution]:
+        """The main one first, then the variants."""
+        return self._solutions.get(puzzle, [])
+
+    def find(self, puzzle: Puzzle, variant: str | None = None) -> Solution | None:
+        return next((each for each in self.solutions(puzzle) if each.variant == variant), None)
+
+    def at(self, path: Path) -> Solution | None:
+        """The solution that has this file."""
+        wanted = os.path.realpath(path)
+        for solution in (each for listed in self._solutions.values() for each in listed):
+            if any(os.path.realpath(file) == wanted for file in solution.paths):
+                return solution
+        return None
+
+    def saved_last(self, year: int | None = None) -> Puzzle | None:
+        saves = (
+            (path.stat().st_mtime_ns, puzzle)
+            for puzzle, solutions in self._solutions.items()
+            if year in (None, puzzle.year)
+            for solution in solutions
+            for path in solution.paths
+        )
+        return max(saves, default=(0, None))[1]
+
+    def misnamed(self, puzzle: Puzzle, suffix: str) -> list[NearMiss]:
+        """The near misses of the puzzle's modules (`.py`) or examples (`.toml`)."""
+        return [
+            miss
+            for miss in self.near_misses
+            if (miss.year or puzzle.year, miss.day) == puzzle and miss.right_name.suffix == suffix
+        ]
+
+    def why_missing(self, puzzle: Puzzle, variant: str | None) -> SetupError | None:
+        """The error for a solution that is not there, if something close to it is."""
+        wanted = f"{puzzle} has no " + (f"variant `{variant}`." if variant else "main module.")
+        if misses := self.misnamed(puzzle, ".py"):
+            return SetupError(wanted, misses[0].advice(puzzle.year))
+        solutions = self.solutions(puzzle)
+        variants = [solution.variant for solution in solutions if solution.variant]
+        if variant and variants:
+            return SetupError(wanted, suggest(variant, variants))
+        if variant and solutions and not solutions[0].layout.package:
+            return SetupError(wanted, "Add a pattern with {variant} to `solutions` in [tool.aoc].")
+        if variant and solutions:
+            path = solutions[0].path.with_name(f"{puzzle.stem}_{variant}.py")
+            return SetupError(wanted, f"Write it as {display_path(path)}.")
+        if variants:
+            return SetupError(wanted, f"Ask for a variant, as in `--variant {variants[0]}`.")
+        return None
+
+    def _scan(self, layout: Layout, plugin: str | None) -> None:
+        files: dict[Puzzle, list[Match]] = defaultdict(list)
+        for match in layout.solution_files():
+            if match.year and match.day and match.path.is_file():
+                files[Puzzle(match.year, match.day)].append(match)
+        for puzzle, matches in files.items():
+            self.years.add(puzzle.year)
+            self._solutions.setdefault(puzzle, list(_solutions(puzzle, matches, layout, plugin)))
+        if layout.package:
+            folder = layout.package.folder
+            self.years |= set(year_folders(folder))
+            self.near_misses += near_misses_in(folder)
+
+
+def _solutions(
+    puzzle: Puzzle, matches: list[Match], layout: Layout, plugin: str | None
+) -> Iterator[Solution]:
+    """A file with no part in its name solves those parts that have no file of their own."""
+    by_variant: dict[str | None, dict[int | None, Path]] = defaultdict(dict)
+    for match in matches:
+        variant = match.variant
+        if match.part in by_variant[variant]:  # a second file for one place is a second version
+            variant = re.sub(r"\W+", "_", match.path.stem)
+            if match.part in by_variant[variant]:
+                variant = re.sub(r"\W+", "_", f"{match.path.parent.name}_{match.path.stem}")
+        by_variant[variant][match.part] = match.path
+    for variant, files in sorted(by_variant.items(), key=lambda item: item[0] or ""):
+        first, second = (files.get(part, files.get(None)) for part in (1, 2))
+        yield Solution(puzzle, variant, (first, second), layout, plugin)

@@ -1,0 +1,64 @@
+"""One way of solving a puzzle: a file, a file for each part, or an aocd plugin."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.core.formatting import display_path
+from aoc.core.puzzle import PARTS, Puzzle
+from aoc.workspace.layout import Layout
+
+NO_PUZZLE = Puzzle(0, 0)
+"""The puzzle of a file that was given by its path, and that no layout knows."""
+_TITLE = re.compile(r"""^(?:\"{3}|'{3})\s*(?:\d{4} )?[Dd]ay \d+: (.+?)\.?(?:\"{3}|'{3}|$)""", re.M)
+
+
+class Solution(NamedTuple):
+    puzzle: Puzzle
+    variant: str | None
+    files: tuple[Path | None, Path | None]
+    """The file of part 1 and that of part 2, which are most often the same."""
+    layout: Layout
+    plugin: str | None = None
+    entry_point: str | None = None
+    """For an aocd plugin, which has no file: its function, as `module:name`."""
+    is_standalone: bool = False
+    """Whether it is a file that was given by its path, and is none of the layout's."""
+
+    def __str__(self) -> str:
+        if self.puzzle == NO_PUZZLE:
+            return display_path(self.path)
+        return f"{self.puzzle}" + (f" ({self.variant})" if self.variant else "")
+
+    @property
+    def paths(self) -> list[Path]:
+        return list(dict.fromkeys(file for file in self.files if file))
+
+    @property
+    def path(self) -> Path:
+        """The first file, or for an aocd plugin its name."""
+        return next(iter(self.paths), Path(self.plugin or ""))
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether it was not written for this tool, and so may print its answers."""
+        return self.is_standalone or (self.layout.package is None and self.entry_point is None)
+
+    def file_for(self, part: int) -> Path | None:
+        return self.files[part - 1]
+
+    def parts_in(self, file: Path | None) -> tuple[int, ...]:
+        return tuple(part for part in PARTS if self.file_for(part) == file)
+
+    @property
+    def examples_path(self) -> Path:
+        return self.layout.examples_path(self.puzzle)
+
+    def title(self) -> str | None:
+        """The puzzle's name, from a docstring that begins `Day 4: Scratchcards`."""
+        try:
+            with self.path.open(encoding="utf-8-sig", errors="replace") as stream:
+                match = _TITLE.search(stream.read(1000))
+        except OSError:
+            return None
+        return match[1] if match else None

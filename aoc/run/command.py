@@ -1,0 +1,76 @@
+"""`aoc run`."""
+
+from typing import Annotated
+
+import typer
+
+from aoc.run.flow import RunFlags, run
+from aoc.terminal import options
+from aoc.terminal.options import begin
+
+
+def command(
+    call: typer.Context,
+    days: options.Days = None,
+    every: options.Every = False,
+    year: options.Year = None,
+    part: options.Part = None,
+    inputs: options.Inputs = None,
+    all_inputs: Annotated[
+        bool, typer.Option("--all-inputs", help="The day's own input and all its named ones.")
+    ] = False,
+    only_examples: options.OnlyExamples = False,
+    example: options.Example = None,
+    no_examples: options.NoExamples = False,
+    variant: options.Variant = None,
+    plugin: options.Plugin = None,
+    python: options.Python = None,
+    timeout: options.Timeout = None,
+    max_memory: options.MaxMemory = None,
+    jobs: Annotated[
+        int, typer.Option("--jobs", "-j", min=1, metavar="N", help="Run N days at once.")
+    ] = 1,
+    memory: Annotated[bool, typer.Option("--memory", help="Show each part's peak memory.")] = False,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Show where your code spends its time.")
+    ] = False,
+    pdb: Annotated[bool, typer.Option("--pdb", help="Open a debugger where a part fails.")] = False,
+    records: Annotated[
+        bool, typer.Option("--record", help="Keep new answers as the expected ones.")
+    ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail a part that no expected answer checks.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Check a day's examples, run its input, and time both.
+
+    \b
+    Examples:
+      aoc run 4
+      aoc run 2022/7 --part 2 --input other.txt
+      aoc run --all --jobs 2 --python pypy3
+    """
+    chosen = RunFlags(
+        days=days,
+        every=every,
+        year=year,
+        part=part,
+        inputs=inputs,
+        all_inputs=all_inputs,
+        only_examples=only_examples,
+        example=example,
+        no_examples=no_examples,
+        variant=variant,
+        plugin=plugin,
+        python=python,
+        timeout=timeout,
+        max_memory=max_memory,
+        jobs=jobs,
+        memory=memory,
+        profile=profile,
+        pdb=pdb,
+        records=records,
+        strict=strict,
+    )
+    raise typer.Exit(run(begin(call, as_json, results=[]), chosen))

@@ -1,0 +1,327 @@
+"""`aoc run --profile`: where the user's code spends its time, by function and by line.
+
+Each instrument has a run of its own, because it would distort the others and the times in the
+report. The lines are sampled before the plain run, so that they are known when Ctrl-C comes.
+"""
+
+import ast
+import mmap
+import time
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+from typing import Any, NamedTuple
+
+from aoc.core.formatting import display_path, format_ns
+from aoc.core.text import encoding_of, unify
+from aoc.engine.check import DayReport
+from aoc.engine.job import MEMORY, TIME, Job, SourceLocation
+from aoc.engine.program import Program
+from aoc.engine.results import JobResult, Task
+from aoc.engine.runner import Observer, Runner
+from aoc.terminal.results import duration
+from aoc.terminal.screen import Line, Screen, Span, bar, bold, cells, clipped, dim
+from aoc.worker.profiling import IDLE, IMPORTING, LINES_IN_A_FILE, MARK, PARSING, SOLVING, STAGE
+from aoc.worker.wire import NO_KEYBOARD
+
+_ENOUGH_SAMPLES = 200
+_FEWEST_SAMPLES = 20
+_NOTABLE_IMPORT = 0.1
+_INTERVAL = 0.0005
+_LONGEST_SOURCE = 200
+_SMALLEST_KEPT_SHARE = 0.001
+Samples = defaultdict[int, Counter[int]]
+"""By stage, how often each mark was seen."""
+_MAX_HOTSPOTS = 8
+_MAX_LINES = 6
+_SMALLEST_SHARE = 0.01
+_BAR = 6
+
+
+class HotLine(NamedTuple):
+    place: str
+    source: str
+    share: float
+    """Of its phase. It covers the libraries that the line calls, but no function of the user's."""
+
+
+class Hotspot(NamedTuple):
+    function: str
+    place: str
+    calls: int
+    own_ns: int
+    """In the function itself, with the built-ins and libraries that it calls."""
+    total_ns: int
+
+
+class Profile(NamedTuple):
+    case: str
+    phase: str
+    """`import`, `parse`, `part1`, `part2` or `both`."""
+    is_script: bool
+    is_stopped: bool
+    """Whether it was cut short, by a limit or by Ctrl-C."""
+    ns: int
+    """About how long the phase ran."""
+    lines: list[HotLine]
+    hotspots: list[Hotspot]
+    """The costliest first."""
+
+
+class _Trial(Observer):
+    """One part on one case. As the observer of its extra runs, it hides what they print."""
+
+    def __init__(self, task: Task, program: Program, phase: str, view: Observer) -> None:
+        self.task, self.program, self.phase, self._view = task, program, phase, view
+        self.samples: Samples = defaultdict(Counter)
+        self.sampled: Job | None = None
+        """The job that the samples are of."""
+        self.seconds = 0.0
+        self.plain: JobResult | None = None
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.plain is None or self.plain.job.stopped_by in (TIME, MEMORY)
+
+    def running(self, task: Task, job: Job | None) -> None:
+        self._view.running(task, job)
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        self._view.interrupted(task, job)
+
+    def ended(self, task: Task, job: Job) -> None:
+        if self.plain is None:
+            self.sampled, self.seconds = job, job.seconds
+
+
+class Profiler(Runner):
+    """A runner that samples the lines of each part that it solves."""
+
+    def __init__(self, runner: Runner) -> None:
+        vars(self).update(vars(runner))
+        self._trials: list[_Trial] = []
+        self._completed: dict[str, Profile] = {}
+
+    def run_job(self, action: str, task: Task, program: Program, **fields: object) -> JobResult:
+        if action != "solve":
+            return super().run_job(action, task, program, **fields)
+        trial = _Trial(task, program, str(fields["phase"]), self.observer)
+        self._trials.append(trial)
+        with sampling_marks(trial.samples) as shared:
+            self._again(trial, "show_lines", trial.phase, shared=shared)
+        trial.plain = super().run_job(action, task, program, **fields)
+        return trial.plain
+
+    def complete(self, report: DayReport) -> None:
+        """Add the functions, and the lines of those phases that were too quick to be sampled."""
+        answered = [result.task for result in report.results if result.answer is not None]
+        self._trials = [each for each in self._trials if each.is_stopped or each.task in answered]
+        for phase, trial in self._chosen().items():
+            profile = _sampled(trial, phase)
+            if phase == "import" or trial.is_stopped:
+                continue
+            if _marks(trial, phase).total() < _ENOUGH_SAMPLES:
+                done = self._again(trial, "time_lines", phase)
+                marks = dict(done.reply.get("marks", []))
+                profile = profile._replace(lines=hot_lines(marks, done.job))
+            self._completed[phase] = profile
+            hotspots = _hotspots(self._again(trial, "profile", phase))
+            self._completed[phase] = profile._replace(hotspots=hotspots)
+
+    def profiles(self) -> list[Profile]:
+        """What is known so far. It runs nothing, and so can be called after Ctrl-C."""
+        return [
+            self._completed.get(phase) or _sampled(trial, phase)
+            for phase, trial in self._chosen().items()
+            if phase in self._completed
+            or _marks(trial, phase).total() >= _FEWEST_SAMPLES
+            or (trial.is_stopped and phase == trial.phase and _marks(trial, phase))
+        ]
+
+    def _chosen(self) -> dict[str, _Trial]:
+        """By phase, the last case that it ran on."""
+        chosen: dict[str, _Trial] = {}
+        for trial in self._trials:
+            everything = sum(marks.total() for marks in trial.samples.values())
+            if trial.samples[IMPORTING].total() > everything * _NOTABLE_IMPORT:
+                chosen["import"] = trial
+            if trial.samples[PARSING] or (trial.plain and "parse_ns" in trial.plain.reply):
+                # A part that was stopped is not run again, so another's parse is better.
+                other = chosen.get("parse")
+                if not (trial.is_stopped and other and other.task.case is trial.task.case):
+                    chosen["parse"] = trial
+            chosen[trial.phase] = trial
+        order = ["import", "parse", "part1", "part2", "both"]
+        return {phase: chosen[phase] for phase in order if phase in chosen}
+
+    def _again(self, trial: _Trial, action: str, phase: str, **fields: object) -> JobResult:
+        runner = self.with_options(trial, self.options._replace(keyboard=NO_KEYBOARD, pdb=False))
+        return runner.run_job(action, trial.task, trial.program, phase=phase, **fields)
+
+
+def _marks(trial: _Trial, phase: str) -> Counter[int]:
+    return trial.samples[{"import": IMPORTING, "parse": PARSING}.get(phase, SOLVING)]
+
+
+def _sampled(trial: _Trial, phase: str) -> Profile:
+    assert trial.task.case is not None
+    marks, reply = _marks(trial, phase), trial.plain.reply if trial.plain else {}
+    everything = sum(each.total() for each in trial.samples.values())
+    estimate = round(trial.seconds * 1e9 * marks.total() / (everything or 1))
+    ns = reply.get({"import": "load_ns", "parse": "parse_ns"}.get(phase, "part_ns"), estimate)
+    last_stage = max((stage for stage, seen in trial.samples.items() if seen), default=SOLVING)
+    is_stopped = trial.is_stopped and marks is trial.samples[last_stage]
+    lines = hot_lines(marks, trial.sampled) if trial.sampled else []
+    return Profile(trial.task.case.label, phase, trial.program.is_script, is_stopped, ns, lines, [])
+
+
+def _hotspots(done: JobResult) -> list[Hotspot]:
+    hotspots = [
+        Hotspot(
+            row["name"].replace(".<locals>", ""),
+            f"{display_path(row['file'])}:{row['line']}",
+            row["calls"],
+            row["own_ns"],
+            row["total_ns"],
+        )
+        for row in done.reply.get("functions", [])
+    ]
+    return sorted(hotspots, key=lambda each: -each.own_ns)
+
+
+@contextmanager
+def sampling_marks(samples: Samples) -> Iterator[str]:
+    """Gives the file for a job to keep its mark in, and adds to `samples` in the meantime."""
+    has_ended = Event()
+
+    def take_samples(slots: memoryview) -> None:
+        while not has_ended.is_set():
+            time.sleep(_INTERVAL)
+            stage, mark = slots[STAGE], slots[MARK]
+            if stage != IDLE and mark:
+                samples[stage][mark] += 1
+
+    with TemporaryDirectory(prefix="aoc-", ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "mark")
+        path.write_bytes(bytes(mmap.PAGESIZE))
+        with (
+            path.open("r+b") as stream,
+            mmap.mmap(stream.fileno(), 0) as memory,
+            memoryview(memory).cast("I") as slots,
+        ):
+            sampler = Thread(target=take_samples, args=[slots], daemon=True)
+            sampler.start()
+            try:
+                yield str(path)
+            finally:
+                has_ended.set()
+                sampler.join()
+
+
+def hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
+    """Hottest first. `weights` are by mark, in samples or in nanoseconds."""
+    files = {event["number"]: event["file"] for event in job.progress if "file" in event}
+    places = {
+        SourceLocation(files[mark // LINES_IN_A_FILE], mark % LINES_IN_A_FILE): weight
+        for mark, weight in weights.items()
+        if mark // LINES_IN_A_FILE in files
+    }
+    sources = {file: _sources_in(file) for file in {place.file for place in places}}
+    whole = sum(places.values())
+    return [
+        HotLine(f"{display_path(file)}:{line}", sources[file].get(line, ""), weight / whole)
+        for (file, line), weight in Counter(places).most_common()
+        if weight >= whole * _SMALLEST_KEPT_SHARE
+    ]
+
+
+def _sources_in(file: str) -> dict[int, str]:
+    """By its first line, each statement's text on one line. A block gives only its first line."""
+    try:
+        data = Path(file).read_bytes()
+        text = unify(data.decode(encoding_of(data), "replace")).removeprefix("\ufeff")
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(text)))
+    except OSError:
+        return {}
+    except (SyntaxError, ValueError, RecursionError):  # it may be for a newer Python than ours
+        nodes = []
+    lines = [line.strip() for line in text.split("\n")]
+    sources = dict(enumerate(lines, start=1))
+    for node in nodes:
+        if isinstance(node, ast.stmt) and not (hasattr(node, "body") or hasattr(node, "cases")):
+            sources[node.lineno] = " ".join(lines[node.lineno - 1 : node.end_lineno])
+    return {line: source[:_LONGEST_SOURCE] for line, source in sources.items()}
+
+
+def show_profiles(screen: Screen, profiles: list[Profile]) -> None:
+    for profile in profiles:
+        is_whole = profile.is_script and profile.phase == "both"
+        title = bold(f"{'the whole script' if is_whole else profile.phase} on {profile.case}")
+        screen.print("", [title, dim(_remark(profile))])
+        if profile.hotspots:
+            screen.print(*screen.columns(_functions(profile), "  > > <  >  >  <"))
+        if profile.lines:
+            screen.print(*screen.columns(_lines(screen, profile), "  > <  <  <"))
+        else:
+            screen.say(
+                "  No lines: it runs none of yours, or it fails when they are marked.", "dim"
+            )
+
+
+def profiles_json(profiles: list[Profile]) -> dict[str, Any]:
+    lines = [(profile, line) for profile in profiles for line in profile.lines]
+    lines.sort(key=lambda pair: -pair[0].ns * pair[1].share)
+    return {
+        "profile": [
+            {"case": profile.case, "phase": profile.phase, **hotspot._asdict()}
+            for profile in profiles
+            for hotspot in profile.hotspots
+        ],
+        "lines": [
+            {"case": profile.case, "phase": profile.phase, **line._asdict()}
+            for profile, line in lines
+        ],
+    }
+
+
+def _remark(profile: Profile) -> str:
+    if profile.is_stopped:
+        return ", until it was stopped"
+    return ", slowed by the profiler" if profile.hotspots else ""
+
+
+def _functions(profile: Profile) -> list[list[Line]]:
+    whole = sum(hotspot.own_ns for hotspot in profile.hotspots) or 1
+    rows: list[list[Line]] = [[dim(name) for name in ("own", "", "", "total", "calls", "function")]]
+    rows += [
+        [
+            format_ns(hotspot.own_ns),
+            f"{hotspot.own_ns / whole:.0%}",
+            Span(bar(hotspot.own_ns / whole, _BAR), "cyan"),
+            duration(hotspot.total_ns),
+            f"{hotspot.calls:,}",
+            [hotspot.function, dim(f"  {hotspot.place}")],
+        ]
+        for hotspot in profile.hotspots[:_MAX_HOTSPOTS]
+    ]
+    return rows
+
+
+def _lines(screen: Screen, profile: Profile) -> list[list[Line]]:
+    first, *rest = profile.lines[:_MAX_LINES]
+    lines = [first, *(line for line in rest if line.share >= _SMALLEST_SHARE)]
+    # Without its folder, a place leaves room for the source.
+    places = [PurePath(line.place).name for line in lines]
+    room = max(20, screen.width - max(map(cells, places)) - len("  share     ") - _BAR - 1)
+    rows: list[list[Line]] = [[dim("share"), "", dim("line")]]
+    for line, place in zip(lines, places, strict=True):
+        source = line.source
+        if screen.is_terminal and cells(source) > room:
+            source = clipped(source, room - 1) + "…"
+        rows.append([f"{line.share:.0%}", Span(bar(line.share, _BAR), "cyan"), dim(place), source])
+    return rows

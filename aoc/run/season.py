@@ -1,0 +1,294 @@
+"""Running several days, and showing a row for each, the totals and the failures."""
+
+from collections import Counter
+from collections.abc import Generator, Hashable, Sequence
+from contextlib import ExitStack
+from itertools import groupby
+
+from aoc.core.formatting import display_path, format_bytes, format_ns, pluralize
+from aoc.core.puzzle import PARTS, Puzzle
+from aoc.engine.cases import CaseLoader
+from aoc.engine.check import DayReport, Schedule, check_day
+from aoc.engine.context import Context
+from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.job import Job
+from aoc.engine.pool import WorkerPool
+from aoc.engine.results import Result, Status, Task
+from aoc.engine.runner import Observer, Runner
+from aoc.registry.solution import Solution
+from aoc.terminal.results import (
+    duration,
+    explain_failure,
+    explain_interruption,
+    explain_times,
+    one_line,
+    part_time,
+    python_label,
+    verdict,
+    whereabouts,
+)
+from aoc.terminal.screen import Line, Screen, Span, bar, bold, clipped, dim, show_progress
+
+_MARKS = {
+    Status.CORRECT: Span("✓", "green"),
+    Status.UNCHECKED: Span("?", "yellow"),
+    Status.UNSOLVED: dim("-"),
+    Status.WRONG: Span("✗", "red"),
+    Status.ERROR: Span("✗", "red"),
+    Status.TIMEOUT: Span("✗", "red"),
+}
+_IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
+
+
+def check_days(
+    context: Context,
+    runner: Runner,
+    solutions: Sequence[Solution],
+    loader: CaseLoader,
+    schedule: Schedule,
+    jobs: int = 1,
+) -> Generator[DayReport, None, None]:
+    """A report for each solution, in order. `jobs` of them run at once."""
+    if jobs == 1:  # in this thread, where Ctrl-C and the debugger arrive
+        yield from (
+            check_day(context, runner, DayReport(each), loader, schedule) for each in solutions
+        )
+        return
+
+    from concurrent.futures import ThreadPoolExecutor, wait
+    from queue import SimpleQueue
+
+    stoppable = _Stoppable(runner.observer)
+    idle: SimpleQueue[Runner] = SimpleQueue()
+
+    def check(solution: Solution) -> DayReport:
+        own = idle.get()
+        try:
+            return check_day(context, own, DayReport(solution), loader, schedule)
+        finally:
+            idle.put(own)
+
+    with ExitStack() as stack:
+        for workers in (runner.pool, *(stack.enter_context(WorkerPool()) for _ in range(1, jobs))):
+            idle.put(context.runner(workers, stoppable, runner.options))
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            for future in [pool.submit(check, solution) for solution in solutions]:
+                while not future.done():  # in short waits: Windows hears no Ctrl-C in a long one
+                    wait([future], timeout=0.1)
+                yield future.result()
+        finally:
+            stoppable.stopped = True
+            pool.shutdown(cancel_futures=True)
+
+
+class _Stoppable(Observer):
+    """Lets one thread interrupt the runs of the others."""
+
+    def __init__(self, observer: Observer) -> None:
+        self._observer, self.stopped = observer, False
+
+    def running(self, task: Task, job: Job | None) -> None:
+        if self.stopped:
+            raise KeyboardInterrupt
+        self._observer.running(task, job)
+
+    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        self._observer.printed(task, text, to_stderr)
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        self._observer.interrupted(task, job)
+
+
+class SeasonView(Observer):
+    def __init__(self, screen: Screen, total: int, python: InterpreterInfo) -> None:
+        self.reports: list[DayReport] = []
+        self._screen, self._total, self._python = screen, total, python
+
+    def running(self, task: Task, job: Job | None) -> None:
+        doing = str(task.solution)
+        if job and job.is_paused:
+            return self._screen.clear_live()
+        if job and job.seconds >= 1:
+            doing += f", {task}: {job.seconds:.0f} s  {format_bytes(job.bytes)}  {whereabouts(job)}"
+        return show_progress(self._screen, len(self.reports), self._total, doing)
+
+    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        # A script's output is where its answers are read from, and would bury the table.
+        if not task.solution.is_adopted:
+            self._screen.relay(text, to_stderr)
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        explain_interruption(self._screen, f"{task.solution}, {task}", job)
+
+    def show(self) -> None:
+        screen, reports = self._screen, self.reports
+        if not reports:
+            return
+        times = [_total_ns(report) for report in reports]
+        has_shared = any(map(_shared_ns, reports))
+        has_parse = any(_parse_ns(report) is not None for report in reports)
+        titles = ["examples", "parse" if has_parse else "", "part 1", "", "part 2", ""]
+        titles += ["both" if has_shared else "", "share" if any(times) else ""]
+        rows: list[list[Line]] = [["", "", *map(dim, titles)]]
+        for report, time in zip(reports, times, strict=True):
+            share = Span(bar(time / (sum(times) or 1), 8), "cyan")
+            both = _shared_cell(report)
+            rows.append([str(report.solution), "", *_cells(report), both, share])
+        align = "<  <  <  >  < >  < >  >  <"
+        room = screen.width - 3 - max(map(screen.measure, screen.columns(rows, align)))
+        for row, report in zip(rows[1:], reports, strict=True):
+            title = report.solution.title() or ""
+            row[1] = title if len(title) <= room else clipped(title, room - 1) + "…" * (room > 1)
+        screen.print(*screen.columns(rows, align), "", *_totals(reports, sum(times)))
+        if len(reports) < self._total:
+            screen.say(f"Stopped after {len(reports)} of {self._total} days.", "yellow")
+        if not self._python.is_host:
+            screen.print(dim(f"  in {python_label(self._python)}"))
+        explain_times(screen, [result for report in reports for result in report.results])
+        explain_failures(screen, [result for report in reports for result in report.failures])
+        for note in dict.fromkeys(note for report in reports for note in report.notes):
+            screen.say(note, "yellow")
+        first, *others = [each for report in reports if (each := report.delivery_notes)] or [[]]
+        for note in first:
+            screen.say(note, "yellow")
+        if others:
+            more = pluralize(len(others), "more day")
+            screen.say(f"There are such notes for {more}. Run a day alone to see them.", "yellow")
+
+    def show_afterword(self, jobs: int) -> None:
+        if jobs > 1:
+            self._screen.say(f"{jobs} days ran at once, so the times are less exact.", "dim")
+        if lacking := [r.solution for r in self.reports if r.cases.lacks_input and not r.problems]:
+            like = "inputs/YYYY/dayNN.txt"
+            if lacking[0].is_adopted or lacking[0].layout.private_inputs:
+                like = f"files like {display_path(lacking[0].layout.input_path(lacking[0].puzzle))}"
+            self._screen.say(
+                f"{pluralize(len(lacking), 'day')} had no input. Run `aoc login` (or set "
+                f"AOC_SESSION) to have inputs fetched, or paste them into {like}."
+            )
+
+
+def _cells(report: DayReport) -> list[Line]:
+    if not report.is_loadable:
+        return [Span("✗ import", "red"), "", "", "", "", ""]
+    examples = [result for part in PARTS for result in report.on_examples(part)]
+    passed = sum(result.status == Status.CORRECT for result in examples)
+    tally: Line = dim(f"{passed}/{len(examples)}" if examples else "-")
+    if any(result.failed for result in examples):
+        tally = Span(f"✗ {passed}/{len(examples)}", "red")
+    elif examples and passed == len(examples):
+        tally = [Span("✓ ", "green"), tally]
+    cells: list[Line] = [tally, duration(_parse_ns(report))]
+    for part in PARTS:
+        if result := report.on_input(part):
+            cells += [_mark(result), _time_cell(result)]
+        else:
+            cells += ["", dim("no input" if report.cases.lacks_input and part == 1 else "")]
+    return cells
+
+
+def _mark(result: Result) -> Line:
+    """Return a part's mark, with its answer if the site has not confirmed that."""
+    if result.status == Status.UNCHECKED:
+        return (
+            verdict(result) if result.ruled_out else [_MARKS[result.status], " ", verdict(result)]
+        )
+    if result.status == Status.CORRECT and result.task.is_recorded:
+        return [_MARKS[result.status], dim(f" {one_line(result.answer or '')}")]
+    return _MARKS[result.status]
+
+
+def _time_cell(result: Result) -> Line:
+    if result.outcome.error:
+        return Span(result.status, "red")
+    return "" if result.outcome.is_shared else _with_peak(part_time(result), result)
+
+
+def _shared_cell(report: DayReport) -> Line:
+    """Return the time of the one run that gave both parts, if there was one."""
+    shared = next((each for each in _on_input(report) if each.outcome.is_shared), None)
+    return _with_peak(duration(_shared_ns(report)), shared) if shared else ""
+
+
+def _with_peak(time: Line, result: Result) -> Line:
+    peak = result.outcome.peak_bytes
+    return [time, dim(f" {format_bytes(peak):>8}" if peak else "")]
+
+
+def _shared_ns(report: DayReport) -> int | None:
+    return next((r.outcome.part_ns for r in _on_input(report) if r.outcome.is_shared), None)
+
+
+def _on_input(report: DayReport) -> list[Result]:
+    return [result for part in PARTS if (result := report.on_input(part))]
+
+
+def _parse_ns(report: DayReport) -> int | None:
+    return next((ns for r in _on_input(report) if (ns := r.outcome.parse_ns) is not None), None)
+
+
+def _total_ns(report: DayReport) -> int:
+    """One parse and both parts. A run that gave both counts once."""
+    outcomes = [result.outcome for result in _on_input(report)]
+    times = [outcome.part_ns or 0 for outcome in outcomes]
+    is_shared = any(outcome.is_shared for outcome in outcomes)
+    return (_parse_ns(report) or 0) + (max(times) if is_shared else sum(times))
+
+
+def _totals(reports: Sequence[DayReport], total_ns: int) -> list[Line]:
+    time = f" in {format_ns(total_ns)}" if total_ns else ""
+    lines: list[Line] = [bold(pluralize(len(reports), "day") + time)]
+    results = [result for report in reports for result in report.results if result.task.case]
+    results = [r for r in results if not (r.task.case and r.task.case.is_unanswered)]
+    for on_input, label in ((False, "examples"), (True, "inputs")):
+        counts = Counter(result.status for result in results if result.task.on_input == on_input)
+        tallies = [
+            Span(f"  {counts[status]} {status} {mark.text}", mark.style)
+            for status, mark in _MARKS.items()
+            if counts[status]
+        ]
+        recorded = [r for r in results if r.task.is_recorded and r.status == Status.CORRECT]
+        if on_input and recorded:
+            tallies.insert(1, dim(f" ({len(recorded)} as recorded)"))
+        lines += [[f"  parts on {label + ':':9}", tallies]] if tallies else []
+    return lines
+
+
+def explain_failures(screen: Screen, failures: Sequence[Result]) -> None:
+    """Show the first failure of each cause in full, and name the others."""
+    by_cause: dict[Hashable, list[Result]] = {}
+    for result in failures:
+        by_cause.setdefault(_cause_of(result), []).append(result)
+    for first, *others in by_cause.values():
+        solution = first.task.solution
+        explain_failure(screen, first, f"{solution}, ")
+        days = sorted({each.task.solution.puzzle for each in others} - {solution.puzzle})
+        if days:
+            more = pluralize(len(days), "more day")
+            screen.say(f"  The same in {more}: {as_ranges(days)}.", "red")
+        elif others:
+            screen.say(f"  The same in {'; '.join(str(each.task) for each in others)}.", "red")
+
+
+def as_ranges(puzzles: Sequence[Puzzle]) -> str:
+    """Return sorted puzzles as a command line takes them, such as `2023/1-4 2023/9`."""
+    ranges = []
+    for _, run in groupby(enumerate(puzzles), lambda row: (row[1].year, row[1].day - row[0])):
+        first, *rest = (puzzle for _, puzzle in run)
+        ranges.append(first.selector + (f"-{rest[-1].day}" if rest else ""))
+    return " ".join(ranges)
+
+
+def _cause_of(result: Result) -> Hashable:
+    """Return what failures have in common if one fix would mend them all."""
+    failure, solution = result.outcome.failure, result.task.solution
+    if failure is None:  # a wrong answer
+        return str(solution), str(result.task)
+    if not failure.type:
+        text = failure.text
+        for path in solution.paths:
+            text = text.replace(display_path(path), "")
+        return text
+    message = failure.text.rpartition(f"{failure.type}:")[2]
+    return failure.type, message, None if failure.type in _IMPORT_ERRORS else failure.place

@@ -1,0 +1,201 @@
+"""`aoc shrink`: its flags, and the display of what it found."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from aoc.core.formatting import display_path, truncate
+from aoc.core.puzzle import PARTS
+from aoc.engine.cases import one_case
+from aoc.engine.results import Result
+from aoc.engine.selection import select_solution
+from aoc.errors import FAILED, OK, AocError, worst
+from aoc.registry.solution import NO_PUZZLE
+from aoc.shrink.search import Finding, Search, Trial, keep, other_solution
+from aoc.terminal import flags, options
+from aoc.terminal.options import begin
+from aoc.terminal.results import heading, one_line
+from aoc.terminal.screen import Line, Screen, Span, bold, dim
+
+_EMPTY_JSON: dict[str, Any] = dict.fromkeys(("text", "part", "answer", "other_answer", "path"))
+_EMPTY_JSON["tries"] = 0
+_MAX_LINES, _MAX_CHARACTERS = 30, 300
+
+
+def command(
+    call: typer.Context,
+    day: options.Day = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="OTHER", help="A variant, a plugin or a file. Without one, shrink a crash."
+        ),
+    ] = None,
+    year: options.Year = None,
+    part: options.Part = None,
+    given: options.Input = None,
+    budget: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The time to spend on cuts; 0 is no limit.")
+    ] = 60,
+    variant: options.Variant = None,
+    python: options.Python = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="The limit for a part on the whole input."),
+    ] = None,
+    max_memory: options.MaxMemory = None,
+    as_json: options.Json = False,
+) -> None:
+    """Cut the input down to where two solutions disagree, or one crashes.
+
+    \b
+    Examples:
+      aoc shrink 7 --against theirs.py
+      aoc shrink 4 --against fast --part 2
+      aoc shrink 3
+    """
+    invocation = begin(call, as_json, **_EMPTY_JSON)
+    screen, context = invocation.screen, invocation.context([day] if day else None, python=python)
+    flags.require_number("--budget", budget, 60)
+    how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
+    selection = select_solution(context, day, year, variant, any_file=bool(given))
+    solution, notes = selection.solutions[0], list(selection.notes)
+    other = None if against is None else other_solution(context, solution, against)
+    inputs = flags.wanted(screen, [given] if given else None).given
+    case = one_case(context, solution, notes, given=inputs)
+    only = part or selection.part or case.only_part
+    puzzle = solution.puzzle
+    parts = PARTS if puzzle == NO_PUZZLE else context.calendar.computed_parts(puzzle)
+
+    screen.print(heading(solution))
+    search = Search(context, solution, other, case, how, partial(_show_progress, screen))
+    search.run([only] if only else parts, budget)
+    path, problems = None, []
+    try:
+        path = keep(context, search)
+    except AocError as error:  # what was found is still worth showing
+        problems.append(error)
+    _show(screen, search, path)
+    errors = screen.conclude([*notes, *search.notes], problems)
+    if as_json:
+        screen.print_json({**_json_of(search, path), "errors": errors})
+    if search.stopped_by == "interrupt":
+        raise KeyboardInterrupt
+    found = OK if search.finding == Finding.NOTHING else FAILED
+    raise typer.Exit(worst([found, *(problem.exit_code for problem in problems)]))
+
+
+def _show_progress(screen: Screen, search: Search) -> None:
+    if search.best is None:
+        screen.show_live(dim(f"Running part {search.part} on the whole input …"))
+    else:
+        size = Span(f"{len(search.best.text):,} characters", "yellow")
+        screen.show_live([f"Try {search.tries}: ", size, dim("  Ctrl-C keeps the best so far")])
+
+
+def _show(screen: Screen, search: Search, path: Path | None) -> None:
+    if search.unsteady:
+        side, first, second = search.unsteady
+        screen.say(
+            f"{side.name} gives different answers to part {search.part} on the same text: "
+            f"{_gave(first)}, and then {_gave(second)}.",
+            "red",
+        )
+        screen.say("Look for the order of a set, random numbers or the clock. Nothing was kept.")
+    elif search.best and search.whole:
+        _show_fault(screen, search, search.whole, search.best)
+        _show_afterword(screen, search, path)
+    else:
+        _show_no_fault(screen, search)
+
+
+def _json_of(search: Search, path: Path | None) -> dict[str, Any]:
+    record = _EMPTY_JSON | {
+        "status": search.finding.value,
+        "part": search.part,
+        "tries": search.tries,
+        "path": path and str(path),
+        "error": None,
+        "stopped_by": search.stopped_by,
+    }
+    if best := search.best:
+        record.update(
+            text=best.text,
+            answer=best.result.answer,
+            other_answer=best.other and best.other.answer,
+            error=best.result.outcome.error,
+        )
+    return record
+
+
+def _show_no_fault(screen: Screen, search: Search) -> None:
+    for part, answer in search.sound_parts.items():
+        verb = "the two agree on" if search.other else "no crash, and the answer is"
+        screen.say(f"Part {part}: {verb} {truncate(answer)}.")
+        expected = search.case.expected.get(part, answer)
+        if expected != answer:
+            screen.say(f"The expected answer is {truncate(expected)}, though.", "yellow")
+    hint = "" if search.other else " For a wrong answer, name another solution with --against."
+    screen.say(f"There is nothing to shrink.{hint}")
+
+
+def _show_fault(screen: Screen, search: Search, whole: Trial, best: Trial) -> None:
+    what = "crashes" if search.finding == Finding.CRASH else "differs"
+    tries = "1 try" if search.tries == 1 else f"{search.tries} tries"
+    screen.say(
+        f"Part {search.part} {what} on these {len(best.text):,} of {len(whole.text):,} "
+        f"characters ({tries}):"
+    )
+    lines = best.text.split("\n")
+    screen.print("")
+    for line in lines[:_MAX_LINES]:
+        screen.print([f"    {line[:_MAX_CHARACTERS]}", dim(" …" * (len(line) > _MAX_CHARACTERS))])
+    if len(lines) > _MAX_LINES:
+        screen.print(dim(f"    … and {len(lines) - _MAX_LINES:,} more"))
+    rows: list[list[Line]] = [["", dim("shrunk"), dim("whole input")]]
+    pairs = ((best.result, whole.result), (best.other, whole.other))
+    read = []
+    for side, (small, large) in zip(search.sides, pairs, strict=False):
+        if small and large:
+            is_accepted = large.answer is not None and large.answer == search.accepted
+            mark = Span(" ✓" * is_accepted, "green")
+            rows.append([side.name, bold(_gave(small)), [_gave(large), mark]])
+            if source := small.outcome.read_from:
+                read.append(f"The answer of {side.name} was read from `{truncate(source)}`.")
+    screen.print("", *screen.columns(rows, "  <    <    <"), "")
+    if error := best.result.outcome.error:
+        screen.print(*(f"  {line}" for line in error.split("\n")), "")
+    for sentence in read:
+        screen.say(sentence, "dim")
+
+
+def _show_afterword(screen: Screen, search: Search, path: Path | None) -> None:
+    if search.stopped_by:
+        why = "The budget ran out" if search.stopped_by == "budget" else "It was interrupted"
+        name = path.stem.partition("_")[2] if path else None
+        more = f" Add `--input {name}` to go on from here." if name else ""
+        screen.say(f"{why}, so a smaller input may exist.{more}", "yellow")
+    if path:
+        check = "that it does not crash"
+        if search.reference:
+            check = f"it against the answer of {search.reference[0].name}, which may be wrong too"
+        screen.say(
+            f"Kept as {display_path(path)}. From now on run, watch and pytest check {check}."
+        )
+    screen.say(
+        "A cut may break a promise of the puzzle: work the answer out by hand, and delete the "
+        "file if this is no fair input."
+        if path
+        else "A cut may break a promise of the puzzle.",
+        "yellow",
+    )
+
+
+def _gave(result: Result) -> str:
+    if failure := result.outcome.failure:
+        return failure.type or str(result.status)
+    if result.answer is None:
+        return "no answer"
+    return one_line(result.answer)

@@ -1,0 +1,254 @@
+"""The structure of a puzzle input, by which a cut leaves a text that is still such an input."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from typing import Protocol
+
+_MARKERS = "SE^@"
+"""In a grid, one of these that occurs just once is where something starts or ends."""
+_LABEL = re.compile(r"[^:,]+: +")
+_NUMBERED = re.compile(r"[A-Za-z]+ +#?([0-9]+):")
+_NUMBER = re.compile(r"[-+]?[0-9]+")
+_MAX_SECTIONS = 4
+_MAX_FIELDS = 8
+_WIDEST_FIELDS = 20
+_WIDEST_NUMBER = 6
+_SHORTEST_LIST = 4
+_SHORTEST_STRING = 12
+_LENGTHS_OF_FREE_TEXT = 6
+
+
+class Members:
+    """The numbers of the blocks, lines, rows, columns or items that a shape still has."""
+
+    def __init__(self, count: int, fixed: Collection[int] = (), fewest: int = 1) -> None:
+        self.kept = list(range(count))
+        self.fixed = frozenset(fixed)
+        """Those that are never cut, such as a heading or a wall."""
+        self.fewest = fewest
+
+
+class Shape(Protocol):
+    def text(self) -> str:
+        """What is left of it."""
+
+    def members(self) -> Iterator[Members]:
+        """All that can be cut in it, the coarsest first. What is cut meanwhile is passed over."""
+
+
+class Whole:
+    """A text that has nothing to lose."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def text(self) -> str:
+        return self._text
+
+    def members(self) -> Iterator[Members]:
+        return iter(())
+
+
+class Series:
+    """Shapes with a separator between them: blocks, lines, or the items of a list.
+
+    `labels` stay in their places, so that `Card 1:` begins the first line whichever is cut.
+    """
+
+    def __init__(
+        self, shapes: Sequence[Shape], separator: str, own: Members, labels: Sequence[str] = ()
+    ) -> None:
+        self._shapes, self._separator, self._own, self._labels = shapes, separator, own, labels
+
+    def text(self) -> str:
+        texts = [self._shapes[number].text() for number in self._own.kept]
+        for place, label in enumerate(self._labels[: len(texts)]):
+            texts[place] = label + texts[place]
+        return self._separator.join(texts)
+
+    def members(self) -> Iterator[Members]:
+        yield self._own
+        for number in self._own.kept:
+            yield from self._shapes[number].members()
+
+
+class Grid:
+    """A rectangle of characters, which loses whole rows and whole columns."""
+
+    def __init__(self, cells: Sequence[str], rows: Members, columns: Members) -> None:
+        self._cells, self._rows, self._columns = cells, rows, columns
+
+    def text(self) -> str:
+        rows = (self._cells[number] for number in self._rows.kept)
+        return "\n".join("".join(row[column] for column in self._columns.kept) for row in rows)
+
+    def members(self) -> Iterator[Members]:
+        yield self._rows
+        yield self._columns
+
+
+def structure_of(text: str) -> Shape:
+    sections = []
+    for texts in _sections(text.split("\n\n")):
+        are_records = _are_records(texts)
+        blocks = [Whole(each) if are_records else _block(each.split("\n")) for each in texts]
+        sections.append(Series(blocks, "\n\n", Members(len(blocks))))
+    return Series(sections, "\n\n", Members(len(sections), fewest=len(sections)))
+
+
+def _sections(blocks: list[str]) -> list[list[str]]:
+    """Runs of blocks that are alike. Rules that are followed by messages need some of each."""
+    if len(blocks) <= _MAX_SECTIONS:
+        return [list(group) for _, group in groupby(blocks, _kind_of_block)]
+    first, *middle, last = blocks
+    kinds = set(map(_kind_of_block, middle))
+    before = [] if _kind_of_block(first) in kinds else [first]
+    after = [] if _kind_of_block(last) in kinds else [last]
+    return list(filter(None, [before, blocks[len(before) : len(blocks) - len(after)], after]))
+
+
+def _are_records(blocks: list[str]) -> bool:
+    """Whether many blocks have the same number of lines, as pairs and bingo boards do."""
+    heights = {block.count("\n") for block in blocks}
+    is_regular = len(blocks) > _MAX_SECTIONS and len(heights) == 1
+    return is_regular and not all(_is_grid(block.split("\n")) for block in blocks)
+
+
+def _kind_of_block(block: str) -> str:
+    lines = block.split("\n")
+    if _is_grid(lines):
+        return "map" if set(block) & set(".#") else "grid"
+    return _form(lines[0])
+
+
+def _form(line: str) -> str:
+    """The line's punctuation, with `0` for numbers, `a` for words, and no repeats."""
+    form = re.sub("[A-Za-z]+", "a", _NUMBER.sub("0", line[:200]))
+    return "".join(dict.fromkeys(form))
+
+
+def _block(lines: list[str]) -> Shape:
+    if len(lines) == 1:
+        return _lone_line(lines[0])
+    if _is_grid(lines):
+        return _grid(lines)
+    if _is_record(lines) or _is_drawing(lines):
+        return Whole("\n".join(lines))
+    if _has_heading(lines):
+        body = _grid(lines[1:]) if _is_grid(lines[1:]) else _lines(lines[1:])
+        return Series([Whole(lines[0]), body], "\n", Members(2, fewest=2))
+    return _lines(lines)
+
+
+def _is_record(lines: list[str]) -> bool:
+    """Whether each line is a different field, as `Time: 7` and `Distance: 9` are."""
+    if len(lines) == 2 and lines[0].isdigit() and "," in lines[1]:  # a setting, and a list
+        return True
+    labels = {_NUMBER.sub("", line.partition(":")[0]).strip() for line in lines if ":" in line}
+    return len(labels) == len(lines) <= _MAX_FIELDS
+
+
+def _is_drawing(lines: list[str]) -> bool:
+    """Whether it is laid out with spaces, as stacks of crates are, and is no table of numbers."""
+    return any(line.startswith("   ") and not _are_numbers(line.split()) for line in lines)
+
+
+def _has_heading(lines: list[str]) -> bool:
+    first, rest = lines[0], lines[1:]
+    if first.endswith((":", "---")):
+        return bool(rest) and not any(line.endswith(first[-1]) for line in rest)
+    # A count or a setting, above lines that are all of another form.
+    forms = {_form(line) for line in rest}
+    is_other = len(forms) == 1 and set(_form(first)) != set(*forms)
+    return is_other and len(rest) > _MAX_FIELDS and not first.isalpha()
+
+
+def _is_grid(lines: list[str]) -> bool:
+    cells = "".join(lines)
+    if len(lines) < 2 or len({len(line) for line in lines}) > 1 or set(cells) & set(" ,\t"):
+        return False
+    columns = [set(column) for column in zip(*lines, strict=True)]
+    varying = {cell for column in columns if len(column) > 1 for cell in column}
+    # A sign with a column to itself, as in `47|53`, separates fields.
+    has_separator = any(len(c) == 1 and not c <= varying | set(".#") for c in columns)
+    are_fields = has_separator and len(columns) <= _WIDEST_FIELDS
+    are_numbers = cells.isdigit() and len(columns) <= _WIDEST_NUMBER
+    return len(columns) > 1 and not are_fields and not are_numbers
+
+
+def _grid(lines: list[str]) -> Grid:
+    height, width = len(lines), len(lines[0])
+    rows, columns = set(), set()
+    if min(height, width) > 2 and all(line[0] == line[-1] == "#" for line in lines):
+        rows, columns = {0, height - 1}, {0, width - 1}
+    fewest = 3 if rows else 1  # walls need something between them
+    cells = "".join(lines)
+    counts = Counter(cells)
+    for marker in _MARKERS:
+        if counts[marker] == 1:
+            row, column = divmod(cells.index(marker), width)
+            rows.add(row)
+            columns.add(column)
+    return Grid(lines, Members(height, rows, fewest), Members(width, columns, fewest))
+
+
+def _lines(lines: list[str]) -> Series:
+    labels = _running_numbers(lines)
+    if labels:
+        lines = [line.removeprefix(label) for line, label in zip(lines, labels, strict=True)]
+    return Series(_varying_lists(lines), "\n", Members(len(lines)), labels)
+
+
+def _running_numbers(lines: list[str]) -> list[str]:
+    """`Game 1:`, `Game 2:` and so on. One solution reads them, and another counts the lines."""
+    labels = [label for line in lines if (label := _NUMBERED.match(line))]
+    numbers = [int(label[1]) for label in labels]
+    is_running = numbers in (list(range(len(lines))), list(range(1, len(lines) + 1)))
+    return [label[0] for label in labels] if is_running else []
+
+
+def _varying_lists(lines: list[str]) -> Sequence[Shape]:
+    """Lines lose items only if they differ in length already, and down to the shortest."""
+    for separator in (", ", ",", " "):
+        lists = [_split(line, separator) for line in lines]
+        counts = {len(items) for _, items in lists}
+        if len(counts) > 2 and all(_are_numbers(items) for _, items in lists):
+            return [_list(label, items, separator, min(counts)) for label, items in lists]
+    lengths = {len(line) for line in lines}
+    is_text = all(map(str.isalnum, lines)) and not _are_numbers(lines)
+    if is_text and len(lengths) >= _LENGTHS_OF_FREE_TEXT:
+        return [_list("", line, "", min(lengths)) for line in lines]
+    return [Whole(line) for line in lines]
+
+
+def _lone_line(line: str) -> Shape:
+    for separator in (", ", ",", " "):
+        label, items = _split(line, separator)
+        if len(items) < _SHORTEST_LIST or not all(items):
+            continue
+        if label and len(items) % 2 == 0 and _are_numbers(items):
+            # They may be pairs, such as a start and a length.
+            pairs = zip(items[::2], items[1::2], strict=True)
+            return _list(label, [separator.join(pair) for pair in pairs], separator)
+        if separator != " " or _are_numbers(items):
+            return _list(label, items, separator)
+    if len(line) >= _SHORTEST_STRING and not set(line) & set(" ,"):
+        return _list("", line, "")
+    return Whole(line)
+
+
+def _split(line: str, separator: str) -> tuple[str, list[str]]:
+    """The line's label, such as `seeds: `, and its items."""
+    label = match[0] if (match := _LABEL.match(line)) else ""
+    return label, line.removeprefix(label).split(separator)
+
+
+def _are_numbers(items: Sequence[str]) -> bool:
+    return all(map(_NUMBER.fullmatch, items))
+
+
+def _list(label: str, items: Sequence[str], separator: str, fewest: int = 1) -> Series:
+    own = Members(len(items), fewest=fewest)
+    return Series([Whole(item) for item in items], separator, own, [label])

@@ -1,1 +1,0 @@
-"""Cutting a puzzle input down. This package knows only a text and a predicate."""

@@ -1,1 +1,0 @@
-"""Reading and writing files: text, TOML and versioned records, always atomically."""

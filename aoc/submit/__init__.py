@@ -1,0 +1,1 @@
+"""The `aoc submit` command."""

@@ -1,0 +1,101 @@
+"""`aoc submit`."""
+
+import sys
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from aoc.engine.cache import ResultCache
+from aoc.engine.selection import is_path, select_puzzle, select_solution, solution_for
+from aoc.errors import AocError, contradiction
+from aoc.registry.solution import Solution
+from aoc.submit.submission import COOLDOWN, Submission, SubmitPolicy, SubmitRequest
+from aoc.submit.view import SubmitView
+from aoc.submit.view import as_json as submission_json
+from aoc.terminal import flags, options
+from aoc.terminal.keyboard import drop_typed_keys
+from aoc.terminal.options import begin
+from aoc.terminal.results import QuietView
+from aoc.terminal.screen import Countdown, Screen
+
+
+def command(
+    call: typer.Context,
+    day: options.Day = None,
+    year: options.Year = None,
+    part: options.Part = None,
+    answer: Annotated[
+        str | None, typer.Option(metavar="VALUE", help="Send this value, and run nothing.")
+    ] = None,
+    variant: options.Variant = None,
+    force: Annotated[
+        bool,
+        typer.Option("--force", help="Send despite a failing example or another doubt."),
+    ] = False,
+    wait: Annotated[bool, typer.Option("--wait", help="Sit out a cooldown, then send.")] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Compute again, although a slow answer is known.")
+    ] = False,
+    python: options.Python = None,
+    timeout: options.Timeout = None,
+    max_memory: options.MaxMemory = None,
+    as_json: options.Json = False,
+) -> None:
+    """Send the part that is due, unless it is known to be wrong.
+
+    \b
+    Examples:
+      aoc submit 4
+      aoc submit 4 --answer 1234 --wait
+      aoc submit 2023/25 --part 2
+    """
+    invocation = begin(call, as_json)
+    screen, context = invocation.screen, invocation.context([day] if day else [], python=python)
+    if answer is not None and variant:
+        raise contradiction("--answer", "--variant")
+    puzzle = select_puzzle(context, day, year)
+    if day and is_path(day):
+        selection = select_solution(context, day, year, variant)
+        variant, part = selection.solutions[0].variant, part or selection.part
+    if answer is None and context.workspace is None:
+        _confirm_borrowing(screen, solution_for(context, puzzle, variant))
+    how = flags.run_options(timeout, None, max_memory, has_keyboard=True)
+    if answer is None:
+        invocation.runner(context).python()
+    view = SubmitView(screen, partial(_ask, screen))
+    can_ask = sys.stdin.isatty() and screen.stream.isatty()
+    checks = SubmitPolicy(
+        force, None if fresh else ResultCache(), view.confirm if can_ask else None
+    )
+    countdown = Countdown(screen, "Cooldown: sending in") if wait else None
+    submission = Submission(
+        context,
+        lambda: invocation.runner(context, QuietView(screen), how),
+        SubmitRequest(puzzle, part, answer, variant, checks, countdown),
+    )
+    with view.telling_notes(submission):
+        submission.send()
+    view.show_verdict(submission)
+    view.show_follow_up(submission.follow_up())
+    if submission.status == COOLDOWN:
+        screen.say("`--wait` sits out a cooldown, and then sends.", "dim")
+    if as_json:
+        screen.print_json(submission_json(submission))
+    raise typer.Exit(submission.exit_code)
+
+
+def _confirm_borrowing(screen: Screen, solution: Solution) -> None:
+    """A star cannot be given back, and the user may only be in the wrong folder."""
+    screen.warn(
+        f"There is no workspace here, so {solution.puzzle} would be solved by the plugin "
+        f"`{solution.plugin}`, and not by code of yours."
+    )
+    if sys.stdin.isatty() and not _ask(screen, "Submit its answer? [y/N]"):
+        raise AocError("Not sent.", "Go to your workspace, and submit from there.")
+
+
+def _ask(screen: Screen, question: str) -> bool:
+    drop_typed_keys()
+    screen.say(question, "bold", sys.stderr)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -1,0 +1,81 @@
+"""Checking the values of flags that several commands share, and turning them into records."""
+
+import os
+import re
+import sys
+
+from aoc.core.case import Case, CaseKind
+from aoc.core.text import read_stream
+from aoc.engine.cases import CaseFilter
+from aoc.engine.job import Limits
+from aoc.engine.runner import RunOptions
+from aoc.errors import SetupError, contradiction
+from aoc.terminal.screen import Screen
+from aoc.worker.wire import FOR_SOLUTION, NO_KEYBOARD
+from aoc.workspace.inputs import flaw_in
+
+SEASON_TIMEOUT = 60.0
+
+
+def require_number(flag: str, value: float, example: int) -> float:
+    if not 0 <= value < float("inf"):
+        raise SetupError(f"{flag} cannot be {value:g}.", f"Give a number such as {example}.")
+    return value
+
+
+def run_options(
+    timeout: float | None,
+    default_timeout: float | None,
+    max_memory: str | None,
+    has_keyboard: bool,
+    measures_memory: bool = False,
+    pdb: bool = False,
+) -> RunOptions:
+    seconds = default_timeout if timeout is None else require_number("--timeout", timeout, 15)
+    limits = Limits(seconds or None, _size(max_memory), measures_memory)
+    keyboard = FOR_SOLUTION if has_keyboard else NO_KEYBOARD
+    return RunOptions(limits, timeout is not None, keyboard=keyboard, pdb=pdb)
+
+
+def wanted(
+    screen: Screen,
+    inputs: list[str] | None,
+    only_examples: bool = False,
+    example: int | None = None,
+    no_examples: bool = False,
+    all_inputs: bool = False,
+) -> CaseFilter:
+    """The cases that those flags ask for."""
+    if only_examples or example:
+        for flag, is_given in (
+            ("--no-examples", no_examples),
+            ("--input", inputs),
+            ("--all-inputs", all_inputs),
+        ):
+            if is_given:
+                raise contradiction("--example" if example else "--examples", flag)
+        return CaseFilter(example=example, own=False, shrunk=False)
+    given = tuple(_piped(screen) if word == "-" else word for word in dict.fromkeys(inputs or ()))
+    own = all_inputs or not given
+    return CaseFilter(not no_examples, own=own, shrunk=own, named=all_inputs, given=given)
+
+
+def _piped(screen: Screen) -> Case:
+    if sys.stdin.isatty():
+        screen.warn(f"Paste the input, then press Ctrl-{'Z' if os.name == 'nt' else 'D'}.")
+    text = read_stream(sys.stdin.buffer, "Standard input")
+    if flaw := flaw_in(text):
+        raise SetupError(f"Standard input {flaw}.", "Give the puzzle input itself.")
+    return Case(CaseKind.INPUT, "", text)
+
+
+def _size(text: str | None) -> int | None:
+    """In bytes. As with --timeout, 0 is no limit."""
+    if text is None:
+        return None
+    if text.strip() == "0":
+        return sys.maxsize
+    size = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([KMGT])(?:I?B)?", text.strip().upper())
+    if size is None or not float(size[1]):
+        raise SetupError(f"--max-memory cannot be `{text}`.", "Give a size such as 500M or 2G.")
+    return int(float(size[1]) * 1024 ** ("KMGT".index(size[2]) + 1))

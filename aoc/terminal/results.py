@@ -1,0 +1,257 @@
+"""The display of one day's results, both while the day runs and when it has ended."""
+
+import time
+from collections.abc import Iterator
+
+from aoc.core.formatting import display_path, format_bytes, format_ns, truncate
+from aoc.core.puzzle import Puzzle
+from aoc.engine.check import DayReport
+from aoc.engine.context import Context
+from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.job import Job
+from aoc.engine.results import DoubtCause, Result, Status, Task
+from aoc.engine.runner import Observer
+from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.terminal.screen import Line, Screen, Span, bold, dim
+
+_SLOW = 0.3
+_WIDEST_IN_A_PIPE = 200
+
+
+def heading(solution: Solution, python: InterpreterInfo | None = None) -> Line:
+    title = solution.title()
+    name = display_path(solution.path) if solution.puzzle == NO_PUZZLE else str(solution.puzzle)
+    tags = [
+        solution.variant and f"variant {solution.variant}",
+        solution.plugin and f"plugin {solution.plugin}",
+        python and not python.is_host and python_label(python),
+    ]
+    return [bold(f"{name}: {title}" if title else name), [dim(f"  ({tag})") for tag in tags if tag]]
+
+
+def python_label(python: InterpreterInfo) -> str:
+    return f"{python}, {display_path(python.path)}"
+
+
+def verdict(result: Result) -> Line:
+    """The answer with its mark, or what came in place of one."""
+    status = result.status
+    if result.answer is None:
+        if status == Status.UNSOLVED:
+            return dim(status)
+        return Span(f"{status} ✗", "red") if result.failed else Span(status, "yellow")
+    answer = one_line(result.answer)
+    if result.ruled_out:
+        return Span(f"{answer} ✗ {result.ruled_out.replace('_', ' ')}", "red")
+    if status == Status.UNCHECKED:
+        return bold(answer)
+    if status == Status.WRONG:
+        return Span(f"{answer} ✗", "red")
+    return [answer, Span(" ✓", "green"), dim(" as recorded" if result.task.is_recorded else "")]
+
+
+def one_line(answer: str) -> str:
+    """Return an answer as it is shown in a row of a table."""
+    return "(drawing)" if "\n" in answer else truncate(answer) or '""'
+
+
+def duration(nanoseconds: float | None) -> Span:
+    return dim("" if nanoseconds is None else format_ns(nanoseconds))
+
+
+def part_time(result: Result) -> Span:
+    return duration(None if result.status == Status.UNSOLVED else result.outcome.part_ns)
+
+
+def explain_times(screen: Screen, results: list[Result]) -> None:
+    """Say so where a time is not one part's own."""
+    kinds = {result.outcome.timed for result in results if result.outcome.part_ns is not None}
+    if "script" in kinds:
+        screen.say("A script's time is the whole script's, without Python's start-up.", "dim")
+    if "both" in kinds:
+        screen.say("Where one call gives both parts, the time is that whole call's.", "dim")
+
+
+def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:
+    fault, colour = result.fault().split("\n"), "red" if result.failed else "yellow"
+    label = Span(f"{prefix}{result.task}:", f"{colour} bold")
+    if len(fault) == 1:
+        screen.print("")
+        screen.say(f"{label.text} {fault[0]}", colour)
+    else:
+        screen.print("", label)
+        for line in fault:  # source lines and their markers stay unfolded
+            (screen.print if line.startswith(" ") else screen.say)(f"  {line}")
+    for hint in result.hints():
+        screen.say(hint, "yellow")
+
+
+def explain_drawing(screen: Screen, result: Result) -> None:
+    if (answer := result.outcome.answer) and answer.art:
+        rows = answer.art.split("\n")
+        screen.print("", dim(f"{result.task} drew:"), *(f"  {row}" for row in rows))
+
+
+def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> None:
+    if context.workspace and context.store:
+        paste = f"paste it into {display_path(context.store.input_path(puzzle))}"
+    else:
+        paste = "pass it with `--input FILE`"
+    screen.say("No input yet. Run `aoc login` (or set AOC_SESSION) to have it fetched,")
+    screen.say(f"or {paste}.")
+
+
+def whereabouts(job: Job) -> str:
+    """The line that a job is on, if that is known."""
+    from aoc.engine.failures import described
+
+    return described(job.place) if job.place else ""
+
+
+def explain_interruption(screen: Screen, subject: str, job: Job) -> None:
+    where = f"\nIt was at {whereabouts(job)}" if job.place else ""
+    screen.warn(f"{subject}: interrupted after {job.seconds:.1f} s.{where}")
+
+
+def _doubts_in(report: DayReport) -> Iterator[str]:
+    """Yield what was inferred for each answer that no expected one has confirmed."""
+    for result in report.results:
+        part = result.task.part
+        if part and result.task.on_input and result.status == Status.UNCHECKED:
+            for doubt in result.open_doubts(report.on_examples(part)):
+                if doubt.cause != DoubtCause.LEFTOVER:  # which has a note of its own
+                    yield f"In doubt: {doubt.reason}."
+
+
+class QuietView(Observer):
+    """Shows what a solution prints and how a slow part is doing, but no results."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._printing: Task | None = None
+        self._waiting: tuple[Task, float] | None = None
+
+    def running(self, task: Task, job: Job | None) -> None:
+        if self._waiting is None or self._waiting[0] is not task:
+            self._waiting = task, time.monotonic()
+        seconds = job.seconds if job else time.monotonic() - self._waiting[1]
+        if job and job.is_paused:
+            self._screen.clear_live()
+        elif seconds >= _SLOW:
+            is_importing = job is None or job.phases is None
+            facts = [job.bytes and format_bytes(job.bytes), whereabouts(job)] if job else []
+            self._still_running(
+                Task(task.solution) if is_importing else task,
+                Span(f"{seconds:.1f} s …", "yellow"),
+                [dim("  " + "  ".join(fact for fact in facts if fact))] if any(facts) else [],
+            )
+
+    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        if self._screen.is_terminal and task is not self._printing:
+            # What gives both parts at once runs once for each case.
+            whole = task.case and task.solution.is_adopted and len(task.solution.paths) == 1
+            self._screen.print(dim(f"── {task.case.label if whole and task.case else task} ──"))
+        self._printing = task
+        self._screen.relay(text, to_stderr)
+
+    def interrupted(self, task: Task, job: Job) -> None:
+        explain_interruption(self._screen, str(task), job)
+
+    def _still_running(self, task: Task, elapsed: Span, details: list[Line]) -> None:
+        self._screen.show_live([f"{task}: ", elapsed], *details)
+
+
+class DayView(QuietView):
+    """Quick days are printed once, when they end. Slow ones show what there is so far."""
+
+    def __init__(self, screen: Screen) -> None:
+        super().__init__(screen)
+        self.footer: list[Line] = []
+        self._results: list[Result] = []
+        self._announced = 0
+        self._explained: dict[str, Result] = {}
+        self._told: list[Task] = []
+
+    def finished(self, result: Result) -> None:
+        if result.task.case:
+            self._results.append(result)
+
+    def show(self, report: DayReport) -> None:
+        screen = self._screen
+        self._results = [result for result in report.results if result.task.case]
+        screen.print(*self._table())
+        explain_times(screen, self._results)
+        for result in self._results:
+            explain_drawing(screen, result)
+        for result in report.results:
+            if result.is_example_suspect and result.task in self._told:
+                screen.say(f"{result.task}: {result.hints()[-1]}", "yellow")
+        self._explain(report.results)
+        for note in dict.fromkeys([*report.notes, *report.delivery_notes]):
+            screen.say(note, "yellow")
+        for note in dict.fromkeys(_doubts_in(report)):
+            screen.say(note, "dim")
+
+    def _still_running(self, task: Task, elapsed: Span, details: list[Line]) -> None:
+        if self._screen.is_terminal:  # so that a failure need not wait for a slow part
+            self._explain(self._results)
+        if self._screen.show_live(*self._table(task, elapsed), *details, *self.footer):
+            return
+        for result in self._results[self._announced :]:
+            if result.task.on_input:
+                self._screen.print([f"  {result.task}: ", verdict(result), dim(" (more to come)")])
+        self._announced = len(self._results)
+
+    def _explain(self, results: list[Result]) -> None:
+        for result in results:
+            if result.went_wrong and result.task not in self._told:
+                self._told.append(result.task)
+                self._printing = None  # a part that goes on printing gets its heading again
+                first = self._explained.setdefault(result.fault(), result)
+                if first is result or "\n" not in result.fault():
+                    explain_failure(self._screen, result)
+                else:
+                    self._screen.say(f"{result.task}: the same as {first.task}", "red")
+
+    def _table(self, running: Task | None = None, elapsed: Line = "") -> list[Line]:
+        if running and not running.case:
+            return [*self._table(), [dim("  importing "), elapsed]]
+        parses: dict[str, int | None] = {}
+        shared: dict[str, list[Line]] = {}
+        cases: dict[str, dict[int | None, list[Line]]] = {}
+        for result in self._results:
+            assert result.task.case is not None
+            label, outcome = result.task.case.label, result.outcome
+            parses[label] = parses.get(label) or outcome.parse_ns
+            peak = dim(format_bytes(outcome.peak_bytes) if outcome.peak_bytes else "")
+            cost: list[Line] = [part_time(result), peak]
+            if outcome.is_shared:  # one run gave both parts, so its time is neither's
+                shared[label], cost = [duration(outcome.part_ns), peak], ["", ""]
+            cases.setdefault(label, {})[result.task.part] = [verdict(result), *cost]
+        if running and running.case:
+            cases.setdefault(running.case.label, {}).setdefault(running.part, [elapsed, "", ""])
+        if not cases:
+            return []
+        parts = sorted({part for cells in cases.values() for part in cells if part})
+        has_both = any(self._screen.measure(time) for time, _ in shared.values())
+        rows: list[list[Line]] = [["", dim("parse") if any(parses.values()) else ""]]
+        rows[0] += [cell for part in parts for cell in (dim(f"part {part}"), "", "")]
+        rows[0] += [dim("both" if has_both else ""), ""]
+        for label, cells in cases.items():
+            rows.append([label, duration(parses.get(label))])
+            rows[-1] += [cell for part in parts for cell in cells.get(part, ["", "", ""])]
+            rows[-1] += shared.get(label, ["", ""])
+        lines = self._screen.columns(rows, "  <   >" + "    <  >  >" * len(parts) + "    >  >")
+        room = self._screen.width if self._screen.is_terminal else _WIDEST_IN_A_PIPE
+        if max(map(self._screen.measure, lines)) < room:
+            return lines
+        # Too wide side by side, and an answer is never cut: one row for each part.
+        rows = [["", "", rows[0][1], dim("time"), "", dim("answer")]]
+        for label, cells in cases.items():
+            parse = duration(parses.get(label))
+            rows += [
+                [label, f"part {part}", parse, time, memory, answer]
+                for part, (answer, time, memory) in cells.items()
+            ]
+            rows += [[label, "both", "", *shared[label]]] if has_both and label in shared else []
+        return self._screen.columns(rows, "  <  <  >  >  >  <")

@@ -1,0 +1,306 @@
+"""The screen, through which all output goes, and the styled lines that it shows.
+
+It aligns its own columns, because importing rich's tables takes longer than all the rest of
+`aoc run 4`.
+"""
+
+import errno
+import json
+import os
+import re
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from threading import RLock
+from typing import Any, NamedTuple, TextIO
+
+from aoc.core.formatting import escape_controls, format_wait
+from aoc.errors import AocError, explain
+
+_ONE_CELL_EACH = re.compile("[ -~µ✓✗·★█░×±…─]*")
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+_PLAIN_SIGNS = {
+    "✓": "ok", "✗": "X", "★": "*", "█": "#", "░": "-", "─": "-",
+    "µ": "u", "×": "x", "±": "+-", "·": ".", "…": "...",
+}  # fmt: skip
+_LAST_WORDS = 1.0
+_WIDTH = 20
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""
+    """A colour, `bold` or `dim`, or several with spaces between."""
+
+
+Line = str | Span | Sequence["Line"]
+
+
+def spans_of(line: Line) -> list[Span]:
+    if isinstance(line, str):
+        return [Span(line)]
+    if isinstance(line, Span):
+        return [line]
+    return [span for piece in line for span in spans_of(piece)]
+
+
+def dim(text: str) -> Span:
+    return Span(text, "dim")
+
+
+def bold(text: str) -> Span:
+    return Span(text, "bold")
+
+
+def cells(text: str) -> int:
+    """How many columns of a terminal `text` takes."""
+    if _ONE_CELL_EACH.fullmatch(text):
+        return len(text)
+
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def clipped(text: str, width: int) -> str:
+    """The start of `text` that fits `width` columns."""
+    text = text[: max(0, width) * 8]
+    while text and cells(text) > width:
+        text = text[: len(text) - max(1, (cells(text) - width) // 2)]
+    return text
+
+
+def bar(share: float, width: int) -> str:
+    """A bar of `share` of `width`. Anything above nothing shows."""
+    return "█" * max(1, round(share * width)) if share > 0 else ""
+
+
+def columns(
+    rows: Sequence[Sequence[Line]], align: str, measure: Callable[[Line], int]
+) -> list[Line]:
+    """`align` has `<` or `>` for each column, each after the spaces that precede the column."""
+    layout = re.findall(r"( *)([<>])", align)
+    sizes = [[measure(cell) for cell in row] for row in rows]
+    widths = [max((row[n] for row in sizes if n < len(row)), default=0) for n in range(len(layout))]
+    lines: list[Line] = []
+    for row, row_sizes in zip(rows, sizes, strict=True):
+        line: list[Line] = []
+        for cell, size, width, (gap, side) in zip(row, row_sizes, widths, layout, strict=False):
+            if width:
+                padding = " " * (width - size)
+                line += [gap, cell, padding] if side == "<" else [gap, padding, cell]
+        lines.append(line)
+    return lines
+
+
+class OutputClosed(Exception):
+    """A solution goes on printing, although the pipe that it prints to was closed a while ago."""
+
+
+class Screen:
+    """With `as_json`, standard output is kept for the JSON and all else goes to standard error."""
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self.as_json = False
+        self._closed_at: dict[TextIO, float] = {}
+        self._bar_width = 0
+        self._environment = environment
+        self._lock = RLock()
+        self._live: list[str] = []
+        self._mid_line: TextIO | None = None
+        self._signs: dict[str, dict[int, str]] = {}
+        if sys.platform == "win32":
+            os.system("")  # as a side effect, this makes the console understand colours
+
+    @property
+    def is_output_closed(self) -> bool:
+        """Whether an output was a pipe that has been closed."""
+        return bool(self._closed_at)
+
+    @property
+    def stream(self) -> TextIO:
+        return sys.stderr if self.as_json else sys.stdout
+
+    @property
+    def is_terminal(self) -> bool:
+        return self._is_terminal(self.stream)
+
+    @property
+    def has_colour(self) -> bool:
+        return self._has_colour(self.stream)
+
+    @property
+    def width(self) -> int:
+        return shutil.get_terminal_size((100, 24)).columns
+
+    def measure(self, line: Line) -> int:
+        return sum(cells(self._fitted(span.text, self.stream)) for span in spans_of(line))
+
+    def columns(self, rows: Sequence[Sequence[Line]], align: str) -> list[Line]:
+        return columns(rows, align, self.measure)
+
+    def print(self, *lines: Line, stream: TextIO | None = None) -> None:
+        stream = stream or self.stream
+        self.write("".join(self._rendered(line, stream) + "\n" for line in lines), stream)
+
+    def say(self, text: str, style: str = "", stream: TextIO | None = None) -> None:
+        """Print prose, folded at spaces if it goes to a terminal."""
+        stream = stream or self.stream
+        lines = text.split("\n")
+        if self._is_terminal(stream):
+            lines = [piece for line in lines for piece in _folded(line, self.width)]
+        self.print(*(Span(line, style) for line in lines), stream=stream)
+
+    def warn(self, text: str) -> None:
+        self.say(text, "yellow", sys.stderr)
+
+    def error(self, error: AocError) -> None:
+        with self._lock:
+            self.say(error.cause, "red", sys.stderr)
+            if error.remedy:
+                self.say(error.remedy, "", sys.stderr)
+
+    def conclude(self, notes: Iterable[str], problems: Iterable[AocError]) -> list[str]:
+        """Show each note and problem once. Returns the problems, for the JSON."""
+        for note in dict.fromkeys(notes):
+            self.warn(note)
+        distinct = {str(problem): problem for problem in problems}
+        for problem in distinct.values():
+            self.error(problem)
+        return list(distinct)
+
+    def print_json(self, record: dict[str, Any]) -> None:
+        self.write(json.dumps({"schema": 1, **record}) + "\n", sys.stdout)
+
+    def relay(self, text: str, to_stderr: bool) -> None:
+        """Pass on a solution's own output, as it is."""
+        stream = sys.stderr if to_stderr else self.stream
+        if time.monotonic() - self._closed_at.get(stream, time.monotonic()) > _LAST_WORDS:
+            raise OutputClosed
+        with self._lock:
+            self.clear_live()
+            self._send(text, stream)
+            self._mid_line = None if text.endswith("\n") else stream
+            _, returns, bar = text.rpartition("\n")[2].rstrip("\r").rpartition("\r")
+            self._bar_width = cells(bar) if returns else 0
+
+    def write(self, text: str, stream: TextIO) -> None:
+        """Write text that is already safe and styled, starting on a line of its own."""
+        with self._lock:
+            self.clear_live()
+            if self._mid_line and text:
+                # A progress bar is rubbed out and not left behind: it will draw itself again.
+                rubber = f"\r{' ' * self._bar_width}\r"
+                self._send(rubber if self._bar_width else "\n", self._mid_line)
+                self._mid_line = None
+            self._send(text, stream)
+
+    def show_live(self, *lines: Line) -> bool:
+        """Show lines below the rest, until the next output. Returns whether they could be shown.
+
+        That takes a terminal, and no unfinished line on it, which may be a solution's prompt.
+        """
+        if not self.is_terminal or self._mid_line:
+            return False
+        stream = self.stream
+        width, height = shutil.get_terminal_size()
+        with self._lock:
+            live = [self._rendered(line, stream, width - 1) for line in lines[1 - height :]]
+            if live != self._live:
+                self._send(self._erasure() + "\n".join(live), stream)
+                self._live = live
+        return True
+
+    def clear_live(self) -> None:
+        with self._lock:
+            if self._live:
+                self._send(self._erasure(), self.stream)
+                self._live = []
+
+    def _erasure(self) -> str:
+        return "\r\x1b[K" + "\x1b[A\x1b[K" * (len(self._live) - 1) if self._live else ""
+
+    def _is_terminal(self, stream: TextIO) -> bool:
+        return stream.isatty() and self._environment.get("TERM") != "dumb"
+
+    def _has_colour(self, stream: TextIO) -> bool:
+        if self._environment.get("NO_COLOR"):
+            return False
+        return self._environment.get("FORCE_COLOR", "") not in ("", "0") or self._is_terminal(
+            stream
+        )
+
+    def _fitted(self, text: str, stream: TextIO) -> str:
+        """Harmless, and in characters that the stream can carry."""
+        text, encoding = escape_controls(text), stream.encoding or "utf-8"
+        if text.isascii():
+            return text
+        if encoding not in self._signs:
+            lacking = [sign for sign in _PLAIN_SIGNS if not sign.encode(encoding, "ignore")]
+            self._signs[encoding] = {ord(sign): _PLAIN_SIGNS[sign] for sign in lacking}
+        return _encodable(text.translate(self._signs[encoding]), stream)
+
+    def _rendered(self, line: Line, stream: TextIO, width: int | None = None) -> str:
+        pieces, colour = [], self._has_colour(stream)
+        for span in spans_of(line):
+            text = self._fitted(span.text, stream)
+            if width is not None:
+                text = clipped(text, width)
+                width -= cells(text)
+            if colour and span.style and text:
+                codes = ";".join(str(_CODES[name]) for name in span.style.split())
+                text = f"\x1b[{codes}m{text}\x1b[0m"
+            pieces.append(text)
+        return "".join(pieces).rstrip(" ")
+
+    def _send(self, text: str, stream: TextIO) -> None:
+        try:
+            stream.write(_encodable(text, stream))
+            stream.flush()
+        except OSError as error:
+            # From here on, write nowhere: the work goes on, so that nothing is left half done.
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), stream.fileno())
+            self._closed_at[stream] = time.monotonic()
+            # Windows reports a closed pipe as an invalid argument.
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
+                raise explain(error, "write", "the output") from None
+
+
+def _encodable(text: str, stream: TextIO) -> str:
+    encoding = stream.encoding or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _folded(line: str, width: int) -> list[str]:
+    """Fold at spaces, but not inside a `command`, which the user may want to copy."""
+    if len(line) <= width:
+        return [line]
+    pieces, indent = [""], " " * (len(line) - len(line.lstrip(" ")))
+    for gap, word in re.findall(r"( *)((?:`[^`]*`|[^ ])+)", line):
+        if pieces[-1] and len(pieces[-1] + gap + word) > width:
+            pieces.append(indent + word)
+        else:
+            pieces[-1] += gap + word
+    return pieces
+
+
+def show_progress(screen: Screen, done: int, total: int, doing: str) -> None:
+    filled = _WIDTH * done // total
+    screen.show_live(
+        [Span("█" * filled, "cyan"), dim("░" * (_WIDTH - filled)), f" {done}/{total}  ", dim(doing)]
+    )
+
+
+class Countdown:
+    """Shows the seconds left: live in a terminal, and once anywhere else."""
+
+    def __init__(self, screen: Screen, before: str) -> None:
+        self._screen, self._before, self._said = screen, before, False
+
+    def __call__(self, seconds: float) -> None:
+        line = [f"{self._before} ", Span(format_wait(seconds), "bold yellow")]
+        if not self._screen.show_live(line) and not self._said:
+            self._screen.print(line)
+            self._said = True

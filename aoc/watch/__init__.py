@@ -1,0 +1,1 @@
+"""The `aoc watch` command."""

@@ -1,0 +1,56 @@
+"""`aoc watch`."""
+
+from subprocess import DEVNULL
+
+import typer
+
+from aoc.engine.cases import CaseLoader
+from aoc.engine.pool import WorkerPool
+from aoc.engine.selection import is_path, select_solution
+from aoc.errors import SetupError
+from aoc.terminal import flags, options
+from aoc.terminal.options import begin
+from aoc.watch.day import GUESSED_EXAMPLE_TIMEOUT, Watch
+from aoc.watch.loop import WatchLoop
+
+
+def command(
+    call: typer.Context,
+    day: options.Day = None,
+    year: options.Year = None,
+    part: options.Part = None,
+    inputs: options.Inputs = None,
+    only_examples: options.OnlyExamples = False,
+    example: options.Example = None,
+    no_examples: options.NoExamples = False,
+    variant: options.Variant = None,
+    python: options.Python = None,
+    timeout: options.Timeout = None,
+    max_memory: options.MaxMemory = None,
+) -> None:
+    """Rerun a day on every save. Keys: s submits, r reruns, q quits, ? lists the rest.
+
+    \b
+    Examples:
+      aoc watch
+      aoc watch 4 --part 2 --variant fast
+      aoc watch --example 2
+    """
+    invocation = begin(call)
+    screen, context = invocation.screen, invocation.context([day] if day else [], python=python)
+    if not (day and is_path(day) and inputs):
+        context.require_workspace("`aoc watch`")
+    if "-" in (inputs or ()):
+        raise SetupError("`aoc watch` reads its keys from standard input.", "Give --input a file.")
+    selection = select_solution(context, day, year, variant, any_file=bool(inputs))
+    [solution] = selection.solutions
+    wanted = flags.wanted(screen, inputs, only_examples, example, no_examples)
+    CaseLoader(context, wanted).given_cases(solution.puzzle)
+    how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
+    how = how._replace(unverified_timeout=GUESSED_EXAMPLE_TIMEOUT)
+    screen.conclude(selection.notes, [])
+    with WorkerPool(stdin=DEVNULL) as workers:  # the keys are ours
+        context.runner(workers).python()
+        WatchLoop(
+            screen, Watch(context, workers, solution, wanted, part or selection.part, how)
+        ).run()

@@ -1,0 +1,124 @@
+"""Setting up a job's process, and any that it spawns, as the solution expects."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
+
+from . import aocd_stub, interception, limits, wire
+from .compat.functions import AocdPlugin, ForeignFunctions
+from .compat.script import Script
+from .day import DayModule
+from .driver import Driver
+from .importer import Importer, compile_all_from_source
+from .overlay import Overlay
+from .tracking import FileTracker
+from .wire import Message
+
+_KINDS: dict[str, type[Driver]] = {
+    "day": DayModule,
+    "functions": ForeignFunctions,
+    "script": Script,
+    "plugin": AocdPlugin,
+}
+_FILE_MESSAGES = ("used", "probed", "wrote", "refused", "read", "started_program")
+
+
+def prepare_job(job: Message, report: Callable[..., None]) -> Driver:
+    """Return the job's program, ready to be loaded. From then on, its files are tracked."""
+    tracker = FileTracker(job, report)
+    spec = _as_the_program_sees_them(job["program"], tracker.overlay)
+    with suppress(OSError):  # if the folder is gone, so is the solution, which is reported
+        os.chdir(spec["folder"])
+    sys.path[:] = map(tracker.import_folder, sys.path)
+    importer = Importer(spec, tracker)
+    driver = _KINDS[spec["kind"]](spec, job["case"], importer, report)
+    driver.hand_over_input()
+    importer.install()
+    aocd_stub.install_stub(driver)
+    aocd_stub.block_posts(importer)
+    interception.install()
+    importer.after_import("subprocess", interception.wrap_subprocess)
+    importer.after_import("ctypes", interception.wrap_ctypes)
+    for name in ("sqlite3", "sqlite3.dbapi2"):
+        importer.after_import(name, interception.wrap_sqlite)
+    interception.set_handler(tracker)
+    return driver
+
+
+def _as_the_program_sees_them(spec: Message, overlay: Overlay) -> Message:
+    """Return the program's fields, with its paths inside the copy if it runs in one."""
+    package = spec["package"]
+    return {
+        **spec,
+        "package": package and [package[0], overlay.start_at(package[1])],
+        "path": spec["path"] and overlay.start_at(spec["path"]),
+        "folder": overlay.start_at(spec["folder"]),
+        "first_on_path": list(map(overlay.start_at, spec["first_on_path"])),
+        "last_on_path": list(map(overlay.start_at, spec["last_on_path"])),
+    }
+
+
+def pass_on(job: Message, importer: Importer) -> None:
+    """Have every process that multiprocessing spawns from this one call `take_over`."""
+
+    def add_job(spawn: Any) -> None:
+        describe = spawn.get_preparation_data
+
+        def describe_with_job(name: str) -> Message:
+            if job.get("is_followed"):
+                importer.tracker.scratch_folder()  # where the child reports its files
+            return {**describe(name), "aoc": _Inherited(job)}
+
+        spawn.get_preparation_data = describe_with_job
+
+    importer.after_import("multiprocessing.spawn", add_job)
+    importer.after_import("multiprocessing.util", _keep_folder_off_the_path)
+    # The server would run a script's top level with nothing set up.
+    importer.after_import("multiprocessing.forkserver", lambda it: it.set_forkserver_preload([]))
+
+
+def take_over(job: Message) -> None:
+    """Set a spawned process up, before it imports anything of the user's."""
+    limits.lift_limits()
+    importer = prepare_job(job, _child_reporter(job)).importer
+    compile_all_from_source(importer)
+    pass_on(job, importer)
+
+
+def _child_reporter(job: Message) -> Callable[..., None]:
+    """Return what reports a spawned process's files: into a file, as it has no pipe to `aoc`."""
+    log = None
+    with suppress(KeyError, OSError), interception.unobserved():
+        path = os.path.join(job["scratch"], f"{os.getpid()}{wire.CHILD_LOG_SUFFIX}")
+        log = wire.Writer(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND))
+
+    def report(message: str, /, **spec: object) -> None:
+        if log and message in _FILE_MESSAGES:
+            log.send(message, **spec)
+
+    return report
+
+
+class _Inherited:
+    """Unpickling one runs main.py, which calls `take_over`."""
+
+    def __init__(self, job: Message) -> None:
+        self._job = job
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        from runpy import run_path
+
+        main = os.path.join(os.path.dirname(__file__), "main.py")
+        return run_path, (main, {"JOB": self._job}, "__spawned__")
+
+
+def _keep_folder_off_the_path(util: ModuleType) -> None:
+    """The new Python starts with -c, where a queue.py in the current folder would stop it."""
+    if sys.version_info >= (3, 11):
+        flags = util._args_from_interpreter_flags
+        vars(util)["_args_from_interpreter_flags"] = lambda: [*flags(), "-P"]

@@ -1,0 +1,1 @@
+"""The worker's side of solutions that were not written for this tool."""

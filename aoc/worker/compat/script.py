@@ -1,0 +1,221 @@
+"""Running a script, and what it shares with foreign functions: opening its input by itself."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import re
+import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import ModuleType
+from typing import Any
+
+from ..driver import Driver
+from ..interception import unobserved
+from ..tracking import STDIN
+from ..wire import Message
+
+SAMPLE_NAME = re.compile(r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])", re.I)
+_NOT_DATA = re.compile(r"session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?ml|md)$", re.I)
+NEXT_ROUND = "\x1b]aoc;round\x07"
+"""Printed between the rounds of a benchmark. A terminal shows nothing for it."""
+_SCREEN = os.terminal_size((200, 50))
+
+
+def may_be_data(path: str) -> bool:
+    """Return whether a file could be an input or a sample, and is no code, setting or secret."""
+    return not (path.startswith(("/etc/", "/usr/")) or _NOT_DATA.search(os.path.basename(path)))
+
+
+def is_sample(path: str) -> bool:
+    """Return whether a file is named as a puzzle's example."""
+    return may_be_data(path) and bool(SAMPLE_NAME.search(os.path.basename(path)))
+
+
+class ForeignDriver(Driver):
+    """A program that may open its input, or read standard input, and may print its answers."""
+
+    _stdin: int | None = None
+    _has_run = False
+    _early_lines = 0
+    """How many lines were printed before the input was opened."""
+    _late_lines: int | None = None
+    """How many were printed since a sample was opened, if they may be about it."""
+    _first_late_lines: int | None = None
+    """That count after the first round of a benchmark, which the later rounds repeat."""
+
+    def hand_over_input(self) -> None:
+        self._file: str | None = self.case["file"]
+        if self._file is None:
+            return
+        self.importer.tracker.on_text_read = self.note_input_read
+        self.importer.tracker.on_other_read = self._note_other_read
+        self.rewind_stdin()
+        self._output, self._write = sys.stdout, sys.stdout.write
+        self._count_lines()
+
+    def fix_width(self) -> None:
+        """Give it a wide screen of a fixed size, so that no terminal wraps an answer's line."""
+        os.environ["COLUMNS"] = str(_SCREEN.columns)
+        real_size = os.get_terminal_size
+        # Its standard output is a pipe, where the real function would raise.
+        vars(os)["get_terminal_size"] = lambda fd=1, /: _SCREEN if fd == 1 else real_size(fd)
+
+    def rewind_stdin(self) -> None:
+        """Put the case's text on standard input, from its start."""
+        if self._file is None:
+            return
+        self.close()
+        with unobserved():
+            self._stdin = os.open(self._file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        if self._stdin == 0:  # the last round closed it, as `open(0).read()` does
+            self._stdin = os.dup(0)
+        os.dup2(self._stdin, 0)
+        os.set_inheritable(0, True)
+        newline = None if sys.platform == "win32" else "\n"  # as Python opens it
+        sys.stdin = os.fdopen(0, encoding="utf-8", newline=newline, closefd=False)
+
+    def close(self) -> None:
+        """Let go of the case's file."""
+        if self._stdin is not None:
+            os.close(self._stdin)
+            self._stdin = None
+
+    def answers(self, phase: str, value: Any) -> dict[str, str]:
+        self._has_run = True
+        return {} if value is None else super().answers(phase, value)
+
+    def begin_again(self) -> None:
+        """Prepare another round of a benchmark."""
+        if self._has_run:
+            self._first_late_lines = self.extra_reply_fields()["late_lines"]
+            sys.stdout.write(NEXT_ROUND)
+        self.rewind_stdin()
+
+    def extra_reply_fields(self) -> Message:
+        self._note_stdin_read()
+        first = self._first_late_lines
+        return {"late_lines": (self._late_lines or 0) if first is None else first}
+
+    def note_input_read(self, path: str) -> None:
+        if self._late_lines:  # the sample's results are printed, and the input's are to come
+            self._late_lines = None
+        if self._early_lines and not self._read_paths:
+            self.report("early_output", lines=self._early_lines)
+        super().note_input_read(path)
+
+    def _note_stdin_read(self) -> None:
+        if STDIN in self._read_paths or self._stdin is None:
+            return
+        if os.lseek(self._stdin, 0, os.SEEK_CUR):
+            self.note_input_read(STDIN)
+
+    def _note_other_read(self, path: str) -> None:
+        if is_sample(path):
+            self._note_stdin_read()
+            self._late_lines = self._late_lines or 0
+            self._count_lines()
+
+    def _count_lines(self) -> None:
+        """Wrap the output's `write` while its lines are in doubt. The wrapper removes itself."""
+        stream, write = self._output, self._write
+
+        def counting_write(text: str) -> int:
+            self._note_stdin_read()
+            lines = text.count("\n") if isinstance(text, str) else 0
+            if self._late_lines is not None:
+                self._late_lines += lines
+            if not self._read_paths:
+                self._early_lines += lines
+            elif self._late_lines is None:
+                vars(stream).pop("write", None)
+            return write(text)
+
+        vars(stream)["write"] = counting_write
+
+
+class Script(ForeignDriver):
+    module: ModuleType | None = None
+
+    def load(self) -> None:
+        path = self.spec["path"]
+        self.require_file()
+        self._code = self.importer.compiled(path)
+        if self.module is not None:
+            self.begin_again()
+        self.module = sys.modules["__main__"] = self._main_module(path)
+        file = self.case["file"] or ""
+        sys.argv = [path, *(word.replace("{input}", file) for word in self.spec["arguments"])]
+
+    def phases(self) -> list[str]:
+        return list(self.spec["phases"])
+
+    def step(self, phase: str) -> Callable[[Any], object] | None:
+        return None if phase == "parse" else lambda _: self.execute(ends_process=True)
+
+    def given(self) -> object:
+        return None
+
+    def answers(self, phase: str, value: Any) -> dict[str, str]:
+        return super().answers(phase, None)  # they are read from its output, on the other side
+
+    def execute(self, ends_process: bool) -> None:
+        """Run the script, and wait for its threads as Python does before it exits.
+
+        Executors are told to finish their work only if the process ends with the script.
+        """
+        self._thread_errors: list[BaseException] = []
+        self.importer.after_import("threading", self._keep_thread_errors)
+        earlier_threads = _threads()
+        try:
+            exec(self._code, vars(self.module))
+        except SystemExit as stop:
+            if stop.code not in (None, 0):
+                raise
+        if ends_process:
+            for finish in reversed(getattr(sys.modules.get("threading"), "_threading_atexits", [])):
+                finish()
+        while running := [
+            thread
+            for thread in _threads() - earlier_threads
+            if not thread.daemon and (ends_process or not _is_executors(thread))
+        ]:
+            running[0].join()
+        if self._thread_errors:
+            raise self._thread_errors[0]
+
+    def _main_module(self, path: str) -> ModuleType:
+        """Return an empty `__main__`, with the names that Python gives a script's."""
+        module, loader = ModuleType("__main__"), SourceFileLoader("__main__", path)
+        vars(module).update(
+            __file__=path, __cached__=None, __loader__=loader, __builtins__=builtins
+        )
+        if sys.version_info < (3, 14):
+            module.__annotations__ = {}
+        source = self.importer.tracker.source_of(path)
+        if re.search(rb"(?m)^\s*from \.", source):  # run as `python -m` would
+            module.__spec__ = ModuleSpec(self.spec["module"], loader, origin=path)
+            module.__package__ = module.__spec__.parent
+        return module
+
+    def _keep_thread_errors(self, threading: ModuleType) -> None:
+        """Make a thread's failure the script's, since what it printed is then not its answers."""
+
+        def keep(failed: Any) -> None:
+            if not isinstance(failed.exc_value, SystemExit):
+                self._thread_errors.append(failed.exc_value)
+
+        vars(threading)["excepthook"] = keep
+
+
+def _threads() -> set[Any]:
+    """Return the living threads, but for this one and the main one."""
+    threading = sys.modules.get("threading")
+    if threading is None:
+        return set()
+    return set(threading.enumerate()) - {threading.current_thread(), threading.main_thread()}
+
+
+def _is_executors(thread: Any) -> bool:
+    return "Executor" in thread.name + type(thread).__name__

@@ -1,0 +1,128 @@
+"""A day of our own layout: a module with `parse`, `part1` and `part2`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from types import CodeType, ModuleType
+from typing import Any
+
+from .driver import (
+    Driver,
+    ProtocolError,
+    accepts,
+    declared,
+    signature_of,
+    takes_just_one,
+    with_params,
+)
+from .wire import Message
+
+_NEAR_MISSES = {
+    "part1": re.compile(r"(solve_?)?part_?(0?1|one|a)|p1|solve_?1", re.I),
+    "part2": re.compile(r"(solve_?)?part_?(0?2|two|b)", re.I),
+}
+_LIKE_A_PARSER = re.compile(
+    r"parser?|_?parse_?(data|input|text|lines|file|puzzle(_input)?|raw|all)"
+    r"|(read|load|prep|prepare|process|preprocess|get)_?(data|input)|prepare|preprocess",
+    re.I,
+)
+
+
+class DayModule(Driver):
+    module: ModuleType | None = None
+    _steps: dict[str, Callable[..., object]]
+
+    def load(self) -> None:
+        self.require_file()
+        module = import_module(self.spec["module"])
+        self._steps = self._steps_in(vars(module))
+        self.module = module
+
+    def phases(self) -> list[str]:
+        return list(self._steps)
+
+    def step(self, phase: str) -> Callable[[Any], object] | None:
+        function = self._steps.get(phase)
+        return None if function is None else with_params(function, self.case["params"])
+
+    def extra_reply_fields(self) -> Message:
+        if self.module is None:
+            return {}
+        params = self.case["params"]
+        used = {name for step in self._steps.values() for name in declared(step, params)}
+        return {
+            "unused_params": sorted(params.keys() - used),
+            "idle_parser": None if "parse" in self._steps else self._idle_parser(),
+        }
+
+    def _steps_in(self, names: dict[str, Any]) -> dict[str, Callable[..., object]]:
+        for name, pattern in _NEAR_MISSES.items():
+            misspelt = [k for k, value in names.items() if pattern.fullmatch(k) and callable(value)]
+            if name not in names and misspelt:
+                raise ProtocolError(f"has `{misspelt[0]}` but no `{name}`. Rename it to `{name}`.")
+        if "part1" not in names:
+            raise ProtocolError("has no `part1`. Add `def part1(data): ...`.")
+        steps: dict[str, Any] = {
+            name: names[name] for name in ("parse", "part1", "part2") if name in names
+        }
+        if _is_the_parse_package(steps.get("parse")):
+            del steps["parse"]
+        for name, function in steps.items():
+            _check_function(name, function)
+        return steps
+
+    def _idle_parser(self) -> str | None:
+        """A function that is named like a parser, and that no other function mentions."""
+        names = vars(self.module)
+        code = self.importer.compiled(self.spec["path"])
+        inner = [each for each in code.co_consts if isinstance(each, CodeType)]
+        for name in (each.co_name for each in inner if _LIKE_A_PARSER.fullmatch(each.co_name)):
+            reached = _reached_from(list(self._steps.values()), names, inner)
+            if callable(names.get(name)) and name not in reached:
+                return name
+        return None
+
+
+def _reached_from(steps: list[Any], names: dict[str, Any], defined: list[CodeType]) -> set[str]:
+    """The global names that the parts mention, directly or through the module's functions."""
+    reached = {name for name, value in names.items() if any(value is step for step in steps)}
+    reached |= {getattr(step, "__name__", "") for step in steps}
+    while True:
+        more = {name for code in defined if code.co_name in reached for name in _mentioned(code)}
+        if more <= reached:
+            return reached
+        reached |= more
+
+
+def _mentioned(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _mentioned(constant)
+
+
+def _is_the_parse_package(value: Any) -> bool:
+    """Whether it came from `import parse` or `from parse import parse`, which is PyPI's."""
+    if isinstance(value, ModuleType):
+        return True
+    return getattr(value, "__module__", None) == "parse" and not accepts(value, 1)
+
+
+def _check_function(name: str, function: object) -> None:
+    if takes_just_one(function):
+        return
+
+    from inspect import iscoroutinefunction
+
+    fix = f"Write `def {name}({'text' if name == 'parse' else 'data'}): ...`"
+    if not callable(function):
+        raise ProtocolError(f"has a `{name}` that is not a function. {fix}.")
+    if iscoroutinefunction(function):
+        raise ProtocolError(f"has an async `{name}`. {fix}, without `async`.")
+    if not accepts(function, 1) and (signature := signature_of(function)):
+        raise ProtocolError(
+            f"has `{name}({', '.join(signature.parameters)})`, which cannot be called with "
+            f"one argument. {fix}, and give any other parameter a default."
+        )

@@ -1,0 +1,143 @@
+"""What the kinds of solution have in common, as a job sees them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import partial
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from .answers import text_of
+from .interception import unobserved
+from .wire import BOTH, Message
+
+if TYPE_CHECKING:
+    from inspect import Signature
+
+    from .importer import Importer
+
+
+_STARRED_OR_ASYNC = 0x04 | 0x08 | 0x80
+
+
+class ProtocolError(Exception):
+    """The file cannot be run as its kind. The message gives the fix, and follows its name."""
+
+
+class Driver:
+    """One file of a solution, on one case."""
+
+    def __init__(
+        self, spec: Message, case: Message, importer: Importer, report: Callable[..., None]
+    ) -> None:
+        self.spec, self.case, self.importer, self.report = spec, case, importer, report
+        self._read_paths: set[str] = set()
+        self.reports_submits = True
+        """False in the later rounds of a benchmark, which only repeat the first."""
+
+    def hand_over_input(self) -> None:
+        """Put the case's text wherever the program may look for it by itself."""
+
+    def note_input_read(self, path: str) -> None:
+        """Report how the program got the case's text: at once, in case it is stopped later."""
+        if path not in self._read_paths:
+            self._read_paths.add(path)
+            self.report("read", path=path)
+
+    def note_submitted(self, part: int | None, answer: str) -> None:
+        """Report what the program would have sent through aocd, with the part if it named one."""
+        if self.reports_submits:
+            self.report("submitted", part=part, answer=answer)
+
+    def require_file(self) -> None:
+        """Raise ProtocolError if the program's file has been removed."""
+        with unobserved():
+            if not os.path.exists(self.importer.tracker.overlay.real(self.spec["path"])):
+                raise ProtocolError("is gone.")
+
+    def load(self) -> None:
+        """Do all that comes before the work: import, and check. It may be called again."""
+        raise NotImplementedError
+
+    def phases(self) -> list[str]:
+        """Those that the loaded program has."""
+        raise NotImplementedError
+
+    def step(self, phase: str) -> Callable[[Any], object] | None:
+        """The phase's function, if there is one. It takes what `parse` gave, or else `given()`."""
+        raise NotImplementedError
+
+    def given(self) -> object:
+        """The input, in the form that the first step takes."""
+        return self.case["text"]
+
+    def answers(self, phase: str, value: Any) -> dict[str, str]:
+        """By the part's number, the answers in what the phase's function returned."""
+        values = dict(zip("12", value)) if phase == BOTH else {phase[-1]: value}
+        return {part: text_of(each) for part, each in values.items() if each is not None}
+
+    def extra_reply_fields(self) -> Message:
+        """What else the job's reply should say."""
+        return {}
+
+
+def takes_just_one(function: object) -> bool:
+    """Whether it is a plain `def name(data)`, as nearly all are."""
+    if not isinstance(function, FunctionType):
+        return False
+    code = function.__code__
+    return (code.co_argcount, code.co_kwonlyargcount, code.co_flags & _STARRED_OR_ASYNC) == (
+        1,
+        0,
+        0,
+    )
+
+
+def signature_of(function: Callable[..., object]) -> Signature | None:
+    import inspect
+
+    try:
+        # A decorator may change what the function takes, so its own signature goes first.
+        outer = inspect.signature(function, follow_wrapped=False)
+        if not any(p.kind is p.VAR_POSITIONAL for p in outer.parameters.values()):
+            return outer
+    except (ValueError, TypeError):
+        pass
+    try:
+        return inspect.signature(function)
+    except (ValueError, TypeError):  # some built-ins have none
+        return None
+
+
+def accepts(function: Callable[..., object], count: int) -> bool:
+    """Whether it can be called with that many arguments, as far as can be told."""
+    if takes_just_one(function):
+        return count == 1
+    try:
+        if signature := signature_of(function):
+            signature.bind(*[None] * count)
+    except TypeError:
+        return False
+    return True
+
+
+def declared(function: Callable[..., object], params: dict[str, Any]) -> dict[str, Any]:
+    """Those of an example's params that `function` takes by name."""
+    signature = signature_of(function) if params else None
+    if signature is None:
+        return {}
+    extras = list(signature.parameters.values())[1:]
+    if any(extra.kind is extra.VAR_KEYWORD for extra in extras):
+        return params
+    names = {e.name for e in extras if e.kind in (e.POSITIONAL_OR_KEYWORD, e.KEYWORD_ONLY)}
+    return {name: value for name, value in params.items() if name in names}
+
+
+def with_params(function: Callable[..., object], params: dict[str, Any]) -> Callable[..., object]:
+    if not (wanted := declared(function, params)):
+        return function
+
+    from copy import deepcopy
+
+    return partial(function, **deepcopy(wanted))
