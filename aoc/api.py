@@ -1,5 +1,7 @@
 """`aoc.load` and `aoc.run`: a day in a notebook or a script."""
 
+from __future__ import annotations
+
 import logging
 import os
 import sys
@@ -7,18 +9,15 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from dataclasses import dataclass, field, fields
 from importlib import invalidate_caches
-from pathlib import Path
 from subprocess import DEVNULL
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from aoc.core.formatting import display_path
-from aoc.core.puzzle import PARTS, Clock
+from aoc.core.puzzle import PARTS
 from aoc.engine.cases import CaseFilter, CaseLoader, one_case
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
-from aoc.engine.exploring import job_for
-from aoc.engine.interpreter import HOST_PYTHON
 from aoc.engine.pool import WorkerPool
 from aoc.engine.results import Task
 from aoc.engine.runner import Observer, Runner
@@ -26,11 +25,12 @@ from aoc.engine.selection import Selection, context_for, select_solution
 from aoc.errors import SetupError
 from aoc.worker import interception
 from aoc.worker.aocd_stub import PostBlocked, allow_posts
-from aoc.worker.compat.script import ForeignDriver
+from aoc.worker.bootstrap import prepare_job
 from aoc.worker.driver import ProtocolError
 from aoc.worker.files import file_of, is_library
-from aoc.worker.prompt import load_data, set_up
-from aoc.worker.wire import Message
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import JobSpec, ProgramSpec
 
 __all__ = ["Loaded", "Result", "load", "run"]
 # The names in `sys` that setting up a job, or the solution, may replace.
@@ -80,13 +80,15 @@ def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loade
     end. What the solution raises is passed on, and any other trouble is an `aoc.errors.AocError`.
     The process is changed while this lasts, so no other thread should be at work.
     """
-    with private_aocd():
-        context, selection = _choose(day)
-        case = one_case(context, selection.solutions[0], [], example)
-    with WorkerPool(stdin=DEVNULL) as workers:
-        # In this process's own Python, whichever the project has.
-        runner = Runner(workers, HOST_PYTHON, context.folder, context.folders.ours)
-        module, data = load_here(job_for(runner, selection.solutions[0], case, selection.part))
+    with WorkerPool(stdin=DEVNULL) as pool:
+        with _private_aocd():
+            # It runs in this process's own Python, whichever the project has.
+            context, selection = _select(Context(pool=pool, python=sys.executable), day)
+            [solution] = selection.solutions
+            case = one_case(context, solution, example)
+        module, data = _load_in_process(
+            Runner(context).job_to_explore(solution, case, selection.part)
+        )
     return Loaded(module, case.text, data)
 
 
@@ -102,20 +104,19 @@ def run(
     wanted = (
         CaseFilter() if example is None else CaseFilter(example=example, own=False, shrunk=False)
     )
-    with private_aocd(), WorkerPool(stdin=DEVNULL) as workers:
-        context, selection = _choose(day)
-        runner = context.runner(workers, _Relay())
+    with _private_aocd(), WorkerPool(stdin=DEVNULL) as pool:
+        context, selection = _select(Context(pool=pool), day)
         report, schedule = DayReport(selection.solutions[0]), Schedule(part or selection.part)
-        check_day(context, runner, report, CaseLoader(context, wanted), schedule)
+        check_day(Runner(context, _Relay()), report, CaseLoader(context, wanted), schedule)
     if report.problems:
         raise report.problems[0]
     rows = (result.as_row() for result in report.results)
     return [Result(**{each.name: row[each.name] for each in fields(Result)}) for row in rows]
 
 
-def _choose(day: str | int | os.PathLike[str]) -> tuple[Context, Selection]:
+def _select(context: Context, day: str | int | os.PathLike[str]) -> tuple[Context, Selection]:
     word = os.fspath(day) if isinstance(day, os.PathLike) else str(day)
-    context = context_for(Context(Path.cwd(), dict(os.environ), Clock()), [word])
+    context = context_for(context, [word])
     return context, select_solution(context, word, None, None)
 
 
@@ -127,33 +128,33 @@ class _Relay(Observer):
             stream.write(text)
 
 
-def load_here(job: Message) -> tuple[ModuleType, object]:
+def _load_in_process(job: JobSpec) -> tuple[ModuleType, object]:
     """The solution's module, imported afresh, and its data. What it raises is passed on."""
-    fields = job["program"]
+    spec = job["program"]
     with ExitStack() as undo:
         undo.enter_context(_process_kept())
-        undo.enter_context(_modules_aside(_packages_of(fields) | {"aocd"}))
+        undo.enter_context(_modules_aside(_packages_of(spec) | {"aocd"}))
         undo.callback(allow_posts)
         invalidate_caches()
-        program = set_up(job)
-        undo.callback(program.importer.forget)
-        undo.callback(sys.modules.pop, fields["module"], None)
-        if isinstance(program, ForeignDriver):
-            undo.callback(program.close)
+        driver = prepare_job(job)
+        undo.callback(driver.importer.forget)
+        undo.callback(sys.modules.pop, spec["module"], None)
+        undo.callback(driver.close)
         try:
-            data = load_data(program)
+            data = driver.load_data()
         except ProtocolError as error:
-            raise SetupError(f"{display_path(fields['path'])} {error}") from None
+            raise SetupError(f"{display_path(spec['path'])} {error}") from None
         except PostBlocked:
             raise SetupError(
-                f"{display_path(fields['path'])} tried to post an answer, and was stopped.",
+                f"{display_path(spec['path'])} tried to post an answer, and was stopped.",
                 "Print the answer, and send it with `aoc submit`.",
             ) from None
-        return vars(program)["module"], data
+        assert driver.module is not None
+        return driver.module, data
 
 
 @contextmanager
-def private_aocd() -> Iterator[None]:
+def _private_aocd() -> Iterator[None]:
     """Let our requests go through a copy of aocd, since we change its client and its logger."""
     logger = logging.getLogger("aocd")
     handlers, propagate = logger.handlers, logger.propagate
@@ -205,10 +206,10 @@ def _modules_aside(packages: Collection[str]) -> Iterator[None]:
         sys.modules.update(before)
 
 
-def _packages_of(fields: Message) -> set[str]:
+def _packages_of(spec: ProgramSpec) -> set[str]:
     """The top-level names under which the caller may hold older copies of the user's files."""
-    name, *package_folder = fields["package"] or [""]
-    folders = [*package_folder, *fields["first_on_path"], *fields["last_on_path"]]
+    name, *package_folder = spec["package"] or [""]
+    folders = [*package_folder, *spec["first_on_path"], *spec["last_on_path"]]
     inside = tuple(os.path.join(folder, "") for folder in folders)
     files = {name: file_of(module) for name, module in list(sys.modules.items())}
     own = (name for name, file in files.items() if file.startswith(inside) and not is_library(file))

@@ -1,46 +1,67 @@
-"""The list of commands, and reading a command line with typer."""
+"""The list of commands, and the reading of a command line with typer."""
 
 import os
 from importlib import import_module
-from typing import Annotated, Any
+from itertools import groupby
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from typer.core import TyperGroup
 
 from aoc import __version__
-from aoc.engine.context import Invocation
-from aoc.errors import OK, SetupError
+from aoc.engine.context import Context
+from aoc.errors import OK, SetupError, suggest
+from aoc.terminal.screen import Screen
 
-# Here and not in the commands' modules, so that `aoc --help` need not import them all.
-_GROUPS = {
-    "Getting started": {
-        "init": "Set up the solutions that you already have, as they are.",
-        "learn": "Work out how to read their answers, from the accepted ones.",
-        "login": "Store your session token.",
-    },
-    "Solving a puzzle": {
-        "new": "Start a day: its module, its examples and its input.",
-        "read": "Show the puzzle.",
-        "watch": "Rerun a day on every save, and submit with a key.",
-        "run": "Check a day's examples, run its input, and time both.",
-        "submit": "Send the part that is due, unless it is known to be wrong.",
-    },
-    "Finding a bug": {
-        "example": "List a day's examples, and add, confirm or drop one.",
-        "shrink": "Cut the input down to where two solutions disagree.",
-        "repl": "Open a Python prompt with a day and its data loaded.",
-    },
-    "Afterwards": {
-        "bench": "Time days over many rounds, and race their variants.",
-        "status": "Show each year as a calendar.",
-        "leaderboard": "Show a private leaderboard.",
-        "fetch": "Bring inputs, and the answers that the site has accepted.",
-    },
+
+class _Command(NamedTuple):
+    module: str
+    """The module whose function `command` declares the flags and does the work."""
+    section: str
+    summary: str
+    """The line in `aoc --help`. It is here so that the help need not import every command."""
+
+
+_START, _SOLVE, _DEBUG, _AFTER = (
+    "Getting started",
+    "Solving a puzzle",
+    "Finding a bug",
+    "Afterwards",
+)
+# fmt: off
+COMMANDS = {
+    "init": _Command("aoc.compat.init.command", _START,
+        "Set up the solutions that you already have, as they are."),
+    "learn": _Command("aoc.compat.learn.command", _START,
+        "Work out how to read their answers, from the accepted ones."),
+    "login": _Command("aoc.commands.login", _START,
+        "Store your session token."),
+    "new": _Command("aoc.commands.new", _SOLVE,
+        "Start a day: its module, its examples and its input."),
+    "read": _Command("aoc.commands.read", _SOLVE,
+        "Show the puzzle."),
+    "watch": _Command("aoc.watch.command", _SOLVE,
+        "Rerun a day on every save, and submit with a key."),
+    "run": _Command("aoc.running.command", _SOLVE,
+        "Check a day's examples, run its input, and time both."),
+    "submit": _Command("aoc.submit.command", _SOLVE,
+        "Send the part that is due, unless it is known to be wrong."),
+    "example": _Command("aoc.examples.command", _DEBUG,
+        "List a day's examples, and add, confirm or drop one."),
+    "shrink": _Command("aoc.shrink.command", _DEBUG,
+        "Cut the input down to where two solutions disagree."),
+    "repl": _Command("aoc.commands.repl", _DEBUG,
+        "Open a Python prompt with a day and its data loaded."),
+    "bench": _Command("aoc.bench.command", _AFTER,
+        "Time days over many rounds, and race their variants."),
+    "status": _Command("aoc.commands.status", _AFTER,
+        "Show each year as a calendar."),
+    "leaderboard": _Command("aoc.commands.leaderboard", _AFTER,
+        "Show a private leaderboard."),
+    "fetch": _Command("aoc.commands.fetch", _AFTER,
+        "Bring inputs, and the answers that the site has accepted."),
 }
-_MODULES = {name: f"aoc.{name}.command" for name in ("run", "watch", "submit", "bench", "shrink")}
-_MODULES |= {"example": "aoc.examples.command"}
-_MODULES |= {name: f"aoc.compat.{name}.command" for name in ("init", "learn")}
-COMMANDS = tuple(name for commands in _GROUPS.values() for name in commands)
+# fmt: on
 _AOCD_FLAGS = (
     *("-y", "-d", "-p", "-u", "-a", "-t", "-s", "-r", "-e", "-q", "-v"),
     *("--year", "--day", "--plugin", "--user", "--account", "--timeout", "--no-submit"),
@@ -49,10 +70,14 @@ _AOCD_FLAGS = (
 _USAGE_ERROR: Any = typer.BadParameter.__base__  # which typer has no public name for
 
 
-def dispatch(arguments: list[str], invocation: Invocation) -> int:
+def dispatch(arguments: list[str], screen: Screen, context: Context) -> int:
+    """Read the command line, run its command, and return the exit code."""
+    is_completing = "_AOC_COMPLETE" in os.environ
+    # Completion is slow to set up, and no command needs it.
+    app = _new_app(add_completion=is_completing or arguments[0] not in COMMANDS)
+    app.callback(cls=_LazyGroup)(_about)
     try:
-        app = _app_for(arguments)
-        return app(arguments, prog_name="aoc", obj=invocation, standalone_mode=False) or OK
+        return app(arguments, prog_name="aoc", obj=(screen, context), standalone_mode=False) or OK
     except _USAGE_ERROR as error:
         raise _usage_error(error.format_message(), arguments) from None
 
@@ -72,36 +97,39 @@ def _usage_error(message: str, arguments: list[str]) -> SetupError:
     return SetupError(message, remedy)
 
 
-class _Grouped(TyperGroup):
+class _LazyGroup(TyperGroup):
+    """The group of all commands. It imports only those that it is asked for."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        module, app = import_module(COMMANDS[cmd_name].module), _new_app(add_completion=False)
+        app.command(cmd_name, **getattr(module, "SETTINGS", {}))(module.command)
+        return typer.main.get_command(app)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"No such command `{args[0]}`. {suggest(args[0], COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
-        for title, commands in _GROUPS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+        for section, commands in groupby(COMMANDS.items(), lambda item: item[1].section):
+            with formatter.section(section):
+                formatter.write_dl([(name.ljust(width), each.summary) for name, each in commands])
 
 
-def _app_for(arguments: list[str]) -> typer.Typer:
-    is_completing = "_AOC_COMPLETE" in os.environ
-    app = typer.Typer(
-        cls=_Grouped,
-        add_completion=is_completing or arguments[0] not in COMMANDS,  # which is slow to set up
+def _new_app(add_completion: bool) -> typer.Typer:
+    return typer.Typer(
+        add_completion=add_completion,
         # rich's tracebacks could show the token among the locals, and its markup is slow to load.
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback()(_about)
-    # Only the command that is called is imported, so that none pays for another's libraries.
-    words = os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS") or ""
-    typed = words.split()[1:] if is_completing else arguments
-    if called := next((word for word in typed if word in COMMANDS), None):
-        module = import_module(_MODULES.get(called, f"aoc.commands.{called}"))
-        app.command(called, **getattr(module, "SETTINGS", {}))(module.command)
-    if typed[:1] != [called]:
-        for name, text in (item for commands in _GROUPS.values() for item in commands.items()):
-            if name != called:  # for completion, and for "Did you mean"
-                app.command(name, help=text)(lambda: None)
-    return app
 
 
 def _show_version(wanted: bool) -> None:

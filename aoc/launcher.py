@@ -1,22 +1,18 @@
 """The entry point of the `aoc` process, and the one handler for expected errors."""
 
-import atexit
-import gc
 import io
 import os
 import signal
 import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import NoReturn
 
 from aoc.core.puzzle import Clock
-from aoc.engine.context import Invocation
-from aoc.engine.pool import WorkerPool
+from aoc.engine.context import Context
 from aoc.errors import AocError, explain
-from aoc.terminal.screen import OutputClosed
+from aoc.terminal.screen import OutputClosed, Screen
 
-_BROKEN_PIPE = 141
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 
 def main(clock: Clock | None = None) -> NoReturn:
@@ -27,42 +23,45 @@ def main(clock: Clock | None = None) -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _unwind)
-    gc.disable()  # imports make many objects and no garbage
     try:
-        with WorkerPool() as workers:
-            if sys.argv[1:2] in (["run"], ["bench"]):
-                _start_early(workers, sys.argv[2:])
-
-            gc.freeze()
-            gc.set_threshold(50_000)  # the command's own imports are still to come
-            gc.enable()
-            code = run_command_line(sys.argv[1:], clock or Clock(), workers)
+        sys.exit(run_command_line(sys.argv[1:], clock or Clock()))
     except KeyboardInterrupt:
-        code = 130
-    _exit_at_once(code)
+        sys.exit(_INTERRUPTED)
 
 
-def _start_early(workers: WorkerPool, arguments: list[str]) -> None:
-    """Let the likely worker boot on another core while the command is imported."""
-    from aoc.engine.interpreter import choose_interpreter
-    from aoc.workspace.layout import workspace_root
-    from aoc.workspace.settings import FILE_NAME, read_settings
+def run_command_line(arguments: list[str], clock: Clock) -> int:
+    """Run a command, and return its exit code. An expected error is shown with no traceback."""
+    sys.set_int_max_str_digits(0)
+    screen = Screen(os.environ)
+    try:
+        with Context(clock) as context:
+            return _dispatch(arguments or ["--help"], screen, context)
+    except OutputClosed:
+        return _BROKEN_PIPE
+    except AocError as error:
+        with suppress(AocError):  # the output itself may be what failed
+            screen.conclude([], [error], screen.empty_json)
+        return error.exit_code
+    finally:
+        screen.clear_live()
 
-    if any(word.startswith(("--python", "--help", "-h")) for word in arguments):
-        return
-    with suppress(AocError, OSError):  # which is met again, and reported, in the command
-        root = workspace_root(Path.cwd())
-        setting = read_settings(root / FILE_NAME).python if root else None
-        workers.start(choose_interpreter(None, os.environ, setting, root or Path.cwd()))
 
+def _dispatch(arguments: list[str], screen: Screen, context: Context) -> int:
+    command, *words = arguments
+    if command in ("run", "bench") and not any(w.startswith(("--python", "--help")) for w in words):
+        context.start_worker()
+    try:
+        # `aoc run 4` has no flag to read, and importing typer would be a quarter of its time.
+        if command == "run" and words and all(word[:1].isdigit() for word in words):
+            from aoc.running.flow import RunRequest, run
 
-def _exit_at_once(code: int) -> NoReturn:
-    """Skip Python's taking apart of every module, which is a tenth of a plain run."""
-    atexit._run_exitfuncs()
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError):
-            stream.flush()
-    os._exit(code)
+            return run(screen, context, RunRequest(words))
+        from aoc.cli import dispatch
+
+        return dispatch(arguments, screen, context)
+    except OSError as error:
+        screen.write("", sys.stdout)  # which raises if the output is the cause
+        raise explain(error) from None
 
 
 def _remove_stand_in() -> None:
@@ -91,38 +90,3 @@ def _pipe_in_utf8() -> None:
 def _unwind(number: int, _frame: object) -> NoReturn:
     """Leave through the `finally` blocks, which end workers and restore the terminal."""
     sys.exit(128 + number)
-
-
-def run_command_line(arguments: list[str], clock: Clock, workers: WorkerPool) -> int:
-    """Returns the exit code."""
-    sys.set_int_max_str_digits(0)
-    invocation = Invocation(clock, workers)
-    try:
-        return _dispatch(arguments or ["--help"], invocation)
-    except OutputClosed:
-        return _BROKEN_PIPE
-    except AocError as error:
-        with suppress(AocError):  # the output itself may be what failed
-            invocation.screen.error(error)
-            if invocation.screen.as_json:
-                invocation.screen.print_json({**invocation.json_on_error, "errors": [str(error)]})
-        return error.exit_code
-    finally:
-        invocation.screen.clear_live()
-
-
-def _dispatch(arguments: list[str], invocation: Invocation) -> int:
-    command, *days = arguments
-    try:
-        # `aoc run 4` has no flag to read, and importing typer would be a quarter of its time.
-        if command == "run" and days and all(word[:1].isdigit() for word in days):
-            from aoc.run.flow import RunFlags, run
-
-            return run(invocation, RunFlags(days))
-
-        from aoc.cli import dispatch
-
-        return dispatch(arguments, invocation)
-    except OSError as error:
-        invocation.screen.write("", sys.stdout)  # which raises if the output is the cause
-        raise explain(error) from None

@@ -1,16 +1,34 @@
-"""What a day module looks like."""
+"""The three functions that make a day: `parse`, `part1` and `part2`.
+
+A solution need not import anything from here: its module only has to fit. `part1` is required, and
+the other two are optional. Each may take further parameters that have defaults, which an example's
+`params` can set.
+
+`aoc/registry/` finds such modules by their file names. `DayModule` in `aoc/worker/day.py` checks a
+module against this protocol when it is loaded, and says what to change if it does not fit.
+"""
 
 from typing import Any, Protocol
 
-__all__ = ["Day"]
+__all__ = ["Day", "HasParse", "HasPart2"]
+
+
+class HasParse(Protocol):
+    """A day that parses its input. Without `parse`, the parts get the text itself."""
+
+    def parse(self, text: str, /) -> Any:
+        """Return the data for a part. It is called anew for each, so a part may change its data."""
 
 
 class Day(Protocol):
-    """A day module. A solution need not import this: it only has to fit.
-
-    Beside `part1` it may have `parse(text)`, whose result the parts then get in place of the
-    text, and `part2`. Any of the three may take further parameters that have defaults.
-    """
+    """A day module, with the one function that it must have."""
 
     def part1(self, parsed: Any, /) -> object:
-        """The answer, as an integer or a string, or None while it is unsolved."""
+        """Return the first answer as an integer or a string, or None while it is unsolved."""
+
+
+class HasPart2(Protocol):
+    """A day that has its second part. Without `part2`, that part counts as unsolved."""
+
+    def part2(self, parsed: Any, /) -> object:
+        """Return the second answer as an integer or a string, or None while it is unsolved."""

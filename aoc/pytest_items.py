@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,7 +15,6 @@ import pytest
 from aoc.bench.sampler import Sampler, cases_to_time
 from aoc.core.case import Case
 from aoc.core.formatting import escape_controls
-from aoc.core.puzzle import Clock
 from aoc.engine.cases import CaseFilter, CaseLoader, Cases
 from aoc.engine.check import flag_suspect_example
 from aoc.engine.context import Context
@@ -54,17 +53,16 @@ class _Session:
             self._roots[folder] = workspace_root(folder)
         root = self._roots[folder]
         if root and root not in self._contexts:
-            self._contexts[root] = Context(self._folder, dict(os.environ), Clock(), root=root)
+            self._contexts[root] = Context(pool=self.pool, folder=self._folder, root=root)
         return self._contexts[root] if root else None
 
     def solutions(self, context: Context) -> dict[str, Solution]:
         """By the real path of each file. The first call starts a worker, while pytest collects."""
         if context not in self._solutions:
-            with suppress(AocError):  # which each test will report
-                self.pool.start(context.interpreter)
+            context.start_worker()
             self._solutions[context] = {
                 os.path.realpath(path): solution
-                for solution in reversed(_solutions_in(context))
+                for solution in reversed(context.registry.all_solutions)
                 for path in solution.paths
             }
         return self._solutions[context]
@@ -91,15 +89,10 @@ def _session(config: pytest.Config) -> _Session:
     return config.stash[_SESSION]
 
 
-def _solutions_in(context: Context) -> list[Solution]:
-    registry = context.registry
-    return [solution for puzzle in registry.puzzles for solution in registry.solutions(puzzle)]
-
-
 def solution_files(config: pytest.Config) -> list[Path]:
     try:
         context = _session(config).context(config.rootpath)
-        solutions = _solutions_in(context) if context else []
+        solutions = context.registry.all_solutions if context else []
     except AocError as error:
         raise pytest.UsageError(str(error)) from None
     return [path for solution in solutions for path in solution.paths]
@@ -133,7 +126,7 @@ class SolutionFile(pytest.File):
             if not (folder.startswith(_PYTHONS_OWN) or is_library(os.path.join(folder, "")))
         )
         options = RunOptions(keyboard=session.keyboard, import_path=import_path)
-        return context.runner(session.pool, _Captured(self.config), options)
+        return Runner(context, _Captured(self.config), options=options)
 
     def collect(self) -> Iterator[pytest.Item]:
         solution = self._solution
@@ -156,7 +149,7 @@ class SolutionFile(pytest.File):
             yield from self._benchmarks(cases, parts)
 
     def _item(self, suffix: str, function: Callable[..., None]) -> pytest.Function:
-        puzzle, variant = self._solution.puzzle, self._solution.variant
+        puzzle, variant = self._solution.require_puzzle(), self._solution.variant
         name = f"{puzzle.year}-{puzzle.stem}{f'_{variant}' if variant else ''}-{suffix}"
         return _SolutionFunction.from_parent(self, name=name, callobj=function)
 
@@ -170,10 +163,10 @@ class SolutionFile(pytest.File):
             result = next(runner.solve(solution, case, [part]))
             on_input = []
             if result.failed and case.guessed and result.outcome.failure and cases.main_input:
-                on_input = list(runner.with_options().solve(solution, cases.main_input, [part]))
+                on_input = list(runner.derive().solve(solution, cases.main_input, [part]))
             if note := runner.fallbacks.get(solution):
                 warnings.warn(pytest.PytestWarning(note), stacklevel=1)
-            _require_right(flag_suspect_example(self._context, runner, result, on_input))
+            _require_right(flag_suspect_example(runner, result, on_input))
 
         label = case.label.replace(" ", "" if case.is_example else "_")
         return self._item(f"{label}-part{part}", check)
@@ -191,7 +184,7 @@ class SolutionFile(pytest.File):
             assert task.case is not None
             budget = float(self.config.getoption("benchmark_max_time"))
             rounds = self.config.getoption("benchmark_min_rounds")
-            sampler = Sampler(self._runner.with_options(), task, phase)
+            sampler = Sampler(self._runner.derive(), task, phase)
             sampler.take_turn(budget, rounds)
             samples = sampler.samples
             for result in sampler.results:

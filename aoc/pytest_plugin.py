@@ -1,11 +1,14 @@
 """The pytest plugin's hooks. Every pytest run loads them, so they import nothing until needed."""
 
+import os
 import re
 from collections.abc import Generator
 from functools import cache
 from pathlib import Path
 
 import pytest
+
+from aoc.registry.kinds import SUFFIXES
 
 _DEFAULT_DAY = re.compile(r"/days/y[0-9]{4}/day[^/]*\.py$")
 
@@ -34,7 +37,7 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     others = yield
-    if file_path.suffix != ".py":
+    if file_path.suffix not in SUFFIXES:
         return others
     if not (_DEFAULT_DAY.search(file_path.as_posix()) or _may_be_adopted(file_path.parent)):
         return others
@@ -48,10 +51,14 @@ def pytest_collect_file(
 
 @cache
 def _may_be_adopted(folder: Path) -> bool:
-    try:
-        settings = (folder / "pyproject.toml").read_bytes().replace(b"\0", b"")
-    except OSError:
-        settings = b""
-    if b"tool.aoc" in settings and (b"solutions" in settings or b"_file" in settings):
-        return True
+    """Return whether the settings in this folder, or in one above it, say where solutions are."""
+    if os.path.isfile(folder / "pyproject.toml"):
+        from aoc.errors import AocError
+        from aoc.workspace.settings import names_solutions, read_table
+
+        try:
+            if names_solutions(read_table(folder)):
+                return True
+        except AocError:  # which the collection reports
+            return True
     return folder.parent != folder and _may_be_adopted(folder.parent)

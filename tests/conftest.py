@@ -19,9 +19,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def _no_way_to_the_real_site(tmp_path_factory):
-    with mock.patch.dict(
-        os.environ, sealed_environment(tmp_path_factory.mktemp("sealed")), clear=True
-    ):
+    sealed = sealed_environment(tmp_path_factory.mktemp("sealed"))
+    sealed["PYTEST_CURRENT_TEST"] = os.environ["PYTEST_CURRENT_TEST"]  # which pytest removes itself
+    with mock.patch.dict(os.environ, sealed, clear=True):
         yield
 
 

@@ -3,58 +3,89 @@
 import ast
 import sys
 
-import pytest
-
+import aoc
 from support.user import REPOSITORY
 
-SOURCES = sorted((REPOSITORY / "aoc").rglob("*.py"))
-WORKER = [path for path in SOURCES if path.parent.name == "worker"]
-# Each may import from itself and from those before it.
+PACKAGE = REPOSITORY / "aoc"
+TREES = {
+    ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_bytes())
+    for path in sorted(PACKAGE.rglob("*.py"))
+}
+# Each may import from itself, and from the layers before its own.
 LAYERS = [
-    *("__init__", "protocol", "errors", "worker", "storage", "puzzles", "workspace", "running"),
-    *(
-        "site",
-        "extract",
-        "adoption",
-        "learning",
-        "shrinking",
-        "bench",
-        "actions",
-        "api",
-        "pytest_items",
-    ),
-    *("pytest_plugin", "cli", "launcher", "__main__"),
+    {"protocol", "errors", "worker"},
+    {"core"},
+    {"workspace"},
+    {"registry", "site"},
+    {"engine", "extract"},
+    {"terminal"},
+    {"running", "watch", "submit", "bench", "shrink", "examples", "commands", "compat"},
+    {"api", "pytest_items"},
+    {"cli", "pytest_plugin"},
+    {"launcher"},
+    {"__main__", "__init__"},
 ]
+EXCEPTIONS = {
+    ("watch", "submit"),
+    ("watch", "examples"),
+    ("submit", "examples"),
+    ("commands.new", "examples"),
+    ("commands.status", "bench"),
+    # Both are imported late, and only outside a `days/` workspace.
+    ("workspace.layout", "compat.layout"),
+    ("engine.context", "compat.init.files"),
+}
+PRINTERS = ("terminal.", "worker.", "launcher", "api", "pytest_items")
 
 
-def sources(paths):
-    return pytest.mark.parametrize(
-        "path", paths, ids=lambda path: path.relative_to(REPOSITORY).as_posix()
-    )
+def imports_in(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{each.name}" for each in node.names)
 
 
-def absolute_imports(tree):
-    nodes = list(ast.walk(tree))
-    names = [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
-    return names + [each.name for n in nodes if isinstance(n, ast.Import) for each in n.names]
+def top(name):
+    return name.partition(".")[0]
 
 
-@sources(SOURCES)
-def test_imports_point_one_way_and_only_the_command_line_prints(path):
-    own = path.relative_to(REPOSITORY / "aoc").parts[0].removesuffix(".py")
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    for name in absolute_imports(tree):
-        top, _, rest = name.partition(".")
-        if top == "aoc" and rest and own != "__init__":  # which hands out the API late
-            assert LAYERS.index(rest.partition(".")[0]) <= LAYERS.index(own), name
-        assert top not in ("typer", "rich") or own == "cli", name
-        assert top != "urllib3" or own == "site", name
-        assert top != "aocd", "site/client.py imports it, late and by name"
-    prints = any(isinstance(node, ast.Name) and node.id == "print" for node in ast.walk(tree))
-    assert not prints or own == "worker"  # which speaks as the solution
+def layer(module):
+    return next((n for n, names in enumerate(LAYERS) if top(module) in names), None)
 
 
-@sources(WORKER)
-def test_the_worker_keeps_to_the_standard_library_and_to_python_3_9(path):
-    tree = ast.parse(path.read_text(encoding="utf-8"), feature_version=(3, 9))
-    assert {name.partition(".")[0] for name in absolute_imports(tree)} <= sys.stdlib_module_names
+def test_imports_point_down_the_layers():
+    assert None not in map(layer, TREES)
+    upward = [
+        (module, name)
+        for module, tree in TREES.items()
+        for name in (each.removeprefix("aoc.") for each in imports_in(tree) if top(each) == "aoc")
+        if name != "__version__" and top(name) != top(module) and layer(name) >= layer(module)
+        if not any(module.startswith(a) and name.startswith(b) for a, b in EXCEPTIONS)
+    ]
+    assert upward == []
+
+
+def test_each_library_stays_in_its_place():
+    for module, tree in TREES.items():
+        libraries = set(map(top, imports_in(tree)))
+        assert not libraries & {"typer", "rich"} or layer(module) >= layer("terminal"), module
+        assert "urllib3" not in libraries or module == "site.client", module
+        assert "aocd" not in libraries, "site/client.py imports it, late and by name"
+
+
+def test_output_goes_through_the_screen():
+    for module, tree in TREES.items():
+        calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
+        writes = {"print", "sys.stdout.write", "sys.stderr.write"} & set(map(ast.unparse, calls))
+        assert not writes or module.startswith(PRINTERS), module
+
+
+def test_no_module_hides_a_public_name():
+    assert not set(aoc.__all__) & set(map(top, TREES))
+
+
+def test_the_worker_keeps_to_the_standard_library_and_to_python_3_9():
+    for path in (PACKAGE / "worker").rglob("*.py"):
+        tree = ast.parse(path.read_bytes(), feature_version=(3, 9))
+        assert set(map(top, imports_in(tree))) <= sys.stdlib_module_names, path

@@ -94,8 +94,10 @@ def baseline_names(workspace: Layout) -> list[str]:
 
 
 def as_record(measurement: Measurement) -> dict[str, Any]:
+    year, day = measurement.puzzle or (0, 0)  # as a file that is no day's is stored
     return {
-        **measurement.puzzle._asdict(),
+        "year": year,
+        "day": day,
         "variant": measurement.variant,
         "file": measurement.file,
         "case": measurement.case,
@@ -111,8 +113,8 @@ def as_record(measurement: Measurement) -> dict[str, Any]:
     }
 
 
-def _solution_of(measurement: Measurement) -> tuple[Puzzle, str, str]:
-    return measurement.puzzle, measurement.variant or "", measurement.file or ""
+def _solution_of(measurement: Measurement) -> tuple[tuple[int, ...], str, str]:
+    return measurement.puzzle or (), measurement.variant or "", measurement.file or ""
 
 
 def _takes_same_place(old: Measurement, new: Measurement) -> bool:
@@ -139,9 +141,10 @@ def _measurement_from(row: dict[str, Any]) -> Measurement:
         )
         return Timing(median, q1, q3, least, most, int(rounds))
 
+    puzzle = Puzzle(records.expect(row["year"], int), records.expect(row["day"], int))
     import_ns, peaks = row.get("import_ns"), row.get("peak_bytes_by_phase", {})
     return Measurement(
-        Puzzle(records.expect(row["year"], int), records.expect(row["day"], int)),
+        puzzle if puzzle.year else None,
         records.expect(row["variant"] or "", str) or None,
         records.expect(row["case"], str),
         records.expect(row["sha256"], str),

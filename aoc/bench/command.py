@@ -24,7 +24,7 @@ from aoc.engine.context import Context
 from aoc.engine.runner import Runner
 from aoc.engine.selection import Selection, select_solutions
 from aoc.errors import AocError, SetupError, explain, worst
-from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.registry.solution import Solution
 from aoc.terminal import flags, options
 from aoc.terminal.options import begin
 
@@ -52,8 +52,8 @@ def race_days(
     context: Context, runner: Runner, racer: Racer, selection: Selection, loader: CaseLoader
 ) -> Iterator[Race]:
     limits = runner.options.limits._replace(measures_memory=True)
-    checker = runner.with_options(runner.observer, runner.options._replace(limits=limits))
-    fields: dict[Puzzle, list[Solution]] = {}
+    checker = runner.derive(*runner.observers, options=runner.options._replace(limits=limits))
+    fields: dict[Puzzle | None, list[Solution]] = {}
     for solution in sorted(selection.solutions, key=lambda each: each.variant is not None):
         fields.setdefault(solution.puzzle, []).append(solution)
     for puzzle in dict.fromkeys(solution.puzzle for solution in selection.solutions):
@@ -61,14 +61,15 @@ def race_days(
         cases.examples = [case for case in cases.examples if case.expected]
         cases.inputs = [_marked_if_own(context, puzzle, case) for case in cases.inputs]
         reports = [
-            run_cases(context, checker, DayReport(solution), cases, Schedule(selection.part))
+            run_cases(checker, DayReport(solution), cases, Schedule(selection.part))
             for solution in fields[puzzle]
         ]
         is_partial = selection.part is not None
         race = racer.race([Entrant(each.solution, each.results, is_partial) for each in reports])
         race.notes[:0] = [
-            note for report in reports for note in (*report.notes, *report.delivery_notes)
+            note for report in reports for note in (*report.remarks, *report.delivery_notes)
         ]
+        race.notes[:0] = context.notes.take()
         race.notes.extend(_why_unmeasured(context, race, cases))
         race.problems.extend(cases.problems)
         yield race
@@ -135,7 +136,7 @@ class Keeping:
             rows = [
                 (solution, each)
                 for each in published.measurements
-                if each.is_own_input or not each.is_on_input
+                if each.puzzle and (each.is_own_input or not each.is_on_input)
                 if (solution := self._context.registry.find(each.puzzle, each.variant))
             ]
             page.publish(rows)
@@ -163,10 +164,10 @@ def _require_writable(path: Path) -> None:
         raise explain(error, "write", display_path(path)) from None
 
 
-def _marked_if_own(context: Context, puzzle: Puzzle, case: Case) -> Case:
+def _marked_if_own(context: Context, puzzle: Puzzle | None, case: Case) -> Case:
     """--input may name the day's own input, or a copy of it."""
     with suppress(AocError):
-        if puzzle != NO_PUZZLE and context.store and context.store.holds(puzzle, case.text):
+        if puzzle and context.store and context.store.holds(puzzle, case.text):
             return case._replace(is_own=True, name="")
     return case
 
@@ -179,7 +180,7 @@ def _why_unmeasured(context: Context, race: Race, cases: Cases) -> Iterator[str]
             yield f"{entrant.file_name} has no solved part to measure."
         elif not cases.problems:
             remedy = "give one with `--input FILE`"
-            if context.workspace:
+            if context.workspace and puzzle:
                 remedy = f"paste it into {display_path(context.workspace.input_path(puzzle))}"
             yield (
                 f"{puzzle} has no input, and no example with an answer, to be timed on. "
@@ -206,8 +207,8 @@ def _against_limit(races: Sequence[Race], total: Total, limit_ns: float) -> Iter
         yield AocError("The limit cannot be judged, since no day was measured.")
 
 
-def _listed(puzzles: Sequence[Puzzle]) -> str:
-    return ", ".join(dict.fromkeys(puzzle.selector for puzzle in puzzles))
+def _listed(puzzles: Sequence[Puzzle | None]) -> str:
+    return ", ".join(dict.fromkeys(puzzle.selector if puzzle else "the file" for puzzle in puzzles))
 
 
 def command(
@@ -244,7 +245,7 @@ def command(
     python: options.Python = None,
     max_memory: options.MaxMemory = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Time days over many rounds, and race their variants.
 
     \b
@@ -254,8 +255,7 @@ def command(
       aoc bench --all --readme
       aoc bench 2023 --limit 1s
     """
-    invocation = begin(call, as_json, results=[])
-    screen, context = invocation.screen, invocation.context(days, python=python)
+    screen, context = begin(call, days, python=python, as_json=as_json, empty_json={"results": []})
     inputs = [] if input_file is None else [input_file]
     selection = select_solutions(
         context, days, year, every=every, all_variants=True, any_file=bool(inputs)
@@ -269,14 +269,14 @@ def command(
     share = flags.require_number("--threshold", threshold, 10) / 100
     rules = rules_for(context, budget, compare, share, warm)
     limit_ns = None if limit is None else _nanoseconds(limit)
-    loader = CaseLoader(context, flags.wanted(screen, inputs)._replace(shrunk=False))
+    loader = CaseLoader(context, flags.case_filter(screen, inputs)._replace(shrunk=False))
     if inputs and len(loader.given_cases(selection.solutions[0].puzzle)) > 1:
         raise SetupError(f"{input_file} holds several inputs.", "Give one file with --input.")
 
     count = len({solution.puzzle for solution in selection.solutions})
     view = bench_view.RaceView(screen, count, "standard input" if input_file == "-" else input_file)
     how = flags.run_options(timeout, flags.SEASON_TIMEOUT, max_memory, has_keyboard=False)
-    runner = invocation.runner(context, view, how)
+    runner = Runner(context, view, options=how)
     racer = Racer(runner, context.clock, rules)
     view.begin(racer.machine, runner.python(), rules.mode)
     races = []
@@ -293,12 +293,9 @@ def command(
     view.show_total(summary.total, limit_ns if is_sound else None)
     kept = keeping.keep([each for race in races for each in race.measurements])
     view.show_kept(kept)
-    notes = [*selection.notes, *summary.notes, *kept.notes]
-    errors = screen.conclude(notes, problems)
-    if as_json:
-        record = bench_view.bench_json(racer.machine, races, summary.total, notes)
-        screen.print_json({**record, "errors": errors})
-    raise typer.Exit(worst([*(p.exit_code for p in problems), *(race.exit_code for race in races)]))
+    notes = [*context.notes.take(), *summary.notes, *kept.notes]
+    record = bench_view.bench_json(racer.machine, races, summary.total, notes)
+    return screen.conclude(notes, problems, record, worst(race.exit_code for race in races))
 
 
 def _nanoseconds(text: str) -> float:

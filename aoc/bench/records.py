@@ -58,7 +58,7 @@ class Mode(StrEnum):
 class Measurement(NamedTuple):
     """One solution's timings."""
 
-    puzzle: Puzzle
+    puzzle: Puzzle | None
     variant: str | None
     case: str
     """What was measured: `input`, or the examples' labels."""
@@ -170,8 +170,8 @@ class Total(NamedTuple):
 
 
 def total_of(measurements: Iterable[Measurement]) -> Total:
-    ranked = sorted(measurements, key=lambda each: (each.puzzle, each.counted_ns))
-    fastest: dict[Puzzle, Measurement] = {}
+    ranked = sorted(measurements, key=lambda each: (each.puzzle or (), each.counted_ns))
+    fastest: dict[Puzzle | None, Measurement] = {}
     for measurement in [each for each in ranked if each.is_on_input] or ranked:
         fastest.setdefault(measurement.puzzle, measurement)
     return Total(list(fastest.values()))

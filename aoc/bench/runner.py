@@ -65,7 +65,7 @@ class Entrant:
     def file_name(self) -> str:
         """An adopted solution's name alone may be that of every day's."""
         path = self.solution.path
-        return display_path(path) if self.solution.is_adopted else path.name
+        return display_path(path) if self.solution.kind.prints_answers else path.name
 
     @property
     def python(self) -> InterpreterInfo | None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from statistics import median
 from time import monotonic
 
-from aoc.compat.kinds import outcomes_of
 from aoc.core.case import Case
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.results import Outcome, Result, Task
@@ -93,11 +92,13 @@ class Sampler:
             "sample_import" if phase == "import" else "sample",
             self._task,
             program,
-            phase=phase,
-            warm=self.is_warm,
-            budget=budget,
-            least_rounds=least_rounds,
-            late_imports=self._late_imports,
+            {
+                "phase": phase,
+                "warm": self.is_warm,
+                "budget": budget,
+                "least_rounds": least_rounds,
+                "late_imports": self._late_imports,
+            },
         )
         reply, self.python = done.reply, done.python
         if phase in ("import", "parse"):
@@ -105,7 +106,7 @@ class Sampler:
                 [Result(self._task, Outcome(failure=done.failure))] if done.failure else []
             )
         else:
-            outcomes = outcomes_of(done, program, phase, case)
+            outcomes = program.outcomes(done, phase, case)
             self.results = [Result(Task(solution, case, n), each) for n, each in outcomes.items()]
         self._is_over = bool(done.failure) or any(result.failed for result in self.results)
         if self._is_over or "first_ns" not in reply:

@@ -11,7 +11,6 @@ from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
 from aoc.engine.results import Result, Task
 from aoc.engine.runner import Observer
-from aoc.registry.solution import NO_PUZZLE
 from aoc.terminal.results import explain_failure, explain_interruption, explain_times, heading
 from aoc.terminal.screen import Line, Screen, Span, bar, bold, dim, show_progress
 
@@ -54,7 +53,7 @@ class RaceView(Observer):
                 explain_failure(screen, result, f"{entrant.file_name}, ")
             for fault in entrant.faults:
                 screen.say(f"{entrant.file_name}: {fault}", "red")
-        screen.conclude(race.notes, [])
+        screen.conclude(dict.fromkeys(race.notes))
 
     def show_total(self, total: Total, met_limit_ns: float | None) -> None:
         screen = self._screen
@@ -155,7 +154,7 @@ def _shares(total: Total) -> list[list[Line]]:
     longest = max(day.counted_ns for day in total.days) or 1
     return [
         [
-            str(day.puzzle),
+            str(day.puzzle or day.file),
             dim(day.variant or ""),
             format_ns(day.counted_ns),
             total.share_of(day),
@@ -183,7 +182,7 @@ def _result(entrant: Entrant, total: Total) -> dict[str, Any]:
     solution, measurement, before = entrant.solution, entrant.measurement, entrant.before
     faults = [f"{result.task}: {result.fault()}" for result in entrant.failures]
     record, python = as_record(measurement) if measurement else {}, entrant.python
-    year, day = (None, None) if solution.puzzle == NO_PUZZLE else solution.puzzle
+    year, day = solution.puzzle or (None, None)
     return {
         "year": year,
         "day": day,

@@ -14,9 +14,9 @@ from aoc.core.formatting import display_path
 from aoc.core.puzzle import Puzzle
 from aoc.core.text import read_file, text_fingerprint
 from aoc.engine.context import Context
-from aoc.engine.fetching import Calendars, _store, keep_answers
+from aoc.engine.fetching import Calendars, keep_answers, require_store
 from aoc.engine.selection import select_puzzles
-from aoc.errors import BAD_SETUP, AocError, SetupError, contradiction, suggest
+from aoc.errors import OK, AocError, SetupError, contradiction, suggest
 from aoc.site.token import Folders, Refused, Token, clean_token
 from aoc.terminal import options
 from aoc.terminal.options import begin
@@ -39,7 +39,7 @@ def fetch_days(context: Context, puzzles: Sequence[Puzzle], refresh: bool) -> It
     calendars = Calendars(context.site, puzzles)
     for puzzle in puzzles:
         text = context.site.input(puzzle, refresh=refresh)
-        store = _store(context)
+        store = require_store(context)
         outcome, notes = _put(store, puzzle, text, refresh)
         case = store.case(puzzle, text)
         answers: Mapping[int, str] = {
@@ -48,7 +48,8 @@ def fetch_days(context: Context, puzzles: Sequence[Puzzle], refresh: bool) -> It
         incomplete = len(answers) < len(context.calendar.computed_parts(puzzle))
         if refresh or (incomplete and calendars.may_have_more(puzzle, len(answers))):
             answers = context.site.page(puzzle).answers
-            notes += keep_answers(context, puzzle, answers)
+            keep_answers(context, puzzle, answers)
+            notes += context.notes.take()
         yield Fetched(outcome, answers, notes)
 
 
@@ -125,7 +126,7 @@ def command(
     all_accounts: Annotated[
         bool, typer.Option("--all-accounts", help="Named inputs, for every account there.")
     ] = False,
-) -> None:
+) -> int:
     """Bring inputs, and the answers that the site has accepted.
 
     \b
@@ -137,8 +138,7 @@ def command(
     """
     if accounts and all_accounts:
         raise contradiction("--account", "--all-accounts")
-    invocation = begin(call)
-    screen, context = invocation.screen, invocation.context(days)
+    screen, context = begin(call, days)
     wanted = select_puzzles(context, days, year, every)
     puzzles = list(filter(context.calendar.is_open, wanted.puzzles))
     if not puzzles:
@@ -158,10 +158,11 @@ def command(
     if context.workspace is None and context.store:
         folder = context.store.layout.inputs_folder
         screen.say(f"There is no workspace here, so they are in {display_path(folder)}.")
-    if screen.conclude([], problems):
-        raise typer.Exit(BAD_SETUP)
+    if problems:
+        return screen.conclude([], problems)
     for puzzle in sorted(wanted.named.difference(puzzles)):
         context.calendar.require_open(puzzle)
+    return OK
 
 
 def _show(

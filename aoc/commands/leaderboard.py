@@ -44,7 +44,7 @@ def command(
         int | None, typer.Option(metavar="N", help="Each member's times for this day.")
     ] = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Show a private leaderboard.
 
     \b
@@ -52,15 +52,13 @@ def command(
       aoc leaderboard 123456
       aoc leaderboard 123456 --year 2023 --day 4
     """
-    invocation = begin(call, as_json, members=[])
-    screen, context = invocation.screen, invocation.context()
+    screen, context = begin(call, as_json=as_json, empty_json={"members": []})
     found = standings(context, board, year, day)
-    if as_json:
-        screen.print_json(_json_of(found))
-    else:
+    if not as_json:
         _show(screen, found)
     if found.trouble:
-        screen.warn(f"{found.trouble} This is the last copy.")
+        context.notes.add(f"{found.trouble} This is the last copy.")
+    return screen.conclude(context.notes.take(), record=_json_of(found))
 
 
 class Address:
@@ -268,7 +266,6 @@ def _json_of(standings: Standings) -> dict[str, Any]:
         "age_seconds": age,
         "stale": trouble is not None,
         "members": _rows(ranking, days, puzzle),
-        "errors": [],
     }
 
 

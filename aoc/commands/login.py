@@ -49,8 +49,7 @@ def command(call: typer.Context, contact: Contact = None) -> None:
       aoc login < token.txt
       aoc login --contact ADDRESS
     """
-    invocation = begin(call)
-    screen, context = invocation.screen, invocation.context()
+    screen, context = begin(call)
     if call.args:
         raise SetupError(
             "`aoc login` takes no arguments: a token would stay in your shell's history.",

@@ -72,14 +72,15 @@ class Scaffold:
         self.workspace = self.context.require_workspace("`aoc new`")
         self._puzzle, self._on_retry = puzzle, on_retry
         self.solution_paths: list[Path] = []
-        self.notes = [BESIDE_OTHERS] if has_other_solutions else []
+        if has_other_solutions:
+            context.notes.add(BESIDE_OTHERS)
         self._pauses = list(_RETRY_PAUSES)
 
     def build(self) -> Iterator[Step]:
         """Write what is missing. If the site fails, the day's files are written all the same."""
         context, puzzle = self.context, self._puzzle
         for miss in context.registry.misnamed(puzzle, ".py"):
-            self.notes.append(miss.advice(puzzle.year))
+            self.context.notes.add(miss.advice(puzzle.year))
         store = InputStore(self.workspace)
         store.hide_from_git(store.input_path(puzzle))  # before anything can be pasted there
         page, failure = None, None
@@ -99,10 +100,10 @@ class Scaffold:
         elif page:
             store.add(puzzle, self._patiently(lambda: context.site.input(puzzle)))
             yield Step(store.input_path(puzzle), "created")
-            self.notes += store.git_warnings(puzzle)
+            context.notes.add(*store.git_warnings(puzzle))
         else:
             store.input_path(puzzle).parent.mkdir(parents=True, exist_ok=True)
-        self.notes += keep_answers(context, puzzle, page.answers if page else {})
+        keep_answers(context, puzzle, page.answers if page else {})
 
     def _page(self) -> PuzzlePage:
         cached = self.context.site.cached_page(self._puzzle)
@@ -148,7 +149,7 @@ class Scaffold:
         try:
             guessed = add_examples(path, self._puzzle, page, parts) if page else []
         except AocError as error:
-            self.notes.append(f"No example was added. {error}")
+            self.context.notes.add(f"No example was added. {error}")
             guessed = []
         return Step(path, "created" if created else "updated" if guessed else "kept", guessed)
 
@@ -175,8 +176,7 @@ def command(
       aoc new --wait
       aoc new 2022/7
     """
-    invocation = begin(call)
-    screen, context = invocation.screen, invocation.context()
+    screen, context = begin(call)
     has_no_year = bool(day and day.isdecimal() and year is None) and not (
         stated_year(context) or (context.workspace and context.registry.years)
     )
@@ -200,8 +200,7 @@ def command(
     screen.print(bold(str(puzzle)))
     for step in scaffold.build():
         _show(screen, step)
-    for note in scaffold.notes:
-        screen.say(note, "yellow")
+    screen.show_notes(context.notes.take())
     examples = scaffold.workspace.examples_path(puzzle)
     if examples.read_bytes() == BLANK.encode():
         screen.say(f"Paste an example and its answer into {display_path(examples)}.")

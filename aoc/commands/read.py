@@ -19,7 +19,7 @@ def command(
     year: options.Year = None,
     part: options.Part = None,
     refresh: Annotated[bool, typer.Option("--refresh", help="Ask the site again.")] = False,
-) -> None:
+) -> int:
     """Show the puzzle. In a pipe it is Markdown.
 
     \b
@@ -27,16 +27,13 @@ def command(
       aoc read 4
       aoc read --part 2
     """
-    invocation = begin(call)
-    screen, context = invocation.screen, invocation.context([day] if day else [])
+    screen, context = begin(call, day)
     puzzle = select_puzzle(context, day, year)
     if part == 2 and context.token is None:
         raise NoToken
-    notes: list[str] = []
-    articles = page_to_read(context, puzzle, part, refresh, notes).articles
+    articles = page_to_read(context, puzzle, part, refresh).articles
     if part == 2 and len(articles) < 2:
         raise TemporaryError(f"Part 2 of {puzzle} is not open yet.", "Solve part 1 first.")
     text = rendered(screen, articles[part - 1 : part] if part else articles)
     show_paged(screen, text, context.environment)
-    for note in notes:
-        screen.warn(note)
+    return screen.conclude(context.notes.take())

@@ -5,13 +5,11 @@ import signal
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aoc.core.case import Case
 from aoc.engine.cases import one_case
-from aoc.engine.exploring import job_for
 from aoc.engine.interpreter import HOST_PYTHON, InterpreterInfo
 from aoc.engine.runner import Runner
 from aoc.engine.selection import select_solution
@@ -22,7 +20,9 @@ from aoc.terminal.options import begin
 from aoc.terminal.results import heading
 from aoc.terminal.screen import dim
 from aoc.worker import main
-from aoc.worker.wire import Message
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import JobSpec
 
 
 def command(
@@ -44,7 +44,7 @@ def command(
     ] = None,
     variant: options.Variant = None,
     python: options.Python = None,
-) -> None:
+) -> int:
     """Open a Python prompt with a day's names, its `text` and its parsed `data`.
 
     \b
@@ -53,46 +53,34 @@ def command(
       aoc repl 4 --example 1
       aoc repl 7 --input shrunk
     """
-    invocation = begin(call)
-    screen, context = invocation.screen, invocation.context([day] if day else None, python=python)
+    screen, context = begin(call, day, python=python)
     if given == "-":
         raise SetupError("The prompt needs standard input for itself.", "Give --input a file.")
     selection = select_solution(context, day, year, variant, any_file=bool(given))
-    solution, notes = selection.solutions[0], list(selection.notes)
-    case = one_case(context, solution, notes, example, (given,) if given else ())
-    runner = invocation.runner(context)
-    chosen = python_for(runner, solution, notes)
-    job = prompt_job(runner, solution, case, part or selection.part, notes)
+    [solution] = selection.solutions
+    case = one_case(context, solution, example, (given,) if given else ())
+    runner = Runner(context)
+    chosen = _python_for(runner, solution)
+    job = runner.job_to_explore(solution, case, part or selection.part)
+    runner.pool.end_processes()
+    if "left_out" in job["files"]:
+        context.notes.add(
+            "This runs in a throwaway copy of the workspace. Files written there are lost."
+        )
     screen.print([heading(solution, chosen), dim(f"  {case.label}")])
-    screen.conclude(notes, [])
-    raise typer.Exit(open_prompt(chosen, job))
+    screen.conclude(context.notes.take())
+    return open_prompt(chosen, job)
 
 
-def python_for(runner: Runner, solution: Solution, notes: list[str]) -> InterpreterInfo:
-    """The Python that `aoc run` would use. Raises if it does not start."""
+def _python_for(runner: Runner, solution: Solution) -> InterpreterInfo:
+    """Return the Python that `aoc run` would use. Raises if it does not start."""
     python = runner.python()
     if runner.interpreter.is_automatic and not runner.interpreter.is_host:
         runner.load(solution)
-    if solution in runner.fallbacks:
-        notes.append(runner.fallbacks[solution])
-        python = runner.pool.start(HOST_PYTHON).python
-    return python
+    return runner.pool.start(HOST_PYTHON).info() if solution in runner.fallbacks else python
 
 
-def prompt_job(
-    runner: Runner, solution: Solution, case: Case, part: int | None, notes: list[str]
-) -> Message:
-    """Return the job for the prompt's process. The workers have then done their part."""
-    job = job_for(runner, solution, case, part)
-    runner.pool.end_processes()
-    if "left_out" in job["files"]:
-        notes.append(
-            "This runs in a throwaway copy of the workspace. Files written there are lost."
-        )
-    return job
-
-
-def open_prompt(python: InterpreterInfo, job: Message) -> int:
+def open_prompt(python: InterpreterInfo, job: "JobSpec") -> int:
     """Hand the terminal to the prompt, and return its exit code once the user has left it."""
     with TemporaryDirectory(prefix="aoc-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "job.json")

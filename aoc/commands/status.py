@@ -10,7 +10,7 @@ from aoc.core.formatting import format_ns, pluralize
 from aoc.core.puzzle import FIRST_YEAR, Puzzle
 from aoc.engine.context import Context
 from aoc.engine.selection import default_year
-from aoc.errors import AocError, worst
+from aoc.errors import AocError
 from aoc.terminal import options
 from aoc.terminal.options import begin
 from aoc.terminal.screen import Line, Screen, Span, bold, dim, show_progress
@@ -28,7 +28,7 @@ def command(
         bool, typer.Option("--refresh", help="Ask the site for your stars, once for each year.")
     ] = False,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Show each year as a calendar: stars, days written and times.
 
     \b
@@ -36,13 +36,11 @@ def command(
       aoc status
       aoc status --year 2023 --refresh
     """
-    invocation = begin(call, as_json, years=[])
-    screen, context = invocation.screen, invocation.context()
+    screen, context = begin(call, as_json=as_json, empty_json={"years": []})
     years = (active_years(context) if year is None else []) or [default_year(context, year)]
-    notes: list[str] = []
     problems: list[AocError] = []
     if context.workspace is None:
-        notes.append("There is no workspace here: the days marked as written are plugins'.")
+        context.notes.add("There is no workspace here: the days marked as written are plugins'.")
     try:
         for done, each in enumerate(years if refresh else []):
             if context.calendar.is_open(Puzzle(each, 1)):
@@ -50,17 +48,13 @@ def command(
                 context.site.stars(each)
     except AocError as error:  # what is known is still worth showing
         problems.append(error)
-    seasons = survey(context, years, notes)
+    seasons = survey(context, years)
     if not as_json:
         for each, days in seasons.items():
             show_year(screen, each, days)
         show_legend(screen)
-    errors = screen.conclude(notes, problems)
-    if as_json:
-        screen.print_json(
-            {"years": [_json_of(*item) for item in seasons.items()], "errors": errors}
-        )
-    raise typer.Exit(worst(problem.exit_code for problem in problems))
+    record = {"years": [_json_of(*item) for item in seasons.items()]}
+    return screen.conclude(context.notes.take(), problems, record)
 
 
 class DayState(NamedTuple):
@@ -81,17 +75,17 @@ def active_years(context: Context) -> list[int]:
     return sorted(year for year in context.registry.years | starred if year >= FIRST_YEAR)
 
 
-def survey(context: Context, years: list[int], notes: list[str]) -> dict[int, list[DayState]]:
+def survey(context: Context, years: list[int]) -> dict[int, list[DayState]]:
     """Each year's days. Files that cannot be read are passed over, with a note."""
     account, store, calendar = context.known_account(), context.store, context.calendar
     seen = account.stars() if account else {}
-    benchmarks = _benchmarks(context, notes)
+    benchmarks = _benchmarks(context)
 
     def answered(puzzle: Puzzle) -> int:
         try:
             accepted = store.expected(puzzle).accepted if store else {}
         except AocError as error:
-            notes.append(str(error))
+            context.notes.add(str(error))
             return 0
         return max(set(accepted) & set(calendar.computed_parts(puzzle)), default=0)
 
@@ -106,11 +100,13 @@ def survey(context: Context, years: list[int], notes: list[str]) -> dict[int, li
             benchmarks.get(puzzle),
         )
 
-    notes += [miss.advice() for miss in context.registry.near_misses if miss.year in (None, *years)]
+    context.notes.add(
+        *(miss.advice() for miss in context.registry.near_misses if miss.year in (None, *years))
+    )
     return {year: list(map(state_of, calendar.puzzles(year))) for year in years}
 
 
-def _benchmarks(context: Context, notes: list[str]) -> dict[Puzzle, Measurement]:
+def _benchmarks(context: Context) -> dict[Puzzle, Measurement]:
     """Each main module's newest saved timing on its own input or, without one, on an example."""
     if context.workspace is None:
         return {}
@@ -119,10 +115,10 @@ def _benchmarks(context: Context, notes: list[str]) -> dict[Puzzle, Measurement]
         try:
             saved += Baseline(context.workspace, name).measurements
         except AocError as error:
-            notes.append(str(error))
+            context.notes.add(str(error))
     saved = [each for each in saved if each.is_own_input or not each.is_on_input]
     saved.sort(key=lambda measurement: (measurement.is_own_input, measurement.at))
-    return {measurement.puzzle: measurement for measurement in saved if not measurement.variant}
+    return {each.puzzle: each for each in saved if each.puzzle and not each.variant}
 
 
 def show_year(screen: Screen, year: int, days: list[DayState]) -> None:

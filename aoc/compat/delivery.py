@@ -4,24 +4,39 @@ The program always runs first as Python would run it. The rules here apply only 
 failed to read the text, and each one that is used is reported to the user.
 """
 
+from __future__ import annotations
+
+import json
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
+from aoc.core.case import Case
+from aoc.core.files import names_in
 from aoc.core.formatting import display_path
-from aoc.engine.day import Delivery, RunJob, job_fields, read_leftovers
 from aoc.engine.job import Job
-from aoc.engine.origins import Origin
-from aoc.engine.program import Program
+from aoc.engine.origins import Origins
+from aoc.engine.program import Delivery
 from aoc.engine.results import Doubt, DoubtCause, Task
-from aoc.engine.sandbox import Route, Stage, Stager
+from aoc.engine.sandbox import FileState, Route, Sandbox
+from aoc.registry.solution import Solution
 from aoc.worker.compat.script import is_sample, may_be_data
-from aoc.worker.files import ANY_FOLDER
+from aoc.worker.files import ANY_FOLDER, file_fingerprint, mirrored
 from aoc.worker.tracking import UNSEEN
+
+if TYPE_CHECKING:
+    from aoc.compat.kinds import ForeignProgram
+    from aoc.engine.program import RunJob
+    from aoc.worker.messages import FileRules, JobSpec
+
 
 _INPUT_SUFFIXES = ("", ".txt", ".in", ".input")
 _INPUT_WORDS = re.compile(r"(?:inp?(?:uts?)?|data|puzzle|real|full|my|aoc|day|dec|part|[abdpq])*")
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAX_ATTEMPTS = 4
 _BLIND = Doubt(
     DoubtCause.UNCLEAR_INPUT,
@@ -30,7 +45,169 @@ _BLIND = Doubt(
 )
 
 
-def next_route(route: Route, program: Program, job: Job) -> Route | None:
+class InputPaths(NamedTuple):
+    """The places where a program may look for its input, as far as the settings say."""
+
+    own: str | None = None
+    """The file in which the day's own input is kept."""
+    stated: tuple[str, ...] = ()
+    """The paths by which the program opens its input."""
+    has_setting: bool = True
+    folders_above: tuple[str, ...] = ()
+    """The program's own folder and those above it, from which its owner may have run it."""
+
+    @classmethod
+    def of(cls, solution: Solution, folders_above: tuple[str, ...]) -> InputPaths:
+        """Return the paths for one of the solution's files."""
+        layout, puzzle = solution.layout, solution.puzzle
+        if puzzle is None:
+            return cls(has_setting=False, folders_above=folders_above)
+        is_set = any(scope.inputs for scope in layout.settings.scopes if scope.covers(puzzle))
+        return cls(
+            own=os.path.normpath(layout.input_path(puzzle)),
+            stated=tuple(map(os.path.normpath, layout.usual_input_paths(puzzle))),
+            has_setting=is_set and not solution.is_standalone,
+            folders_above=folders_above,
+        )
+
+
+class Attempts:
+    """The runs of one program on one case. Nearly always the first is the only one.
+
+    On the day's own input the program runs where it lies. On any other text it runs in a copy of
+    the workspace, whose input file holds that text.
+    """
+
+    def __init__(
+        self, task: Task, program: ForeignProgram, sandbox: Sandbox, origins: Origins
+    ) -> None:
+        assert task.case is not None
+        self._task, self._case, self._program = task, task.case, program
+        self._sandbox, self._origins = sandbox, origins
+        self._needs_text = bool(task.case.text) and not program.holds_input
+        source = program.path and file_fingerprint(program.path)
+        self._key = json.dumps([program.spec, program.inputs, source])
+
+    def deliver(self, run: RunJob) -> Delivery:
+        """Run the program, and again by another route for as long as one may help."""
+        program, route = self._program, self._first_route()
+        first = last = self._attempt(run, route)
+        for _ in range(_MAX_ATTEMPTS - 1 if self._needs_text else 0):
+            better = _next_route(route, program, last.job)
+            if better is None:
+                break
+            route, last = better, self._attempt(run, better)
+            if _is_refuted(route, program, last.job):
+                return first
+        if last.job.has_read_input:
+            is_unseen = last.job.read_paths == {UNSEEN} and _BLIND not in last.doubts
+            self._sandbox.routes[self._key] = route._replace(reads_unseen=is_unseen)
+        return last
+
+    def job_spec(self) -> JobSpec:
+        """Set out the files for the best route that is known, and return the job without a run."""
+        route = self._first_route()
+        return self._program.job_spec(self._case, self._stage(route), route.folder)
+
+    def _first_route(self) -> Route:
+        known = self._sandbox.routes.get(self._key)
+        return known or Route(paths=_only_input_beside(self._program))
+
+    def _attempt(self, run: RunJob, route: Route, needs_copy: bool = False) -> Delivery:
+        program = self._program
+        files = self._in_copy(route) if needs_copy else self._stage(route)
+        job = run(program.job_spec(self._case, files, route.folder), None)
+        # A cache that was filled from this text stands for the text.
+        leftovers = self._origins.leftovers_read_by(job)
+        job.read_paths.update(path for path, each in leftovers.items() if each.is_of(self._case))
+        doubts = []
+        if "left_out" in files:
+            doubts = self._look_for_unseen_read(job)
+        elif self._needs_text and _may_have_read_unseen(program, job):
+            doubts = self._look_in_a_copy(run, job, route)
+            if job.has_read_input and "substituted" in files:  # it read past the substitute
+                return self._attempt(run, route, needs_copy=True)
+        doubts += [
+            Doubt(
+                DoubtCause.UNCLEAR_INPUT,
+                f"nothing says that {display_path(path)}, which was given the text, is the input",
+                "Name the input's file as `inputs` in [tool.aoc].",
+            )
+            for path in _unnamed_paths(route, program)
+            if path in job.read_paths
+        ]
+        notes = _route_notes(route, program, job) if job.has_read_input else []
+        return Delivery(job, tuple(notes), tuple(doubts))
+
+    def _look_for_unseen_read(self, job: Job) -> list[Doubt]:
+        """Note a reading of the text in a copy that did not go through Python's file functions."""
+        mirror = self._sandbox.mirror(self._program.root)
+        is_blind = job.has_started_program and not mirror.shows_reading
+        if job.has_read_input or not (is_blind or mirror.has_been_read()):
+            return []
+        job.read_paths.add(UNSEEN)
+        return [_BLIND] if is_blind else []
+
+    def _look_in_a_copy(self, run: RunJob, job: Job, route: Route) -> list[Doubt]:
+        """Note whether a job that ran in place read its text unseen, by starting it in a copy.
+
+        Only there may the file's access time be set back, so that a reading shows.
+        """
+        if route.reads_unseen:
+            job.read_paths.add(UNSEEN)
+            return []
+        spec = self._program.job_spec(self._case, self._in_copy(route), route.folder)
+        trial = run(spec, self._sandbox.mirror(self._program.root).has_been_read)
+        doubts = self._look_for_unseen_read(trial)
+        if trial.has_read_input:
+            job.read_paths.add(UNSEEN)
+        return doubts
+
+    def _stage(self, route: Route) -> FileRules:
+        """Set out the files for a job: in place for the own input, and otherwise in a copy."""
+        if self._case.is_own and self._program.path:
+            files = self._in_place(route)
+            if not ("substituted" in files and route.reads_unseen):  # only Python sees those
+                return files
+        return self._in_copy(route)
+
+    def _in_place(self, route: Route) -> FileRules:
+        """Stage the own input. A path that should hold it, and does not, gets a substitute."""
+        case, usual = self._case, self._program.inputs.stated
+        if not case.text:  # the source holds the input, and there is no file
+            return {"text_file": os.devnull}
+        content = _content_for(case, self._program)
+        is_as_stated = str(case.path) in usual and _read(case.path) == content
+        stated = list(filter(os.path.exists, usual)) or usual[:1]
+        wanted = [*([] if is_as_stated else stated), *route.paths]
+        paths = list(dict.fromkeys([*([str(case.path)] if case.path else []), *wanted]))
+        files: FileRules = {
+            "text_paths": paths,
+            "text_file": paths[0],
+            "text_fingerprint": file_fingerprint(paths[0]),
+        }
+        if substituted := [path for path in paths if _read(path) != content]:
+            mirror = self._sandbox.mirror(None)
+            mirror.update({}, [])
+            mirror.place_text(content, substituted)
+            files["mirror"], files["substituted"] = mirror.folder, substituted
+            if paths[0] in substituted:
+                files["text_file"] = mirrored(mirror.folder, paths[0])
+        return files
+
+    def _in_copy(self, route: Route) -> FileRules:
+        case, program = self._case, self._program
+        omitted = self._origins.omitted_from_copy(program.path)
+        text_paths = partial(_text_paths, case, program, route)
+        files = self._sandbox.copy(self._task, program, omitted, route.folder, text_paths)
+        content = _content_for(case, program)
+        self._sandbox.mirror(program.root).place_text(content, files["text_paths"])
+        files["text_file"] = mirrored(files["mirror"], files["text_paths"][0])
+        files["text_fingerprint"] = file_fingerprint(files["text_file"], content)
+        return files
+
+
+def _next_route(route: Route, program: ForeignProgram, job: Job) -> Route | None:
     """Return the route to try after this job, or None if there is nothing more to try."""
     if job.is_paused or (job.has_read_input and not _fatal_paths(job)):
         return None
@@ -41,26 +218,26 @@ def next_route(route: Route, program: Program, job: Job) -> Route | None:
     return None
 
 
-def may_have_read_unseen(program: Program, job: Job) -> bool:
+def _may_have_read_unseen(program: ForeignProgram, job: Job) -> bool:
     """Return whether a job that was not seen to read the text may have done so all the same."""
     if job.has_read_input or job.is_paused or _fatal_paths(job):
         return False
     return job.has_started_program or (job.has_succeeded and not program.seems_inline)
 
 
-def is_refuted(route: Route, program: Program, job: Job) -> bool:
+def _is_refuted(route: Route, program: ForeignProgram, job: Job) -> bool:
     """Return whether a path that was taken for the input is not, as the text was read elsewhere."""
-    return bool(unnamed_paths(route, program)) and not job.read_paths <= set(route.paths)
+    return bool(_unnamed_paths(route, program)) and not job.read_paths <= set(route.paths)
 
 
-def unnamed_paths(route: Route, program: Program) -> list[str]:
+def _unnamed_paths(route: Route, program: ForeignProgram) -> list[str]:
     """Return the paths that got the text although their names do not say that they are inputs."""
     return [path for path in route.paths if not is_named_as_input(path, program)]
 
 
-def route_notes(route: Route, program: Program, job: Job) -> list[str]:
+def _route_notes(route: Route, program: ForeignProgram, job: Job) -> list[str]:
     """Return what to tell the user about the rules that the job needed."""
-    script, notes = display_path(program.spec["path"] or "It"), []
+    script, notes = display_path(program.path or "It"), []
     if route.folder:
         folder = Path(os.path.relpath(route.folder, program.root)).as_posix()
         notes.append(
@@ -81,21 +258,21 @@ def data_files(job: Job) -> list[str]:
     ]  # fmt: skip
 
 
-def is_named_as_input(path: str, program: Program) -> bool:
+def is_named_as_input(path: str, program: ForeignProgram) -> bool:
     """Return whether the file's whole name says that it is this day's input, as `day05.in` does."""
-    if path in program.input_paths:
+    if path in program.inputs.stated:
         return True
     stem = os.path.splitext(os.path.basename(path).lower())[0]
     words = re.sub(r"[^a-z]", "", stem)
     return _resembles_input(path, program) and bool(_INPUT_WORDS.fullmatch(words))
 
 
-def _resembles_input(path: str, program: Program) -> bool:
+def _resembles_input(path: str, program: ForeignProgram) -> bool:
     """Return whether the file's name has `input` or this day's number, and no other number."""
     name = os.path.basename(path.replace("\\", "/")).lower()
-    if name in (os.path.basename(each).lower() for each in program.input_paths):
+    if name in (os.path.basename(each).lower() for each in program.inputs.stated):
         return True
-    year, day = program.spec["puzzle"]
+    year, day = program.solution.puzzle or (0, 0)
     numbers = {int(number) for number in re.findall("[0-9]+", name)}
     is_this_days = numbers <= {year, year % 100, day} or not day
     says_input = "input" in name or day in numbers or (bool(numbers) and not day)
@@ -105,129 +282,88 @@ def _resembles_input(path: str, program: Program) -> bool:
 
 def _fatal_paths(job: Job) -> list[str]:
     """Return the missing files that the job's error names."""
-    error = job.error or {}
-    if error.get("type") not in ("FileNotFoundError", "NotADirectoryError", "OSError"):
+    error = job.error
+    if error is None or error["type"] not in ("FileNotFoundError", "NotADirectoryError", "OSError"):
         return []
     words = set(re.split(r"['\"/\\]|: | not found", error["text"].rpartition("\n")[2]))
     named = [path for path in job.missing if re.split(r"[/\\]", path)[-1] in words]
     return named[-1:]
 
 
-def _folder_with_missing_path(route: Route, program: Program, job: Job) -> str | None:
+def _folder_with_missing_path(route: Route, program: ForeignProgram, job: Job) -> str | None:
     """Return a folder at or above the script's from which a missing relative path leads somewhere.
 
     Its owner may have run it from there.
     """
     for path in [] if route.folder else _fatal_paths(job) or job.missing:
         relative = job.missing[path]
-        for folder in program.folders_above if relative else ():
+        for folder in program.inputs.folders_above if relative else ():
             found = os.path.normpath(os.path.join(folder, relative or ""))
-            is_input = found in program.input_paths
+            is_input = found in program.inputs.stated
             if found != path and (is_input or (_fatal_paths(job) and os.path.exists(found))):
                 return folder
     return None
 
 
-def _path_meant_as_input(program: Program, job: Job) -> str | None:
+def _path_meant_as_input(program: ForeignProgram, job: Job) -> str | None:
     """Return the path at which the job seems to have looked for its input."""
-    guesses = not program.has_input_setting and not job.has_read_input
+    guesses = not program.inputs.has_setting and not job.has_read_input
     for path in _fatal_paths(job):
         if job.has_read_input:
             return path if is_named_as_input(path, program) else None
         is_data = may_be_data(path) and not is_sample(path)
         return path if _resembles_input(path, program) or (guesses and is_data) else None
     opened = [path for path in data_files(job) if not is_sample(path)]
-    opened = [path for path in opened if guesses or path in program.input_paths]
+    opened = [path for path in opened if guesses or path in program.inputs.stated]
     named = [path for path in (*job.missing, *opened) if is_named_as_input(path, program)]
     if named:
         return named[-1]
     return opened[0] if len(opened) == 1 and not job.stopped_by else None
 
 
-class Attempts:
-    """The runs of one program on one case. Nearly always the first is the only one.
+def _only_input_beside(program: ForeignProgram) -> tuple[str, ...]:
+    """Return the one file named as an input in the program's folder, if no setting names any."""
+    if program.inputs.has_setting:
+        return ()
+    folder = program.spec["folder"]
+    paths = (os.path.join(folder, name) for name in names_in(folder))
+    named = [path for path in paths if is_named_as_input(path, program) and os.path.isfile(path)]
+    return tuple(named) if len(named) == 1 and named[0] not in program.inputs.stated else ()
 
-    A copy of the workspace gets none of the `omitted` files. `origins` are those of earlier runs.
-    """
 
-    def __init__(
-        self,
-        task: Task,
-        program: Program,
-        run: RunJob,
-        stager: Stager,
-        omitted: Collection[str],
-        origins: dict[str, Origin],
-    ) -> None:
-        assert task.case is not None
-        self._task, self._case, self._program, self._run = task, task.case, program, run
-        self._stager, self._omitted, self._origins = stager, omitted, origins
-        self._needs_text = bool(task.case.text) and not program.holds_input
+def _text_paths(
+    case: Case, program: ForeignProgram, route: Route, files: Mapping[str, FileState]
+) -> list[str]:
+    """Return the paths that hold the text in the copy. `{input}` names the first."""
+    paths = [str(case.path)] if case.path else []
+    stated = [path for path in program.inputs.stated if path in files] or program.inputs.stated[:1]
+    paths += [*stated, *route.paths]
+    if own := _read(program.inputs.own):
+        assert program.inputs.own is not None
+        paths += [program.inputs.own, os.path.realpath(program.inputs.own)]
+        # Some keep a copy of the input for each part.
+        alike = (path for path, state in files.items() if state.size == len(own))
+        paths += [path for path in alike if _read(path) == own]
+    paths = [os.path.normpath(path) for path in paths]
+    usable = [path for path in paths if not os.path.isdir(path) and not _is_under_file(path, files)]
+    return list(dict.fromkeys(usable)) or [os.path.join(program.spec["folder"], "stdin.txt")]
 
-    def deliver(self) -> Delivery:
-        """Run the program, and again by another route for as long as one may help."""
-        program, route = self._program, self._stager.route_for(self._program)
-        first = last = self._attempt(route)
-        for _ in range(_MAX_ATTEMPTS - 1 if self._needs_text else 0):
-            better = next_route(route, program, last.job)
-            if better is None:
-                break
-            route, last = better, self._attempt(better)
-            if is_refuted(route, program, last.job):
-                return first
-        if last.job.has_read_input:
-            is_unseen = last.job.read_paths == {UNSEEN} and _BLIND not in last.doubts
-            self._stager.remember(program, route._replace(reads_unseen=is_unseen))
-        return last
 
-    def _attempt(self, route: Route, needs_copy: bool = False) -> Delivery:
-        program = self._program
-        stage = self._stager.stage(self._task, program, route, self._omitted, needs_copy)
-        job = self._run(job_fields(self._case, program, stage.files, route.folder))
-        # A cache that was filled from this text stands for the text.
-        leftovers = read_leftovers(job, self._origins)
-        job.read_paths.update(path for path, each in leftovers.items() if each.is_of(self._case))
-        doubts = []
-        if stage.is_copy:
-            doubts = self._look_for_unseen_read(job, stage)
-        elif self._needs_text and may_have_read_unseen(program, job):
-            doubts = self._look_in_a_copy(job, route)
-            if job.has_read_input and stage.mirror:  # it read past the substitute
-                return self._attempt(route, needs_copy=True)
-        doubts += [
-            Doubt(
-                DoubtCause.UNCLEAR_INPUT,
-                f"nothing says that {display_path(path)}, which was given the text, is the input",
-                "Name the input's file as `inputs` in [tool.aoc].",
-            )
-            for path in unnamed_paths(route, program)
-            if path in job.read_paths
-        ]
-        notes = route_notes(route, program, job) if job.has_read_input else []
-        return Delivery(job, tuple(notes), tuple(doubts))
+def _is_under_file(path: str, files: Mapping[str, FileState]) -> bool:
+    return any(str(parent) in files for parent in Path(path).parents)
 
-    def _look_for_unseen_read(self, job: Job, stage: Stage) -> list[Doubt]:
-        """Note a reading of the text in a copy that did not go through Python's file functions."""
-        assert stage.mirror is not None
-        is_blind = job.has_started_program and not stage.mirror.shows_reading
-        if job.has_read_input or not (is_blind or stage.mirror.has_been_read()):
-            return []
-        job.read_paths.add(UNSEEN)
-        return [_BLIND] if is_blind else []
 
-    def _look_in_a_copy(self, job: Job, route: Route) -> list[Doubt]:
-        """Note whether a job that ran in place read its text unseen, by starting it in a copy.
+def _content_for(case: Case, program: ForeignProgram) -> bytes:
+    """Return what the program is to find: the very bytes of the case's file, if they will do."""
+    content = _read(case.path) if case.path and case.path.is_file() else None
+    if content is not None and not content.startswith(_UTF16_MARKS):
+        return content
+    # Some scripts fail on a final newline and some without, so it ends as their own input does.
+    own = _read(program.inputs.own)
+    return case.text.encode() + (b"\n" if not own or own.endswith(b"\n") else b"")
 
-        Only there may the file's access time be set back, so that a reading shows.
-        """
-        if route.reads_unseen:
-            job.read_paths.add(UNSEEN)
-            return []
-        stage = self._stager.stage(self._task, self._program, route, self._omitted, needs_copy=True)
-        assert stage.mirror is not None
-        fields = job_fields(self._case, self._program, stage.files, route.folder)
-        trial = self._run(fields, until=stage.mirror.has_been_read)
-        doubts = self._look_for_unseen_read(trial, stage)
-        if trial.has_read_input:
-            job.read_paths.add(UNSEEN)
-        return doubts
+
+def _read(path: Path | str | None) -> bytes | None:
+    with suppress(OSError):
+        return Path(path).read_bytes() if path else None
+    return None

@@ -1,190 +1,153 @@
-"""Making each part's outcome out of what a job returned, printed or gave to aocd."""
+"""The kinds of solution that were not written for this tool: any Python file, and aocd plugins."""
 
-import re
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from aoc.core.case import Case, answer_of
-from aoc.core.formatting import display_path
-from aoc.engine.job import Job
-from aoc.engine.program import Program
-from aoc.engine.results import Doubt, DoubtCause, Failure, JobResult, Outcome
+from aoc.compat.delivery import Attempts, InputPaths
+from aoc.compat.infer import SourceHints, infer_run_config, scan_hints
+from aoc.compat.outcomes import with_printed_answers
+from aoc.core.case import Case
+from aoc.core.puzzle import Calendar, Clock
+from aoc.engine.job import Limits
+from aoc.engine.origins import Origins
+from aoc.engine.pool import WorkerPool
+from aoc.engine.program import Delivery, Program
+from aoc.engine.results import JobResult, Outcome, Task
+from aoc.engine.runner import Runner, RunOptions
+from aoc.errors import SetupError
+from aoc.registry.solution import Solution
 from aoc.worker.wire import BOTH
+from aoc.workspace.patterns import Pattern, fill
+from aoc.workspace.settings import SCRIPT, RunConfig
 
-_SUBMIT = "submit"
-_WAYS_THAT_NAME_THE_PART = ("label", "pattern", _SUBMIT)
-_MAX_FILES_NAMED = 3
-_MAX_TYPED_IN = 300
-"""The length of an input whose numbers an owner would type into the source."""
+if TYPE_CHECKING:
+    from aoc.engine.program import RunJob
+    from aoc.worker.messages import JobSpec
 
-
-def outcomes_of(done: JobResult, program: Program, phase: str, case: Case) -> dict[int, Outcome]:
-    """Return an outcome for each part that the phase solves."""
-    job, reply, failure = done.job, done.reply, done.failure
-    parts = program.parts if phase == BOTH else (int(phase[-1]),)
-    blank = Outcome(
-        failure=failure,
-        parse_ns=reply.get("parse_ns"),
-        part_ns=reply.get("part_ns"),
-        load_ns=reply.get("load_ns", 0),
-        timed="script" if program.is_script else "both" if phase == BOTH else "part",
-        is_shared=len(parts) > 1,
-        peak_bytes=job.peak_bytes if job.limits.measures_memory else None,
-        doubts=done.doubts,
-        notes=done.notes,
-        unused_params=tuple(reply.get("unused_params", ())),
-        idle_parser=reply.get("idle_parser"),
-        was_paused=job.is_paused,
-        python=done.python,
-        dependencies=done.dependencies,
-        opened=frozenset(job.used),
-        written=frozenset(job.written),
-        has_started_program=job.has_started_program,
-        package_files=tuple(reply.get("package_files", ())),
-        started_ns=job.started_ns,
-    )
-    returned = {
-        int(part): blank._replace(answer=answer_of(text))
-        for part, text in ({} if failure else reply.get("answers", {})).items()
-    }
-    if not program.prints_answers:
-        return {part: returned.get(part, blank) for part in parts}
-    given = _printed(job, program, parts, blank) | _submitted(job, parts, blank) | returned
-    if failure:
-        given = _given_before_failure(given, parts, failure)
-    outcomes = {part: given.get(part, blank) for part in parts}
-    if job.has_read_input and not program.hints.replaced_at:
-        return outcomes
-    return {
-        part: _of_unread_text(each, part, job, program, case) for part, each in outcomes.items()
-    }
+_TRIAL_SECONDS = 1.0
 
 
-def _given_before_failure(
-    given: dict[int, Outcome], parts: tuple[int, ...], failure: Failure
-) -> dict[int, Outcome]:
-    """Keep part 1's answer if the run may have failed in part 2. The last part is never done."""
-    return {
-        part: each._replace(failure=None, later_error=failure.text)
-        for part, each in given.items()
-        if part < parts[-1] and each.extraction in _WAYS_THAT_NAME_THE_PART
-    }
+class ForeignProgram(Program):
+    """A program that may open its input by itself, and so gets any other text in a copy."""
 
+    may_open_input = True
+    run_config = RunConfig()
+    hints = SourceHints()
+    inputs = InputPaths()
 
-def _of_unread_text(outcome: Outcome, part: int, job: Job, program: Program, case: Case) -> Outcome:
-    """Return what is left of an outcome whose run did not work on the case's text."""
-    if case.is_own and program.holds_input:
-        return outcome
-    if case.is_example and program.seems_inline and job.has_succeeded and not job.has_read_input:
-        return outcome._replace(answer=None, failure=None, ignored_text=True)
-    if outcome.answer is None:
-        return outcome
-    is_expected = outcome.answer.text == case.expected.get(part)
-    if case.is_own and program.seems_inline and (is_expected or _may_hold(program, case.text)):
-        doubt = Doubt(
-            DoubtCause.INLINE,
-            f"{display_path(program.spec['path'])} does not read the input, but seems to hold one",
-            'If that is your input, set `input_as = "inline"`.',
-        )
-        return outcome._replace(doubts=(*outcome.doubts, doubt))
-    failure = Failure(outcome.later_error or _why_unread(job, program))
-    return outcome._replace(answer=None, read_from=None, extraction=None, failure=failure)
+    def deliver(self, task: Task, run: RunJob, pool: WorkerPool, origins: Origins) -> Delivery:
+        return Attempts(task, self, pool.sandbox(), origins).deliver(run)
 
+    def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
+        returned = super().outcomes(result, phase, case)
+        if not self.spec["prints_answers"]:
+            return returned
+        return with_printed_answers(returned, result.job, self, case)
 
-def _may_hold(program: Program, text: str) -> bool:
-    """Return whether the source has every line of the text, or every number of a short one."""
-    try:
-        source = Path(program.spec["path"]).read_text(encoding="utf-8", errors="replace")
-    except OSError:
-        return False
-    numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
-    if numbers and numbers <= set(re.findall(r"\d+", source)):
-        return True
-    return all(line.strip() in source for line in text.split("\n"))
+    def identity(self) -> list[object]:
+        return [*super().identity(), self.run_config, self.hints, self.inputs, self.holds_input]
 
+    def missing_module_advice(self, module: str, has_package: bool) -> str | None:
+        holder = None if has_package else _folder_with(module, self.solution.layout.root)
+        if holder is None:
+            return None
+        return f'Your `{module}` is in {holder}: add `import_path = ["{holder}"]` to [tool.aoc].'
 
-def _why_unread(job: Job, program: Program) -> str:
-    from aoc.compat.delivery import data_files
-    from aoc.worker.compat.script import is_sample
+    def locate_input(self, task: Task, runner: Runner) -> JobResult:
+        assert task.part is not None
+        options = RunOptions(Limits(seconds_once_loaded=_TRIAL_SECONDS), is_timeout_stated=True)
+        silent = runner.derive(options=options)
+        return silent.run_job("solve", task, self, {"phase": self.phase_of(task.part)})
 
-    script = display_path(program.spec["path"])
-    if job.has_read_input:
-        return (
-            f"{script}:{program.hints.replaced_at} puts a sample in place of the text that it "
-            "was given, so what it gave is not that text's answer.\nComment that line out."
-        )
-    cause = f"{script} never read the text that it was given, so its answer is not that text's."
-    opened = data_files(job)
-    if not opened:
-        return f'{cause}\nIf its source holds your input, set `input_as = "inline"` in [tool.aoc].'
-    names = ", ".join(map(display_path, opened[:_MAX_FILES_NAMED]))
-    if all(map(is_sample, opened)):
-        return f"{cause}\nIt opened {names}, which is named as a sample. Have it read the input."
-    return f"{cause}\nIt opened {names}. If that is your input, `aoc learn` settles this."
-
-
-def _printed(
-    job: Job, program: Program, parts: tuple[int, ...], blank: Outcome
-) -> dict[int, Outcome]:
-    from aoc.compat.stdout.certainty import doubt_about, form_of
-    from aoc.compat.stdout.reader import (
-        Reading,
-        printout_of,
-        read_answers,
-        reject_ambiguous,
-        rules_of,
-        without_early_values,
-    )
-
-    if job.has_printed_too_much:
-        failure = Failure("It printed over 32 MiB, which is too much to look for an answer in.")
-        return dict.fromkeys(parts, blank._replace(failure=failure))
-    whole, rules = printout_of(job, program), rules_of(program.run_config)
-    printed = without_early_values(whole.stdout, job.early_lines)
-    # If it left the input aside, that is the thing to say.
-    uses_input = job.has_read_input and not program.hints.replaced_at
-    late_lines = (job.reply or {}).get("late_lines", 0) if uses_input else 0
-
-    def read(stdout: str) -> dict[int, Reading]:
-        return read_answers(whole._replace(stdout=stdout), parts, rules)
-
-    outcomes = {}
-    for part, reading in reject_ambiguous(read, printed, late_lines, program.hints).items():
-        if reading.answer:
-            doubt = doubt_about(part, reading, whole, has_failed=blank.failure is not None)
-            outcomes[part] = blank._replace(
-                answer=reading.answer,
-                read_from=reading.line,
-                extraction=reading.extraction,
-                form=form_of(reading),
-                doubts=(*blank.doubts, doubt) if doubt else blank.doubts,
+    def job_to_explore(self, case: Case, runner: Runner) -> JobSpec:
+        task = Task(self.solution, case, self.parts[0])
+        trial = self.locate_input(task, runner).job
+        is_unread = trial.has_succeeded and not trial.has_read_input
+        if not case.is_own and (self.holds_input or (self.seems_inline and is_unread)):
+            raise SetupError(
+                f"{self.solution} holds its input, so it cannot be given another text.",
+                "Load it with the day's own input.",
             )
-        elif reading.unclear:
-            outcomes[part] = blank._replace(failure=Failure(reading.unclear))
-    return outcomes
+        origins = Origins(runner.context.folders.ours)
+        return Attempts(task, self, runner.pool.sandbox(), origins).job_spec()
 
 
-def _submitted(job: Job, parts: tuple[int, ...], blank: Outcome) -> dict[int, Outcome]:
-    """Return what was given to `aocd.submit`. Calls that name no part are taken in order."""
-    calls = {part: [text for named, text in job.submitted if named == part] for part in parts}
-    unnamed = [text for named, text in job.submitted if named is None]
-    rest = [part for part in parts if not calls[part]]
-    for part, text in zip(rest, unnamed, strict=False):
-        calls[part] = [*unnamed, text] if len(unnamed) > len(rest) else [text]
-    outcomes = {}
-    for part, texts in ((part, texts) for part, texts in calls.items() if texts):
-        lines = tuple(f"aocd.submit({text})" for text in dict.fromkeys(texts))
-        doubts = list(blank.doubts)
-        if blank.failure:
-            reason = f"the run failed after it gave {texts[-1]}, which may not be the final answer"
-            doubts.append(Doubt(DoubtCause.FAILURE, reason, "Mend the failure.", lines))
-        elif len(lines) > 1:
-            reason = f"{texts[-1]} is not the only value that it gave to `aocd.submit`"
-            doubts.append(Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, "Give it one.", lines))
-        outcomes[part] = blank._replace(
-            answer=answer_of(texts[-1]),
-            read_from=f"aocd.submit({texts[-1]})",
-            extraction=_SUBMIT,
-            form=f"{_SUBMIT} {len(lines)}",
-            doubts=tuple(doubts),
-        )
-    return outcomes
+class PythonFile(ForeignProgram):
+    """A script, or a file of functions under any names. Its settings and its source say which."""
+
+    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
+        super().__init__(solution, part, folder)
+        file, layout, puzzle = Path(self.path), solution.layout, solution.puzzle
+        stated = solution.stated_run_config()
+        config = infer_run_config(file, self.parts, stated)
+        if puzzle and Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
+            # So that the one number which it prints is taken for part 1's.
+            config = RunConfig(answer2="").overridden_by(config)
+        self.run_config, self.is_script = config, config.kind == SCRIPT
+        self.holds_input = stated.input_as == "inline"
+        self.seems_inline = config.input_as == "inline"
+        if self.is_script or config.input_as in ("file", "stdin"):
+            self.hints = scan_hints(file)
+
+        root = layout.root if file.is_relative_to(layout.root) else file.parent
+        is_workspace = layout.settings.is_adopted or (root / "days").is_dir()
+        self.root, self.in_workspace = str(root), root == layout.root and is_workspace
+        above = [str(each) for each in file.parents[1:] if each.is_relative_to(root)]
+        self.inputs = InputPaths.of(solution, (str(file.parent), *above))
+
+        spec = self.spec
+        spec["module"] = ".".join(file.relative_to(root).with_suffix("").parts)
+        spec["folder"] = self._paths([config.folder])[0] if config.folder else str(file.parent)
+        spec["first_on_path"] = [str(file.parent), *self._paths(config.import_path or ())]
+        spec["last_on_path"] = above
+        if self.is_script:
+            self._describe_script()
+        else:
+            self._describe_functions()
+
+    def _describe_script(self) -> None:
+        config, spec = self.run_config, self.spec
+        words = config.arguments or (["{input}"] if config.input_as == "argument" else [])
+        spec["driver"] = "script"
+        spec["phases"] = [BOTH if len(self.parts) > 1 else f"part{self.parts[0]}"]
+        spec["arguments"] = ["{input}".join(map(self._filled, w.split("{input}"))) for w in words]
+
+    def _describe_functions(self) -> None:
+        config, spec = self.run_config, self.spec
+        names = {"parse": config.parse, "part1": config.part1, "part2": config.part2}
+        calls = {phase: name for phase, name in (names | {BOTH: config.both}).items() if name}
+        spec["driver"], spec["phases"], spec["calls"] = "functions", list(calls), calls
+        spec["input_as"], spec["class_name"] = config.input_as, config.class_name
+
+    def _filled(self, text: str) -> str:
+        puzzle = self.solution.puzzle
+        return fill(text, puzzle, self.parts[0]) if puzzle else text
+
+    def _paths(self, patterns: Sequence[Pattern]) -> list[str]:
+        solution, root = self.solution, self.solution.layout.root
+        paths = (each.path(root, solution.require_puzzle(), self.parts[0]) for each in patterns)
+        return list(map(os.path.normpath, paths))
+
+
+class AocdPlugin(ForeignProgram):
+    """An `adventofcode.user` entry point, whose one function returns both answers of any day."""
+
+    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
+        super().__init__(solution, part, folder)
+        self.spec["driver"], self.spec["phases"] = "plugin", [BOTH]
+        self.spec["module"] = solution.entry_point or ""
+        self.inputs = InputPaths(stated=(str(folder / "input.txt"),))  # as under aocd's runner
+
+
+def _folder_with(module: str, root: Path) -> str | None:
+    """Return the folder, one or two levels below `root`, that holds a module of this name."""
+    patterns = (f"{depth}{module}{end}" for depth in ("*/", "*/*/") for end in (".py", "/*.py"))
+    for path in (path for pattern in patterns for path in root.glob(pattern)):
+        folder = (path.parent if path.stem == module else path.parents[1]).relative_to(root)
+        if not folder.as_posix().startswith("."):
+            return folder.as_posix()
+    return None

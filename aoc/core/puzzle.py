@@ -84,8 +84,9 @@ class Calendar:
         """Whether it ends its event, and so has one computed part."""
         return puzzle.day == self.days_in(puzzle.year)
 
-    def computed_parts(self, puzzle: Puzzle) -> tuple[int, ...]:
-        return (1,) if self.is_last(puzzle) else PARTS
+    def computed_parts(self, puzzle: Puzzle | None) -> tuple[int, ...]:
+        """Return the parts that have an answer. A file that belongs to no puzzle has both."""
+        return (1,) if puzzle and self.is_last(puzzle) else PARTS
 
     def is_open(self, puzzle: Puzzle) -> bool:
         return self._clock.now() >= puzzle.unlock

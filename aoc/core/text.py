@@ -1,11 +1,11 @@
 """Reading text and TOML files as users save them."""
 
 import codecs
-import io
 import os
 import re
 import tomllib
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 
 SIZE_LIMIT = 256 * 1024 * 1024
-_CHUNK = 1024 * 1024
 _GIT_CRYPT_MARK = b"\0GITCRYPT\0"
 
 
@@ -42,34 +41,31 @@ def normalise(text: str) -> str:
 
 
 def read_stream(stream: BinaryIO, name: str) -> str:
-    """Normalised text. Binary and endless streams are refused as soon as they show."""
-    chunk = stream.read(_CHUNK)
-    if chunk.startswith(_GIT_CRYPT_MARK):
-        raise SetupError(
-            f"{name} is locked by git-crypt.", "Run `git-crypt unlock`, and try again."
-        )
-    decoder = codecs.getincrementaldecoder(encoding_of(chunk))()
-    pieces, size = [], 0
-    while True:
-        size += len(chunk)
-        _require_size(size, name)
-        last = len(chunk) < _CHUNK
-        try:
-            pieces.append(decoder.decode(chunk, final=last))
-        except UnicodeDecodeError:
-            raise _not_text(name) from None
-        if "\0" in pieces[-1]:
-            raise _not_text(name)
-        if last:
-            return normalise("".join(pieces))
-        chunk = stream.read(_CHUNK)
+    """Return the stream's normalised text. `name` stands for the stream in error messages."""
+    data = stream.read(SIZE_LIMIT + 1)
+    text = decode(data, name)
+    _require_size(len(data), name)
+    return text
 
 
 def decode(data: bytes, name: str) -> str:
-    return read_stream(io.BytesIO(data), name)
+    """Return the normalised text of UTF-8 or UTF-16 data. Raises SetupError for any other."""
+    if data.startswith(_GIT_CRYPT_MARK):
+        raise SetupError(
+            f"{name} is locked by git-crypt.", "Run `git-crypt unlock`, and try again."
+        )
+    with suppress(UnicodeDecodeError):
+        text = data.decode(encoding_of(data))
+        if "\0" not in text:
+            return normalise(text)
+    raise SetupError(
+        f"{name} is not UTF-8 or UTF-16 text.",
+        "Check that it is the right file, and save it as UTF-8.",
+    )
 
 
 def read_file(path: Path) -> str:
+    """Return the file's normalised text."""
     try:
         with path.open("rb") as stream:
             _require_size(os.fstat(stream.fileno()).st_size, display_path(path))
@@ -87,13 +83,6 @@ def text_fingerprint(text: str) -> str:
 def _require_size(size: int, name: str) -> None:
     if size > SIZE_LIMIT:
         raise SetupError(f"{name} is over 256 MiB.", "Check that it is the right file.")
-
-
-def _not_text(name: str) -> SetupError:
-    return SetupError(
-        f"{name} is not UTF-8 or UTF-16 text.",
-        "Check that it is the right file, and save it as UTF-8.",
-    )
 
 
 def read_toml(path: Path) -> dict[str, Any]:

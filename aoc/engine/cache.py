@@ -59,9 +59,9 @@ class ResultCache:
         self._entries.clear()
         self._trusts_disk = False
 
-    def keep(self, context: Context, runner: Runner, result: Result) -> None:
+    def put(self, runner: Runner, result: Result) -> None:
         """Remember a slow outcome. An answer to the day's own input is stored on disk too."""
-        task, entry = result.task, _entry_for(context, runner, result)
+        context, task, entry = runner.context, result.task, _entry_for(runner, result)
         if entry:
             self._entries[entry.key] = entry
         if task.case and task.case.is_own:
@@ -72,9 +72,9 @@ class ResultCache:
                 else:
                     _path(context, task).unlink(missing_ok=True)
 
-    def find(self, context: Context, runner: Runner, task: Task) -> Outcome | None:
+    def get(self, runner: Runner, task: Task) -> Outcome | None:
         """Return the outcome of an earlier run of the task, if it still holds."""
-        key = _key(runner, task)
+        context, key = runner.context, _key(runner, task)
         entry = self._entries.get(key)
         if entry is None and self._trusts_disk and task.case and task.case.is_own:
             with suppress(AocError):
@@ -90,14 +90,14 @@ class ResultCache:
         return entry.outcome if files is not None and _digest(files) == entry.workspace else None
 
 
-def _entry_for(context: Context, runner: Runner, result: Result) -> _Entry | None:
+def _entry_for(runner: Runner, result: Result) -> _Entry | None:
     """Return the entry for a newly computed result, or None if it may not be reused."""
     task, outcome = result.task, result.outcome
     # An error may come of something that has no fingerprint, such as a lack of memory.
     has_error = outcome.failure is not None and not outcome.failure.timed_out
     if task.case is None or has_error or _may_have_been_typed(runner, result):
         return None
-    files = _other_files(context, task.solution, outcome)
+    files = _other_files(runner.context, task.solution, outcome)
     if files is None:
         return None
     times = [max(each.modified_ns, each.changed_ns) for each in files.values()]
@@ -123,11 +123,8 @@ def _other_files(
     excluded = {str(context.folders.data), str(layout.baselines)}
     tree = scan(str(layout.root), _MAX_ENTRIES, excluded)
     of_the_day = (layout.input_path, layout.answers_path, layout.examples_path)
-    known = {
-        *outcome.dependencies,
-        *outcome.written,
-        *(str(path_of(puzzle)) for path_of in of_the_day),
-    }
+    known = {*outcome.dependencies, *outcome.written}
+    known.update(str(path_of(puzzle)) for path_of in of_the_day if puzzle)
     files = {
         path: state
         for path, state in tree.files.items()
@@ -146,7 +143,7 @@ def _may_have_been_typed(runner: Runner, result: Result) -> bool:
     """Return whether the keyboard may have had a say. An adopted solution's `stdin` is its case."""
     if result.outcome.was_paused:
         return True
-    if runner.options.keyboard != FOR_SOLUTION or result.task.solution.is_adopted:
+    if runner.options.keyboard != FOR_SOLUTION or result.task.solution.kind.prints_answers:
         return False
     try:
         sources = [Path(path).read_bytes() for path in result.outcome.opened if path[-3:] == ".py"]
@@ -160,13 +157,13 @@ def _key(runner: Runner, task: Task) -> str:
     solution, case, part = task
     assert case is not None
     assert part is not None
-    python = runner.interpreter.path
+    python, program = runner.interpreter.path, runner.program(solution, part)
     facts = [
         sorted(item for item in os.environ.items() if not _INCIDENTAL_VARIABLE.fullmatch(item[0])),
-        runner.program(solution, part),
+        program and program.identity(),
         case.text,
         # A script gets the file's very bytes, which can change while the text does not.
-        file_fingerprint(str(case.path)) if case.path and solution.is_adopted else None,
+        file_fingerprint(str(case.path)) if case.path and solution.kind.prints_answers else None,
         case.params,
         case.guessed,
         part,
@@ -178,7 +175,7 @@ def _key(runner: Runner, task: Task) -> str:
 
 def _path(context: Context, task: Task) -> Path:
     """Return the file of a solution's part. The key inside says whether it is the right answer."""
-    (year, day), file = task.solution.puzzle, crc32(os.fsencode(task.solution.path))
+    (year, day), file = task.solution.require_puzzle(), crc32(os.fsencode(task.solution.path))
     return context.folders.ours / "slow-answers" / f"{year}-{day:02}-{task.part}-{file:x}.json"
 
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from aoc.core.case import Case, CaseKind
 from aoc.core.formatting import display_path, pluralize
-from aoc.core.puzzle import Locked, Puzzle
+from aoc.core.puzzle import PARTS, Locked, Puzzle
 from aoc.core.text import read_file
 from aoc.engine.context import Context
-from aoc.engine.program import held_inputs
+from aoc.engine.program import program_for
 from aoc.engine.results import Result
 from aoc.errors import AocError, SetupError, TemporaryError, contradiction, suggest
-from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.registry.solution import Solution
 from aoc.site.account import Account, accepted_answers, owners_of
 from aoc.site.token import Refused
 from aoc.workspace.examples import read_examples
@@ -42,7 +42,6 @@ class Cases:
     def __init__(self) -> None:
         self.examples: list[Case] = []
         self.inputs: list[Case] = []
-        self.notes: list[str] = []
         self.problems: list[AocError] = []
         self.lacks_input = False
 
@@ -67,8 +66,8 @@ class CaseLoader:
         self._one_at_a_time = Lock()
         self._site_failure: AocError | None = None
 
-    def will_fetch(self, puzzle: Puzzle) -> bool:
-        if not (self.wanted.own and self.wanted.may_fetch) or puzzle == NO_PUZZLE:
+    def will_fetch(self, puzzle: Puzzle | None) -> bool:
+        if not (self.wanted.own and self.wanted.may_fetch) or puzzle is None:
             return False
         with suppress(AocError):
             store = self._context.store
@@ -78,25 +77,16 @@ class CaseLoader:
 
     def load(self, solution: Solution) -> Cases:
         cases, puzzle, wanted = Cases(), solution.puzzle, self.wanted
-        if wanted.examples and puzzle != NO_PUZZLE:
-            with cases.collecting_problems():
-                cases.examples = self._examples(solution, cases.notes)
-        if wanted.shrunk or wanted.named:
-            self._add_named(cases, puzzle, shrunk=True)
-        if wanted.own:
-            with cases.collecting_problems():
-                self._add_own(cases, puzzle)
-                for case in [] if cases.main_input else held_inputs(solution):
-                    cases.inputs.append(self._with_answers(case, puzzle)._replace(is_own=True))
-            cases.lacks_input = cases.main_input is None
-        if wanted.named:
-            self._add_named(cases, puzzle, shrunk=False)
+        if puzzle:
+            self._add_stored(cases, solution, puzzle)
+        elif wanted.named:
+            self._context.notes.add(f"{solution} is no day's solution, so it has no stored inputs.")
         for case in self.given_cases(puzzle):
             if all(case.path is None or case.path != other.path for other in cases.inputs):
                 cases.inputs.append(case)
         return cases
 
-    def given_cases(self, puzzle: Puzzle) -> list[Case]:
+    def given_cases(self, puzzle: Puzzle | None) -> list[Case]:
         """Unlike the rest this raises, so that a wrong --input stops a command before it starts."""
         cases = [case for word in self.wanted.given for case in self._given(word, puzzle)]
         is_alone = len(cases) == 1 and not self.wanted.own
@@ -106,11 +96,26 @@ class CaseLoader:
             names.append(f"{name} ({number + 1})" if name in names else name)
         return [case._replace(name=name) for case, name in zip(cases, names, strict=True)]
 
-    def _examples(self, solution: Solution, notes: list[str]) -> list[Case]:
-        puzzle, number = solution.puzzle, self.wanted.example
-        if solution.layout.package and not solution.is_standalone and not solution.entry_point:
-            misses = self._context.registry.misnamed(puzzle, ".toml")
-            notes += [miss.advice(puzzle.year) for miss in misses]
+    def _add_stored(self, cases: Cases, solution: Solution, puzzle: Puzzle) -> None:
+        wanted = self.wanted
+        if wanted.examples:
+            with cases.collecting_problems():
+                cases.examples = self._examples(solution, puzzle)
+        if wanted.shrunk or wanted.named:
+            self._add_named(cases, puzzle, shrunk=True)
+        if wanted.own:
+            with cases.collecting_problems():
+                self._add_own(cases, puzzle)
+                if cases.main_input is None and _seems_to_hold_input(solution):
+                    empty = self._with_answers(Case(CaseKind.INPUT, "", ""), puzzle)
+                    cases.inputs.append(empty._replace(is_own=True))
+            cases.lacks_input = cases.main_input is None
+        if wanted.named:
+            self._add_named(cases, puzzle, shrunk=False)
+
+    def _examples(self, solution: Solution, puzzle: Puzzle) -> list[Case]:
+        number, misses = self.wanted.example, self._context.registry.misnamed(puzzle, ".toml")
+        self._context.notes.add(*(miss.advice(puzzle.year) for miss in misses))
         examples = read_examples(solution.examples_path)
         if number is not None and not 1 <= number <= len(examples):
             raise SetupError(
@@ -127,14 +132,14 @@ class CaseLoader:
                 with cases.collecting_problems():
                     cases.inputs.append(store.named_case(name, path))
 
-    def _named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
+    def _named_paths(self, puzzle: Puzzle | None) -> dict[str, Path]:
         with suppress(AocError):  # a bad token, which is reported where it is needed
-            if puzzle != NO_PUZZLE and (store := self._context.store):
+            if puzzle and (store := self._context.store):
                 return store.named_paths(puzzle)
         return {}
 
     def _add_own(self, cases: Cases, puzzle: Puzzle) -> None:
-        text = self._stored(puzzle) or self._download(puzzle, cases.notes)
+        text = self._stored(puzzle) or self._download(puzzle)
         if text is None:
             return
         case, store = Case(CaseKind.INPUT, "", text), self._context.store
@@ -145,9 +150,7 @@ class CaseLoader:
                 has_others_answers = not case.expected and bool(store.expected(puzzle).answers)
         path = store.input_path(puzzle) if store else None
         case = case._replace(is_own=True, path=path if path and path.is_file() else None)
-        cases.inputs.append(
-            with_what_aocd_knows(self._context, puzzle, case, has_others_answers, cases.notes)
-        )
+        cases.inputs.append(_with_what_aocd_knows(self._context, puzzle, case, has_others_answers))
 
     def _stored(self, puzzle: Puzzle) -> str | None:
         store = self._context.store
@@ -157,7 +160,7 @@ class CaseLoader:
                 store.hide_from_git(store.input_path(puzzle))
         return text
 
-    def _download(self, puzzle: Puzzle, notes: list[str]) -> str | None:
+    def _download(self, puzzle: Puzzle) -> str | None:
         if not self.wanted.may_fetch:
             return None
         self._context.calendar.require_open(puzzle)
@@ -174,9 +177,11 @@ class CaseLoader:
                 raise
         try:
             if (store := self._context.store) and store.add(puzzle, text):
-                notes += store.git_warnings(puzzle)
+                self._context.notes.add(*store.git_warnings(puzzle))
         except SetupError as error:
-            notes.append(f"The input was fetched, but not kept in the workspace. {error}")
+            self._context.notes.add(
+                f"The input was fetched, but not kept in the workspace. {error}"
+            )
         return text
 
     def _cached(self, puzzle: Puzzle) -> str:
@@ -186,7 +191,7 @@ class CaseLoader:
             raise self._site_failure
         return text
 
-    def _given(self, word: str | Case, puzzle: Puzzle) -> Sequence[Case]:
+    def _given(self, word: str | Case, puzzle: Puzzle | None) -> Sequence[Case]:
         if isinstance(word, Case):
             return [self._with_answers(word, puzzle)]
         path, named = Path(os.path.expanduser(word)), self._named_paths(puzzle)
@@ -198,7 +203,9 @@ class CaseLoader:
         paths = [each for each in sorted(path.glob("[!.]*")) if _may_be_input(each)] or [path]
         return [self._from_file(each, puzzle, named, len(paths) == 1) for each in paths]
 
-    def _from_file(self, path: Path, puzzle: Puzzle, named: dict[str, Path], alone: bool) -> Case:
+    def _from_file(
+        self, path: Path, puzzle: Puzzle | None, named: dict[str, Path], alone: bool
+    ) -> Case:
         text, store = read_file(path), self._context.store
         if flaw := flaw_in(text):
             raise SetupError(f"{path} {flaw}.", "Give the puzzle input itself.")
@@ -208,10 +215,17 @@ class CaseLoader:
                 return store.named_case("" if is_single_file else name, other)
         return self._with_answers(Case(CaseKind.INPUT, "", text, path=path.absolute()), puzzle)
 
-    def _with_answers(self, case: Case, puzzle: Puzzle) -> Case:
+    def _with_answers(self, case: Case, puzzle: Puzzle | None) -> Case:
         """The day's answers hold for its own text, wherever that is read from."""
-        store = self._context.store if puzzle != NO_PUZZLE else None
-        return store.case(puzzle, case.text)._replace(path=case.path) if store else case
+        if puzzle and (store := self._context.store):
+            return store.case(puzzle, case.text)._replace(path=case.path)
+        return case
+
+
+def _seems_to_hold_input(solution: Solution) -> bool:
+    """Return whether the solution needs no input file, since its source shows no way to read."""
+    programs = (program_for(solution, part, solution.layout.root) for part in PARTS)
+    return all(program.seems_inline for program in programs if program)
 
 
 def _may_be_input(path: Path) -> bool:
@@ -221,7 +235,6 @@ def _may_be_input(path: Path) -> bool:
 def one_case(
     context: Context,
     solution: Solution,
-    notes: list[str],
     example: int | None = None,
     given: tuple[str | Case, ...] = (),
 ) -> Case:
@@ -242,19 +255,18 @@ def one_case(
     if len(found) > 1:
         raise SetupError(f"That folder holds {len(found)} inputs.", "Give one of them.")
     if not found:
+        puzzle = solution.require_puzzle()
         store = context.store if context.workspace else None
-        paste = (
-            f", or paste it into {display_path(store.input_path(solution.puzzle))}" if store else ""
-        )
+        paste = f", or paste it into {display_path(store.input_path(puzzle))}" if store else ""
         raise SetupError(
             f"{solution.puzzle} has no input yet.", f"Run `aoc login` to have it fetched{paste}."
         )
-    notes += [*cases.notes, *map(str, cases.problems)]
+    context.notes.add(*map(str, cases.problems))
     return found[0]
 
 
-def with_what_aocd_knows(
-    context: Context, puzzle: Puzzle, case: Case, has_others_answers: bool, notes: list[str]
+def _with_what_aocd_knows(
+    context: Context, puzzle: Puzzle, case: Case, has_others_answers: bool
 ) -> Case:
     """The case, with any accepted answers that aocd has for its text.
 
@@ -264,14 +276,16 @@ def with_what_aocd_knows(
     name, refresh = display_path(case.path or "It"), f"`aoc fetch {puzzle.selector} --refresh`"
     is_accounts = account is not None and any(each.number == account.number for each in owners)
     if owners and account and not is_accounts:
-        notes.append(
+        context.notes.add(
             f"{name} is the input of {owners[0].name}, but you are logged in as {account.name}. "
             f"{refresh} brings yours, and keeps a copy."
         )
     elif owners and account is None and _has_token(context):
-        notes.append(f"{name} is the input of {owners[0].name}. Your token has not been used yet.")
+        context.notes.add(
+            f"{name} is the input of {owners[0].name}. Your token has not been used yet."
+        )
     elif has_others_answers and not is_accounts:
-        notes.append(
+        context.notes.add(
             f"{name} is not the text that the accepted answers belong to. {refresh} restores it."
         )
     for owner in owners:
@@ -285,13 +299,13 @@ def with_what_aocd_knows(
     return case
 
 
-def judged_by_ledger(context: Context, result: Result, notes: list[str]) -> Result:
+def judged_by_ledger(context: Context, result: Result) -> Result:
     """The result, marked if earlier guesses rule its answer out."""
     (solution, case, part), answer = result.task, result.answer
     if not (case and case.is_own and part and answer) or case.has_star(part):
         return result
-    account = _account(context)
-    if account is None or not _is_accounts_input(context, account, solution.puzzle, case):
+    account, puzzle = _account(context), solution.require_puzzle()
+    if account is None or not _is_accounts_input(context, account, puzzle, case):
         return result
 
     from aoc.site.ledger import Ledger, bounds, guesses_by_aocd, verdict_on
@@ -300,16 +314,11 @@ def judged_by_ledger(context: Context, result: Result, notes: list[str]) -> Resu
         known = [*guesses_by_aocd(account)[0], *Ledger(account).guesses]
     except AocError:  # a submit will say what is wrong with the ledger
         return result
-    guesses = [guess for guess in known if (guess.puzzle, guess.part) == (solution.puzzle, part)]
+    guesses = [guess for guess in known if (guess.puzzle, guess.part) == (puzzle, part)]
     verdict = verdict_on(answer, guesses)
     if verdict is None:
         return result
-    low, high = bounds(guesses)
-    limits = [f"{word} {n}" for word, n in (("above", low), ("below", high)) if n is not None]
-    if limits:
-        subject = f"{solution.puzzle}, part {part}"
-        notes.append(f"By your earlier guesses, {subject} is {' and '.join(limits)}.")
-    return result._replace(ruled_out=verdict.value)
+    return result._replace(ruled_out=verdict.value, bounds=bounds(guesses))
 
 
 def _is_accounts_input(context: Context, account: Account, puzzle: Puzzle, case: Case) -> bool:

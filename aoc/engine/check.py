@@ -7,11 +7,10 @@ from aoc.core.case import Case
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS
 from aoc.engine.cases import CaseLoader, Cases, judged_by_ledger
-from aoc.engine.context import Context
 from aoc.engine.results import DoubtCause, Outcome, Result, Status, Task
 from aoc.engine.runner import Runner
 from aoc.errors import FAILED, AocError, worst
-from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.registry.solution import Solution
 
 if TYPE_CHECKING:
     from aoc.engine.cache import ResultCache
@@ -34,7 +33,8 @@ class DayReport:
         self.solution = solution
         self.cases = Cases()
         self.results: list[Result] = []
-        self.notes: list[str] = []
+        self.waiting_parts: list[int] = []
+        """The parts that did not run on an input, because their examples do not pass yet."""
         self.problems: list[AocError] = []
         self.has_skipped_examples = False
         """Whether the solution turned out to hold its input, so that no example can reach it."""
@@ -47,6 +47,23 @@ class DayReport:
     def delivery_notes(self) -> list[str]:
         """What there is to say about how the texts reached the solution."""
         return list(dict.fromkeys(note for each in self.results for note in each.outcome.notes))
+
+    @property
+    def remarks(self) -> list[str]:
+        """What may be amiss in the results, although it is no failure."""
+        if not self.is_loadable:
+            return []
+        remarks = [
+            f"Part {n} runs on the input once its examples pass." for n in self.waiting_parts
+        ]
+        remarks += [remark for result in self.results for remark in _remarks_on(result)]
+        remarks += _later_errors(self.results)
+        if self.has_skipped_examples:
+            remarks.append(
+                f"{display_path(self.solution.path)} did not read its example, so the examples "
+                'were skipped. If it holds its input, say so with `input_as = "inline"`.'
+            )
+        return remarks
 
     @property
     def is_loadable(self) -> bool:
@@ -75,71 +92,56 @@ class DayReport:
 
 
 def check_day(
-    context: Context, runner: Runner, report: DayReport, loader: CaseLoader, schedule: Schedule
+    runner: Runner, report: DayReport, loader: CaseLoader, schedule: Schedule
 ) -> DayReport:
-    """Load the day's cases, and run them. Only a Python that does not start is raised."""
+    """Load the day's cases, and run them into `report`. Only a Python that does not start raises."""
     # The site is not asked for the input of a day that could not run on it.
     if loader.will_fetch(report.solution.puzzle) and not _load(runner, report):
         return report
-    return run_cases(context, runner, report, loader.load(report.solution), schedule)
+    return run_cases(runner, report, loader.load(report.solution), schedule)
 
 
-def run_cases(
-    context: Context, runner: Runner, report: DayReport, cases: Cases, schedule: Schedule
-) -> DayReport:
-    solution = report.solution
+def run_cases(runner: Runner, report: DayReport, cases: Cases, schedule: Schedule) -> DayReport:
+    """Run the solution on these cases, and add each result to `report` as it comes."""
     report.cases = cases
-    report.notes += cases.notes
     report.problems += cases.problems
-    try:
-        for case, parts in _in_order(context, runner, report, schedule):
-            for result in _results(context, runner, report, case, parts, schedule.cache):
-                if result.outcome.ignored_text:
-                    report.has_skipped_examples = True
-                    continue
-                report.results.append(result)
-                runner.observer.finished(result)
-            if not report.is_loadable:
-                # That is its one error, beside which even a missing input is not worth a word.
-                report.results[:-1], report.cases = [], Cases()
-                return report
-        if not report.results and not _load(runner, report):
+    for case, parts in _in_order(runner, report, schedule):
+        for result in _results(runner, report.solution, case, parts, schedule.cache):
+            if result.outcome.ignored_text:
+                report.has_skipped_examples = True
+                continue
+            report.results.append(result)
+            for observer in runner.observers:
+                observer.finished(result)
+        if not report.is_loadable:
+            # That is its one error, beside which even a missing input is not worth a word.
+            report.results, report.cases = report.results[-1:], Cases()
             return report
-    finally:
-        if solution in runner.fallbacks:
-            report.notes.append(runner.fallbacks[solution])
-    report.results[:] = [
-        flag_suspect_example(context, runner, each, report.results) for each in report.results
-    ]
-    report.notes += dict.fromkeys(note for each in report.results for note in notes_on(each))
-    report.notes += _later_errors(report.results)
-    if report.has_skipped_examples:
-        report.notes.append(
-            f"{display_path(solution.path)} did not read its example, so the examples were skipped. If it "
-            'holds its input, say so with `input_as = "inline"`.'
-        )
+    if not report.results:
+        _load(runner, report)
+    report.results = [flag_suspect_example(runner, each, report.results) for each in report.results]
     return report
 
 
-def flag_suspect_example(
-    context: Context, runner: Runner, result: Result, others: Sequence[Result]
-) -> Result:
-    """The result, marked if it went wrong on a guessed example and the guess may be to blame."""
+def flag_suspect_example(runner: Runner, result: Result, others: Sequence[Result]) -> Result:
+    """Return the result, flagged if it went wrong on a guessed example that may be to blame."""
     (solution, case, part), failure = result.task, result.outcome.failure
     if not (case and part and case.guessed and result.went_wrong):
         return result
     for other in (each.outcome.failure for each in others if each.task.on_input):
         if failure and other and failure.place and failure.place == other.place:
             return result  # a real input fails on the same line
-    main = context.registry.find(solution.puzzle) if solution.variant else None
-    if main and next(runner.with_options().solve(main, case, [part])).status == Status.CORRECT:
+    main = runner.context.registry.find(solution.require_puzzle()) if solution.variant else None
+    if main and next(runner.derive().solve(main, case, [part])).status == Status.CORRECT:
         return result
     return result._replace(is_example_suspect=True)
 
 
-def notes_on(result: Result) -> Iterator[str]:
-    """What may be amiss although the part did not fail."""
+def _remarks_on(result: Result) -> Iterator[str]:
     (solution, case, part), parser = result.task, result.outcome.idle_parser
+    sides = zip(("above", "below"), result.bounds, strict=True)
+    if limits := [f"{side} {bound}" for side, bound in sides if bound is not None]:
+        yield f"By your earlier guesses, {solution.puzzle}, part {part} is {' and '.join(limits)}."
     if parser:
         yield (
             f"{display_path(solution.path)} has `{parser}`, which nothing calls, so the parts got the "
@@ -154,10 +156,7 @@ def notes_on(result: Result) -> Iterator[str]:
             "it checks nothing."
         )
     is_lost = result.task.on_input and result.task.expected and result.status == Status.UNSOLVED
-    if (
-        is_lost
-        and getattr(solution.layout.settings.run_config(solution.puzzle), f"answer{part}") != ""
-    ):
+    if is_lost and getattr(solution.stated_run_config(), f"answer{part}") != "":
         was, file = "recorded" if result.task.is_recorded else "accepted", solution.path.name
         yield f"{solution.puzzle}, part {part} was {was}, but has no answer in {file}."
 
@@ -173,10 +172,10 @@ def _later_errors(results: Sequence[Result]) -> list[str]:
 
 
 def _in_order(
-    context: Context, runner: Runner, report: DayReport, schedule: Schedule
+    runner: Runner, report: DayReport, schedule: Schedule
 ) -> Iterator[tuple[Case, list[int]]]:
     """Each case with its parts. It is lazy, because a part may wait for its examples to pass."""
-    cases, parts = report.cases, _parts(context, runner, report.solution, schedule)
+    cases, parts = report.cases, _parts(runner, report.solution, schedule)
     own = next((case for case in cases.inputs if case.is_own), None)
     starred = [part for part in parts if schedule.due_first and own and own.has_star(part)]
     due = [part for part in parts if part not in starred]
@@ -192,53 +191,40 @@ def _in_order(
             part for part in turn if not all(r.task.guessed for r in report.unmet_examples(part))
         ]
         held = unmet if schedule.gated and cases.inputs else []
-        report.notes += [f"Part {part} runs on the input once its examples pass." for part in held]
+        report.waiting_parts += held
         for case in cases.inputs:
             yield case, [part for part in turn if case.runs(part) and part not in held]
 
 
-def _parts(
-    context: Context, runner: Runner, solution: Solution, schedule: Schedule
-) -> tuple[int, ...]:
+def _parts(runner: Runner, solution: Solution, schedule: Schedule) -> tuple[int, ...]:
     if schedule.part is not None:
         return (schedule.part,)
-    if solution.puzzle == NO_PUZZLE or not context.calendar.is_last(solution.puzzle):
-        return PARTS
+    parts = runner.context.calendar.computed_parts(solution.puzzle)
     # An event's last day has one part to compute, unless the module says otherwise.
-    if solution.is_adopted or solution.entry_point or b"part2" not in _source_of(solution):
-        return (1,)
-    return PARTS if "part2" in (runner.with_options().load(solution).job.phases or ()) else (1,)
-
-
-def _source_of(solution: Solution) -> bytes:
-    try:
-        return solution.path.read_bytes().replace(b"\0", b"")
-    except OSError:
-        return b""
+    program = None if parts == PARTS else runner.program(solution, 2)
+    if program and program.may_define_part2():
+        return PARTS if "part2" in (runner.derive().load(solution).job.phases or ()) else parts
+    return parts
 
 
 def _results(
-    context: Context,
-    runner: Runner,
-    report: DayReport,
-    case: Case,
-    parts: list[int],
-    cache: "ResultCache | None",
+    runner: Runner, solution: Solution, case: Case, parts: list[int], cache: "ResultCache | None"
 ) -> Iterator[Result]:
-    tasks = [Task(report.solution, case, part) for part in parts]
-    known = [cache.find(context, runner, task) if cache else None for task in tasks]
+    """Yield each part's result on the case, from the cache if it has one that still holds."""
+    tasks = [Task(solution, case, part) for part in parts]
+    known = [cache.get(runner, task) if cache else None for task in tasks]
     missing = [part for part, outcome in zip(parts, known, strict=True) if outcome is None]
-    computed = runner.solve(report.solution, case, missing)
+    computed = runner.solve(solution, case, missing)
     for task, outcome in zip(tasks, known, strict=True):
         if outcome is None:
             result = next(computed)
             if result.outcome.is_slow:
                 from aoc.engine.cache import ResultCache
 
-                (cache or ResultCache()).keep(context, runner, result)
+                (cache or ResultCache()).put(runner, result)
         else:
             result = Result(task, outcome, from_cache=True)
-        yield judged_by_ledger(context, result, report.notes)
+        yield judged_by_ledger(runner.context, result)
         if result.task.case is None:
             return
 

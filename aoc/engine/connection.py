@@ -1,5 +1,7 @@
 """The pipes to one worker, and the threads that turn what comes down them into events."""
 
+from __future__ import annotations
+
 import codecs
 import os
 import subprocess
@@ -7,8 +9,12 @@ import sys
 from contextlib import suppress
 from queue import Empty, Full, Queue
 from threading import Event, Thread
+from typing import TYPE_CHECKING
 
 from aoc.worker import wire
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import Message
 
 _MAIN = os.path.join(os.path.dirname(os.path.abspath(wire.__file__)), "main.py")
 STDOUT, STDERR, PRINTED = "stdout", "stderr", "printed"
@@ -16,15 +22,11 @@ STDOUT, STDERR, PRINTED = "stdout", "stderr", "printed"
 
 
 class Connection:
-    """Events are the worker's messages, and these of our own:
-
-    output   stream, text: something was printed
-    flushed  an output has nothing more of the job
-    """
+    """A worker's process, with its messages and its output as one queue of events."""
 
     def __init__(self, python: str, forks: bool, stdin: int | None) -> None:
         # Bounded, so that a solution cannot print faster than the terminal shows it.
-        self._events: Queue[wire.Message] = Queue(maxsize=64)
+        self._events: Queue[Message] = Queue(maxsize=64)
         self._closed = Event()
         their_orders, orders = os.pipe()
         replies, their_replies = os.pipe()
@@ -57,9 +59,7 @@ class Connection:
             ):
                 os.close(descriptor)
         if sys.platform == "win32":
-            from aoc.worker.wire import end_with_us
-
-            self._kill_tree = end_with_us(self.process.pid)
+            self._kill_tree = wire.end_with_us(self.process.pid)
         self._orders = wire.Writer(orders)
         streams = [*zip([ours for ours, _ in outputs], (STDOUT, STDERR), strict=False)]
         self._relays = [
@@ -77,11 +77,11 @@ class Connection:
     def is_alive(self) -> bool:
         return not self._closed.is_set() and self.process.poll() is None
 
-    def send(self, message: str, /, **fields: object) -> None:
+    def send(self, message: Message) -> None:
         with suppress(OSError):  # a dead worker is noticed by whoever waits for it
-            self._orders.send(message, **fields)
+            self._orders.send(message)
 
-    def next_event(self, seconds: float) -> wire.Message | None:
+    def next_event(self, seconds: float) -> Message | None:
         try:
             return self._events.get(timeout=seconds)
         except Empty:
@@ -99,7 +99,7 @@ class Connection:
         # The system takes a millisecond to clear it away, which nobody need wait for.
         Thread(target=self.process.wait, daemon=True).start()
 
-    def _post(self, event: wire.Message) -> None:
+    def _post(self, event: Message) -> None:
         while not self._closed.is_set():
             with suppress(Full):
                 return self._events.put(event, timeout=0.05)
@@ -107,7 +107,7 @@ class Connection:
 
     def _read(self, descriptor: int) -> None:
         with os.fdopen(descriptor, "rb") as stream, suppress(OSError):
-            for message in wire.messages(stream):
+            for message in wire.receive(stream):
                 self._post(message)
 
     def _read_output(self, descriptor: int, name: str) -> None:

@@ -1,23 +1,20 @@
-"""Where and when a command runs. Each fact is looked up only if it is needed."""
+"""The context of a command: where and when it runs, with its workers and its notes."""
 
 import os
-from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Self
 
-from aoc.core.puzzle import FIRST_YEAR, Calendar, Clock
+from aoc.core.puzzle import Calendar, Clock
 from aoc.engine.interpreter import InterpreterSpec, choose_interpreter
 from aoc.engine.pool import WorkerPool
-from aoc.engine.runner import Observer, Runner, RunOptions
-from aoc.errors import SetupError, explain, suggest
+from aoc.errors import AocError, SetupError, explain
 from aoc.registry.registry import Registry
-from aoc.registry.solution import Solution
 from aoc.site.token import Folders, Token, find_token
-from aoc.terminal.screen import Screen
 from aoc.workspace.inputs import InputStore
 from aoc.workspace.layout import Layout, layout_at, workspace_root
-from aoc.workspace.settings import FILE_NAME, Settings, read_settings
+from aoc.workspace.settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from aoc.site.account import Account
@@ -31,26 +28,81 @@ BESIDE_OTHERS = (
 )
 
 
+class Notes:
+    """The remarks that a command has for the user beside its results, until they are shown."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, None] = {}
+
+    def add(self, *notes: str) -> None:
+        """Keep the notes. One that is already waiting is not kept twice."""
+        self._waiting.update(dict.fromkeys(notes))
+
+    def take(self) -> list[str]:
+        """Return the waiting notes in the order in which they came, and forget them."""
+        notes, self._waiting = list(self._waiting), {}
+        return notes
+
+
 class Context:
-    """`plugin` and `python` are the flags' values. `root` is a workspace other than the nearest."""
+    """The surroundings of a command. Each fact is looked up only if it is needed.
+
+    `plugin` and `python` are the values of the flags, and `root` is a workspace other than the
+    nearest. As a context manager, it ends its workers on exit.
+    """
 
     def __init__(
         self,
-        folder: Path,
-        environment: Mapping[str, str],
-        clock: Clock,
+        clock: Clock | None = None,
+        pool: WorkerPool | None = None,
+        *,
+        folder: Path | None = None,
+        root: Path | None = None,
         plugin: str | None = None,
         python: str | None = None,
-        root: Path | None = None,
     ) -> None:
-        self.folder, self.environment, self.clock = folder, environment, clock
-        self.plugin, self._python = plugin, python
-        self.root = root or workspace_root(folder)
+        self.clock, self.pool, self.notes = clock or Clock(), pool or WorkerPool(), Notes()
+        self.plugin, self._python, self._folder, self._root = plugin, python, folder, root
+        self.environment = dict(os.environ)
 
-    def renewed(self, root: Path | None = None) -> "Context":
-        """The same place, with everything looked up again."""
-        root = root or self.root
-        return Context(self.folder, self.environment, self.clock, self.plugin, self._python, root)
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.pool.close()
+
+    def renewed(
+        self, root: Path | None = None, plugin: str | None = None, python: str | None = None
+    ) -> "Context":
+        """Return a context with the same workers and notes, which looks everything up again."""
+        other = Context(
+            self.clock,
+            self.pool,
+            folder=self.folder,
+            root=root or self.root,
+            plugin=self.plugin if plugin is None else plugin,
+            python=python or self._python,
+        )
+        other.notes = self.notes
+        return other
+
+    def start_worker(self) -> None:
+        """Let the likely worker boot on another core while this process goes on."""
+        with suppress(AocError, OSError):  # which is met again, and reported, when it is needed
+            self.pool.start(self.interpreter)
+
+    @cached_property
+    def folder(self) -> Path:
+        """The folder that the user stands in."""
+        try:
+            return self._folder or Path.cwd()
+        except OSError as error:
+            raise explain(error, "use", "the current folder") from None
+
+    @cached_property
+    def root(self) -> Path | None:
+        """The top folder of the workspace, if there is one."""
+        return self._root or workspace_root(self.folder)
 
     @cached_property
     def workspace(self) -> Layout | None:
@@ -80,11 +132,8 @@ class Context:
 
     @cached_property
     def settings(self) -> Settings:
-        if self.workspace:
-            return self.workspace.settings
-        path = self.folder / FILE_NAME  # of a workspace that has no day yet
-        is_ours = path.is_file() and b"tool.aoc" in path.read_bytes().replace(b"\0", b"")
-        return read_settings(path) if is_ours else Settings()
+        """The workspace's settings, or else those of a folder that has no day yet."""
+        return self.workspace.settings if self.workspace else read_settings(self.folder)
 
     @cached_property
     def calendar(self) -> Calendar:
@@ -94,15 +143,6 @@ class Context:
     def interpreter(self) -> InterpreterSpec:
         home = self.root or self.folder
         return choose_interpreter(self._python, self.environment, self.settings.python, home)
-
-    def runner(
-        self,
-        workers: WorkerPool,
-        observer: Observer | None = None,
-        options: RunOptions | None = None,
-    ) -> Runner:
-        """Return a runner for this place's solutions, on these workers."""
-        return Runner(workers, self.interpreter, self.folder, self.folders.ours, observer, options)
 
     @cached_property
     def registry(self) -> Registry:
@@ -115,24 +155,14 @@ class Context:
 
         from aoc.registry.plugins import all_plugins
 
-        return Registry(all_plugins())
+        return all_plugins()
 
     def plugin_registry(self, name: str) -> Registry:
-        from aoc.registry.plugins import aocd_plugins, plugin_named, plugin_names
+        """Return the solutions of the installed plugin that has this name."""
+        from aoc.registry.plugins import one_plugin
 
-        if name in plugin_names():
-            return Registry([(plugin_named(name), name)])
-        by_aocd = aocd_plugins(self.interpreter.path)
-        if name not in by_aocd:
-            names = plugin_names() | by_aocd.keys()
-            remedy = suggest(name, names) if names else "Install the package that offers it."
-            raise SetupError(f"No plugin `{name}` is installed.", remedy)
-        # An aocd plugin does not say which days it has.
-        registry, layout = Registry([]), self.workspace or Layout(self.folder)
-        for year in range(FIRST_YEAR, self.calendar.latest_year() + 1):
-            for puzzle in filter(self.calendar.is_open, self.calendar.puzzles(year)):
-                registry.add(Solution(puzzle, None, (None, None), layout, name, by_aocd[name]))
-        return registry
+        layout = self.workspace or Layout(self.folder)
+        return one_plugin(name, self.interpreter.path, layout, self.calendar)
 
     @cached_property
     def folders(self) -> Folders:
@@ -165,36 +195,3 @@ class Context:
             return InputStore(self.workspace)
         account = self.known_account()
         return InputStore(Layout(account.folder)) if account else None
-
-
-class Invocation:
-    """It imports what it hands out only when asked, so that `aoc --help` needs none of it."""
-
-    def __init__(self, clock: Clock, workers: WorkerPool) -> None:
-        self.clock, self.pool = clock, workers
-        self.screen = Screen(os.environ)
-        self.json_on_error: dict[str, Any] = {}
-        """The keys that the command's JSON has even when it could not start."""
-
-    def context(
-        self,
-        days: Sequence[str] | None = None,
-        plugin: str | None = None,
-        python: str | None = None,
-    ) -> "Context":
-        """A solution's file among `days` brings its own workspace."""
-        from aoc.engine.selection import context_for
-
-        try:
-            folder = Path.cwd()
-        except OSError as error:
-            raise explain(error, "use", "the current folder") from None
-        return context_for(Context(folder, os.environ, self.clock, plugin, python), days or ())
-
-    def runner(
-        self,
-        context: "Context",
-        observer: "Observer | None" = None,
-        options: "RunOptions | None" = None,
-    ) -> "Runner":
-        return context.runner(self.pool, observer, options)

@@ -1,17 +1,22 @@
 """Putting a job's failure into words, with its remedy."""
 
+from __future__ import annotations
+
 import linecache
 import re
 import signal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from aoc.core.formatting import display_path, format_bytes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import CRASH, TIME, Job, SourceLocation
 from aoc.engine.program import Program
 from aoc.engine.results import Failure
-from aoc.registry.solution import Solution
-from aoc.worker.wire import Message
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import ErrorInfo
+
 
 LEFT_DEBUGGER = "The debugger was quit."
 _FILE = re.compile(r'^(  File ")(.+)(", line \d+)', re.M)
@@ -31,13 +36,12 @@ _PACKAGES = {
 
 def failure_of(
     job: Job,
-    solution: Solution,
     program: Program,
     phase: str,
     python: InterpreterInfo,
     time_advice: str,
 ) -> Failure | None:
-    file = display_path(program.spec["path"] or solution.path)
+    file = display_path(program.solution.path)
     # Work on the input at the top of a module is the case's failure, and not the whole file's.
     in_import = job.phases is None and not job.has_read_input
     if job.stopped_by:
@@ -53,7 +57,7 @@ def failure_of(
         text = f"{program.spec.get('calls', {}).get(phase, phase)} returned {error['text']}."
     elif error["kind"] == "debugger":
         text = LEFT_DEBUGGER
-    elif error["kind"] == "guess":
+    elif error["kind"] == "post":
         text = (
             f"{file} tried to post an answer, and was stopped: that guess would pass by the ledger."
             "\nPrint the answer or give it to `aocd.submit`, and send it with `aoc submit`."
@@ -63,10 +67,9 @@ def failure_of(
             lambda at: at[1] + display_path(job.real_path(at[2])) + at[3], error["text"]
         )
         traceback = traceback.replace(job.mirror, "") if job.mirror else traceback
-        text = "\n".join(filter(None, [traceback, _advice(error, solution, program, python)]))
-    place = error.get("place") and SourceLocation(
-        job.real_path(error["place"][0]), error["place"][1]
-    )
+        text = "\n".join(filter(None, [traceback, _advice(error, program, python)]))
+    location = error.get("location")
+    place = SourceLocation(job.real_path(location[0]), location[1]) if location else None
     return Failure(text, error["type"], place, in_import=in_import)
 
 
@@ -104,39 +107,15 @@ def _cause_of_death(status: int) -> str:
     return f"its process was killed by {name}{hints.get(name, '')}"
 
 
-def _advice(
-    error: Message, solution: Solution, program: Program, python: InterpreterInfo
-) -> str | None:
+def _advice(error: ErrorInfo, program: Program, python: InterpreterInfo) -> str | None:
     if error["type"] == "SystemExit" and not program.is_script:
         return "Return the answer rather than calling sys.exit()."
-    missing, layout = error.get("missing"), solution.layout
-    if not missing:
+    if not (missing := error.get("missing")):
         return None
-    if program.spec["kind"] == "day" and layout.package:
-        name, folder = layout.package
-        if error["has_package"] or missing == name.partition(".")[0]:
-            return (
-                "Check the name. A helper days/grid.py is imported as `from days.grid import ...`."
-            )
-        for helper in folder.glob(f"**/{missing}.py"):
-            dotted = ".".join(helper.relative_to(folder).with_suffix("").parts)
-            return f"Import your helper as `from {name}.{dotted} import ...`."
-    elif error["has_package"]:
-        return None
-    elif holder := _folder_with(missing, layout.root):
-        return f'Your `{missing}` is in {holder}: add `import_path = ["{holder}"]` to [tool.aoc].'
-    return install_advice(missing, python, layout.root)
-
-
-def _folder_with(module: str, root: Path) -> str | None:
-    for pattern in (
-        f"{depth}{module}{end}" for depth in ("*/", "*/*/") for end in (".py", "/*.py")
-    ):
-        for path in root.glob(pattern):
-            folder = (path.parent if path.stem == module else path.parents[1]).relative_to(root)
-            if not folder.as_posix().startswith("."):
-                return folder.as_posix()
-    return None
+    advice = program.missing_module_advice(missing, error["has_package"])
+    if advice or error["has_package"]:
+        return advice
+    return install_advice(missing, python, program.solution.layout.root)
 
 
 def install_advice(module: str, python: InterpreterInfo, root: Path) -> str:

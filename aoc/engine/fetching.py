@@ -15,9 +15,7 @@ from aoc.site.token import Refused
 from aoc.workspace.inputs import InputStore
 
 
-def page_to_read(
-    context: Context, puzzle: Puzzle, part: int | None, refresh: bool, notes: list[str]
-) -> PuzzlePage:
+def page_to_read(context: Context, puzzle: Puzzle, part: int | None, refresh: bool) -> PuzzlePage:
     context.calendar.require_open(puzzle)
     cached = context.site.cached_page(puzzle)
     if cached is None or refresh:
@@ -31,7 +29,7 @@ def page_to_read(
     except (TemporaryError, Refused) as error:
         if part == 2:
             raise
-        notes.append(f"This is an earlier copy, without part 2. {error}")
+        context.notes.add(f"This is an earlier copy, without part 2. {error}")
         return cached
 
 
@@ -52,24 +50,25 @@ class Calendars:
         return self._stars[puzzle.year].get(puzzle, 2) > known
 
 
-def keep_answers(context: Context, puzzle: Puzzle, answers: Mapping[int, str]) -> list[str]:
-    """Store answers that the site accepted, with their input. Returns what to tell the user."""
+def keep_answers(context: Context, puzzle: Puzzle, answers: Mapping[int, str]) -> None:
+    """Store the answers that the site has accepted, with the input that they belong to."""
     answers = {p: answers[p] for p in context.calendar.computed_parts(puzzle) if p in answers}
     if not answers:
-        return []
-    text = context.site.input(puzzle)
-    store = _store(context)
-    notes = store.git_warnings(puzzle) if store.add(puzzle, text) else []
+        return
+    text, store = context.site.input(puzzle), require_store(context)
+    if store.add(puzzle, text):
+        context.notes.add(*store.git_warnings(puzzle))
     path = display_path(store.answers_path(puzzle))
     if not store.holds(puzzle, text) and store.answered_input(puzzle):
-        return [f"{path} belongs to another input than this account's, and was left as it is."]
-    copy = store.accept(puzzle, text, answers)
-    if copy:
-        notes.append(f"{path} held other answers, which are now in {copy.name}.")
-    return notes
+        context.notes.add(
+            f"{path} belongs to another input than this account's, and was left as it is."
+        )
+    elif copy := store.accept(puzzle, text, answers):
+        context.notes.add(f"{path} held other answers, which are now in {copy.name}.")
 
 
-def _store(context: Context) -> InputStore:
+def require_store(context: Context) -> InputStore:
+    """Return the store for an input that has been fetched, whose account is therefore known."""
     store = context.store
-    assert store is not None, "the account is known once its input is"
+    assert store is not None
     return store

@@ -1,5 +1,7 @@
 """One job in a worker, followed from its start to its end and held to its limits."""
 
+from __future__ import annotations
+
 import os
 import re
 import shutil
@@ -10,11 +12,14 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.engine.connection import PRINTED, STDERR, Connection
 from aoc.worker.files import unmirrored
-from aoc.worker.wire import CHILD_LOG_SUFFIX, Message, messages
+from aoc.worker.wire import CHILD_LOG_SUFFIX, receive
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import ErrorInfo, Message, Reply
 
 _TICK = 0.02
 _GRACE = 1.0
@@ -55,13 +60,14 @@ class Job:
         self._connection, self.limits = connection, limits
         self.mirror = mirror
         """The folder of the copy that it runs in, if it does."""
-        self.reply: Message | None = None
+        self.reply: Reply | None = None
         self.stopped_by: str | None = None
         """TIME, MEMORY or CRASH, if there is no reply or it does not count."""
         self.status: int | None = None
         self.phases: list[str] | None = None
         """The solution's, once it is loaded."""
-        self.progress: list[Message] = []
+        self.marked_files: list[str] = []
+        """The files that the line profiler has numbered, from 1."""
         self.used: dict[str, str | None] = {}
         """The fingerprints of the user's files, as they were when it read them."""
         self.probed: dict[str, str | None] = {}
@@ -97,11 +103,17 @@ class Job:
         return time.monotonic() - self._started
 
     @property
+    def dependencies(self) -> dict[str, str | None]:
+        """The fingerprints of the user's files that it read or asked about."""
+        probed = {path: each for path, each in self.probed.items() if path not in self.written}
+        return probed | self.used
+
+    @property
     def has_read_input(self) -> bool:
         return bool(self.read_paths)
 
     @property
-    def error(self) -> Message | None:
+    def error(self) -> ErrorInfo | None:
         """The worker's description of what the solution raised."""
         return self.reply.get("error") if self.reply else None
 
@@ -181,8 +193,9 @@ class Job:
             case "loaded":
                 self.phases, self._last_sign = event["phases"], time.monotonic()
             case "progress":
-                self.progress.append(event)
                 self._last_sign = time.monotonic()
+            case "marked":
+                self.marked_files.append(event["path"])
             case "submitted":
                 self.submitted.append((event["part"], event["answer"]))
             case "scratch":
@@ -194,7 +207,7 @@ class Job:
             case "paused":
                 self.is_paused = True
             case "done":
-                self.reply = event
+                self.reply = event["reply"]
             case "ended":
                 self.status = event["status"]
             case _:
@@ -227,7 +240,7 @@ class Job:
         for folder in self._scratch_folders:
             for path in Path(folder).glob(f"*{CHILD_LOG_SUFFIX}"):
                 with suppress(OSError), path.open("rb") as log:
-                    for event in messages(log):
+                    for event in receive(log):
                         self._note_file(event)
             shutil.rmtree(folder, ignore_errors=True)
 

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 from aoc.core import files, records
 from aoc.core.case import Case
+from aoc.core.formatting import display_path
 from aoc.core.text import text_fingerprint
 from aoc.engine.job import Job
+from aoc.engine.results import Doubt, DoubtCause
 from aoc.errors import AocError
-from aoc.worker.files import file_fingerprint
+from aoc.worker.files import file_fingerprint, is_inside
 
 
 class Origin(NamedTuple):
@@ -37,18 +39,46 @@ class Origins:
     """The record, in the tool's own folder. A file that was changed since has no origin."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "written-files.json"
+        self._folder, self._path = folder, folder / "written-files.json"
+        self._before = self._read()
 
-    def read(self) -> dict[str, Origin]:
-        """Return the origins by path. Whether each file is still as it was left is not checked."""
-        with suppress(AocError):
-            return records.load_cache(self._path, _origins_from) or {}
-        return {}
+    def unchanged_under(self, root: str) -> dict[str, Origin]:
+        """Return the origins of the files below `root` that are still as their runs left them."""
+        return _unchanged(each for each in self._before.items() if is_inside(each[0], root))
 
-    def note(self, job: Job, case: Case, program: str) -> None:
+    def omitted_from_copy(self, program: str) -> set[str]:
+        """Return what a copy must not have: the token's folder, and the program's own caches."""
+        made = (each for each in self._read().items() if each[1].program == program)
+        return {str(self._folder.parent), *_unchanged(made)}
+
+    def leftovers_read_by(self, job: Job) -> dict[str, Origin]:
+        """Return the origins of the files that the job read and that an earlier run had written."""
+        # A job that appended to a file has changed its fingerprint before it reads it.
+        appended = {p: each.fingerprint_before for p, each in job.written.items() if p in job.used}
+        return {
+            path: self._before[path]
+            for path, fingerprint in (job.used | appended).items()
+            if path in self._before and self._before[path].fingerprint == fingerprint
+        }
+
+    def doubts_about(self, job: Job, case: Case) -> tuple[Doubt, ...]:
+        """Return a doubt for each file that the job read and that a run on another text wrote."""
+        return tuple(
+            Doubt(
+                DoubtCause.LEFTOVER,
+                f"it read {display_path(path)}, which a run on {origin.label} wrote",
+                "Delete that file, and give each text a file of its own.",
+            )
+            for path, origin in self.leftovers_read_by(job).items()
+            if not origin.is_of(case)
+        )
+
+    def record(self, job: Job, case: Case, program: str) -> None:
         """Record the real files that the job wrote."""
+        if not job.written:
+            return
         with suppress(AocError, OSError), records.locked(self._path):
-            origins = self.read()
+            origins = self._read()
             for path, write in job.written.items():
                 old, fingerprint = origins.pop(path, None), file_fingerprint(path)
                 old = old if old and old.fingerprint == write.fingerprint_before else None
@@ -69,10 +99,14 @@ class Origins:
             rows = {path: each._asdict() for path, each in origins.items() if Path(path).exists()}
             records.save(self._path, {"files": rows})
 
+    def _read(self) -> dict[str, Origin]:
+        with suppress(AocError):
+            return records.load_cache(self._path, _origins_from) or {}
+        return {}
 
-def unchanged(origins: Iterable[tuple[str, Origin]]) -> list[str]:
-    """Return the paths of those files that are still as their runs left them."""
-    return [path for path, origin in origins if file_fingerprint(path) == origin.fingerprint]
+
+def _unchanged(origins: Iterable[tuple[str, Origin]]) -> dict[str, Origin]:
+    return {path: each for path, each in origins if file_fingerprint(path) == each.fingerprint}
 
 
 def _is_plain_file(path: str) -> bool:

@@ -1,5 +1,7 @@
 """Worker processes as `aoc` sees them: starting one, and keeping it for later jobs."""
 
+from __future__ import annotations
+
 import os
 import sys
 import time
@@ -11,11 +13,10 @@ from aoc.engine.interpreter import InterpreterInfo, InterpreterSpec
 from aoc.engine.job import Job, Limits
 from aoc.errors import SetupError
 from aoc.worker.files import file_fingerprint
-from aoc.worker.main import TOO_OLD
-from aoc.worker.wire import Message
 
 if TYPE_CHECKING:
-    from aoc.engine.sandbox import Stager
+    from aoc.engine.sandbox import Sandbox
+    from aoc.worker.messages import ActionOptions, Hello, JobSpec
 
 
 NO_FORK_VARIABLE = "AOC_NO_FORK"
@@ -49,8 +50,12 @@ class Worker:
             raise self._start_failure(f"cannot be run: {error.strerror}") from None
 
     @property
-    def python(self) -> InterpreterInfo:
-        """Waits until it has started. Raises SetupError if it does not."""
+    def dependencies(self) -> dict[str, str | None]:
+        """The fingerprints of what every one of its jobs depends on."""
+        return self.fingerprints | self.package_fingerprints
+
+    def info(self) -> InterpreterInfo:
+        """Wait until it has started, and return its Python. Raises DoesNotStart otherwise."""
         if self._python is None:
             hello = self._hello()
             self._python = InterpreterInfo(
@@ -64,7 +69,7 @@ class Worker:
     def is_current(self) -> bool:
         """Whether it lives, and no package was installed since it started."""
         if not self._connection.is_alive:
-            return self._python is None and not self._has_failed  # so that `python` says why
+            return self._python is None and not self._has_failed  # so that `info` says why
         return all(
             file_fingerprint(path) == fingerprint for path, fingerprint in self.fingerprints.items()
         )
@@ -72,34 +77,42 @@ class Worker:
     def has(self, wanted: Import) -> bool:
         return wanted in self.imports or wanted in self._from_start
 
-    def warm(self, imports: Sequence[Import], on_tick: Callable[[], None]) -> bool:
+    def preload(self, imports: Sequence[Import], on_tick: Callable[[], None]) -> bool:
         """Import libraries for all later jobs. Returns whether it is still fit to use."""
         self.imports.update(imports)
-        self._connection.send("warm", imports=imports)
+        self._connection.send({"message": "preload", "imports": imports})
         deadline = time.monotonic() + _TIMEOUT_S
         while time.monotonic() < deadline and self._connection.is_alive:
             event = self._connection.next_event(0.02)
-            if event and event["message"] == "warmed":
+            if event and event["message"] == "preloaded":
                 self.package_fingerprints |= {
                     path: file_fingerprint(path) for path in event["files"]
                 }
-                return bool(event["fit"])
+                return event["can_fork"]
             on_tick()
         return False
 
-    def begin(self, order: Message, limits: Limits) -> Job:
+    def begin(
+        self, action: str, spec: JobSpec, options: ActionOptions, keyboard: str, limits: Limits
+    ) -> Job:
+        """Ask for a job, and return it for the caller to follow."""
         self._connection.send(
-            "job",
-            **order,
-            is_followed=True,
-            wants_peak=bool(limits.bytes or limits.measures_memory),
+            {
+                "message": "job",
+                "action": action,
+                "keyboard": keyboard,
+                "wants_peak": bool(limits.bytes or limits.measures_memory),
+                **spec,
+                **options,
+                "is_followed": True,
+            }
         )
-        return Job(self._connection, limits, order["files"].get("mirror"))
+        return Job(self._connection, limits, spec["files"].get("mirror"))
 
     def close(self) -> None:
         self._connection.close()
 
-    def _hello(self) -> Message:
+    def _hello(self) -> Hello:
         connection, said = self._connection, ""
         deadline = time.monotonic() + _TIMEOUT_S
         while time.monotonic() < deadline and connection.is_relaying:
@@ -111,7 +124,7 @@ class Worker:
         self._has_failed = True
         self.close()
         last_words = said.strip().rpartition("\n")[2].rstrip(".")[:200]
-        if connection.process.wait() == TOO_OLD:
+        if last_words.startswith("it is Python "):  # from worker/main.py
             raise self._start_failure(f"is too old: {last_words}")
         raise self._start_failure("did not start" + (f": {last_words}" if last_words else ""))
 
@@ -131,7 +144,7 @@ class WorkerPool:
         self._workers: list[Worker] = []
         """The one that was used last comes last."""
         self._unfit: set[Import] = set()
-        self._stager: Stager | None = None
+        self._sandbox: Sandbox | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -168,11 +181,11 @@ class WorkerPool:
         imports = [each for each in imports if each not in self._unfit]
         worker = self.start(interpreter, imports)
         try:
-            worker.python  # noqa: B018  (it waits, and may raise)
+            worker.info()  # which waits, and may raise
             # One by one where a library could spoil the worker, to know which did.
             missing = [each for each in imports if not worker.has(each)]
             batches = [[each] for each in missing] if _third_party(missing) else [missing]
-            spoiling = next((b for b in batches if b and not worker.warm(b, on_tick)), None)
+            spoiling = next((b for b in batches if b and not worker.preload(b, on_tick)), None)
         except BaseException:
             self._discard(worker)
             raise
@@ -182,13 +195,13 @@ class WorkerPool:
         self._discard(worker)
         return self.ready(interpreter, imports, on_tick)
 
-    def stager(self) -> "Stager":
+    def sandbox(self) -> Sandbox:
         """Return the keeper of the copies that these workers' jobs run in."""
-        if self._stager is None:
-            from aoc.engine.sandbox import Stager
+        if self._sandbox is None:
+            from aoc.engine.sandbox import Sandbox
 
-            self._stager = Stager()
-        return self._stager
+            self._sandbox = Sandbox()
+        return self._sandbox
 
     def drop_outdated(self) -> bool:
         """End the workers that hold an edited package's old code. Returns whether any did."""
@@ -212,8 +225,8 @@ class WorkerPool:
     def close(self) -> None:
         """End the workers, and remove the copies."""
         self.end_processes()
-        if self._stager:
-            self._stager.close()
+        if self._sandbox:
+            self._sandbox.close()
 
     def _discard(self, worker: Worker) -> None:
         self._workers.remove(worker)

@@ -4,15 +4,21 @@ They are those that the file and its helpers import at their top level, up to th
 that could change what an import does. The solution would have imported them just the same.
 """
 
+from __future__ import annotations
+
 import ast
 import os
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from aoc.engine.pool import Import
-from aoc.worker.wire import Message
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import ProgramSpec
+
 
 # Importing these does something, or gives a stand-in.
 _NEVER = frozenset(
@@ -25,7 +31,7 @@ _CHANGES_IMPORTS = (
 )
 
 
-def imports_of(program: Message) -> list[Import]:
+def imports_of(program: ProgramSpec) -> list[Import]:
     folders = [Path(folder) for folder in (*program["first_on_path"], *program["last_on_path"])]
     found: list[Import] = []
     seen: set[Path] = set()

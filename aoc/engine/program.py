@@ -1,164 +1,140 @@
-"""Describing a solution's files to a worker. The kinds of solution part ways here."""
+"""The engine's interface to a kind of solution.
 
-import os
-from collections.abc import Sequence
+Each kind has a subclass of `Program`, which is listed in `aoc/registry/kinds.py`.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from aoc.compat.infer import SourceHints
-from aoc.core.case import Case, CaseKind
-from aoc.core.puzzle import PARTS, Calendar, Clock
-from aoc.registry.solution import NO_PUZZLE, Solution
-from aoc.worker.wire import BOTH, Message
-from aoc.workspace.patterns import Pattern, fill
-from aoc.workspace.settings import SCRIPT, RunConfig
+from aoc.core.case import Case, answer_of
+from aoc.engine.job import Job
+from aoc.engine.origins import Origins
+from aoc.engine.pool import Import, WorkerPool
+from aoc.engine.preloading import imports_of
+from aoc.engine.results import Doubt, JobResult, Outcome, Task
+from aoc.registry.solution import Solution
+from aoc.worker.wire import BOTH
+
+if TYPE_CHECKING:
+    from aoc.engine.runner import Runner
+    from aoc.worker.messages import FileRules, JobSpec, ProgramSpec
+
+    RunJob = Callable[[JobSpec, Callable[[], bool] | None], Job]
+    """Runs a job to its end. With a condition, the job is silent and stops when that holds."""
 
 
-class Program(NamedTuple):
-    """One file of a solution, or an aocd plugin's function."""
+class Delivery(NamedTuple):
+    """A job that has ended, with the notes and doubts about how it got its text."""
 
-    spec: Message
-    """What the worker is told."""
-    parts: tuple[int, ...]
-    root: str
-    """The workspace, or the folder of a file that is in none."""
-    run_config: RunConfig = RunConfig()
-    hints: SourceHints = SourceHints()
-    may_open_input: bool = False
-    in_workspace: bool = True
-    own_input: str | None = None
-    """Where the day's own input is kept."""
-    input_paths: tuple[str, ...] = ()
-    """Where the program looks for its input, by the settings."""
-    has_input_setting: bool = True
-    folders_above: tuple[str, ...] = ()
-    """Its own folder and those above it, from which its owner may have run it."""
-    holds_input: bool = False
+    job: Job
+    notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+
+class Program(ABC):
+    """One file of a solution, as the engine runs it.
+
+    A subclass fills in `spec`, which tells the worker what to run, and defines `deliver`. The other
+    methods have defaults that suit Python functions which return their answers.
+    """
+
+    is_script = False
+    """Whether its whole run is one phase, with no import to tell apart from the work."""
+    may_open_input = False
+    """Whether it may read its input by itself, from a file or from standard input."""
+    holds_input = False
     """Whether the settings say that the input is in its source."""
+    seems_inline = False
+    """Whether its source shows no way of reading a text, so that it may hold its input."""
 
-    @property
-    def is_script(self) -> bool:
-        return bool(self.spec["kind"] == "script")
+    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
+        """Describe the file that solves `part`. `folder` is the one that the user stands in."""
+        file = solution.file_for(part)
+        self.solution, self.parts = solution, solution.parts_in(file)
+        self.path = str(file or "")
+        self.root = str(folder)
+        """The top of the files that a throwaway copy gets."""
+        self.in_workspace = False
+        """Whether `root` is a workspace. Of any other folder, a copy gets no subfolders."""
+        self.spec: ProgramSpec = {
+            "driver": "",
+            "path": self.path,
+            "module": "",
+            "puzzle": list(solution.puzzle) if solution.puzzle else None,
+            "package": None,
+            "folder": str(folder),
+            "first_on_path": [],
+            "last_on_path": [],
+            "prints_answers": solution.kind.prints_answers,
+            "phases": [],
+        }
 
-    @property
-    def prints_answers(self) -> bool:
-        """Whether its answers may be in its output."""
-        return bool(self.spec["prints_answers"])
+    @abstractmethod
+    def deliver(self, task: Task, run: RunJob, pool: WorkerPool, origins: Origins) -> Delivery:
+        """Run the program on the task's case. Only the day's own input may change a user's file."""
 
-    @property
-    def seems_inline(self) -> bool:
-        """Whether its source shows no way of reading a text, so that it may hold its input."""
-        return self.run_config.input_as == "inline"
+    def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
+        """Return an outcome for each part that the phase solves."""
+        answers = {} if result.failure else result.reply.get("answers", {})
+        parts = self.parts if phase == BOTH else (int(phase[-1]),)
+        timed = "script" if self.is_script else "both" if phase == BOTH else "part"
+        blank = result.as_outcome()._replace(timed=timed, is_shared=len(parts) > 1)
+        found = {int(part): answer_of(text) for part, text in answers.items()}
+        return {part: blank._replace(answer=found.get(part)) for part in parts}
+
+    @cached_property
+    def preloads(self) -> list[Import]:
+        """The libraries that a worker may import ahead of this program."""
+        return imports_of(self.spec)
+
+    def identity(self) -> list[object]:
+        """Return the facts that decide what the program does, apart from the files' contents."""
+        return [self.spec, self.parts, self.root]
 
     def phase_of(self, part: int) -> str:
-        is_own = f"part{part}" in self.spec["phases"]
-        return f"part{part}" if is_own or BOTH not in self.spec["phases"] else BOTH
+        """Return the phase that gives the part's answer: the part's own, or `both`."""
+        phase, phases = f"part{part}", self.spec["phases"]
+        return BOTH if BOTH in phases and phase not in phases else phase
+
+    def may_define_part2(self) -> bool:
+        """Return whether it is worth loading to see if it has a part 2 on an event's last day."""
+        return False
+
+    def missing_module_advice(self, module: str, has_package: bool) -> str | None:
+        """Return how to import a module of the user's own that was not found, if it is one."""
+        return None
+
+    def locate_input(self, task: Task, runner: Runner) -> JobResult | None:
+        """Find out where the program looks for its text, if that takes a short trial run."""
+        return None
+
+    def job_to_explore(self, case: Case, runner: Runner) -> JobSpec:
+        """Return the job that loads the program on `case`, for `aoc repl` and `aoc.load`."""
+        return self.job_spec(case, {})
+
+    def job_spec(self, case: Case | None, files: FileRules, folder: str | None = None) -> JobSpec:
+        """Return the job of running on `case` among `files`, in `folder` or else the usual one."""
+        return {
+            "program": {**self.spec, "folder": folder or self.spec["folder"]},
+            "case": {
+                "text": case.text if case else "",
+                "params": dict(case.params) if case else {},
+                "file": files.get("text_file"),
+            },
+            "files": files,
+        }
 
 
 def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
-    """What solves the part, if anything does. `folder` is the one that the user stands in."""
-    file, layout = solution.file_for(part), solution.layout
-    common: Message = {
-        "path": file and str(file),
-        "puzzle": solution.puzzle,
-        "package": None,
-        "folder": str(folder),
-        "first_on_path": [],
-        "last_on_path": [],
-        "prints_answers": False,
-    }
-    if solution.entry_point:
-        fields = {"kind": "plugin", "module": solution.entry_point, "phases": [BOTH]}
-        return Program(
-            common | fields,
-            PARTS,
-            str(folder),
-            may_open_input=True,
-            in_workspace=False,
-            input_paths=(str(folder / "input.txt"),),  # where aocd's runner leaves it too
-        )
-    if file is None:
+    """Return the program that solves the part, or None if the solution has no file for it."""
+    if solution.paths and solution.file_for(part) is None:
         return None
-    if solution.is_adopted or layout.package is None:
-        return _adopted(solution, file, common)
-    fields = {
-        "kind": "day",
-        "module": f"{layout.package.name}.{file.parent.name}.{file.stem}",
-        "package": [layout.package.name, str(layout.package.folder)],
-        # Last, so that a random.py there hides nothing. A plugin's neighbours are not its own.
-        "last_on_path": [] if solution.plugin else [str(layout.root)],
-        "phases": ["part1", "part2"],
-    }
-    root = folder if solution.plugin else layout.root
-    return Program(common | fields, PARTS, str(root), in_workspace=not solution.plugin)
-
-
-def held_inputs(solution: Solution) -> list[Case]:
-    """A case with no text, if the solution holds its input in its source and so needs no file."""
-    programs = [program_for(solution, part, solution.layout.root) for part in PARTS]
-    holds_input = [program.seems_inline for program in programs if program]
-    return [Case(CaseKind.INPUT, "", "")] if holds_input and all(holds_input) else []
-
-
-def _adopted(solution: Solution, file: Path, common: Message) -> Program:
-    from aoc.compat.infer import infer_run_config, scan_hints
-
-    layout, puzzle, parts = solution.layout, solution.puzzle, solution.parts_in(file)
-    stated = RunConfig() if solution.is_standalone else layout.settings.run_config(puzzle)
-    run_config = infer_run_config(file, parts, stated)
-    if Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
-        run_config = RunConfig(answer2="").overridden_by(
-            run_config
-        )  # so that its one number is part 1's
-    root = layout.root if file.is_relative_to(layout.root) else file.parent
-    above = [folder for folder in file.parents[1:] if folder.is_relative_to(root)]
-
-    def filled(patterns: Sequence[Pattern]) -> list[str]:
-        return [os.path.normpath(each.path(layout.root, puzzle, parts[0])) for each in patterns]
-
-    names = {
-        "parse": run_config.parse,
-        "part1": run_config.part1,
-        "part2": run_config.part2,
-        BOTH: run_config.both,
-    }
-    calls = {phase: name for phase, name in names.items() if name}
-    whole = BOTH if len(parts) > 1 else f"part{parts[0]}"
-    is_day = puzzle != NO_PUZZLE
-    has_input_setting = any(
-        scope.inputs for scope in layout.settings.scopes if scope.covers(puzzle)
-    )
-    fetches_input = run_config.kind == SCRIPT or run_config.input_as in ("file", "stdin")
-    fields = {
-        "kind": run_config.kind,
-        "module": ".".join(file.relative_to(root).with_suffix("").parts),
-        "folder": filled([run_config.folder])[0] if run_config.folder else str(file.parent),
-        "first_on_path": [str(file.parent), *filled(run_config.import_path or ())],
-        "last_on_path": list(map(str, above)),
-        "prints_answers": True,
-        "phases": [whole] if run_config.kind == SCRIPT else list(calls),
-        "input_as": run_config.input_as,
-        "arguments": [
-            "{input}".join(fill(piece, puzzle, parts[0]) for piece in word.split("{input}"))
-            for word in run_config.arguments
-            or (["{input}"] if run_config.input_as == "argument" else [])
-        ],
-        "class_name": run_config.class_name,
-        "calls": calls,
-    }
-    is_workspace = layout.settings.is_adopted or (root / "days").is_dir()
-    input_paths = layout.usual_input_paths(puzzle) if is_day else []
-    return Program(
-        common | fields,
-        parts,
-        str(root),
-        run_config,
-        scan_hints(file) if fetches_input else SourceHints(),
-        may_open_input=True,
-        in_workspace=root == layout.root and is_workspace,
-        own_input=os.path.normpath(layout.input_path(puzzle)) if is_day else None,
-        input_paths=tuple(map(os.path.normpath, input_paths)),
-        has_input_setting=has_input_setting and not solution.is_standalone,
-        folders_above=tuple(map(str, [file.parent, *above])),
-        holds_input=stated.input_as == "inline",
-    )
+    kind = solution.kind
+    program_class: type[Program] = getattr(import_module(kind.module), kind.class_name)
+    return program_class(solution, part, folder)

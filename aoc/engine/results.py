@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from aoc.core.case import Answer, Case
 from aoc.core.formatting import display_path, truncate
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job, SourceLocation
-from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.registry.solution import Solution
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import Reply
 
 _SLOW_NS = 1_000_000_000
 
@@ -99,8 +102,32 @@ class JobResult(NamedTuple):
     doubts: tuple[Doubt, ...]
 
     @property
-    def reply(self) -> dict[str, Any]:
+    def reply(self) -> "Reply":
+        """What the job reported at its end, which is nothing if it was stopped."""
         return self.job.reply or {}
+
+    def as_outcome(self) -> "Outcome":
+        """Return an outcome with all that is known of the job, but with no answer."""
+        job, reply = self.job, self.reply
+        return Outcome(
+            failure=self.failure,
+            parse_ns=reply.get("parse_ns"),
+            part_ns=reply.get("part_ns"),
+            load_ns=reply.get("load_ns", 0),
+            peak_bytes=job.peak_bytes if job.limits.measures_memory else None,
+            doubts=self.doubts,
+            notes=self.notes,
+            unused_params=tuple(reply.get("unused_params", ())),
+            idle_parser=reply.get("idle_parser"),
+            was_paused=job.is_paused,
+            python=self.python,
+            dependencies=self.dependencies,
+            opened=frozenset(job.used),
+            written=frozenset(job.written),
+            has_started_program=job.has_started_program,
+            package_files=tuple(reply.get("package_files", ())),
+            started_ns=job.started_ns,
+        )
 
 
 class Outcome(NamedTuple):
@@ -168,6 +195,8 @@ class Result(NamedTuple):
     outcome: Outcome
     ruled_out: str | None = None
     """`wrong`, `too_high` or `too_low`, if the ledger knows the answer to be so."""
+    bounds: tuple[int | None, int | None] = (None, None)
+    """The numbers that the answer must lie between by the ledger, if it was ruled out."""
     is_example_suspect: bool = False
     """Whether it failed on a guessed example, and the guess may well be what is wrong."""
     from_cache: bool = False
@@ -243,7 +272,7 @@ class Result(NamedTuple):
     def as_row(self) -> dict[str, Any]:
         """Its row in the JSON, whose keys are public."""
         (solution, case, part), outcome = self.task, self.outcome
-        year, day = (None, None) if solution.puzzle == NO_PUZZLE else solution.puzzle
+        year, day = solution.puzzle or (None, None)
         return {
             "year": year,
             "day": day,

@@ -1,62 +1,76 @@
-"""Running parts in a worker, so that a crash or a hang costs that part alone."""
+"""Running a solution's parts in a worker, so that a crash or a hang costs one part alone."""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from aoc.compat.kinds import outcomes_of
 from aoc.core.case import Case
 from aoc.core.formatting import display_path
-from aoc.engine.day import deliver
+from aoc.core.puzzle import PARTS
+from aoc.engine.context import Context
 from aoc.engine.interpreter import HOST_PYTHON, InterpreterInfo, InterpreterSpec
 from aoc.engine.job import CRASH, Job, Limits
-from aoc.engine.pool import DoesNotStart, WorkerPool
-from aoc.engine.preloading import imports_of
-from aoc.engine.program import Program, program_for
+from aoc.engine.origins import Origins
+from aoc.engine.pool import DoesNotStart, Worker, WorkerPool
+from aoc.engine.program import Delivery, Program, program_for
 from aoc.engine.results import JobResult, Outcome, Result, Task
+from aoc.errors import SetupError
 from aoc.registry.solution import Solution
-from aoc.worker.wire import NO_KEYBOARD, Message
+from aoc.worker.wire import NO_KEYBOARD
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import ActionOptions, JobSpec
 
 UNVERIFIED_TIMEOUT = 30.0
-"""The seconds for a case that nobody has vouched for, on which a right solution may never end."""
-_ROUTE_TRIAL_SECONDS = 1.0
+"""The seconds for an unverified case, which may be invalid and make a right solution loop."""
 
 
 class Cancelled(Exception):
-    """Raised by an observer to stop a run."""
+    """An observer raises this to stop a run."""
 
 
 class _SeenEnough(Exception):
-    """Raised to stop a job whose result is not needed."""
+    """The runner raises this to stop a job whose result is not needed."""
 
 
 class Observer:
-    """Told how a run goes. Any method may raise to stop it."""
+    """A listener to the progress of a run. Any of its methods may raise to stop the run."""
+
+    def solving(self, task: Task, program: Program) -> None:
+        """Note that a part is about to be solved."""
 
     def running(self, task: Task, job: Job | None) -> None:
-        """Called many times a second. There is no job yet while libraries are imported ahead."""
+        """Note, many times a second, that work goes on. There is no job while libraries load."""
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
-        """The solution printed something."""
+        """Note what the solution has printed."""
 
     def interrupted(self, task: Task, job: Job) -> None:
-        """Ctrl-C has ended the job."""
+        """Note that Ctrl-C has ended the job."""
 
     def ended(self, task: Task, job: Job) -> None:
-        """The job's process is gone, for whatever reason."""
+        """Note that the job's process is gone, for whatever reason."""
+
+    def solved(self, result: JobResult) -> None:
+        """Note the end of the work that `solving` announced."""
 
     def finished(self, result: Result) -> None:
-        """A part has its result."""
+        """Note a part's result, whether it was computed or came from the cache."""
 
 
 class RunOptions(NamedTuple):
+    """The limits and the surroundings that a runner gives its jobs."""
+
     limits: Limits = Limits()
     is_timeout_stated: bool = False
-    """Whether the user gave the time limit, which then holds for doubtful cases too."""
+    """Whether the user gave the time limit, which then holds for unverified cases too."""
     unverified_timeout: float | None = None
-    """A limit for doubtful cases in place of UNVERIFIED_TIMEOUT."""
+    """A limit for unverified cases, in place of UNVERIFIED_TIMEOUT."""
     keyboard: str = NO_KEYBOARD
     pdb: bool = False
     import_path: tuple[str, ...] = ()
@@ -64,207 +78,217 @@ class RunOptions(NamedTuple):
 
 
 class Runner:
-    """Has workers run solutions, and makes results of what comes back.
+    """The sender of jobs to workers, which turns their replies into results.
 
-    `folder` is the one that the user stands in, where days of the default layout run. `state` is
-    the tool's own.
+    It describes each file once, so make a new one after a solution has been edited. It uses the
+    context's workers unless it is given a `pool`.
     """
 
     def __init__(
         self,
-        workers: WorkerPool,
-        interpreter: InterpreterSpec,
-        folder: Path,
-        state: Path,
-        observer: Observer | None = None,
+        context: Context,
+        *observers: Observer,
         options: RunOptions | None = None,
+        pool: WorkerPool | None = None,
     ) -> None:
-        self.pool, self.interpreter, self._folder = workers, interpreter, folder
-        self.state = state
-        self.observer, self.options = observer or Observer(), options or RunOptions()
+        self.context, self.observers = context, observers
+        self.options, self.pool = options or RunOptions(), pool or context.pool
+        self.interpreter = context.interpreter
         self.fallbacks: dict[Solution, str] = {}
-        """The solutions that run in the tool's own Python after all, each with a note."""
+        """The solutions that run in the tool's own Python after all, each with the reason."""
+        self._programs: dict[tuple[Solution, Path | None], Program | None] = {}
 
-    def with_options(
-        self, observer: Observer | None = None, options: RunOptions | None = None
-    ) -> "Runner":
-        """A runner on the same workers. Without an observer, it shows nothing."""
-        other = Runner(
-            self.pool,
-            self.interpreter,
-            self._folder,
-            self.state,
-            observer,
-            options or self.options,
-        )
-        other.fallbacks = self.fallbacks
+    def derive(self, *observers: Observer, options: RunOptions | None = None) -> Runner:
+        """Return a runner on the same workers that tells only these observers, or is silent."""
+        other = Runner(self.context, *observers, options=options or self.options, pool=self.pool)
+        other.fallbacks, other._programs = self.fallbacks, self._programs
         return other
 
     def python(self) -> InterpreterInfo:
-        """The one that solutions run in, unless they fall back. Raises if it does not start."""
+        """Return the Python that solutions run in by default. Raises if it does not start."""
         try:
-            return self.pool.start(self.interpreter).python
+            return self.pool.start(self.interpreter).info()
         except DoesNotStart:
             if not self.interpreter.is_automatic:
                 raise
-        return self.pool.start(HOST_PYTHON).python
+        return self.pool.start(HOST_PYTHON).info()
 
     def program(self, solution: Solution, part: int) -> Program | None:
-        program = program_for(solution, part, self._folder)
-        if program:
-            program.spec["last_on_path"] += self.options.import_path
-        return program
-
-    def load(self, solution: Solution) -> JobResult:
-        """Import and check the solution, and run nothing of it."""
-        for part in {solution.file_for(part): part for part in (2, 1)}.values():
-            if program := self.program(solution, part):
-                done = self.run_job("load", Task(solution), program)
-                failure = done.failure
-                wants_file = solution.is_adopted and failure and failure.type == "FileNotFoundError"
-                if failure and (not failure.in_import or wants_file):
-                    done = done._replace(failure=None)  # it wants its input, and was given none
-                if done.failure:
-                    break
-        return done
+        """Return the program that solves the part, or None if the solution has no file for it."""
+        key = solution, solution.file_for(part)
+        if key not in self._programs:
+            if program := program_for(solution, part, self.context.folder):
+                program.spec["last_on_path"] += self.options.import_path
+            self._programs[key] = program
+        return self._programs[key]
 
     def solve(self, solution: Solution, case: Case, parts: Sequence[int]) -> Iterator[Result]:
-        """A result for each part, in that order. What solves both at once runs once.
+        """Yield a result for each part, in that order. A program that solves both runs once.
 
         If the solution cannot be loaded, the last result is that of the loading.
         """
         outcomes: dict[int, Outcome] = {}
         for part in parts:
-            task = Task(solution, case, part)
             if part not in outcomes:
-                outcomes |= self._outcomes(task)
+                outcomes |= self._outcomes(solution, case, part)
             failure = outcomes[part].failure
             if failure and failure.in_import and len(solution.paths) < 2:
                 yield Result(Task(solution), outcomes[part])
                 return
-            yield Result(task, outcomes[part])
+            yield Result(Task(solution, case, part), outcomes[part])
 
-    def run_job(self, action: str, task: Task, program: Program, **fields: object) -> JobResult:
-        """Have a worker do one of its actions, in the right Python."""
-        solution = task.solution
+    def load(self, solution: Solution) -> JobResult:
+        """Import and check each of the solution's files, and stop at the first that fails."""
+        for program in self._programs_of(solution):
+            result = self.run_job("load", Task(solution), program, {})
+            if failure := result.failure:
+                # A program that opens its input by itself has been given none.
+                wants_input = program.may_open_input and failure.type == "FileNotFoundError"
+                if failure.in_import and not wants_input:
+                    return result
+        return result._replace(failure=None)
+
+    def job_to_explore(self, solution: Solution, case: Case, part: int | None) -> JobSpec:
+        """Return the job that loads a part's file on `case`, for `aoc repl` and `aoc.load`.
+
+        Without a part, it is for the solution's first file. The job may name a copy of the
+        workspace, which lasts until the pool is closed.
+        """
+        program = self.program(solution, part) if part else self._programs_of(solution)[0]
+        if program is None:
+            raise SetupError(f"{solution} has no file for part {part}.", "Leave out --part.")
+        return program.job_to_explore(case, self)
+
+    def run_job(
+        self, action: str, task: Task, program: Program, options: ActionOptions
+    ) -> JobResult:
+        """Have a worker do one of its actions.
+
+        If a Python that was only found, and not asked for, does not start or cannot import the
+        solution, the tool's own takes its place.
+        """
+        solution, run_in = task.solution, partial(self._run_in, action, task, program, options)
         if solution in self.fallbacks:
-            return self._do_in(HOST_PYTHON, action, task, program, fields)
-        may_fall_back = self.interpreter.is_automatic and not self.interpreter.is_host
+            return run_in(HOST_PYTHON)
+        if self.interpreter.is_host or not self.interpreter.is_automatic:
+            return run_in(self.interpreter)
         try:
-            done = self._do_in(self.interpreter, action, task, program, fields)
+            first = run_in(self.interpreter)
         except DoesNotStart as error:
-            if not may_fall_back:
-                raise
-            self.fallbacks[solution] = f"{error.cause} Solutions ran in the tool's own Python."
-            return self._do_in(HOST_PYTHON, action, task, program, fields)
-        error_fields = done.reply.get("error")
-        if not (may_fall_back and done.failure and error_fields):
-            return done
-        if done.failure.in_import:
-            is_better = (
-                not self.with_options()
-                ._do_in(HOST_PYTHON, "load", Task(solution), program, {})
-                .failure
-            )
-        else:
-            is_better = error_fields.get("is_import_error", False)
-        second = self._do_in(HOST_PYTHON, action, task, program, fields) if is_better else done
-        if second is done or second.reply.get("error", {}).get("is_import_error"):
-            return done
-        why = error_fields["text"].rpartition("\n")[2]
-        self.fallbacks[solution] = (
+            self._fall_back(solution, f"{error.cause} Solutions ran in the tool's own Python.")
+            return run_in(HOST_PYTHON)
+        if not (first.job.error and self._may_work_in_host(first, program)):
+            return first
+        second = run_in(HOST_PYTHON)
+        if second.job.error and second.job.error.get("is_import_error"):
+            return first
+        why = first.job.error["text"].rpartition("\n")[2]
+        self._fall_back(
+            solution,
             f"{solution} ran in the tool's own Python, since it cannot be imported in "
-            f"{display_path(self.interpreter.path)}: {why}"
+            f"{display_path(self.interpreter.path)}: {why}",
         )
         return second
 
-    def find_route(self, task: Task, program: Program) -> JobResult:
-        """Start the program in silence to learn where it looks for its text, and soon stop it."""
-        assert task.part is not None
-        options = RunOptions(Limits(seconds_once_loaded=_ROUTE_TRIAL_SECONDS), True)
-        trial = self.with_options(options=options._replace(import_path=self.options.import_path))
-        return trial.run_job("solve", task, program, phase=program.phase_of(task.part))
+    def _programs_of(self, solution: Solution) -> list[Program]:
+        return list(dict.fromkeys(filter(None, (self.program(solution, part) for part in PARTS))))
 
-    def _outcomes(self, task: Task) -> dict[int, Outcome]:
-        solution, case, part = task
-        assert case is not None
-        assert part is not None
-        program = self.program(solution, part)
+    def _outcomes(self, solution: Solution, case: Case, part: int) -> dict[int, Outcome]:
+        task, program = Task(solution, case, part), self.program(solution, part)
         if program is None:
             return {part: Outcome()}
-        if self.options.pdb and program.may_open_input:
-            self.find_route(task, program)  # so that the debugger does not stop at a missing input
+        if self.options.pdb:
+            program.locate_input(task, self)  # so that the debugger stops at no missing input
         phase = program.phase_of(part)
-        done = self.run_job("solve", task, program, phase=phase, pdb=self.options.pdb)
-        return outcomes_of(done, program, phase, case)
+        for observer in self.observers:
+            observer.solving(task, program)
+        result = self.run_job("solve", task, program, {"phase": phase, "pdb": self.options.pdb})
+        for observer in self.observers:
+            observer.solved(result)
+        return program.outcomes(result, phase, case)
 
-    def _do_in(
+    def _may_work_in_host(self, result: JobResult, program: Program) -> bool:
+        """Return whether the job failed for a reason that the tool's own Python may not share."""
+        if result.failure and result.failure.in_import:
+            task = Task(program.solution)
+            return not self.derive()._run_in("load", task, program, {}, HOST_PYTHON).failure
+        return bool(result.job.error and result.job.error.get("is_import_error"))
+
+    def _fall_back(self, solution: Solution, reason: str) -> None:
+        self.fallbacks[solution] = reason
+        self.context.notes.add(reason)
+
+    def _run_in(
         self,
-        interpreter: InterpreterSpec,
         action: str,
         task: Task,
         program: Program,
-        fields: Message,
+        options: ActionOptions,
+        interpreter: InterpreterSpec,
     ) -> JobResult:
-        observer, imports = self.observer, imports_of(program.spec)
-        limits, time_advice = self._limits_for(task)
-        worker = self.pool.ready(interpreter, imports, lambda: observer.running(task, None))
-
-        def run_job(subject: Message, until: Callable[[], bool] | None = None) -> Job:
-            order = {"action": action, "keyboard": self.options.keyboard, **subject, **fields}
-            if until:
-                order["keyboard"] = NO_KEYBOARD
-            job = worker.begin(order, limits)
-            if until is None:
-                self._follow(job, task)
-            else:
-                self._follow_until(job, task, until)
-            if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
-                job.stopped_by = None  # `os._exit(0)` is one way for a script to end
-            return job
-
-        delivery = deliver(task, program, run_job, self.pool.stager, self.state)
-        job, failure = delivery.job, None
+        worker = self.pool.ready(interpreter, program.preloads, partial(self._tick, task, None))
+        run = partial(self._follow, worker, action, task, program, options)
+        if task.case is None:
+            job, notes, doubts = Delivery(run(program.job_spec(None, {}), None))
+        else:
+            origins = Origins(self.context.folders.ours)
+            job, notes, doubts = program.deliver(task, run, self.pool, origins)
+            origins.record(job, task.case, program.path)
+            doubts += origins.doubts_about(job, task.case)
+        failure = None
         if not job.has_succeeded:
             from aoc.engine.failures import LEFT_DEBUGGER, failure_of
 
-            phase = fields.get("phase", "")
-            failure = failure_of(job, task.solution, program, phase, worker.python, time_advice)
+            phase, time_advice = options.get("phase", ""), self._limits_for(task)[1]
+            failure = failure_of(job, program, phase, worker.info(), time_advice)
             if failure and failure.text == LEFT_DEBUGGER and os.isatty(0):
                 raise KeyboardInterrupt  # `q` means the whole run, not one part of it
             if job.error and job.error.get("was_debugged"):
                 self.options = self.options._replace(pdb=False)  # the next would be the same
-        probed = {
-            path: fingerprint for path, fingerprint in job.probed.items() if path not in job.written
-        }
-        fingerprints = worker.fingerprints | worker.package_fingerprints | probed | job.used
-        return JobResult(job, worker.python, failure, fingerprints, delivery.notes, delivery.doubts)
+        dependencies = worker.dependencies | job.dependencies
+        return JobResult(job, worker.info(), failure, dependencies, notes, doubts)
 
-    def _follow_until(self, job: Job, task: Task, until: Callable[[], bool]) -> None:
+    def _follow(
+        self,
+        worker: Worker,
+        action: str,
+        task: Task,
+        program: Program,
+        options: ActionOptions,
+        spec: JobSpec,
+        until: Callable[[], bool] | None,
+    ) -> Job:
+        """Start a job and return it when it has ended. With `until`, no observer hears of it."""
+        observers = () if until else self.observers
+        keyboard = NO_KEYBOARD if until else self.options.keyboard
+        job = worker.begin(action, spec, options, keyboard, self._limits_for(task)[0])
+
         def check() -> None:
-            self.observer.running(task, None)
-            if until():
+            self._tick(task, None if until else job)
+            if job.refused or (until and until()):
                 raise _SeenEnough
 
-        with suppress(_SeenEnough):
-            job.follow(check, lambda *_: None)
-
-    def _follow(self, job: Job, task: Task) -> None:
-        observer = self.observer
-
-        def check() -> None:
-            observer.running(task, job)
-            if job.refused:
-                raise _SeenEnough
+        def relay(text: str, to_stderr: bool) -> None:
+            for observer in observers:
+                observer.printed(task, text, to_stderr)
 
         try:
             with suppress(_SeenEnough):
-                job.follow(check, lambda text, to_stderr: observer.printed(task, text, to_stderr))
+                job.follow(check, relay)
         except KeyboardInterrupt:
-            observer.interrupted(task, job)
+            for observer in observers:
+                observer.interrupted(task, job)
             raise
         finally:
-            observer.ended(task, job)
+            for observer in observers:
+                observer.ended(task, job)
+        if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
+            job.stopped_by = None  # `os._exit(0)` is one way for a script to end
+        return job
+
+    def _tick(self, task: Task, job: Job | None) -> None:
+        for observer in self.observers:
+            observer.running(task, job)
 
     def _limits_for(self, task: Task) -> tuple[Limits, str]:
         """Return the limits for this task, and the advice to show if it times out."""
@@ -272,11 +296,12 @@ class Runner:
         if self.options.is_timeout_stated or not (case and case.is_unverified):
             return limits, "Allow more with --timeout SECONDS."
         if case.guessed:
-            confirm = f"aoc example {solution.puzzle.selector} --confirm {case.name}"
+            confirm = f"aoc example {solution.require_puzzle().selector} --confirm {case.name}"
             why = f"That is the limit for a guessed example, which `{confirm}` lifts."
         elif case.is_example:
             why = "This example has no answer: give it one to lift that limit."
         else:
-            why = f"The cut may have broken the puzzle. If so, delete {display_path(case.path or '')}."
+            path = display_path(case.path or "")
+            why = f"The cut may have broken the puzzle. If so, delete {path}."
         seconds = self.options.unverified_timeout or UNVERIFIED_TIMEOUT
         return limits._replace(seconds_once_loaded=min(seconds, limits.seconds or seconds)), why

@@ -1,6 +1,7 @@
 """The throwaway copy of a workspace, in which a solution runs on any text but its own input."""
 
-import json
+from __future__ import annotations
+
 import os
 import random
 import re
@@ -10,18 +11,19 @@ import string
 import tempfile
 import time
 from collections import deque
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from aoc.core.case import Case
-from aoc.core.files import names_in
 from aoc.engine.program import Program
 from aoc.engine.results import Task
 from aoc.errors import explain
-from aoc.worker.files import UNREAD_NS, file_fingerprint, is_inside, mirrored, unmirrored
-from aoc.worker.wire import Message
+from aoc.worker.files import UNREAD_NS, is_inside, mirrored, unmirrored
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import FileRules
+
 
 MIRROR_PREFIX = "aoc-copy-"
 _TOOL_FOLDER = re.compile(
@@ -34,7 +36,6 @@ _COARSEST_CLOCK_NS = 2 * 10**9
 MAX_ENTRIES = 3000
 MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_TOTAL_BYTES = 64 * 1024 * 1024
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
 class FileState(NamedTuple):
@@ -45,7 +46,7 @@ class FileState(NamedTuple):
     changed_ns: int
 
     @classmethod
-    def of(cls, status: os.stat_result) -> "FileState":
+    def of(cls, status: os.stat_result) -> FileState:
         return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
@@ -128,6 +129,14 @@ def _is_loop(entry: os.DirEntry[str]) -> bool:
     return is_inside(os.path.realpath(os.path.dirname(entry.path)), os.path.realpath(entry.path))
 
 
+@contextmanager
+def _explaining_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise explain(error, "copy the workspace to", "the temporary folder") from None
+
+
 class Mirror:
     """A private folder with copies of files, laid out as `worker/overlay.py` describes."""
 
@@ -139,6 +148,7 @@ class Mirror:
         """By place in the mirror, when each file with the case's text was written."""
         self.shows_reading = self._has_access_times()
 
+    @_explaining_errors()
     def update(self, files: Mapping[str, FileState], folders: Collection[str]) -> list[str]:
         """Make it hold just these files and folders, undoing what the last run did.
 
@@ -158,6 +168,7 @@ class Mirror:
             os.makedirs(place, exist_ok=True)
         return [real for real in files.keys() - current if not self._copy(real, files[real])]
 
+    @_explaining_errors()
     def place_text(self, content: bytes, paths: Collection[str]) -> None:
         """Write the case's text at each of these real paths' places."""
         self._texts = {}
@@ -244,96 +255,39 @@ class Route(NamedTuple):
     """Whether it was found to read through another program or compiled code."""
 
 
-class Stage(NamedTuple):
-    """The files of one job."""
-
-    files: Message
-    """What the worker is told about them."""
-    mirror: Mirror | None = None
-
-    @property
-    def is_copy(self) -> bool:
-        return "left_out" in self.files
-
-
-class Stager:
-    """The keeper of a command's copies, and of the routes that its programs turned out to need."""
+class Sandbox:
+    """The throwaway copies of one command, which are brought up to date for each job."""
 
     def __init__(self) -> None:
+        self.routes: dict[str, Route] = {}
+        """The routes that programs turned out to need, so that each is searched for only once."""
         self._mirrors: dict[str | None, Mirror] = {}
-        self._routes: dict[str, Route] = {}
         self._last_in_copy: tuple[Task, list[str]] | None = None
 
-    def route_for(self, program: Program) -> Route:
-        """Return the route that worked for this very source, or else the first to try."""
-        return self._routes.get(_identity(program)) or Route(paths=_only_input_beside(program))
+    def mirror(self, root: str | None) -> Mirror:
+        """Return the mirror for copies of the folder `root`, or with None that for single files."""
+        if root not in self._mirrors:
+            self._mirrors[root] = Mirror()
+        return self._mirrors[root]
 
-    def remember(self, program: Program, route: Route) -> None:
-        self._routes[_identity(program)] = route
-
-    def stage(
+    def copy(
         self,
         task: Task,
         program: Program,
-        route: Route,
         omitted: Collection[str],
-        needs_copy: bool = False,
-    ) -> Stage:
-        """Set out the files for a job. A copy gets none of the `omitted` files and folders."""
-        assert task.case is not None
-        try:
-            if task.case.is_own and program.spec["path"] and not needs_copy:
-                stage = self._in_place(task.case, program, route)
-                if not (stage.mirror and route.reads_unseen):  # only Python sees a substitute
-                    return stage
-            return self._in_copy(task, program, route, omitted)
-        except OSError as error:
-            raise explain(error, "copy the workspace to", "the temporary folder") from None
+        folder: str | None = None,
+        text_paths: Callable[[Mapping[str, FileState]], list[str]] = lambda _: [],
+    ) -> FileRules:
+        """Copy the program's workspace for a job in `folder`, and return the rules for its paths.
 
-    def close(self) -> None:
-        """Remove the copies."""
-        self._last_in_copy = None
-        while self._mirrors:
-            self._mirrors.popitem()[1].close()
-
-    def _in_place(self, case: Case, program: Program, route: Route) -> Stage:
-        """Stage the own input. A path that should hold it, and does not, gets a substitute."""
-        if not case.text:  # the source holds the input, and there is no file
-            return Stage({"text_file": os.devnull})
-        content = _content_for(case, program)
-        is_as_stated = str(case.path) in program.input_paths and _read(case.path) == content
-        stated = list(filter(os.path.exists, program.input_paths)) or program.input_paths[:1]
-        wanted = [*([] if is_as_stated else stated), *route.paths]
-        paths = list(dict.fromkeys([*([str(case.path)] if case.path else []), *wanted]))
-        substituted = [path for path in paths if _read(path) != content]
-        files = {
-            "text_paths": paths,
-            "text_file": paths[0],
-            "text_fingerprint": file_fingerprint(paths[0]),
-        }
-        if not substituted:
-            return Stage(files)
-        mirror = self._mirror(None)
-        mirror.update({}, [])
-        mirror.place_text(content, substituted)
-        if paths[0] in substituted:
-            files["text_file"] = mirrored(mirror.folder, paths[0])
-        return Stage({**files, "mirror": mirror.folder, "substituted": substituted}, mirror)
-
-    def _in_copy(
-        self, task: Task, program: Program, route: Route, omitted: Collection[str]
-    ) -> Stage:
-        assert task.case is not None
-        mirror, folder = self._mirror(program.root), route.folder or program.spec["folder"]
-        home = os.path.dirname(program.spec["path"] or "") or folder
-        tree = scan(
-            program.root,
-            MAX_ENTRIES,
-            {*omitted, *BUILD_FOLDERS},
-            home,
-            only_focus=not program.in_workspace,
-        )
-        paths = _text_paths(task.case, program, route, tree.files)
+        The copy gets none of the `omitted` files and folders. `text_paths` picks, from all the
+        files, those that the caller will fill with the case's text.
+        """
+        mirror, folder = self.mirror(program.root), folder or program.spec["folder"]
+        home = os.path.dirname(program.path) or folder
+        excluded, only_home = {*omitted, *BUILD_FOLDERS}, not program.in_workspace
+        tree = scan(program.root, MAX_ENTRIES, excluded, home, only_focus=only_home)
+        paths = text_paths(tree.files)
         if self._continues(task) and self._last_in_copy:
             left_out = self._last_in_copy[1]
         else:
@@ -344,18 +298,18 @@ class Stager:
             unreadable = mirror.update(fitting | git_files, folders)
             left_out = [*tree.left_out, *(wanted.keys() - fitting.keys()), *unreadable]
         self._last_in_copy = task, left_out
-        content = _content_for(task.case, program)
-        mirror.place_text(content, paths)
-        text_file = mirrored(mirror.folder, paths[0])
-        files = {
+        return {
             "root": program.root,
             "mirror": mirror.folder,
             "left_out": left_out,
             "text_paths": paths,
-            "text_file": text_file,
-            "text_fingerprint": file_fingerprint(text_file, content),
         }
-        return Stage(files, mirror)
+
+    def close(self) -> None:
+        """Remove the copies."""
+        self._last_in_copy = None
+        while self._mirrors:
+            self._mirrors.popitem()[1].close()
 
     def _continues(self, task: Task) -> bool:
         """Return whether part 2 follows part 1 on one text, and so may need what that wrote."""
@@ -363,46 +317,6 @@ class Stager:
         if last is None or last.case is not task.case or last.solution != task.solution:
             return False
         return (last.part, task.part) == (1, 2) and len(task.solution.paths) == 2
-
-    def _mirror(self, root: str | None) -> Mirror:
-        if root not in self._mirrors:
-            self._mirrors[root] = Mirror()
-        return self._mirrors[root]
-
-
-def _identity(program: Program) -> str:
-    path = program.spec["path"]
-    return json.dumps([program.spec, program.input_paths, path and file_fingerprint(path)])
-
-
-def _only_input_beside(program: Program) -> tuple[str, ...]:
-    """Return the one file named as an input in the program's folder, if no setting names any."""
-    from aoc.compat.delivery import is_named_as_input
-
-    if program.has_input_setting:
-        return ()
-    folder = program.spec["folder"]
-    paths = (os.path.join(folder, name) for name in names_in(folder))
-    named = [path for path in paths if is_named_as_input(path, program) and os.path.isfile(path)]
-    return tuple(named) if len(named) == 1 and named[0] not in program.input_paths else ()
-
-
-def _text_paths(
-    case: Case, program: Program, route: Route, files: dict[str, FileState]
-) -> list[str]:
-    """Return the paths that hold the text in the copy. `{input}` names the first."""
-    paths = [str(case.path)] if case.path else []
-    stated = [path for path in program.input_paths if path in files] or program.input_paths[:1]
-    paths += [*stated, *route.paths]
-    if own := _read(program.own_input):
-        assert program.own_input is not None
-        paths += [program.own_input, os.path.realpath(program.own_input)]
-        # Some keep a copy of the input for each part.
-        alike = (path for path, state in files.items() if state.size == len(own))
-        paths += [path for path in alike if _read(path) == own]
-    paths = [os.path.normpath(path) for path in paths]
-    usable = [path for path in paths if not os.path.isdir(path) and not _is_under_file(path, files)]
-    return list(dict.fromkeys(usable)) or [os.path.join(program.spec["folder"], "stdin.txt")]
 
 
 def _git_skeleton(root: str) -> tuple[dict[str, FileState], list[str]]:
@@ -414,10 +328,6 @@ def _git_skeleton(root: str) -> tuple[dict[str, FileState], list[str]]:
     return {head: FileState.of(os.stat(head))}, folders
 
 
-def _is_under_file(path: str, files: dict[str, FileState]) -> bool:
-    return any(str(parent) in files for parent in Path(path).parents)
-
-
 def _within_limits(files: dict[str, FileState]) -> dict[str, FileState]:
     fitting, room = {}, MAX_TOTAL_BYTES
     for path, state in files.items():
@@ -425,19 +335,3 @@ def _within_limits(files: dict[str, FileState]) -> dict[str, FileState]:
             fitting[path] = state
             room -= state.size
     return fitting
-
-
-def _content_for(case: Case, program: Program) -> bytes:
-    """Return what the program is to find: the very bytes of the case's file, if they will do."""
-    content = _read(case.path) if case.path and case.path.is_file() else None
-    if content is not None and not content.startswith(_UTF16_MARKS):
-        return content
-    # Some scripts fail on a final newline and some without, so it ends as their own input does.
-    own = _read(program.own_input)
-    return case.text.encode() + (b"\n" if not own or own.endswith(b"\n") else b"")
-
-
-def _read(path: Path | str | None) -> bytes | None:
-    with suppress(OSError):
-        return Path(path).read_bytes() if path else None
-    return None

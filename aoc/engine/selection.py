@@ -9,14 +9,14 @@ from aoc.core.formatting import display_path
 from aoc.core.puzzle import FIRST_YEAR, Puzzle, PuzzleSelection, is_year, parse_selectors
 from aoc.engine.context import ADOPT, Context
 from aoc.errors import AocError, SetupError, contradiction
+from aoc.registry.kinds import SUFFIXES, kind_of_file
 from aoc.registry.registry import Registry
-from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.registry.solution import Solution
 from aoc.workspace.layout import Layout, workspace_root
 
 
 class Selection(NamedTuple):
     solutions: list[Solution]
-    notes: list[str]
     problems: list[AocError]
     is_single: bool
     """Whether exactly one day was asked for, by name or by its file."""
@@ -26,15 +26,20 @@ class Selection(NamedTuple):
 
 def is_path(word: str) -> bool:
     """Whether a word that stands for a day is a solution's file."""
-    return word.lower().endswith(".py") or (os.path.isfile(word) and not word[-1:].isdigit())
+    return word.lower().endswith(SUFFIXES) or (os.path.isfile(word) and not word[-1:].isdigit())
 
 
-def context_for(context: Context, words: Sequence[str]) -> Context:
-    """A file that is named from outside its workspace runs in that workspace."""
-    for word in filter(is_path, words):
-        if root := workspace_root(_path_of(context, word).parent):
-            return context.renewed(root)
-    return context
+def context_for(
+    context: Context,
+    words: Sequence[str] | None,
+    plugin: str | None = None,
+    python: str | None = None,
+) -> Context:
+    """Return the context for these days and flags. A solution's file brings its own workspace."""
+    folders = (_path_of(context, word).parent for word in words or () if is_path(word))
+    root = next(filter(None, map(workspace_root, folders)), None)
+    is_plain = root is None and plugin is None and python is None
+    return context if is_plain else context.renewed(root, plugin, python)
 
 
 def default_year(context: Context, option: int | None) -> int:
@@ -47,7 +52,7 @@ def newest_plugin_year() -> int | None:
     """Return the year that is the default outside a workspace: the newest that a plugin has."""
     from aoc.registry.plugins import all_plugins
 
-    return max(Registry(all_plugins()).years, default=None)
+    return max(all_plugins().years, default=None)
 
 
 def stated_year(context: Context) -> int | None:
@@ -77,7 +82,9 @@ def select_puzzles(
         chosen = [year] if year else sorted(y for y in years if y >= FIRST_YEAR)
         return PuzzleSelection([puzzle for y in chosen for puzzle in calendar.puzzles(y)], set())
     if words:
-        words = [_known_file(context, w).puzzle.selector if is_path(w) else w for w in words]
+        words = [
+            _known_file(context, w).require_puzzle().selector if is_path(w) else w for w in words
+        ]
         return parse_selectors(words, calendar, lambda: default_year(context, year))
     puzzle = context.registry.saved_last(year)
     if puzzle is None:
@@ -118,9 +125,9 @@ def select_solutions(
     if len(paths) == 1 and not days:
         file = os.path.realpath(_path_of(context, paths[0]))
         parts = [n for n, path in enumerate(named[0].files, 1) if path and path.samefile(file)]
-        return Selection(named, [], [], True, parts[0] if len(parts) == 1 else None)
+        return Selection(named, [], True, parts[0] if len(parts) == 1 else None)
     if paths and not days:
-        return Selection(list(dict.fromkeys(named)), [], [], False)
+        return Selection(list(dict.fromkeys(named)), [], False)
     selection = _select_days(
         context, select_puzzles(context, days, year, every), variant, all_variants
     )
@@ -159,14 +166,16 @@ def solution_for(context: Context, puzzle: Puzzle, variant: str | None) -> Solut
     raise _with_adoption(context, SetupError(f"{puzzle} is not written: {lacking}.", remedy))
 
 
-def solution_at(context: Context, word: str, puzzle: Puzzle = NO_PUZZLE) -> Solution:
+def solution_at(context: Context, word: str, puzzle: Puzzle | None = None) -> Solution:
     """The workspace's solution that has this file, or else the file alone, taken for `puzzle`."""
     path = _path_of(context, word)
     if not path.is_file():
         raise SetupError(f"There is no file {word}.", "Check the path.")
     known = context.registry.at(path) if context.workspace and not context.plugin else None
     layout = context.workspace or Layout(context.folder)
-    return known or Solution(puzzle, None, (path, path), layout, is_standalone=True)
+    return known or Solution(
+        kind_of_file(path), puzzle, None, (path, path), layout, is_standalone=True
+    )
 
 
 def _known_file(context: Context, word: str) -> Solution:
@@ -187,7 +196,7 @@ def _select_days(
     context: Context, wanted: PuzzleSelection, variant: str | None, all_variants: bool
 ) -> Selection:
     """A missing day is a problem only if it was asked for by name."""
-    registry, selection = context.registry, Selection([], [], [], wanted.single is not None)
+    registry, selection = context.registry, Selection([], [], wanted.single is not None)
     for puzzle in wanted.puzzles:
         if all_variants and registry.solutions(puzzle):
             selection.solutions.extend(registry.solutions(puzzle))
@@ -204,7 +213,7 @@ def _select_days(
         raise _nothing_written(context, f"None of those days {having}.")
     for puzzle in wanted.puzzles:
         if puzzle not in wanted.named or registry.solutions(puzzle):
-            selection.notes.extend(miss.advice() for miss in registry.misnamed(puzzle, ".py"))
+            context.notes.add(*(miss.advice() for miss in registry.misnamed(puzzle, ".py")))
     return selection
 
 

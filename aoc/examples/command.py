@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ from aoc.core import files
 from aoc.core.case import Case, CaseKind
 from aoc.core.formatting import display_path, pluralize
 from aoc.core.puzzle import Puzzle
-from aoc.core.text import read_file, read_stream
+from aoc.core.text import read_file
 from aoc.engine.context import Context
 from aoc.engine.fetching import page_to_read
 from aoc.engine.selection import select_puzzle
@@ -29,6 +28,7 @@ from aoc.examples.editor import (
 )
 from aoc.examples.from_page import code_blocks
 from aoc.terminal import options
+from aoc.terminal.flags import read_pasted
 from aoc.terminal.options import begin
 from aoc.terminal.results import one_line
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
@@ -60,7 +60,7 @@ def command(
     ] = None,
     refresh: Annotated[bool, typer.Option("--refresh", help="Download the page again.")] = False,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """List a day's examples and its page's code blocks, or change the examples.
 
     \b
@@ -69,30 +69,25 @@ def command(
       aoc example 8 --drop 1 --add 3 --part2 6
       aoc example 21 --confirm 1 --param steps=6
     """
-    invocation = begin(call, as_json, examples=[])
-    screen, context = invocation.screen, invocation.context([day] if day else None)
+    screen, context = begin(call, day, as_json=as_json, empty_json={"examples": []})
     workspace = context.require_workspace("Keeping examples")
     puzzle = select_puzzle(context, day, year)
     path = workspace.examples_path(puzzle)
     changes = Changes(None, parse_answers(part1, part2), parse_params(params or ()), confirm, drop)
     if add is not None:
-        text = _pasted(screen) if add == "-" else text_to_add(context, puzzle, add, refresh)
+        text = (
+            read_pasted(screen, "example")
+            if add == "-"
+            else text_to_add(context, puzzle, add, refresh)
+        )
         changes = changes._replace(text=text)
     for sentence in apply(path, changes):
         screen.say(sentence, "green")
-    examples, notes = read_examples(path), list[str]()
-    blocks = blocks_of(context, puzzle, refresh, notes) if changes.are_none else []
-    if as_json:
-        screen.print_json({**_json_of(puzzle, path, examples, blocks), "errors": []})
-    else:
+    examples = read_examples(path)
+    blocks = blocks_of(context, puzzle, refresh) if changes.are_none else []
+    if not as_json:
         _show(screen, puzzle, path, examples, blocks)
-    screen.conclude(notes, [])
-
-
-def _pasted(screen: Screen) -> str:
-    if sys.stdin.isatty():
-        screen.warn(f"Paste the example, then press Ctrl-{'Z' if os.name == 'nt' else 'D'}.")
-    return read_stream(sys.stdin.buffer, "Standard input")
+    return screen.conclude(context.notes.take(), record=_json_of(puzzle, path, examples, blocks))
 
 
 class Changes(NamedTuple):
@@ -110,12 +105,12 @@ class Changes(NamedTuple):
         return self == (None, {}, {}, None, None)
 
 
-def blocks_of(context: Context, puzzle: Puzzle, refresh: bool, notes: list[str]) -> list[str]:
+def blocks_of(context: Context, puzzle: Puzzle, refresh: bool) -> list[str]:
     """The page's code blocks. A page that cannot be had is only a note."""
     try:
-        return code_blocks(page_to_read(context, puzzle, None, refresh, notes))
+        return code_blocks(page_to_read(context, puzzle, None, refresh))
     except AocError as error:
-        notes.append(f"The page's code blocks cannot be listed. {error}")
+        context.notes.add(f"The page's code blocks cannot be listed. {error}")
         return []
 
 
@@ -123,7 +118,7 @@ def text_to_add(context: Context, puzzle: Puzzle, word: str, refresh: bool) -> s
     """The text of the block that has this number, or else of the file that has this name."""
     if not re.fullmatch("[0-9]{1,9}", word):
         return read_file(context.folder / os.path.expanduser(word))
-    blocks = code_blocks(page_to_read(context, puzzle, None, refresh, []))
+    blocks = code_blocks(page_to_read(context, puzzle, None, refresh))
     if not 1 <= int(word) <= len(blocks):
         raise SetupError(
             f"There is no block {word}: the page has {pluralize(len(blocks), 'code block')}.",

@@ -4,7 +4,11 @@ from importlib.metadata import EntryPoint, distributions, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-from aoc.errors import SetupError
+from aoc.core.puzzle import FIRST_YEAR, Calendar
+from aoc.errors import SetupError, suggest
+from aoc.registry.kinds import AOCD_PLUGIN
+from aoc.registry.registry import Registry
+from aoc.registry.solution import Solution
 from aoc.workspace.layout import Layout, Package
 
 _GROUP = "aoc.days"
@@ -12,28 +16,40 @@ _AOCD_GROUP = "adventofcode.user"
 _OURS = "aoc-runner"
 
 
-def all_plugins() -> list[tuple[Layout, str]]:
-    """Every plugin whose package can be found, ours first."""
+def all_plugins() -> Registry:
+    """Return the registry of every `aoc.days` plugin whose package can be found, ours first."""
     points = sorted(entry_points(group=_GROUP), key=lambda point: (point.name != _OURS, point.name))
-    return [(layout, point.name) for point in points if (layout := _locate(point))]
+    return Registry((layout, point.name) for point in points if (layout := _locate(point)))
 
 
-def plugin_names() -> set[str]:
-    return entry_points(group=_GROUP).names
+def one_plugin(name: str, python: str, layout: Layout, calendar: Calendar) -> Registry:
+    """Return the registry of the plugin that has this name.
 
-
-def plugin_named(name: str) -> Layout:
-    point = entry_points(group=_GROUP)[name]
-    layout = _locate(point)
-    if layout is None:
+    An aocd plugin may be installed for the solutions' `python`, and has its examples in `layout`.
+    """
+    ours = entry_points(group=_GROUP)
+    if name in ours.names:
+        if package := _locate(ours[name]):
+            return Registry([(package, name)])
         raise SetupError(
-            f"The plugin `{name}` points at `{point.value}`, which is not a package.",
+            f"The plugin `{name}` points at `{ours[name].value}`, which is not a package.",
             "Reinstall it, or mend its `aoc.days` entry point.",
         )
-    return layout
+    by_aocd = _aocd_plugins(python)
+    if name not in by_aocd:
+        names = ours.names | by_aocd.keys()
+        remedy = suggest(name, names) if names else "Install the package that offers it."
+        raise SetupError(f"No plugin `{name}` is installed.", remedy)
+    registry = Registry([])
+    # An aocd plugin does not say which days it has.
+    for year in range(FIRST_YEAR, calendar.latest_year() + 1):
+        for puzzle in filter(calendar.is_open, calendar.puzzles(year)):
+            files = None, None
+            registry.add(Solution(AOCD_PLUGIN, puzzle, None, files, layout, name, by_aocd[name]))
+    return registry
 
 
-def aocd_plugins(python: str) -> dict[str, str]:
+def _aocd_plugins(python: str) -> dict[str, str]:
     """By name, the `module:function` of each that is installed for us or for that Python."""
     above = Path(python).parents[:2]
     patterns = ("lib/*/site-packages", "Lib/site-packages")

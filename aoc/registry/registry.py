@@ -1,4 +1,10 @@
-"""The registry, which finds solutions by their file names and imports none of them."""
+"""The registry, which finds solutions by their file names and imports none of them.
+
+Its sources are a workspace, or else the installed plugins that `plugins.py` lists. Each source is a
+layout that says where its files are. `Context.registry` chooses the sources for a command.
+"""
+
+from __future__ import annotations
 
 import os
 import re
@@ -11,6 +17,7 @@ from aoc.core.files import names_in
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import Puzzle
 from aoc.errors import SetupError, suggest
+from aoc.registry.kinds import DAY_MODULE, kind_of_file
 from aoc.registry.solution import Solution
 from aoc.workspace.layout import DAY_FILE, Layout, year_folders
 from aoc.workspace.patterns import Match
@@ -19,56 +26,11 @@ _LIKE_A_YEAR_FOLDER = r"\D*(?:20)?([0-9]{2})"
 _LIKE_A_DAY_FILE = r"(?i)day[-_ ]?0*([0-9]{1,2})(?![0-9])(.*?)\.(py|toml)(?:\.txt)?"
 
 
-class NearMiss(NamedTuple):
-    path: Path
-    year: int | None
-    day: int
-    right_name: Path
-
-    def advice(self, year: int | None = None) -> str:
-        right = self.right_name
-        if year and not self.year:
-            right = right.parent.with_name(f"y{year}") / right.name
-        if not (right.exists() and not right.samefile(self.path)):
-            return f"{display_path(self.path)} is not picked up under that name: rename it to {display_path(right)}."
-        remedy = "Move your work there and delete it"
-        if right.suffix == ".py":
-            remedy += f", or make it a variant by naming it {right.stem}_other.py"
-        return (
-            f"{display_path(self.path)} is not picked up: {display_path(right)} is used. {remedy}."
-        )
-
-
-def near_misses_in(days: Path) -> list[NearMiss]:
-    years = set(year_folders(days).values())
-    paths = [
-        folder / name
-        for folder in (days, *(days / name for name in names_in(days)))
-        for name in names_in(folder)
-        if name[:3].lower() == "day" and not (folder in years and DAY_FILE.fullmatch(name))
-    ]
-    return [miss for path in paths if (miss := _near_miss(path, days))]
-
-
-def _near_miss(path: Path, days: Path) -> NearMiss | None:
-    name = re.fullmatch(_LIKE_A_DAY_FILE, path.name)
-    if not name:
-        return None
-    in_days = path.parent == days
-    folder = None if in_days else re.fullmatch(_LIKE_A_YEAR_FOLDER, path.parent.name)
-    if not folder and not in_days:
-        return None
-    year = 2000 + int(folder[1]) if folder else None
-    suffix = name[3].lower()
-    variant = re.sub(r"\W+", "_", name[2]).strip("_") if suffix == "py" else ""
-    right = f"day{int(name[1]):02}{'_' if variant else ''}{variant}.{suffix}"
-    return NearMiss(path, year, int(name[1]), days / f"y{year or 'YYYY'}" / right)
-
-
 class Registry:
-    """The solutions of some layouts. Where two offer the same puzzle, the earlier one has it.
+    """The solutions that a command may run, by puzzle.
 
-    Each layout comes with the name of the plugin that it belongs to, if it does.
+    It is made from layouts, each with the name of the plugin that it belongs to, if any. Where two
+    offer the same puzzle, the earlier one has it.
     """
 
     def __init__(self, layouts: Iterable[tuple[Layout, str | None]]) -> None:
@@ -82,8 +44,14 @@ class Registry:
     def puzzles(self) -> list[Puzzle]:
         return sorted(self._solutions)
 
+    @property
+    def all_solutions(self) -> list[Solution]:
+        """Every solution, in the order of the puzzles."""
+        return [solution for puzzle in self.puzzles for solution in self._solutions[puzzle]]
+
     def add(self, solution: Solution) -> None:
-        self._solutions.setdefault(solution.puzzle, []).append(solution)
+        """Register a solution that has no file to be found by."""
+        self._solutions.setdefault(solution.require_puzzle(), []).append(solution)
 
     def solutions(self, puzzle: Puzzle) -> list[Solution]:
         """The main one first, then the variants."""
@@ -95,7 +63,7 @@ class Registry:
     def at(self, path: Path) -> Solution | None:
         """The solution that has this file."""
         wanted = os.path.realpath(path)
-        for solution in (each for listed in self._solutions.values() for each in listed):
+        for solution in self.all_solutions:
             if any(os.path.realpath(file) == wanted for file in solution.paths):
                 return solution
         return None
@@ -164,4 +132,51 @@ def _solutions(
         by_variant[variant][match.part] = match.path
     for variant, files in sorted(by_variant.items(), key=lambda item: item[0] or ""):
         first, second = (files.get(part, files.get(None)) for part in (1, 2))
-        yield Solution(puzzle, variant, (first, second), layout, plugin)
+        kind = DAY_MODULE if layout.package else kind_of_file(next(iter(files.values())))
+        yield Solution(kind, puzzle, variant, (first, second), layout, plugin)
+
+
+class NearMiss(NamedTuple):
+    path: Path
+    year: int | None
+    day: int
+    right_name: Path
+
+    def advice(self, year: int | None = None) -> str:
+        right = self.right_name
+        if year and not self.year:
+            right = right.parent.with_name(f"y{year}") / right.name
+        if not (right.exists() and not right.samefile(self.path)):
+            return f"{display_path(self.path)} is not picked up under that name: rename it to {display_path(right)}."
+        remedy = "Move your work there and delete it"
+        if right.suffix == ".py":
+            remedy += f", or make it a variant by naming it {right.stem}_other.py"
+        return (
+            f"{display_path(self.path)} is not picked up: {display_path(right)} is used. {remedy}."
+        )
+
+
+def near_misses_in(days: Path) -> list[NearMiss]:
+    years = set(year_folders(days).values())
+    paths = [
+        folder / name
+        for folder in (days, *(days / name for name in names_in(days)))
+        for name in names_in(folder)
+        if name[:3].lower() == "day" and not (folder in years and DAY_FILE.fullmatch(name))
+    ]
+    return [miss for path in paths if (miss := _near_miss(path, days))]
+
+
+def _near_miss(path: Path, days: Path) -> NearMiss | None:
+    name = re.fullmatch(_LIKE_A_DAY_FILE, path.name)
+    if not name:
+        return None
+    in_days = path.parent == days
+    folder = None if in_days else re.fullmatch(_LIKE_A_YEAR_FOLDER, path.parent.name)
+    if not folder and not in_days:
+        return None
+    year = 2000 + int(folder[1]) if folder else None
+    suffix = name[3].lower()
+    variant = re.sub(r"\W+", "_", name[2]).strip("_") if suffix == "py" else ""
+    right = f"day{int(name[1]):02}{'_' if variant else ''}{variant}.{suffix}"
+    return NearMiss(path, year, int(name[1]), days / f"y{year or 'YYYY'}" / right)

@@ -6,15 +6,20 @@ from typing import NamedTuple
 
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS, Puzzle
+from aoc.errors import SetupError
+from aoc.registry.kinds import Kind
 from aoc.workspace.layout import Layout
+from aoc.workspace.settings import RunConfig
 
-NO_PUZZLE = Puzzle(0, 0)
-"""The puzzle of a file that was given by its path, and that no layout knows."""
 _TITLE = re.compile(r"""^(?:\"{3}|'{3})\s*(?:\d{4} )?[Dd]ay \d+: (.+?)\.?(?:\"{3}|'{3}|$)""", re.M)
 
 
 class Solution(NamedTuple):
-    puzzle: Puzzle
+    """One way of solving a puzzle: the day's main solution, or a variant."""
+
+    kind: Kind
+    puzzle: Puzzle | None
+    """None for a file that was given by its path, and that no layout knows."""
     variant: str | None
     files: tuple[Path | None, Path | None]
     """The file of part 1 and that of part 2, which are most often the same."""
@@ -26,7 +31,7 @@ class Solution(NamedTuple):
     """Whether it is a file that was given by its path, and is none of the layout's."""
 
     def __str__(self) -> str:
-        if self.puzzle == NO_PUZZLE:
+        if self.puzzle is None:
             return display_path(self.path)
         return f"{self.puzzle}" + (f" ({self.variant})" if self.variant else "")
 
@@ -39,10 +44,20 @@ class Solution(NamedTuple):
         """The first file, or for an aocd plugin its name."""
         return next(iter(self.paths), Path(self.plugin or ""))
 
-    @property
-    def is_adopted(self) -> bool:
-        """Whether it was not written for this tool, and so may print its answers."""
-        return self.is_standalone or (self.layout.package is None and self.entry_point is None)
+    def require_puzzle(self) -> Puzzle:
+        """Return the puzzle. Raises SetupError for a file that belongs to none."""
+        if self.puzzle is None:
+            raise SetupError(
+                f"{self} is not known as the solution of a day.",
+                "Run `aoc init` to have such files found.",
+            )
+        return self.puzzle
+
+    def stated_run_config(self) -> RunConfig:
+        """Return what the workspace's settings say about how to run this solution."""
+        if self.puzzle is None or self.is_standalone:
+            return RunConfig()
+        return self.layout.settings.run_config(self.puzzle)
 
     def file_for(self, part: int) -> Path | None:
         return self.files[part - 1]
@@ -52,7 +67,7 @@ class Solution(NamedTuple):
 
     @property
     def examples_path(self) -> Path:
-        return self.layout.examples_path(self.puzzle)
+        return self.layout.examples_path(self.require_puzzle())
 
     def title(self) -> str | None:
         """The puzzle's name, from a docstring that begins `Day 4: Scratchcards`."""

@@ -7,12 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from aoc.core.formatting import display_path, truncate
-from aoc.core.puzzle import PARTS
 from aoc.engine.cases import one_case
 from aoc.engine.results import Result
 from aoc.engine.selection import select_solution
-from aoc.errors import FAILED, OK, AocError, worst
-from aoc.registry.solution import NO_PUZZLE
+from aoc.errors import FAILED, OK, AocError
 from aoc.shrink.search import Finding, Search, Trial, keep, other_solution
 from aoc.terminal import flags, options
 from aoc.terminal.options import begin
@@ -47,7 +45,7 @@ def command(
     ] = None,
     max_memory: options.MaxMemory = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Cut the input down to where two solutions disagree, or one crashes.
 
     \b
@@ -56,18 +54,16 @@ def command(
       aoc shrink 4 --against fast --part 2
       aoc shrink 3
     """
-    invocation = begin(call, as_json, **_EMPTY_JSON)
-    screen, context = invocation.screen, invocation.context([day] if day else None, python=python)
+    screen, context = begin(call, day, python=python, as_json=as_json, empty_json=_EMPTY_JSON)
     flags.require_number("--budget", budget, 60)
     how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
     selection = select_solution(context, day, year, variant, any_file=bool(given))
-    solution, notes = selection.solutions[0], list(selection.notes)
+    [solution] = selection.solutions
     other = None if against is None else other_solution(context, solution, against)
-    inputs = flags.wanted(screen, [given] if given else None).given
-    case = one_case(context, solution, notes, given=inputs)
+    inputs = flags.case_filter(screen, [given] if given else None).given
+    case = one_case(context, solution, given=inputs)
     only = part or selection.part or case.only_part
-    puzzle = solution.puzzle
-    parts = PARTS if puzzle == NO_PUZZLE else context.calendar.computed_parts(puzzle)
+    parts = context.calendar.computed_parts(solution.puzzle)
 
     screen.print(heading(solution))
     search = Search(context, solution, other, case, how, partial(_show_progress, screen))
@@ -78,13 +74,12 @@ def command(
     except AocError as error:  # what was found is still worth showing
         problems.append(error)
     _show(screen, search, path)
-    errors = screen.conclude([*notes, *search.notes], problems)
-    if as_json:
-        screen.print_json({**_json_of(search, path), "errors": errors})
+    found = OK if search.finding == Finding.NOTHING else FAILED
+    notes = [*context.notes.take(), *dict.fromkeys(search.notes)]
+    exit_code = screen.conclude(notes, problems, _json_of(search, path), found)
     if search.stopped_by == "interrupt":
         raise KeyboardInterrupt
-    found = OK if search.finding == Finding.NOTHING else FAILED
-    raise typer.Exit(worst([found, *(problem.exit_code for problem in problems)]))
+    return exit_code
 
 
 def _show_progress(screen: Screen, search: Search) -> None:

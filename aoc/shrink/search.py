@@ -17,10 +17,10 @@ from aoc.engine.context import Context
 from aoc.engine.job import Job
 from aoc.engine.pool import WorkerPool
 from aoc.engine.results import Result, Task
-from aoc.engine.runner import Cancelled, Observer, RunOptions
+from aoc.engine.runner import Cancelled, Observer, Runner, RunOptions
 from aoc.engine.selection import is_path, solution_at
 from aoc.errors import SetupError
-from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.registry.solution import Solution
 from aoc.shrink.passes import shrink
 from aoc.workspace.inputs import SHRUNK, Expected, InputStore, would_commit
 
@@ -43,7 +43,7 @@ class Side(Observer):
         """How long its last run took."""
         # Its own, since a shared worker would start afresh whenever their libraries differ.
         self.pool = WorkerPool(stdin=DEVNULL)
-        self.runner = context.runner(self.pool, self, options)
+        self.runner = Runner(context, self, options=options, pool=self.pool)
 
     def solve(self, text: str, part: int) -> Result:
         return next(self.runner.solve(self.solution, Case(CaseKind.INPUT, "", text), [part]))
@@ -87,7 +87,7 @@ def other_solution(context: Context, solution: Solution, word: str) -> Solution:
         raise SetupError(
             f"That compares {name_of(solution)} with itself.", "Give another solution to --against."
         )
-    if other.puzzle != solution.puzzle and solution.puzzle != NO_PUZZLE:
+    if solution.puzzle and other.puzzle != solution.puzzle:
         raise SetupError(
             f"{word} solves {other.puzzle}, not {solution.puzzle}.", "Give one of the same day."
         )
@@ -98,6 +98,11 @@ def _named(context: Context, solution: Solution, word: str) -> Solution:
     puzzle = solution.puzzle
     if is_path(word):
         return solution_at(context, word, puzzle)
+    if puzzle is None:
+        raise SetupError(
+            f"{solution} is no day's solution, so it has no variant or plugin `{word}`.",
+            "Give a file to --against.",
+        )
     if variant := context.registry.find(puzzle, word):
         return variant
     try:
@@ -201,7 +206,6 @@ class Search:
                     self._cut(budget)
                 except KeyboardInterrupt:
                     self.stopped_by = "interrupt"
-        self.notes += [note for side in self.sides for note in side.runner.fallbacks.values()]
 
     def _find_fault(self, parts: Sequence[int]) -> None:
         for self.part in parts:
@@ -298,8 +302,8 @@ def keep(context: Context, search: Search) -> Path | None:
     puzzle, best, part = search.side.solution.puzzle, search.best, search.part
     if search.finding == Finding.UNSTEADY or best is None or part is None:
         return None
-    store = context.store if puzzle != NO_PUZZLE else None
-    if store is None:
+    store = context.store if puzzle else None
+    if puzzle is None or store is None:
         search.notes.append("It was not kept: that takes a day of a workspace.")
         return None
     reference = search.reference

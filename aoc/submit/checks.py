@@ -61,12 +61,12 @@ class Computed(Candidate):
         self.context, self.solution, self.notes = context, solution, notes
         self._runner, self._cache = make_runner(), cache
         self._fingerprints: dict[str, str | None] = {}
-        misses = context.registry.misnamed(solution.puzzle, ".py")
-        notes += [miss.advice(solution.puzzle.year) for miss in misses]
+        misses = context.registry.misnamed(self.puzzle, ".py")
+        notes += [miss.advice(self.puzzle.year) for miss in misses]
 
     @property
     def puzzle(self) -> Puzzle:
-        return self.solution.puzzle
+        return self.solution.require_puzzle()
 
     @property
     def answer(self) -> str:
@@ -113,7 +113,7 @@ class Computed(Candidate):
         stored = CaseLoader(self.context, CaseFilter(examples=False, shrunk=False)).load(
             self.solution
         )
-        self.notes += stored.notes
+        self.notes += self.context.notes.take()
         path = stored.main_input.path if stored.main_input else None
         cases = Cases()
         cases.inputs.append(Case(CaseKind.INPUT, "", self.accounts_input, path=path, is_own=True))
@@ -141,9 +141,8 @@ class Computed(Candidate):
 
     def _run(self, cases: Cases) -> list[Result]:
         report, schedule = DayReport(self.solution), Schedule(self.part, cache=self._cache)
-        run_cases(self.context, self._runner, report, cases, schedule)
-        if fallback := self._runner.fallbacks.get(self.solution):
-            self.notes.append(fallback)
+        run_cases(self._runner, report, cases, schedule)
+        self.notes += self.context.notes.take()
         return report.results
 
     def _tell_origin(self, result: Result) -> None:
@@ -262,7 +261,7 @@ def _no_answer(candidate: Computed) -> Objection | None:
     if result.failed:
         failed = Objection(f"part {part} failed on the input.", evidence=[result])
         return _unloadable([result]) or failed
-    is_printed = candidate.solution.is_adopted
+    is_printed = candidate.solution.kind.prints_answers
     lacking = "printed nothing for it" if is_printed else "is missing or returns None"
     return Objection(f"part{part} has no answer yet: it {lacking}.")
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from aoc.engine.cache import ResultCache
+from aoc.engine.runner import Runner
 from aoc.engine.selection import is_path, select_puzzle, select_solution, solution_for
 from aoc.errors import AocError, contradiction
 from aoc.registry.solution import Solution
@@ -41,7 +42,7 @@ def command(
     timeout: options.Timeout = None,
     max_memory: options.MaxMemory = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Send the part that is due, unless it is known to be wrong.
 
     \b
@@ -50,8 +51,7 @@ def command(
       aoc submit 4 --answer 1234 --wait
       aoc submit 2023/25 --part 2
     """
-    invocation = begin(call, as_json)
-    screen, context = invocation.screen, invocation.context([day] if day else [], python=python)
+    screen, context = begin(call, day, python=python, as_json=as_json)
     if answer is not None and variant:
         raise contradiction("--answer", "--variant")
     puzzle = select_puzzle(context, day, year)
@@ -59,10 +59,10 @@ def command(
         selection = select_solution(context, day, year, variant)
         variant, part = selection.solutions[0].variant, part or selection.part
     if answer is None and context.workspace is None:
-        _confirm_borrowing(screen, solution_for(context, puzzle, variant))
+        _confirm_plugin_answer(screen, solution_for(context, puzzle, variant))
     how = flags.run_options(timeout, None, max_memory, has_keyboard=True)
     if answer is None:
-        invocation.runner(context).python()
+        Runner(context).python()
     view = SubmitView(screen, partial(_ask, screen))
     can_ask = sys.stdin.isatty() and screen.stream.isatty()
     checks = SubmitPolicy(
@@ -71,7 +71,7 @@ def command(
     countdown = Countdown(screen, "Cooldown: sending in") if wait else None
     submission = Submission(
         context,
-        lambda: invocation.runner(context, QuietView(screen), how),
+        lambda: Runner(context, QuietView(screen), options=how),
         SubmitRequest(puzzle, part, answer, variant, checks, countdown),
     )
     with view.telling_notes(submission):
@@ -80,12 +80,10 @@ def command(
     view.show_follow_up(submission.follow_up())
     if submission.status == COOLDOWN:
         screen.say("`--wait` sits out a cooldown, and then sends.", "dim")
-    if as_json:
-        screen.print_json(submission_json(submission))
-    raise typer.Exit(submission.exit_code)
+    return screen.conclude([], record=submission_json(submission), exit_code=submission.exit_code)
 
 
-def _confirm_borrowing(screen: Screen, solution: Solution) -> None:
+def _confirm_plugin_answer(screen: Screen, solution: Solution) -> None:
     """A star cannot be given back, and the user may only be in the wrong folder."""
     screen.warn(
         f"There is no workspace here, so {solution.puzzle} would be solved by the plugin "

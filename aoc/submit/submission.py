@@ -102,7 +102,8 @@ class Submission:
             if self.part > context.site.account.stars().get(puzzle, 0):
                 context.site.account.note_stars({puzzle: self.part})
             if self.part == 1:
-                notes += self._add_second_example(page_to_read(context, puzzle, 2, False, notes))
+                notes += self._add_second_example(page_to_read(context, puzzle, 2, False))
+                notes += context.notes.take()
         except AocError as error:
             notes.append(f"Part 2 could not be read. {error}")
         self.notes += notes
@@ -231,7 +232,8 @@ class Submission:
     def _keep(self, answers: dict[int, str]) -> list[str]:
         puzzle = self.order.puzzle
         try:
-            return keep_answers(self._context, puzzle, answers)
+            keep_answers(self._context, puzzle, answers)
+            return self._context.notes.take()
         except AocError as error:
             return [f"The accepted answer was not stored; `aoc fetch` will do that. {error}"]
 

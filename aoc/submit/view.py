@@ -78,5 +78,4 @@ def as_json(submission: Submission) -> dict[str, Any]:
         "wait_seconds": math.ceil(submission.wait),
         "message": submission.message,
         "notes": list(dict.fromkeys(submission.notes)),
-        "errors": [],
     }

@@ -37,7 +37,7 @@ def run_options(
     return RunOptions(limits, timeout is not None, keyboard=keyboard, pdb=pdb)
 
 
-def wanted(
+def case_filter(
     screen: Screen,
     inputs: list[str] | None,
     only_examples: bool = False,
@@ -60,10 +60,15 @@ def wanted(
     return CaseFilter(not no_examples, own=own, shrunk=own, named=all_inputs, given=given)
 
 
-def _piped(screen: Screen) -> Case:
+def read_pasted(screen: Screen, what: str) -> str:
+    """Return the text on standard input. In a terminal, first ask for `what` to be pasted."""
     if sys.stdin.isatty():
-        screen.warn(f"Paste the input, then press Ctrl-{'Z' if os.name == 'nt' else 'D'}.")
-    text = read_stream(sys.stdin.buffer, "Standard input")
+        screen.warn(f"Paste the {what}, then press Ctrl-{'Z' if os.name == 'nt' else 'D'}.")
+    return read_stream(sys.stdin.buffer, "Standard input")
+
+
+def _piped(screen: Screen) -> Case:
+    text = read_pasted(screen, "input")
     if flaw := flaw_in(text):
         raise SetupError(f"Standard input {flaw}.", "Give the puzzle input itself.")
     return Case(CaseKind.INPUT, "", text)

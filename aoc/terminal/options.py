@@ -1,30 +1,26 @@
 """Arguments and options that several commands share."""
 
-import os
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from aoc.core.puzzle import Clock
-from aoc.engine.context import Context, Invocation
+from aoc.engine.context import Context
+from aoc.engine.selection import context_for
 from aoc.errors import AocError
 from aoc.registry.solution import Solution
-
-if TYPE_CHECKING:
-    pass
+from aoc.terminal.screen import Screen
 
 
 def _written_solutions() -> list[Solution]:
     with suppress(AocError, OSError):
-        registry = Context(Path.cwd(), os.environ, Clock()).registry
-        return [each for puzzle in registry.puzzles for each in registry.solutions(puzzle)]
+        return Context().registry.all_solutions
     return []
 
 
 def _complete_day(incomplete: str) -> list[str]:
-    puzzles = sorted({each.puzzle for each in _written_solutions()})
+    puzzles = sorted({each.puzzle for each in _written_solutions() if each.puzzle})
     days = [str(puzzle.day) for puzzle in puzzles if puzzle.year == puzzles[-1].year]
     return [word for word in [*days, *(p.selector for p in puzzles)] if word.startswith(incomplete)]
 
@@ -119,8 +115,18 @@ Timeout = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
 
 
-def begin(call: "typer.Context", as_json: bool = False, **json_on_error: object) -> Invocation:
-    invocation: Invocation = call.obj
-    invocation.screen.as_json = as_json
-    invocation.json_on_error = json_on_error
-    return invocation
+def begin(
+    call: typer.Context,
+    days: Sequence[str] | str | None = None,
+    *,
+    python: str | None = None,
+    as_json: bool = False,
+    empty_json: Mapping[str, object] | None = None,
+) -> tuple[Screen, Context]:
+    """Return the screen and the context for a command that was given these days and flags.
+
+    `empty_json` holds the keys that the command's JSON has even when it could not start.
+    """
+    screen, context = call.obj
+    screen.as_json, screen.empty_json = as_json, empty_json or {}
+    return screen, context_for(context, [days] if isinstance(days, str) else days, python=python)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from aoc.core.formatting import display_path, format_bytes, format_ns, truncate
 from aoc.core.puzzle import Puzzle
 from aoc.engine.check import DayReport
-from aoc.engine.context import Context
+from aoc.engine.context import Context, Notes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
 from aoc.engine.results import DoubtCause, Result, Status, Task
 from aoc.engine.runner import Observer
-from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.registry.solution import Solution
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
 
 _SLOW = 0.3
@@ -20,7 +20,7 @@ _WIDEST_IN_A_PIPE = 200
 
 def heading(solution: Solution, python: InterpreterInfo | None = None) -> Line:
     title = solution.title()
-    name = display_path(solution.path) if solution.puzzle == NO_PUZZLE else str(solution.puzzle)
+    name = str(solution.puzzle or solution)
     tags = [
         solution.variant and f"variant {solution.variant}",
         solution.plugin and f"plugin {solution.plugin}",
@@ -101,7 +101,7 @@ def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> N
     screen.say(f"or {paste}.")
 
 
-def whereabouts(job: Job) -> str:
+def current_line(job: Job) -> str:
     """The line that a job is on, if that is known."""
     from aoc.engine.failures import described
 
@@ -109,7 +109,7 @@ def whereabouts(job: Job) -> str:
 
 
 def explain_interruption(screen: Screen, subject: str, job: Job) -> None:
-    where = f"\nIt was at {whereabouts(job)}" if job.place else ""
+    where = f"\nIt was at {current_line(job)}" if job.place else ""
     screen.warn(f"{subject}: interrupted after {job.seconds:.1f} s.{where}")
 
 
@@ -139,7 +139,7 @@ class QuietView(Observer):
             self._screen.clear_live()
         elif seconds >= _SLOW:
             is_importing = job is None or job.phases is None
-            facts = [job.bytes and format_bytes(job.bytes), whereabouts(job)] if job else []
+            facts = [job.bytes and format_bytes(job.bytes), current_line(job)] if job else []
             self._still_running(
                 Task(task.solution) if is_importing else task,
                 Span(f"{seconds:.1f} s …", "yellow"),
@@ -149,7 +149,9 @@ class QuietView(Observer):
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         if self._screen.is_terminal and task is not self._printing:
             # What gives both parts at once runs once for each case.
-            whole = task.case and task.solution.is_adopted and len(task.solution.paths) == 1
+            whole = (
+                task.case and task.solution.kind.prints_answers and len(task.solution.paths) == 1
+            )
             self._screen.print(dim(f"── {task.case.label if whole and task.case else task} ──"))
         self._printing = task
         self._screen.relay(text, to_stderr)
@@ -176,7 +178,8 @@ class DayView(QuietView):
         if result.task.case:
             self._results.append(result)
 
-    def show(self, report: DayReport) -> None:
+    def show(self, report: DayReport, notes: Notes) -> None:
+        """Show the day's table, its failures in full, and the notes that are waiting."""
         screen = self._screen
         self._results = [result for result in report.results if result.task.case]
         screen.print(*self._table())
@@ -187,8 +190,8 @@ class DayView(QuietView):
             if result.is_example_suspect and result.task in self._told:
                 screen.say(f"{result.task}: {result.hints()[-1]}", "yellow")
         self._explain(report.results)
-        for note in dict.fromkeys([*report.notes, *report.delivery_notes]):
-            screen.say(note, "yellow")
+        notes.add(*report.remarks, *report.delivery_notes)
+        screen.show_notes(notes.take())
         for note in dict.fromkeys(_doubts_in(report)):
             screen.say(note, "dim")
 

@@ -13,10 +13,10 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from threading import RLock
-from typing import Any, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
 from aoc.core.formatting import escape_controls, format_wait
-from aoc.errors import AocError, explain
+from aoc.errors import OK, AocError, explain, worst
 
 _ONE_CELL_EACH = re.compile("[ -~µ✓✗·★█░×±…─]*")
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
@@ -103,6 +103,8 @@ class Screen:
 
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.as_json = False
+        self.empty_json: Mapping[str, object] = {}
+        """The keys that the command's JSON has even when the command could not start."""
         self._closed_at: dict[TextIO, float] = {}
         self._bar_width = 0
         self._environment = environment
@@ -161,17 +163,31 @@ class Screen:
             if error.remedy:
                 self.say(error.remedy, "", sys.stderr)
 
-    def conclude(self, notes: Iterable[str], problems: Iterable[AocError]) -> list[str]:
-        """Show each note and problem once. Returns the problems, for the JSON."""
-        for note in dict.fromkeys(notes):
+    def show_notes(self, notes: Iterable[str]) -> None:
+        """Show notes among the results that they are about."""
+        for note in notes:
+            self.say(note, "yellow")
+
+    def conclude(
+        self,
+        notes: Iterable[str],
+        problems: Iterable[AocError] = (),
+        record: Mapping[str, object] | None = None,
+        exit_code: int = OK,
+    ) -> int:
+        """End a command: show its notes and problems, and with `--json` print `record`.
+
+        Returns the worst of `exit_code` and the problems' own codes.
+        """
+        for note in notes:
             self.warn(note)
         distinct = {str(problem): problem for problem in problems}
         for problem in distinct.values():
             self.error(problem)
-        return list(distinct)
-
-    def print_json(self, record: dict[str, Any]) -> None:
-        self.write(json.dumps({"schema": 1, **record}) + "\n", sys.stdout)
+        if self.as_json and record is not None:
+            whole = {"schema": 1, **record, "errors": list(distinct)}
+            self.write(json.dumps(whole) + "\n", sys.stdout)
+        return worst([exit_code, *(problem.exit_code for problem in distinct.values())])
 
     def relay(self, text: str, to_stderr: bool) -> None:
         """Pass on a solution's own output, as it is."""

@@ -6,6 +6,7 @@ import typer
 
 from aoc.engine.cases import CaseLoader
 from aoc.engine.pool import WorkerPool
+from aoc.engine.runner import Runner
 from aoc.engine.selection import is_path, select_solution
 from aoc.errors import SetupError
 from aoc.terminal import flags, options
@@ -36,21 +37,20 @@ def command(
       aoc watch 4 --part 2 --variant fast
       aoc watch --example 2
     """
-    invocation = begin(call)
-    screen, context = invocation.screen, invocation.context([day] if day else [], python=python)
+    screen, context = begin(call, day, python=python)
     if not (day and is_path(day) and inputs):
         context.require_workspace("`aoc watch`")
     if "-" in (inputs or ()):
         raise SetupError("`aoc watch` reads its keys from standard input.", "Give --input a file.")
     selection = select_solution(context, day, year, variant, any_file=bool(inputs))
     [solution] = selection.solutions
-    wanted = flags.wanted(screen, inputs, only_examples, example, no_examples)
+    wanted = flags.case_filter(screen, inputs, only_examples, example, no_examples)
     CaseLoader(context, wanted).given_cases(solution.puzzle)
     how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
     how = how._replace(unverified_timeout=GUESSED_EXAMPLE_TIMEOUT)
-    screen.conclude(selection.notes, [])
+    screen.conclude(context.notes.take())
     with WorkerPool(stdin=DEVNULL) as workers:  # the keys are ours
-        context.runner(workers).python()
+        Runner(context, pool=workers).python()
         WatchLoop(
             screen, Watch(context, workers, solution, wanted, part or selection.part, how)
         ).run()

@@ -16,7 +16,7 @@ from aoc.engine.pool import WorkerPool
 from aoc.engine.results import Result, Task
 from aoc.engine.runner import Observer, Runner, RunOptions
 from aoc.errors import AocError, SetupError
-from aoc.registry.solution import NO_PUZZLE, Solution
+from aoc.registry.solution import Solution
 from aoc.watch.poller import Save, Saves
 from aoc.worker.files import file_fingerprint, is_library
 from aoc.workspace.examples import read_examples
@@ -59,7 +59,7 @@ class Watch:
     def toggle_examples(self) -> None:
         self.only_examples = not self.only_examples
         if not self.only_examples:
-            own = not self._wanted.given and self.solution.puzzle != NO_PUZZLE
+            own = not self._wanted.given and self.solution.puzzle is not None
             self._wanted = self._wanted._replace(own=own, shrunk=own, example=None)
 
     def forget(self) -> None:
@@ -85,7 +85,7 @@ class Watch:
             self._take_stock()
             schedule = Schedule(self.part, gated=True, due_first=True, cache=self._cache)
             loader = CaseLoader(self.context, wanted)
-            check_day(self.context, self._runner(observer), self.report, loader, schedule)
+            check_day(self._runner(observer), self.report, loader, schedule)
         except AocError as error:
             self.report.problems.append(error)
         self._follow_what_is_missing()
@@ -127,7 +127,7 @@ class Watch:
             return True
         if own and task.part and own.has_star(task.part):
             # One run of a script gives the due part's answer as well.
-            return not self.solution.is_adopted or self.report.on_input(2) is not None
+            return not self.solution.kind.prints_answers or self.report.on_input(2) is not None
         due = self.part or (2 if own and own.has_star(1) else 1)
         return is_urgent and self.report.on_input(due) is not None
 
@@ -138,7 +138,7 @@ class Watch:
         for file in self.solution.paths:
             self._saves.follow_from(str(file), file_fingerprint(str(file)))
         puzzle, store = self.solution.puzzle, self.context.store
-        if store and puzzle != NO_PUZZLE:
+        if store and puzzle is not None:
             folder = str(store.layout.named_input_folders(puzzle)[0])
             self._saves.follow_listing(folder, lambda: store.named_paths(puzzle))
 
@@ -165,7 +165,13 @@ class Watch:
             SubmitPolicy(cache=self._cache, confirm=confirm, is_watch=True),
         )
         order = SubmitRequest(
-            solution.puzzle, self.part, None, solution.variant, checks, countdown, before_send
+            solution.require_puzzle(),
+            self.part,
+            None,
+            solution.variant,
+            checks,
+            countdown,
+            before_send,
         )
         return Submission(self.context, lambda: self._runner(observer), order)
 
@@ -186,18 +192,19 @@ class Watch:
         """The settings may have changed, and a second part's file may have come."""
         context = self.context.renewed()
         if context.workspace and not self.solution.is_standalone:  # which raises on bad settings
-            found = context.registry.find(self.solution.puzzle, self.solution.variant)
+            found = context.registry.find(self.solution.require_puzzle(), self.solution.variant)
             self.solution = self.report.solution = found or self.solution
         self.context = context
 
     def _runner(self, observer: Observer) -> Runner:
-        return self.context.runner(self._workers, _Following(observer, self._saves), self._options)
+        observers = _Following(self._saves), observer
+        return Runner(self.context, *observers, options=self._options, pool=self._workers)
 
     def _data_files(self) -> list[str]:
         puzzle, layout = self.solution.puzzle, self.solution.layout
         paths = [layout.root / FILE_NAME]
         paths += [Path(word).absolute() for word in self._wanted.given if isinstance(word, str)]
-        if puzzle != NO_PUZZLE:
+        if puzzle is not None:
             paths += [self.solution.examples_path, layout.input_path(puzzle)]
             paths += [layout.answers_path(puzzle)]
             with suppress(AocError):
@@ -218,9 +225,11 @@ class Watch:
                 for path, fingerprint in result.outcome.dependencies.items():
                     if is_library(os.path.join(path, "")):
                         self._saves.follow_from(path, fingerprint)
-        for file in self.solution.layout.new_solution_files(self.solution.puzzle).values():
-            if self.solution.is_adopted and not self.solution.is_standalone and not file.exists():
-                self._saves.follow(str(file))
+        solution = self.solution
+        if solution.puzzle and not (solution.layout.package or solution.is_standalone):
+            for file in solution.layout.new_solution_files(solution.puzzle).values():
+                if not file.exists():
+                    self._saves.follow(str(file))
 
 
 def _modules_in(folder: Path) -> Callable[[], object]:
@@ -230,13 +239,12 @@ def _modules_in(folder: Path) -> Callable[[], object]:
 class _Following(Observer):
     """Has every file that a run uses followed from the moment that it is read."""
 
-    def __init__(self, observer: Observer, saves: Saves) -> None:
-        self._observer, self._saves = observer, saves
+    def __init__(self, saves: Saves) -> None:
+        self._saves = saves
 
     def running(self, task: Task, job: Job | None) -> None:
         if job:
             self.ended(task, job)
-        self._observer.running(task, job)
 
     def ended(self, task: Task, job: Job) -> None:
         for path in job.written:
@@ -244,13 +252,6 @@ class _Following(Observer):
         for path, fingerprint in job.used.items():
             self._saves.follow_from(path, fingerprint)
 
-    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
-        self._observer.printed(task, text, to_stderr)
-
-    def interrupted(self, task: Task, job: Job) -> None:
-        self._observer.interrupted(task, job)
-
     def finished(self, result: Result) -> None:
         for path in result.outcome.opened if result.from_cache else ():
             self._saves.follow_from(path, result.outcome.dependencies[path])
-        self._observer.finished(result)

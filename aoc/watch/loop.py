@@ -144,7 +144,7 @@ class WatchLoop:
         except Cancelled:
             # What it had not reached is taken up again, unless something else is due by then.
             is_cancelled, self._next_run = True, ""
-        running.show(watch.report)
+        running.show(watch.report, watch.context.notes)
         if is_cancelled:
             screen.print(Span("  cancelled", "yellow"))
         show_afterword(screen, watch)
@@ -195,7 +195,7 @@ class WatchLoop:
         watch.overlook_all_but_code()
         self._forget_submits()  # a second press while part 1 was on its way must not send part 2
         self._next_run = None
-        page = watch.context.site.cached_page(watch.solution.puzzle)
+        page = watch.context.site.cached_page(watch.solution.require_puzzle())
         if part == 1 and page and page.articles[1:]:
             watch.part = None
             self._page(page.articles[1:], f"Part 1: {verdict}")
@@ -245,10 +245,9 @@ class WatchLoop:
     def _read(self) -> None:
         from aoc.engine.fetching import page_to_read
 
-        notes: list[str] = []
-        context, puzzle = self._watch.context.renewed(), self._watch.solution.puzzle
-        self._page(page_to_read(context, puzzle, None, False, notes).articles)
-        self._screen.conclude(notes, [])
+        context, puzzle = self._watch.context.renewed(), self._watch.solution.require_puzzle()
+        self._page(page_to_read(context, puzzle, None, False).articles)
+        self._screen.conclude(context.notes.take())
 
     def _page(self, articles: list[str], headline: str = "") -> None:
         """Show the text, in the user's pager if the next results would push it out of view."""
@@ -313,7 +312,7 @@ def show_afterword(screen: Screen, watch: Watch) -> None:
     for problem in report.problems:
         screen.error(problem)
     if report.cases.lacks_input and not report.problems:
-        explain_missing_input(screen, watch.context, watch.solution.puzzle)
+        explain_missing_input(screen, watch.context, watch.solution.require_puzzle())
 
 
 def show_help(screen: Screen) -> None:

@@ -7,19 +7,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import perf_counter_ns
 from types import GeneratorType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .driver import Driver
 from .limits import lift_limits
-from .wire import BOTH, Message
+from .wire import BOTH
+
+if TYPE_CHECKING:
+    from .messages import JobRequest, Reply
 
 
-def load(driver: Driver, _job: Message, reply: Message) -> None:
+def load(driver: Driver, _job: JobRequest, reply: Reply) -> None:
     _, reply["load_ns"] = timed(lambda _: driver.load(), None)
-    driver.report("loaded", phases=driver.phases())
+    driver.report({"message": "loaded", "phases": driver.phases()})
 
 
-def solve(driver: Driver, job: Message, reply: Message) -> None:
+def solve(driver: Driver, job: JobRequest, reply: Reply) -> None:
     """The reply is filled in step by step, so that a failure keeps the times before it."""
     load(driver, job, reply)
     phase = job["phase"]

@@ -76,7 +76,7 @@ class _Aocd:
     @property
     def data(self) -> str:
         self._driver.note_input_read("<aocd>")
-        return self._driver.case["text"]  # type: ignore[no-any-return]
+        return self._driver.case["text"]
 
     @property
     def lines(self) -> list[str]:
@@ -94,7 +94,7 @@ class _Aocd:
 
     @property
     def puzzle(self) -> _Puzzle:
-        return _Puzzle(self, *self._driver.spec["puzzle"])
+        return _Puzzle(self, *self._driver.spec["puzzle"] or (0, 0))
 
     def Puzzle(self, year: int, day: int, user: object = None) -> _Puzzle:  # noqa: N802
         return _Puzzle(self, year, day)
@@ -103,7 +103,7 @@ class _Aocd:
         self, session: object = None, day: Any = None, year: Any = None, block: bool = False
     ) -> str:
         ours = self._driver.spec["puzzle"]
-        if all(ours) and [int(year or ours[0]), int(day or ours[1])] != ours:
+        if ours and [int(year or ours[0]), int(day or ours[1])] != ours:
             raise LookupError(
                 f"This is {ours[0]} day {ours[1]}, but aocd was asked for "
                 f"{year or ours[0]} day {day or ours[1]}."

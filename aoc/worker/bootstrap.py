@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import aocd_stub, interception, limits, wire
 from .compat.functions import AocdPlugin, ForeignFunctions
@@ -17,18 +16,22 @@ from .driver import Driver
 from .importer import Importer, compile_all_from_source
 from .overlay import Overlay
 from .tracking import FileTracker
-from .wire import Message
 
-_KINDS: dict[str, type[Driver]] = {
+if TYPE_CHECKING:
+    from .messages import JobSpec, Message, ProgramSpec, Report
+
+
+DRIVERS: dict[str, type[Driver]] = {
     "day": DayModule,
     "functions": ForeignFunctions,
     "script": Script,
     "plugin": AocdPlugin,
 }
+"""The worker's table of kinds. A job's `ProgramSpec` names its row."""
 _FILE_MESSAGES = ("used", "probed", "wrote", "refused", "read", "started_program")
 
 
-def prepare_job(job: Message, report: Callable[..., None]) -> Driver:
+def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
     """Return the job's program, ready to be loaded. From then on, its files are tracked."""
     tracker = FileTracker(job, report)
     spec = _as_the_program_sees_them(job["program"], tracker.overlay)
@@ -36,7 +39,7 @@ def prepare_job(job: Message, report: Callable[..., None]) -> Driver:
         os.chdir(spec["folder"])
     sys.path[:] = map(tracker.import_folder, sys.path)
     importer = Importer(spec, tracker)
-    driver = _KINDS[spec["kind"]](spec, job["case"], importer, report)
+    driver = DRIVERS[spec["driver"]](spec, job["case"], importer, report)
     driver.hand_over_input()
     importer.install()
     aocd_stub.install_stub(driver)
@@ -50,7 +53,7 @@ def prepare_job(job: Message, report: Callable[..., None]) -> Driver:
     return driver
 
 
-def _as_the_program_sees_them(spec: Message, overlay: Overlay) -> Message:
+def _as_the_program_sees_them(spec: ProgramSpec, overlay: Overlay) -> ProgramSpec:
     """Return the program's fields, with its paths inside the copy if it runs in one."""
     package = spec["package"]
     return {
@@ -63,13 +66,13 @@ def _as_the_program_sees_them(spec: Message, overlay: Overlay) -> Message:
     }
 
 
-def pass_on(job: Message, importer: Importer) -> None:
+def pass_on(job: JobSpec, importer: Importer) -> None:
     """Have every process that multiprocessing spawns from this one call `take_over`."""
 
     def add_job(spawn: Any) -> None:
         describe = spawn.get_preparation_data
 
-        def describe_with_job(name: str) -> Message:
+        def describe_with_job(name: str) -> dict[str, Any]:
             if job.get("is_followed"):
                 importer.tracker.scratch_folder()  # where the child reports its files
             return {**describe(name), "aoc": _Inherited(job)}
@@ -82,7 +85,7 @@ def pass_on(job: Message, importer: Importer) -> None:
     importer.after_import("multiprocessing.forkserver", lambda it: it.set_forkserver_preload([]))
 
 
-def take_over(job: Message) -> None:
+def take_over(job: JobSpec) -> None:
     """Set a spawned process up, before it imports anything of the user's."""
     limits.lift_limits()
     importer = prepare_job(job, _child_reporter(job)).importer
@@ -90,16 +93,16 @@ def take_over(job: Message) -> None:
     pass_on(job, importer)
 
 
-def _child_reporter(job: Message) -> Callable[..., None]:
+def _child_reporter(job: JobSpec) -> Report:
     """Return what reports a spawned process's files: into a file, as it has no pipe to `aoc`."""
     log = None
     with suppress(KeyError, OSError), interception.unobserved():
         path = os.path.join(job["scratch"], f"{os.getpid()}{wire.CHILD_LOG_SUFFIX}")
         log = wire.Writer(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND))
 
-    def report(message: str, /, **spec: object) -> None:
-        if log and message in _FILE_MESSAGES:
-            log.send(message, **spec)
+    def report(message: Message) -> None:
+        if log and message["message"] in _FILE_MESSAGES:
+            log.send(message)
 
     return report
 
@@ -107,7 +110,7 @@ def _child_reporter(job: Message) -> Callable[..., None]:
 class _Inherited:
     """Unpickling one runs main.py, which calls `take_over`."""
 
-    def __init__(self, job: Message) -> None:
+    def __init__(self, job: JobSpec) -> None:
         self._job = job
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:

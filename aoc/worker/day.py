@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from types import CodeType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .driver import (
     Driver,
@@ -17,7 +17,10 @@ from .driver import (
     takes_just_one,
     with_params,
 )
-from .wire import Message
+
+if TYPE_CHECKING:
+    from .messages import Reply
+
 
 _NEAR_MISSES = {
     "part1": re.compile(r"(solve_?)?part_?(0?1|one|a)|p1|solve_?1", re.I),
@@ -31,7 +34,9 @@ _LIKE_A_PARSER = re.compile(
 
 
 class DayModule(Driver):
-    module: ModuleType | None = None
+    """The driver of a day module. This is where `aoc.protocol` is checked."""
+
+    imports_by_name = True
     _steps: dict[str, Callable[..., object]]
 
     def load(self) -> None:
@@ -47,7 +52,7 @@ class DayModule(Driver):
         function = self._steps.get(phase)
         return None if function is None else with_params(function, self.case["params"])
 
-    def extra_reply_fields(self) -> Message:
+    def extra_reply_fields(self) -> Reply:
         if self.module is None:
             return {}
         params = self.case["params"]

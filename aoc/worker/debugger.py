@@ -7,15 +7,18 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .wire import FOR_SOLUTION, NO_KEYBOARD, Message
+from .wire import FOR_SOLUTION, NO_KEYBOARD
+
+if TYPE_CHECKING:
+    from .messages import ErrorInfo, Report
 
 
 class Keyboard:
     """The job's keyboard. Making one sets up standard input and `breakpoint()`."""
 
-    def __init__(self, reader: str, report: Callable[..., None]) -> None:
+    def __init__(self, reader: str, report: Report) -> None:
         self._report = report
         self._descriptor = None if reader == NO_KEYBOARD else os.dup(0)
         self._is_lent, self._take_back = False, ExitStack()
@@ -56,7 +59,7 @@ class Keyboard:
 
         pdb.Pdb.interaction = interact_with_keyboard
 
-    def post_mortem(self, error: BaseException, described: Message) -> None:
+    def post_mortem(self, error: BaseException, described: ErrorInfo) -> None:
         """Open pdb where the solution raised `error`, if there is a keyboard."""
         if self._descriptor is None or error.__traceback__ is None:
             return
@@ -75,7 +78,7 @@ class Keyboard:
     def _lend(self) -> None:
         """Put the terminal on standard input and output, in place of a script's own."""
         assert self._descriptor is not None
-        self._report("paused")
+        self._report({"message": "paused"})
         if self._is_lent:
             return
         self._is_lent, undo = True, self._take_back

@@ -1,21 +1,25 @@
-"""What the kinds of solution have in common, as a job sees them."""
+"""The worker's interface to a kind of solution, and helpers for calling a solution's functions.
+
+Each kind has a subclass of `Driver`, which is listed in `bootstrap.DRIVERS`.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .answers import text_of
 from .interception import unobserved
-from .wire import BOTH, Message
+from .wire import BOTH
 
 if TYPE_CHECKING:
     from inspect import Signature
 
     from .importer import Importer
+    from .messages import CaseSpec, ProgramSpec, Reply, Report
 
 
 _STARRED_OR_ASYNC = 0x04 | 0x08 | 0x80
@@ -26,10 +30,19 @@ class ProtocolError(Exception):
 
 
 class Driver:
-    """One file of a solution, on one case."""
+    """The loader and caller of one file of a solution, on one case.
+
+    A subclass must define `load`, `phases` and `step`. The other methods have defaults that suit
+    a module whose functions are handed the text and return their answers.
+    """
+
+    module: ModuleType | None = None
+    """The solution's module, once it is loaded."""
+    imports_by_name = False
+    """Whether `load` goes through `import`, whose search on disk is not the solution's work."""
 
     def __init__(
-        self, spec: Message, case: Message, importer: Importer, report: Callable[..., None]
+        self, spec: ProgramSpec, case: CaseSpec, importer: Importer, report: Report
     ) -> None:
         self.spec, self.case, self.importer, self.report = spec, case, importer, report
         self._read_paths: set[str] = set()
@@ -39,16 +52,31 @@ class Driver:
     def hand_over_input(self) -> None:
         """Put the case's text wherever the program may look for it by itself."""
 
+    def prepare_output(self) -> None:
+        """Set up the output of a job that `aoc` follows."""
+
+    def rewind_stdin(self) -> None:
+        """Put the case's text on standard input again, if it was there."""
+
+    def close(self) -> None:
+        """Let go of any file that was opened for the program."""
+
+    def load_data(self) -> object:
+        """Load the program for a person to look into, and return what its parts would be given."""
+        self.load()
+        parse = self.step("parse")
+        return parse(self.given()) if parse else self.given()
+
     def note_input_read(self, path: str) -> None:
         """Report how the program got the case's text: at once, in case it is stopped later."""
         if path not in self._read_paths:
             self._read_paths.add(path)
-            self.report("read", path=path)
+            self.report({"message": "read", "path": path})
 
     def note_submitted(self, part: int | None, answer: str) -> None:
         """Report what the program would have sent through aocd, with the part if it named one."""
         if self.reports_submits:
-            self.report("submitted", part=part, answer=answer)
+            self.report({"message": "submitted", "part": part, "answer": answer})
 
     def require_file(self) -> None:
         """Raise ProtocolError if the program's file has been removed."""
@@ -77,7 +105,7 @@ class Driver:
         values = dict(zip("12", value)) if phase == BOTH else {phase[-1]: value}
         return {part: text_of(each) for part, each in values.items() if each is not None}
 
-    def extra_reply_fields(self) -> Message:
+    def extra_reply_fields(self) -> Reply:
         """What else the job's reply should say."""
         return {}
 

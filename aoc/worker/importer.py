@@ -9,13 +9,16 @@ from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from types import CodeType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .files import file_of, is_library
 from .interception import READ, unobserved
 from .overlay import WorkspaceCopy
 from .tracking import FileTracker
-from .wire import Message
+
+if TYPE_CHECKING:
+    from .messages import ProgramSpec
+
 
 _NO_CODE = compile("", "<package>", "exec")
 AT_START = frozenset(["abc", "codecs", "encodings", "io", "os", "posixpath", "site", "stat"])
@@ -25,12 +28,12 @@ AT_START = frozenset(["abc", "codecs", "encodings", "io", "os", "posixpath", "si
 class Importer:
     """Once installed, it serves the program's package and sees every other import go by."""
 
-    def __init__(self, driver: Message, tracker: FileTracker) -> None:
+    def __init__(self, program: ProgramSpec, tracker: FileTracker) -> None:
         self.tracker = tracker
-        package: list[str] = driver["package"] or ["", ""]
+        package: list[str] = program["package"] or ["", ""]
         self._package, self._package_folder = package
-        self._first: list[str] = driver["first_on_path"]
-        self._last: list[str] = driver["last_on_path"]
+        self._first: list[str] = program["first_on_path"]
+        self._last: list[str] = program["last_on_path"]
         self._own_names: set[str] = set()
         self._code: dict[str, CodeType] = {}
         self._hooks: dict[str, list[Callable[[ModuleType], None]]] = {}
@@ -110,9 +113,6 @@ class Importer:
         # A helper of the user's named `aoc` goes before this tool, wherever that is installed.
         if name == "aoc" and (own := self._in_own_folders(name)):
             return own
-        is_in_package = self._package and name.startswith(f"{self._package}.")
-        if is_in_package and path and (plain := _plain_spec(name, next(iter(path)))):
-            return plain
         for finder in sys.meta_path:
             find = getattr(finder, "find_spec", None)
             if find and not isinstance(finder, Importer) and (spec := find(name, path, None)):
@@ -213,19 +213,6 @@ def _search_folders(path: Sequence[str] | None) -> list[str]:
     return [os.path.abspath(each) for each in folders if isinstance(each, str)]
 
 
-def _plain_spec(name: str, folder: str) -> ModuleSpec | None:
-    """A year's folder or a day's file, found in a third of the time that Python would take."""
-    stem = name.rpartition(".")[2]
-    path = os.path.join(folder, stem)
-    if stem[1:].isdigit() and os.path.isdir(path):
-        return _folder_spec(name, path)
-    if stem.startswith("day") and os.path.isfile(f"{path}.py") and not os.path.isdir(path):
-        spec = ModuleSpec(name, None, origin=f"{path}.py")
-        spec.has_location = True
-        return spec
-    return None
-
-
 def _folder_spec(name: str, folder: str) -> ModuleSpec:
     spec = ModuleSpec(name, None, is_package=True)
     spec.submodule_search_locations = [folder]
@@ -249,7 +236,7 @@ def _modules_in(folder: str) -> list[str]:
     ]
 
 
-def import_ahead(imports: list[list[str]]) -> bool:
+def import_ahead(imports: Sequence[Sequence[str]]) -> bool:
     """Each is a module and the names to take from it. Returns whether all went cleanly.
 
     A failure is left for the job to meet, where it has the user's traceback.

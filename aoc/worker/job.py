@@ -16,15 +16,17 @@ from contextlib import suppress
 from importlib import import_module
 from time import monotonic
 from types import FrameType
-from typing import NamedTuple, NoReturn, TextIO
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, TextIO
 
 from . import actions, bootstrap, debugger, importer, interception, limits, tracebacks, wire
 from .bootstrap import prepare_job
-from .compat.script import ForeignDriver
 from .driver import Driver
 from .files import newest_module, package_files_since
 from .importer import compile_all_from_source
 from .wire import Writer
+
+if TYPE_CHECKING:
+    from .messages import JobRequest, Reply
 
 _INTERVAL = 0.25
 _DEEPEST = 200
@@ -34,7 +36,7 @@ _ACTIONS = {
     "solve": (actions, "solve"),
     "sample": ("sampling", "sample"),
     "sample_import": ("sampling", "sample_import"),
-    "show_lines": ("profiling", "show_lines"),
+    "sample_lines": ("profiling", "sample_lines"),
     "time_lines": ("profiling", "time_lines"),
     "profile": ("profiling", "profile"),
 }
@@ -77,7 +79,13 @@ class LocationReporter:
             time.sleep(_INTERVAL)
             frame = _innermost_own(sys._current_frames().get(self._solver), self._owns)
             if frame is not None and frame.f_lineno:
-                self._replies.send("at", file=frame.f_code.co_filename, line=frame.f_lineno)
+                self._replies.send(
+                    {
+                        "message": "at",
+                        "file": frame.f_code.co_filename,
+                        "line": frame.f_lineno,
+                    }
+                )
             del frame  # which would keep the solution's values alive
 
 
@@ -105,10 +113,11 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
         last_inherited = newest_module()
         location_reporter = LocationReporter(replies)
         with os.fdopen(orders, "rb") as stream:
-            for job in wire.messages(stream):
+            for job in wire.receive(stream):
                 if job["message"] == "job":
                     break
-                importer.import_ahead(job["imports"])
+                if job["message"] == "preload":
+                    importer.import_ahead(job["imports"])
             else:
                 return
         started = monotonic()
@@ -127,26 +136,25 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
 
 
 def _do(
-    job: wire.Message,
+    job: JobRequest,
     replies: wire.Writer,
     printed: int,
     location_reporter: LocationReporter,
     last_inherited_module: str,
 ) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
-    replies.send("begun")
+    replies.send({"message": "begun"})
     action = _action(job["action"])  # before the user's files can hide what it imports
     keyboard = debugger.Keyboard(job["keyboard"], replies.send)
     if job["program"]["prints_answers"]:
         os.dup2(printed, 1)
     driver = prepare_job(job, replies.send)
-    if isinstance(driver, ForeignDriver) and job["program"]["prints_answers"]:
-        driver.fix_width()
+    driver.prepare_output()
     compile_all_from_source(driver.importer)
     driver.importer.after_import("pdb", keyboard.share_with)
     bootstrap.pass_on(job, driver.importer)
     location_reporter.begin(driver.importer.owns)
-    reply: wire.Message = {}
+    reply: Reply = {}
     try:
         action(driver, job, reply)
     except BaseException as error:
@@ -160,11 +168,12 @@ def _do(
     if os.getpid() == pid:
         _finish(streams, driver.importer.tracker.has_written)
         reply["package_files"] = package_files_since(last_inherited_module)
-        peak_bytes = actions.peak_bytes() if job["wants_peak"] else None
-        replies.send("done", **reply, **driver.extra_reply_fields(), peak_bytes=peak_bytes)
+        reply["peak_bytes"] = actions.peak_bytes() if job["wants_peak"] else None
+        reply.update(driver.extra_reply_fields())
+        replies.send({"message": "done", "reply": reply})
 
 
-def _action(name: str) -> Callable[[Driver, wire.Message, wire.Message], None]:
+def _action(name: str) -> Callable[[Driver, JobRequest, Reply], None]:
     module, function = _ACTIONS[name]
     if isinstance(module, str):
         module = import_module(f".{module}", __name__.rpartition(".")[0])

@@ -6,9 +6,6 @@ Its syntax is old enough for any Python to get as far as saying that it is too o
 import os
 import sys
 
-TOO_OLD = 39
-"""The exit code of a Python that is older than 3.9."""
-
 
 def _imported(name):  # type: (str) -> object
     """A module of this package, under a private name that leaves `aoc` to the user."""
@@ -21,8 +18,9 @@ def _imported(name):  # type: (str) -> object
 
 if __name__ == "__main__":
     if sys.version_info < (3, 9):  # noqa: UP036
+        # `aoc` knows these words.
         sys.stderr.write("it is Python " + sys.version.split()[0])
-        sys.exit(TOO_OLD)
+        sys.exit(1)
     if not getattr(sys.flags, "safe_path", False):
         del sys.path[0]  # this folder, whose modules would hide others of the same name
     role = "prompt" if sys.argv[1] == "prompt" else "supervisor"

@@ -19,13 +19,16 @@ from contextlib import suppress
 from importlib import import_module
 from time import perf_counter_ns
 from types import CodeType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .actions import load, step_of
 from .driver import Driver
 from .interception import unobserved
 from .sampling import ready
-from .wire import Message
+
+if TYPE_CHECKING:
+    from .messages import JobRequest, Reply
+
 
 MARK, STAGE = 0, 1
 """The slots of the shared memory, each an unsigned integer."""
@@ -42,7 +45,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 
 
-def profile(driver: Driver, job: Message, reply: Message) -> None:
+def profile(driver: Driver, job: JobRequest, reply: Reply) -> None:
     """The reply gets the user's own functions. A library's time counts as its caller's own."""
     load(driver, job, reply)
     profiler = cProfile.Profile(builtins=False)
@@ -69,7 +72,7 @@ def profile(driver: Driver, job: Message, reply: Message) -> None:
             )
 
 
-def show_lines(driver: Driver, job: Message, reply: Message) -> None:
+def sample_lines(driver: Driver, job: JobRequest, reply: Reply) -> None:
     """Solve a part, with the current mark and stage kept in the file `shared`."""
     slots = _shared_slots(job["shared"])
     _mark_statements(driver, slots)
@@ -87,7 +90,7 @@ def show_lines(driver: Driver, job: Message, reply: Message) -> None:
         slots[STAGE] = IDLE
 
 
-def time_lines(driver: Driver, job: Message, reply: Message) -> None:
+def time_lines(driver: Driver, job: JobRequest, reply: Reply) -> None:
     """Read the clock at every mark of one phase. This is for those too quick to be sampled."""
     _mark_statements(driver, [0])
     load(driver, job, reply)
@@ -124,7 +127,7 @@ def _mark_statements(driver: Driver, marker: object) -> None:
         if path not in marked:
             marked[path] = plain(path)
             tracker = driver.importer.tracker
-            driver.report("progress", file=tracker.overlay.real(path), number=len(marked))
+            driver.report({"message": "marked", "path": tracker.overlay.real(path)})
             with suppress(SyntaxError, RecursionError):  # it is nested too deeply for one more
                 marked[path] = marked_code(tracker.source_of(path), path, len(marked))
         return marked[path]

@@ -14,10 +14,7 @@ from importlib import import_module
 from typing import Any
 
 from . import bootstrap, interception, limits, tracebacks
-from .bootstrap import prepare_job
-from .compat.script import Script
 from .driver import Driver
-from .wire import Message
 
 _MAX_NAMES = 12
 
@@ -31,7 +28,7 @@ def start(arguments: list[str]) -> None:
     limits.prepare_main_stack()
     limits.lift_limits()
     keyboard, stdin = os.dup(0), sys.stdin
-    driver = set_up(job)
+    driver = bootstrap.prepare_job(job)
     bootstrap.pass_on(job, driver.importer)
     names = _names_of(driver)
     os.dup2(keyboard, 0)  # it may have been given to the case's text
@@ -41,16 +38,15 @@ def start(arguments: list[str]) -> None:
 
 def _names_of(driver: Driver) -> dict[str, Any]:
     """The module's own namespace, so that its functions see what is changed at the prompt."""
-    ours = {"text": driver.case["text"]}
+    ours: dict[str, object] = {"text": driver.case["text"]}
     try:
-        ours["data"] = load_data(driver)
+        ours["data"] = driver.load_data()
     except BaseException as error:  # what failed is just what the user wants to look into
         described = tracebacks.describe(error, driver.importer.owns)
         if described["kind"] == "protocol":
             described["text"] = f"{os.path.basename(driver.spec['path'])} {described['text']}"
         print(described["text"], file=sys.stderr)
-    module = getattr(driver, "module", None)
-    names: dict[str, Any] = vars(module) if module else {"__name__": "__main__"}
+    names: dict[str, Any] = vars(driver.module) if driver.module else {"__name__": "__main__"}
     defined = [
         name
         for name, value in names.items()
@@ -95,25 +91,3 @@ class _Console(code.InteractiveConsole):
         kind, error, trace = sys.exc_info()
         vars(sys).update(last_type=kind, last_value=error, last_exc=error, last_traceback=trace)
         traceback.print_exception(kind, error, trace and trace.tb_next, limit=-40)
-
-
-def set_up(job: Message) -> Driver:
-    """The job's program, set up as in a run that nobody follows."""
-
-    def ignore(*_: object, **__: object) -> None:
-        pass
-
-    return prepare_job(job, ignore)
-
-
-def load_data(driver: Driver) -> object:
-    """Load the program, and return what its parts would be given.
-
-    A script is run to its end, and its data is whatever it calls `data`, or else the text.
-    """
-    driver.load()
-    if isinstance(driver, Script):
-        driver.execute(ends_process=False)
-        return vars(driver.module).get("data", driver.case["text"])
-    parse = driver.step("parse")
-    return parse(driver.given()) if parse else driver.given()

@@ -12,15 +12,16 @@ from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from time import perf_counter, perf_counter_ns
 from types import CodeType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .actions import load, step_of, timed
-from .compat.script import ForeignDriver
-from .day import DayModule
 from .driver import Driver
 from .files import file_of, is_library
 from .limits import lift_limits
-from .wire import Message
+
+if TYPE_CHECKING:
+    from .messages import JobRequest, Reply
+
 
 _MAX_ROUNDS = 2000
 _MAX_IMPORTS = 5
@@ -34,7 +35,7 @@ _CACHED_FUNCTION = type(lru_cache(None)(len))
 _PURGES = {"re": "purge", "regex": "purge", "struct": "_clearcache"}
 
 
-def sample(driver: Driver, job: Message, reply: Message) -> None:
+def sample(driver: Driver, job: JobRequest, reply: Reply) -> None:
     """Time a first round, and then those that fit `budget`, which are at least `least_rounds`.
 
     With `least_rounds` at 0 the first round is the only one. So it is if it was a slow one.
@@ -64,12 +65,12 @@ def sample(driver: Driver, job: Message, reply: Message) -> None:
         reply["answers"] = driver.answers(phase, value)
 
 
-def sample_import(driver: Driver, job: Message, reply: Message) -> None:
+def sample_import(driver: Driver, job: JobRequest, reply: Reply) -> None:
     """Time the top level of the user's modules: a first time, and then a few times more."""
     _import_all(job["late_imports"])
     rounds, stopwatch, known = _Rounds(driver, ""), ImportStopwatch(driver), set(sys.modules)
     reply["first_ns"] = stopwatch.time_load()
-    driver.report("loaded", phases=driver.phases())
+    driver.report({"message": "loaded", "phases": driver.phases()})
     reply["late_imports"] = _new_libraries(known)
     rounds.begin(is_warm=False)
     samples: list[int] = []
@@ -79,7 +80,7 @@ def sample_import(driver: Driver, job: Message, reply: Message) -> None:
     ):
         rounds.forget()
         samples.append(stopwatch.time_load())
-        driver.report("progress")
+        driver.report({"message": "progress"})
     reply["samples_ns"] = samples
 
 
@@ -113,7 +114,7 @@ class _Rounds:
             self._cached = [each for each in cached if is_own(each, owns)]
         else:
             self._cached += [each for each in cached if not is_own(each, owns)]
-        self._driver.report("progress")
+        self._driver.report({"message": "progress"})
 
     def take(self, budget: float, least: int) -> list[int]:
         samples: list[int] = []
@@ -123,7 +124,7 @@ class _Rounds:
             samples.append(self._one(samples[-1] if samples else _WORTH_COLLECTING_NS))
             now = perf_counter()
             if now - reported > _HEARTBEAT:
-                self._driver.report("progress")
+                self._driver.report({"message": "progress"})
                 reported = now
         return samples
 
@@ -144,8 +145,7 @@ class _Rounds:
         self.last_value = None
         if self._is_warm:
             empty(self._cached)
-            if isinstance(self._driver, ForeignDriver):
-                self._driver.rewind_stdin()
+            self._driver.rewind_stdin()
         else:
             self.forget()
             self._driver.load()
@@ -200,8 +200,7 @@ class ImportStopwatch:
         start = perf_counter_ns()
         self._driver.load()
         whole = perf_counter_ns() - start
-        # An adopted file is run directly, and not through a loader.
-        running = self._in_modules if isinstance(self._driver, DayModule) else whole
+        running = self._in_modules if self._driver.imports_by_name else whole
         return max(0, running - self._in_compiler)
 
 

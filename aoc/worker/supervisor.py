@@ -55,11 +55,13 @@ class _Supervisor:
     def serve(self) -> None:
         """Take orders until `aoc` hangs up."""
         self._replies.send(
-            "hello",
-            implementation="PyPy" if sys.implementation.name == "pypy" else "CPython",
-            version=sys.version.split()[0],
-            libraries=package_folders(),
-            modules=list(sys.modules),
+            {
+                "message": "hello",
+                "implementation": "PyPy" if sys.implementation.name == "pypy" else "CPython",
+                "version": sys.version.split()[0],
+                "libraries": package_folders(),
+                "modules": list(sys.modules),
+            }
         )
         if self._forks:
             limits.prepare_main_stack()  # once, for all the forks
@@ -70,7 +72,7 @@ class _Supervisor:
                 if line.startswith(wire.JOB):
                     self._do(line)
                 elif line.strip():
-                    self._warm(json.loads(line)["imports"])
+                    self._preload(json.loads(line)["imports"])
                 else:
                     continue
                 self._stock_up()
@@ -93,13 +95,13 @@ class _Supervisor:
         else:
             self._spares.append(Spawned(self._pipes, self._imports))
 
-    def _warm(self, imports: list[list[str]]) -> None:
+    def _preload(self, imports: list[list[str]]) -> None:
         self._imports += imports
         if not self._forks:
             for spare in self._spares:
                 with suppress(OSError):
-                    spare.orders.send("warm", imports=imports)
-            return self._replies.send("warmed", fit=True, files=[])
+                    spare.orders.send({"message": "preload", "imports": imports})
+            return self._replies.send({"message": "preloaded", "can_fork": True, "files": []})
         newest = newest_module()
         is_clean = importer.import_ahead(imports)
         if newest_module() != newest:
@@ -110,14 +112,20 @@ class _Supervisor:
             # A well-behaved library ends its threads at a fork. Any that are left would be missed.
             self._add_spare()
         is_fit = is_clean and importer.thread_count() == 1
-        return self._replies.send("warmed", fit=is_fit, files=package_files_since(newest))
+        return self._replies.send(
+            {
+                "message": "preloaded",
+                "can_fork": is_fit,
+                "files": package_files_since(newest),
+            }
+        )
 
     def _do(self, order: bytes) -> None:
         process = self._take_spare()
         if sys.platform != "win32":
             with suppress(BlockingIOError):  # the last job may have left a FINISHED unread
                 os.read(self._wakeups, 65536)
-        self._replies.send("started", pid=process.pid)
+        self._replies.send({"message": "started", "pid": process.pid})
         with suppress(OSError):  # it was killed already
             process.orders.write(order)
         os.close(process.orders.descriptor)
@@ -129,7 +137,7 @@ class _Supervisor:
             process.kill_tree()
         for descriptor in (1, 2, self._pipes.printed):
             os.write(descriptor, wire.END_OF_JOB)
-        self._replies.send("ended", status=status)
+        self._replies.send({"message": "ended", "status": status})
 
     def _take_spare(self) -> Spare:
         while True:
@@ -221,11 +229,9 @@ class Spawned(Spare):
         os.close(theirs)
         self.pid, self.orders = self._process.pid, wire.Writer(ours)
         if sys.platform == "win32":
-            from .wire import end_with_us
-
-            self._kill_tree = end_with_us(self.pid)
+            self._kill_tree = wire.end_with_us(self.pid)
         if imports:
-            self.orders.send("warm", imports=imports)
+            self.orders.send({"message": "preload", "imports": imports})
 
     def poll(self) -> int | None:
         return self._process.poll()

@@ -7,11 +7,15 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from .answers import NotAnAnswer
 from .aocd_stub import PostBlocked
 from .driver import ProtocolError
-from .wire import Message
+
+if TYPE_CHECKING:
+    from .messages import ErrorInfo
+
 
 _MAX_FRAMES = 40
 _MAX_CHARACTERS = 20_000
@@ -19,23 +23,23 @@ _FRAME = re.compile(r'^  File "(.+)", line (\d+.*\n(?:    .*\n)*)', re.M)
 _KINDS: dict[type, str] = {ProtocolError: "protocol", NotAnAnswer: "answer"}
 
 
-def describe(error: BaseException, owns: Callable[[str], bool]) -> Message:
+def describe(error: BaseException, owns: Callable[[str], bool]) -> ErrorInfo:
     """Its `kind`, `type` and `text`, and where there is one, its `place` and `missing` module."""
     name = type(error).__name__
     kind = "debugger" if name == "BdbQuit" else _KINDS.get(type(error), "exception")
     if kind != "exception":
         return {"kind": kind, "type": name, "text": str(error)}
     last = _trim(error, owns, set())
-    described = {
-        "kind": "guess" if isinstance(error, PostBlocked) else kind,
+    described: ErrorInfo = {
+        "kind": "post" if isinstance(error, PostBlocked) else kind,
         "type": name,
         "text": _formatted(error, owns),
-        "place": last and [last.tb_frame.f_code.co_filename, last.tb_lineno],
+        "location": (last.tb_frame.f_code.co_filename, last.tb_lineno) if last else None,
         "is_import_error": isinstance(error, ImportError),
     }
     if isinstance(error, ModuleNotFoundError) and error.name:
         package = error.name.partition(".")[0]
-        described.update(missing=package, has_package=package in sys.modules)
+        described["missing"], described["has_package"] = package, package in sys.modules
     return described
 
 

@@ -6,11 +6,15 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from .files import ANY_FOLDER, UNREAD_NS, file_fingerprint, is_library
 from .interception import APPEND, LIST, LOOK, READ, WRITE, Handler, unobserved
 from .overlay import Overlay, Substitutes, WorkspaceCopy, WriteGuard
-from .wire import Message
+
+if TYPE_CHECKING:
+    from .messages import FileRules, JobSpec, Report
+
 
 STDIN = "<stdin>"
 """The name under which a reading of standard input is reported."""
@@ -25,7 +29,7 @@ _MAX_PATH_LENGTH = 1000
 class FileTracker(Handler):
     """The observer of one job's files. It reports them by their real paths, also from a copy."""
 
-    def __init__(self, job: Message, report: Callable[..., None]) -> None:
+    def __init__(self, job: JobSpec, report: Report) -> None:
         self._job, self._report = job, report
         self.overlay = self._overlay_for(job["files"])
         self.on_text_read: Callable[[str], None] = lambda _: None
@@ -52,7 +56,7 @@ class FileTracker(Handler):
 
             with unobserved():
                 self._job["scratch"] = os.path.realpath(mkdtemp(prefix="aoc-"))
-            self._report("scratch", path=self._job["scratch"])
+            self._report({"message": "scratch", "path": self._job["scratch"]})
         return str(self._job["scratch"])
 
     def path(self, path: str, access: int) -> str:
@@ -64,9 +68,8 @@ class FileTracker(Handler):
         if _is_of_system(real):
             return path if real == whole else real
         place = self.overlay.locate(whole, access)
-        if (
-            not self._written.get(real, 0) & WRITE
-        ):  # what the job wrote itself is nothing that it depends on
+        # What the job has written itself is nothing that it depends on.
+        if not self._written.get(real, 0) & WRITE:
             if access & READ:
                 self._note_read(real, place)
             elif not access & (WRITE | APPEND):
@@ -81,7 +84,7 @@ class FileTracker(Handler):
         """Note the files that a command names, since what it opens cannot be seen from here."""
         if not words or (words[0] == sys.executable and "multiprocessing" in " ".join(words)):
             return words
-        self._report("started_program")
+        self._report({"message": "started_program"})
         for word in words:
             for name in {word, *(piece.strip("'\"<>;") for piece in word.split())}:
                 whole = os.path.abspath(os.path.join(folder, name))
@@ -114,7 +117,7 @@ class FileTracker(Handler):
                 for path in (os.path.join(folder, name + end) for end in (".py", "")):
                     self._note_probe(path, path, lists=False)
 
-    def _overlay_for(self, files: Message) -> Overlay:
+    def _overlay_for(self, files: FileRules) -> Overlay:
         if "left_out" in files:
             return WorkspaceCopy(
                 files["mirror"], files["text_paths"], files["root"], files["left_out"]
@@ -127,7 +130,7 @@ class FileTracker(Handler):
 
     def _note_refusal(self, path: str) -> None:
         self.has_refused = True
-        self._report("refused", path=path)
+        self._report({"message": "refused", "path": path})
 
     def _note_read(self, real: str, place: str) -> None:
         if real in self._text_paths:  # unread by us, so that its access time is the solution's
@@ -166,12 +169,16 @@ class FileTracker(Handler):
         self._used.add(real)
         if len(self._used) <= _MAX_REPORTED:
             self._report(
-                "used", path=real, fingerprint=ANY_FOLDER if os.path.isdir(place) else fingerprint
+                {
+                    "message": "used",
+                    "path": real,
+                    "fingerprint": ANY_FOLDER if os.path.isdir(place) else fingerprint,
+                }
             )
         elif (
             len(self._used) == _MAX_REPORTED + 1
         ):  # a fingerprint that will never be found unchanged
-            self._report("used", path=real, fingerprint="one of too many")
+            self._report({"message": "used", "path": real, "fingerprint": "one of too many"})
 
     def _note_probe(self, real: str, place: str, lists: bool) -> None:
         """Report what the solution saw last, since it may have waited for a file to appear."""
@@ -186,11 +193,11 @@ class FileTracker(Handler):
             fingerprint = (
                 ANY_FOLDER if os.path.isdir(real) and not lists else file_fingerprint(real)
             )
-            self._report("probed", path=real, fingerprint=fingerprint)
+            self._report({"message": "probed", "path": real, "fingerprint": fingerprint})
 
     def _note_missing(self, real: str, relative: str | None) -> None:
         if len(self._used) + len(self._probed) <= _MAX_REPORTED:
-            self._report("missing", path=real, relative=relative)
+            self._report({"message": "missing", "path": real, "relative": relative})
 
     def _note_write(self, real: str, place: str, access: int) -> None:
         before = self._written.get(real, 0)
@@ -203,7 +210,12 @@ class FileTracker(Handler):
                     self.on_text_read(UNSEEN)
         if place == real:
             self._report(
-                "wrote", path=real, before=file_fingerprint(real), appends=not access & WRITE
+                {
+                    "message": "wrote",
+                    "path": real,
+                    "before": file_fingerprint(real),
+                    "appends": not access & WRITE,
+                }
             )
 
 

@@ -1,35 +1,12 @@
-"""The messages between `aoc` and a worker: one JSON object on each line, named by its `message`.
+"""The pipes between `aoc` and a worker, and the constants that both sides share.
 
-    aoc sends     warm       imports: import these ahead of the next job
-                  job        action, program, case, files...: do this in a process of its own
-    the worker    hello      implementation, version, libraries, modules: it has started
-                  warmed     fit, files: whether it can still be forked, and what it imported
-                  started    pid: a job has its process
-                  ended      status: that process is gone, and its output is complete
-    a job         begun      its process has started up, so the time limit runs from now
-                  loaded     phases: the solution is imported
-                  read       path: the solution has fetched the case's text by itself
-                  early_output      lines: it printed so many before that
-                  used       path, fingerprint: it opened another file of the user's
-                  probed     path, fingerprint: it asked about a file, or named it to another program
-                  missing    path, relative: a file that it wanted is not there
-                  wrote      path, before, appends: it is changing a real file, which had that fingerprint
-                  refused    path: it was kept from changing that file, and needs a copy
-                  started_program   it has started another program, whose files cannot be seen
-                  submitted  part, answer: it called `aocd.submit`
-                  scratch    path: a temporary folder, with the messages of spawned children
-                  at         file, line: where a slow job is
-                  paused     a debugger has the keyboard
-                  progress   what an action has so far; it restarts the time limit
-                  done       what the action gave, or `error`
-
-A line that is not JSON is part of a stack dump, which the system writes when a job is stopped.
+Each line on a pipe is one JSON object, of a type that `messages.py` lists. A line that is not JSON
+is part of a stack dump, which Python writes when a job is stopped.
 """
 
 from __future__ import annotations
 
 import _thread
-import ctypes
 import json
 import os
 import sys
@@ -37,10 +14,9 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 if TYPE_CHECKING:
-    pass
+    from .messages import Message
 
 
-Message = dict[str, Any]
 JOB = b'{"message": "job"'
 """How a job's line begins. The supervisor passes it on unread."""
 END_OF_JOB = b"\xff\xfe\xfd"
@@ -62,9 +38,9 @@ class Writer:
         self.descriptor = descriptor
         self._lock, self._pid = _thread.allocate_lock(), os.getpid()
 
-    def send(self, message: str, /, **spec: object) -> None:
+    def send(self, message: Message) -> None:
         # It begins with a line end too, in case the last writer was killed in mid-line.
-        self.write(f"\n{_ENCODER.encode({'message': message, **spec})}\n".encode())
+        self.write(f"\n{_ENCODER.encode(message)}\n".encode())
 
     def write(self, data: bytes) -> None:
         if self._pid != os.getpid():  # the lock may have been held at the fork
@@ -75,7 +51,7 @@ class Writer:
                 rest = rest[os.write(self.descriptor, rest) :]
 
 
-def messages(stream: BinaryIO) -> Iterator[Message]:
+def receive(stream: BinaryIO) -> Iterator[Message]:
     """What arrives, until the other side closes or dies."""
     for line in stream:
         if line.startswith(b"{"):
@@ -111,18 +87,18 @@ def adopt(argument: str) -> int:
     return descriptor
 
 
-def _encoded(value: Any) -> Message:
+def _encoded(value: Any) -> dict[str, str]:
     """An example's parameters are TOML, which has dates and times where JSON has none."""
     return {"$moment": type(value).__name__, "text": value.isoformat()}
 
 
-def _decoded(spec: Message) -> object:
-    if "$moment" not in spec:
-        return spec
+def _decoded(fields: dict[str, Any]) -> object:
+    if "$moment" not in fields:
+        return fields
 
     import datetime
 
-    return getattr(datetime, spec["$moment"]).fromisoformat(spec["text"])
+    return getattr(datetime, fields["$moment"]).fromisoformat(fields["text"])
 
 
 _ENCODER, _DECODER = json.JSONEncoder(default=_encoded), json.JSONDecoder(object_hook=_decoded)
@@ -132,6 +108,8 @@ def end_with_us(pid: int) -> Callable[[], object]:
     """The process and all that it starts end when this one does, or when the result is called."""
     if sys.platform != "win32":
         raise NotImplementedError
+    import ctypes
+
     kernel, handle = ctypes.WinDLL("kernel32"), ctypes.c_void_p
     kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = handle
     job = handle(kernel.CreateJobObjectW(None, None))

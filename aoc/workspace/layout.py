@@ -9,7 +9,7 @@ from typing import NamedTuple
 from aoc.core.files import names_in
 from aoc.core.puzzle import Puzzle
 from aoc.workspace.patterns import Match, Pattern
-from aoc.workspace.settings import FILE_NAME, Settings, read_settings
+from aoc.workspace.settings import Settings, names_solutions, read_settings, read_table
 
 INPUTS_VARIABLE = "AOC_INPUTS"
 DEFAULT_INPUTS = Pattern("inputs/{year}/day{day:02}.txt")
@@ -87,7 +87,7 @@ class Layout:
 
 
 def layout_at(root: Path, environment: Mapping[str, str]) -> Layout:
-    settings = read_settings(root / FILE_NAME)
+    settings = read_settings(root)
     variable = environment.get(INPUTS_VARIABLE, "").strip()
     private_inputs = root / os.path.expanduser(variable) if variable else None
     if settings.is_adopted:
@@ -101,7 +101,7 @@ def workspace_root(folder: Path) -> Path | None:
     """The nearest folder, from `folder` upwards, that has days/ or settings with solutions."""
     with_days = None
     for root in (folder, *folder.parents):
-        if _mentions_solutions(root / FILE_NAME) and read_settings(root / FILE_NAME).is_adopted:
+        if names_solutions(read_table(root)):
             return root
         if with_days is None and os.path.isdir(root / "days"):
             with_days = root
@@ -109,15 +109,6 @@ def workspace_root(folder: Path) -> Path | None:
             if year_folders(root / "days"):
                 break
     return with_days
-
-
-def _mentions_solutions(path: Path) -> bool:
-    """Asked before parsing, so that another project's broken file is no concern of ours."""
-    try:
-        data = path.read_bytes().replace(b"\0", b"")
-    except OSError:
-        return False
-    return b"aoc" in data and (b"solutions" in data or b"_file" in data)
 
 
 def year_folders(days: Path) -> dict[int, Path]:

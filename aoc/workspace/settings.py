@@ -1,7 +1,9 @@
 """The optional `[tool.aoc]` table of a workspace's pyproject.toml."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,7 +60,9 @@ class RunConfig(NamedTuple):
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
 
 
-_SCOPE_KEYS = ("solutions", "part1_file", "part2_file", "inputs", *RunConfig._fields)
+_SOLUTION_KEYS = ("solutions", "part1_file", "part2_file")
+_SCOPE_KEYS = (*_SOLUTION_KEYS, "inputs", *RunConfig._fields)
+_OUR_TABLE = rb"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*[.=]"""
 
 
 class Scope(NamedTuple):
@@ -100,14 +104,34 @@ class Settings(NamedTuple):
         return run_config
 
 
-def read_settings(path: Path) -> Settings:
-    return settings_from(read_table(path), path)
+def read_settings(folder: Path) -> Settings:
+    """Return the checked settings of the folder's pyproject.toml."""
+    return settings_from(read_table(folder), folder / FILE_NAME)
 
 
-def read_table(path: Path) -> Any:
-    """Return the `[tool.aoc]` table of the file, unchecked. It is empty if there is none."""
-    tools = read_toml(path).get("tool")
+def read_table(folder: Path) -> Any:
+    """Return the unchecked `[tool.aoc]` table of the folder's pyproject.toml, or an empty one.
+
+    Everything that needs the settings reads them here. A file that cannot be parsed is an error
+    only if it seems to have the table, since it may be another project's.
+    """
+    path = folder / FILE_NAME
+    try:
+        tools = read_toml(path).get("tool") if os.path.isfile(path) else None
+    except SetupError:
+        with suppress(OSError):
+            if re.search(_OUR_TABLE, path.read_bytes().replace(b"\0", b"")):
+                raise
+        return {}
     return tools.get("aoc", {}) if isinstance(tools, dict) else {}
+
+
+def names_solutions(table: object) -> bool:
+    """Return whether an unchecked table says where solutions are, at any depth."""
+    if not isinstance(table, dict):
+        return False
+    is_stated = any(table.get(key) for key in _SOLUTION_KEYS)
+    return is_stated or any(map(names_solutions, table.values()))
 
 
 def settings_from(content: object, path: Path) -> Settings:

@@ -16,7 +16,6 @@ from pathlib import Path
 from textwrap import dedent
 from unittest import mock
 
-from aoc.engine.pool import WorkerPool
 from aoc.launcher import run_command_line
 from support.clock import SharedClock
 from support.standin import TOKEN, StandIn, authority
@@ -75,7 +74,7 @@ class Ran:
 
     def __post_init__(self):
         assert TOKEN not in self.text
-        assert f"{os.sep}aoc{os.sep}cli{os.sep}" not in self.text, "a traceback of ours"
+        assert "aoc/launcher.py" not in self.text, "a traceback of ours"
 
     @property
     def text(self):
@@ -150,9 +149,8 @@ class User:
             chdir(self.cwd),
             redirect_stdout(out),
             redirect_stderr(err),
-            WorkerPool() as workers,
         ):
-            code = run_command_line(list(map(str, arguments)), self.clock, workers)
+            code = run_command_line(list(map(str, arguments)), self.clock)
         return Ran(code, *(stream.detach().getvalue().decode(encoding) for stream in (out, err)))
 
     def command(self, *arguments, skips_sleep=True):

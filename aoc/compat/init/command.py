@@ -16,7 +16,7 @@ from aoc.core import files
 from aoc.core.formatting import display_path, pluralize
 from aoc.core.puzzle import Puzzle
 from aoc.engine.context import Context
-from aoc.errors import SetupError
+from aoc.errors import OK, SetupError
 from aoc.registry.registry import Registry
 from aoc.terminal import options
 from aoc.terminal.options import begin
@@ -38,7 +38,7 @@ def command(
         bool, typer.Option("--dry-run", help="Show the settings, and write nothing.")
     ] = False,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Set up the solutions that you already have, as they are.
 
     It reads this folder, runs none of its code, and adds a few lines to pyproject.toml.
@@ -48,13 +48,12 @@ def command(
       aoc init
       aoc init --year 2022 --dry-run
     """
-    invocation = begin(call, as_json, days=[], written=False)
-    adoption = adopt(invocation.context(), year, dry_run)
+    screen, context = begin(call, as_json=as_json, empty_json={"days": [], "written": False})
+    adoption = adopt(context, year, dry_run)
     if as_json:
-        invocation.screen.conclude(adoption.notes, [])
-        invocation.screen.print_json({**_json_of(adoption), "errors": []})
-    else:
-        _show(invocation.screen, adoption)
+        return screen.conclude(adoption.notes, record=_json_of(adoption))
+    _show(screen, adoption)
+    return OK
 
 
 class FoundDay(NamedTuple):
@@ -89,7 +88,7 @@ def adopt(context: Context, year: int | None, dry_run: bool) -> Adoption:
 def _adopt(root: Path, year: int | None, dry_run: bool) -> Adoption:
     path = root / FILE_NAME
     layout = layout_at(root, {})  # which checks the settings that are there
-    stated: Table = read_table(path)
+    stated: Table = read_table(root)
     if not layout.settings.is_adopted and (days := _found_days(layout)):
         note = "The days are laid out in days/, which needs no settings."
         return Adoption(path, days, {}, stated, "", False, [note])

@@ -22,7 +22,7 @@ from aoc.engine.context import Context
 from aoc.engine.fetching import Calendars, keep_answers
 from aoc.engine.runner import Runner
 from aoc.engine.selection import select_solutions
-from aoc.errors import FAILED, OK, AocError, SetupError, worst
+from aoc.errors import FAILED, OK, AocError, SetupError
 from aoc.registry.solution import Solution
 from aoc.site.account import Account, accepted_answers, accounts_in
 from aoc.terminal import flags, options
@@ -49,7 +49,7 @@ def command(
         bool, typer.Option("--dry-run", help="Show the settings, and write nothing.")
     ] = False,
     wants_json: options.Json = False,
-) -> None:
+) -> int:
     """Work out how to read your solutions' answers, from the accepted ones.
 
     It runs each day on its input, finds the answers that the site accepted in what it gives, and
@@ -60,26 +60,25 @@ def command(
       aoc learn
       aoc learn 2023/4 --dry-run
     """
-    invocation = begin(call, wants_json, days=[], written=False)
-    screen, context = invocation.screen, invocation.context(days, python=python)
+    screen, context = begin(
+        call, days, python=python, as_json=wants_json, empty_json={"days": [], "written": False}
+    )
     context.require_workspace("`aoc learn`")
     selection = select_solutions(context, days, year, every=not days)
-    solutions = [solution for solution in selection.solutions if solution.is_adopted]
+    solutions = [solution for solution in selection.solutions if solution.kind.prints_answers]
     view = LearnView(screen, len(solutions))
     how = flags.run_options(timeout, flags.SEASON_TIMEOUT, None, has_keyboard=False)
-    learning = Learning(context, invocation.runner(context, view, how), solutions, dry_run)
+    learning = Learning(context, Runner(context, view, options=how), solutions, dry_run)
     can_ask = sys.stdin.isatty() and screen.stream.isatty()
     for lesson in learning.lessons(view.pick if can_ask else None):
         view.show(lesson)
     view.show_summary(learning.path, learning.is_written)
     problems = [*selection.problems, *learning.problems]
-    notes = list(dict.fromkeys([*selection.notes, *learning.notes]))
-    errors = screen.conclude(notes, problems)
-    if wants_json:
-        record = as_json(view.lessons, learning.path, learning.is_written)
-        screen.print_json({**record, "notes": notes, "errors": errors})
-    code = FAILED if view.counts[Verdict.NOT_FOUND] else OK
-    raise typer.Exit(worst([code, *(problem.exit_code for problem in problems)]))
+    notes = context.notes.take()
+    record = {**as_json(view.lessons, learning.path, learning.is_written), "notes": notes}
+    return screen.conclude(
+        notes, problems, record, FAILED if view.counts[Verdict.NOT_FOUND] else OK
+    )
 
 
 class Learning:
@@ -94,22 +93,21 @@ class Learning:
         self._is_dry, self._may_ask_site = is_dry, True
         self._loader = CaseLoader(context, CaseFilter(shrunk=False, may_fetch=not is_dry))
         self.is_written = False
-        self.notes: list[str] = []
         self.problems: list[AocError] = []
 
     def lessons(self, pick: PickFor | None) -> Iterator[Lesson]:
         """Learn each day in turn. `pick` asks the owner where there is no accepted answer."""
-        table: Table = read_table(self.path)
+        table: Table = read_table(self.path.parent)
         for solution in self._solutions:
             lesson = self._learn(solution, table, pick)
-            changed = with_day_settings(table, solution.puzzle, lesson.settings)
+            changed = with_day_settings(table, solution.require_puzzle(), lesson.settings)
             if lesson.settings and changed != table and not self._is_dry:
-                write_day_settings(self.path, solution.puzzle, lesson.settings)
+                write_day_settings(self.path, solution.require_puzzle(), lesson.settings)
                 self.is_written = True
             yield lesson
 
     def _learn(self, solution: Solution, table: Table, pick: PickFor | None) -> Lesson:
-        context, puzzle = self._context, solution.puzzle
+        context, puzzle = self._context, solution.require_puzzle()
         cases = self._loader.load(solution)
         self.problems += cases.problems
         # With no input on file, a run shows whether the solution has one somewhere else.
@@ -124,9 +122,7 @@ class Learning:
         siblings = list(dict.fromkeys([*self._runnable_files.get(puzzle, []), *variants]))
         known = Known(parts, accepted, others, cases.examples, siblings)
         trials = Trials(self._runner, solution, table, case)
-        lesson = Learner(trials, solution, known, pick and partial(pick, solution)).learn()
-        self.notes += self._runner.fallbacks.values()
-        return lesson
+        return Learner(trials, solution, known, pick and partial(pick, solution)).learn()
 
     def _answers_to_any_text(self, puzzle: Puzzle) -> dict[int, str]:
         """Return the accepted answers that are on disk, whichever text they belong to."""
@@ -150,7 +146,7 @@ class Learning:
             if not page.answers:
                 return None, {}
             if not self._is_dry:
-                self.notes += keep_answers(context, puzzle, page.answers)
+                keep_answers(context, puzzle, page.answers)
             return context.site.input(puzzle), page.answers
         except AocError as error:
             self._may_ask_site = False
@@ -159,7 +155,7 @@ class Learning:
 
     @cached_property
     def _calendars(self) -> Calendars:
-        return Calendars(self._context.site, [each.puzzle for each in self._solutions])
+        return Calendars(self._context.site, [each.require_puzzle() for each in self._solutions])
 
     @cached_property
     def _accounts(self) -> list[Account]:

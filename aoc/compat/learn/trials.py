@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.compat.init.draft import Table, with_day_settings
-from aoc.compat.kinds import outcomes_of
+from aoc.compat.kinds import ForeignProgram
 from aoc.compat.layout import AdoptedLayout
 from aoc.compat.stdout.reader import Printout, printout_of, without_early_values
 from aoc.core.case import Case
-from aoc.engine.program import Program
 from aoc.engine.results import JobResult, Outcome, Task
 from aoc.engine.runner import Runner
 from aoc.registry.solution import Solution
@@ -40,7 +39,7 @@ class Setup(NamedTuple):
 class Trial(NamedTuple):
     """A run of one part's file."""
 
-    program: Program
+    program: ForeignProgram
     done: JobResult
     outcome: Outcome
 
@@ -76,19 +75,19 @@ class Trials:
     def _trial(self, setup: Setup, part: int, case: Case) -> Trial | None:
         solution = self._solution_for(setup)
         program = self._runner.program(solution, part)
-        if program is None:
+        if not isinstance(program, ForeignProgram):
             return None
         phase = program.phase_of(part)
         # A script's run is the same whichever parts it is taken to serve.
         fields = {**program.spec, "phases": None if program.is_script else phase}
-        key = json.dumps([fields, program.input_paths, case.text, case.params], default=str)
+        key = json.dumps([fields, program.inputs.stated, case.text, case.params], default=str)
         if key not in self._done:
             # Only what `aoc run` would do anyway is done in place. Any experiment gets a copy.
             in_place = case.is_own and (setup == self.stated or not case.text)
             task = Task(solution, case._replace(is_own=in_place), part)
-            self._done[key] = self._runner.run_job("solve", task, program, phase=phase)
+            self._done[key] = self._runner.run_job("solve", task, program, {"phase": phase})
         done = self._done[key]
-        return Trial(program, done, outcomes_of(done, program, phase, case).get(part, Outcome()))
+        return Trial(program, done, program.outcomes(done, phase, case).get(part, Outcome()))
 
     def settings_of(self, setup: Setup) -> Table:
         """Return the changes to the day's settings that give this set-up. None removes one."""
@@ -107,7 +106,7 @@ class Trials:
 
     def _solution_for(self, setup: Setup) -> Solution:
         solution, old = self._solution, self._solution.layout
-        table = with_day_settings(self._table, solution.puzzle, dict(setup.settings))
+        table = with_day_settings(self._table, solution.require_puzzle(), dict(setup.settings))
         settings = settings_from(table, old.root / FILE_NAME)
         layout = AdoptedLayout(old.root, settings, old.private_inputs)
         return solution._replace(files=setup.files, layout=layout)

@@ -152,7 +152,7 @@ def as_json(lessons: Sequence[Lesson], path: Path, is_written: bool) -> dict[str
         "written": is_written,
         "days": [
             {
-                **lesson.solution.puzzle._asdict(),
+                **lesson.solution.require_puzzle()._asdict(),
                 "settings": {k: v for k, v in lesson.settings.items() if v is not None},
                 "parts": list(map(_part_json, lesson.findings)),
             }

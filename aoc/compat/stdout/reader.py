@@ -1,10 +1,12 @@
 """Reading a script's answers from what it printed. No answer is better than a misread one."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.compat.infer import SourceHints
 from aoc.compat.stdout.labelled import (
@@ -26,9 +28,12 @@ from aoc.compat.stdout.values import (
 )
 from aoc.core.case import Answer, answer_of
 from aoc.engine.job import Job
-from aoc.engine.program import Program
 from aoc.worker.compat.script import NEXT_ROUND
 from aoc.workspace.settings import STDERR, RunConfig
+
+if TYPE_CHECKING:
+    from aoc.compat.kinds import ForeignProgram
+
 
 PATTERN = "pattern"
 LEARN = "`aoc learn` settles this."
@@ -175,12 +180,12 @@ def _quoted(pieces: list[str]) -> list[str]:
     ]
 
 
-def printout_of(job: Job, program: Program) -> Printout:
+def printout_of(job: Job, program: ForeignProgram) -> Printout:
     """Return what the job printed. Of a benchmark's rounds, that is the last."""
     stdout = plain_text(job.printed.rpartition(NEXT_ROUND)[2])
     stderr = plain_text(job.printed_to_stderr)
     source = "\n".join(_text_of(path) for path in job.used if path.endswith(".py"))
-    return Printout(stdout, stderr, commas_in(_text_of(program.spec["path"]), source), source)
+    return Printout(stdout, stderr, commas_in(_text_of(program.path), source), source)
 
 
 def rules_of(run_config: RunConfig) -> dict[int, Rule]:

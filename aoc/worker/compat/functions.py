@@ -18,7 +18,6 @@ from .script import ForeignDriver
 class ForeignFunctions(ForeignDriver):
     """The program's `calls` name a function or a method for each phase that it has."""
 
-    module: ModuleType | None = None
     _owner: object = None
     """The module or the object that has the functions."""
 
@@ -70,7 +69,7 @@ class ForeignFunctions(ForeignDriver):
         if form == "path":
             return _AnyPath(self.case["file"])
         if form == "stream":
-            return open(self.case["file"], encoding="utf-8")
+            return open(self.case["file"] or "", encoding="utf-8")
         return text.split("\n") if form == "lines" else text
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:
@@ -88,7 +87,7 @@ class ForeignFunctions(ForeignDriver):
     def _build(self, given: object) -> object:
         """Making the object counts as parsing, since that is where most classes do it."""
         assert self._class is not None
-        name = self.spec["calls"].get("parse")
+        name = self.spec["calls"].get("parse", "")
         is_unbound = isinstance(vars(self._class).get(name), (classmethod, staticmethod))
         if is_unbound and not accepts(self._class, 0):  # the object is made of what is parsed
             parsed = self._fed(getattr(self._class, name))(given)
@@ -140,7 +139,7 @@ class AocdPlugin(ForeignDriver):
         return [BOTH]
 
     def step(self, phase: str) -> Callable[[Any], object] | None:
-        year, day = self.spec["puzzle"]
+        year, day = self.spec["puzzle"] or (0, 0)
         return (lambda text: self._solve(year=year, day=day, data=text)) if phase == BOTH else None
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:

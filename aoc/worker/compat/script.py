@@ -9,12 +9,15 @@ import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..driver import Driver
 from ..interception import unobserved
 from ..tracking import STDIN
-from ..wire import Message
+
+if TYPE_CHECKING:
+    from ..messages import Reply
+
 
 SAMPLE_NAME = re.compile(r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])", re.I)
 _NOT_DATA = re.compile(r"session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?ml|md)$", re.I)
@@ -55,8 +58,10 @@ class ForeignDriver(Driver):
         self._output, self._write = sys.stdout, sys.stdout.write
         self._count_lines()
 
-    def fix_width(self) -> None:
+    def prepare_output(self) -> None:
         """Give it a wide screen of a fixed size, so that no terminal wraps an answer's line."""
+        if not self.spec["prints_answers"]:
+            return
         os.environ["COLUMNS"] = str(_SCREEN.columns)
         real_size = os.get_terminal_size
         # Its standard output is a pipe, where the real function would raise.
@@ -93,7 +98,7 @@ class ForeignDriver(Driver):
             sys.stdout.write(NEXT_ROUND)
         self.rewind_stdin()
 
-    def extra_reply_fields(self) -> Message:
+    def extra_reply_fields(self) -> Reply:
         self._note_stdin_read()
         first = self._first_late_lines
         return {"late_lines": (self._late_lines or 0) if first is None else first}
@@ -102,7 +107,7 @@ class ForeignDriver(Driver):
         if self._late_lines:  # the sample's results are printed, and the input's are to come
             self._late_lines = None
         if self._early_lines and not self._read_paths:
-            self.report("early_output", lines=self._early_lines)
+            self.report({"message": "early_output", "lines": self._early_lines})
         super().note_input_read(path)
 
     def _note_stdin_read(self) -> None:
@@ -136,7 +141,7 @@ class ForeignDriver(Driver):
 
 
 class Script(ForeignDriver):
-    module: ModuleType | None = None
+    """The driver of a file that does its work when it is run, and prints the answers."""
 
     def load(self) -> None:
         path = self.spec["path"]
@@ -152,7 +157,7 @@ class Script(ForeignDriver):
         return list(self.spec["phases"])
 
     def step(self, phase: str) -> Callable[[Any], object] | None:
-        return None if phase == "parse" else lambda _: self.execute(ends_process=True)
+        return None if phase == "parse" else lambda _: self._execute(ends_process=True)
 
     def given(self) -> object:
         return None
@@ -160,7 +165,13 @@ class Script(ForeignDriver):
     def answers(self, phase: str, value: Any) -> dict[str, str]:
         return super().answers(phase, None)  # they are read from its output, on the other side
 
-    def execute(self, ends_process: bool) -> None:
+    def load_data(self) -> object:
+        """Run the script to its end, and return whatever it calls `data`, or else the text."""
+        self.load()
+        self._execute(ends_process=False)
+        return vars(self.module).get("data", self.case["text"])
+
+    def _execute(self, ends_process: bool) -> None:
         """Run the script, and wait for its threads as Python does before it exits.
 
         Executors are told to finish their work only if the process ends with the script.

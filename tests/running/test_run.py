@@ -217,6 +217,25 @@ def test_a_run_with_its_input_on_disk_imports_nothing_slow(user):
     assert not names & {"typer", "aocd", "pytest", "rich", "bs4", "urllib3", "psutil", "pydantic"}
 
 
+def test_a_plain_run_imports_at_most_50_modules_and_none_for_other_peoples_scripts(user):
+    user.log_in().day(text=TEXT)
+    code = (
+        "import atexit, sys; atexit.register(lambda: print(*sys.modules))\n"
+        "from aoc.launcher import main; main()"
+    )
+    loaded = user.python("-c", code, "run", 5).out.splitlines()[-1].split()
+    ours = [name for name in loaded if name.partition(".")[0] == "aoc"]
+    assert "aoc.engine.day" in ours
+    assert len(ours) <= 50
+    assert not [name for name in ours if "compat" in name]
+
+
+def test_the_tool_itself_can_be_profiled(user):
+    user.day(text=TEXT)
+    assert user.python("-m", "cProfile", "-o", "out.prof", "-m", "aoc", "run", 5).code == 0
+    assert (user.root / "out.prof").stat().st_size
+
+
 def test_profile_names_the_users_functions_only(user):
     user.day(
         """

@@ -98,7 +98,7 @@ def test_imports_are_outside_the_timed_spans(user):
     # On a counterfeit clock, so that nothing here depends on the machine's speed.
     user.day(
         """
-        import _aoc_worker.measure as execution
+        import _aoc_worker.actions as execution
         now = vars(execution).setdefault("now", [0])
         execution.perf_counter_ns = lambda: now[0]
         now[0] += 1000

@@ -46,10 +46,8 @@ def test_what_is_not_text_is_refused(data):
         decode(data, "it")
 
 
-@pytest.mark.parametrize(
-    ("byte", "words", "most"), [(b"\0", "not UTF-8", 1), (b"y", "256 MiB", 257)]
-)
-def test_an_endless_stream_is_refused_as_soon_as_that_shows(byte, words, most):
+@pytest.mark.parametrize(("byte", "words"), [(b"\0", "not UTF-8"), (b"y", "256 MiB")])
+def test_an_endless_stream_is_refused(byte, words):
     class Endless(io.BytesIO):
         given = 0
 
@@ -60,7 +58,7 @@ def test_an_endless_stream_is_refused_as_soon_as_that_shows(byte, words, most):
     stream = Endless()
     with pytest.raises(SetupError, match=words):
         read_stream(stream, "it")
-    assert stream.given <= most * 2**20
+    assert stream.given <= 257 * 2**20
 
 
 @pytest.mark.parametrize(

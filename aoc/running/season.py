@@ -1,15 +1,16 @@
 """Running several days, and showing a row for each, the totals and the failures."""
 
 from collections import Counter
-from collections.abc import Generator, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import ExitStack
 from itertools import groupby
+from queue import SimpleQueue
 
 from aoc.core.formatting import display_path, format_bytes, format_ns, pluralize
 from aoc.core.puzzle import PARTS, Puzzle
 from aoc.engine.cases import CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
-from aoc.engine.context import Context
+from aoc.engine.context import Notes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
 from aoc.engine.pool import WorkerPool
@@ -17,6 +18,7 @@ from aoc.engine.results import Result, Status, Task
 from aoc.engine.runner import Observer, Runner
 from aoc.registry.solution import Solution
 from aoc.terminal.results import (
+    current_line,
     duration,
     explain_failure,
     explain_interruption,
@@ -25,7 +27,6 @@ from aoc.terminal.results import (
     part_time,
     python_label,
     verdict,
-    whereabouts,
 )
 from aoc.terminal.screen import Line, Screen, Span, bar, bold, clipped, dim, show_progress
 
@@ -40,64 +41,75 @@ _MARKS = {
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
-def check_days(
-    context: Context,
+def run_season(
+    screen: Screen,
     runner: Runner,
     solutions: Sequence[Solution],
     loader: CaseLoader,
     schedule: Schedule,
-    jobs: int = 1,
-) -> Generator[DayReport, None, None]:
-    """A report for each solution, in order. `jobs` of them run at once."""
-    if jobs == 1:  # in this thread, where Ctrl-C and the debugger arrive
-        yield from (
-            check_day(context, runner, DayReport(each), loader, schedule) for each in solutions
-        )
-        return
+    jobs: int,
+) -> list[DayReport]:
+    """Run several days, `jobs` of them at once, and show their table even after Ctrl-C."""
+    view = SeasonView(screen, len(solutions), runner.python())
+    runner, jobs = runner.derive(view), min(jobs, len(solutions))
 
+    def check(own_runner: Runner, solution: Solution) -> DayReport:
+        return check_day(own_runner, DayReport(solution), loader, schedule)
+
+    try:
+        if jobs > 1:
+            _in_threads(check, runner, solutions, jobs, view.reports.append)
+        else:  # in this thread, where Ctrl-C and the debugger arrive
+            for solution in solutions:
+                view.reports.append(check(runner, solution))
+    finally:
+        view.show(runner.context.notes)
+    view.show_footnotes(jobs)
+    return view.reports
+
+
+def _in_threads(
+    check: Callable[[Runner, Solution], DayReport],
+    runner: Runner,
+    solutions: Sequence[Solution],
+    jobs: int,
+    on_report: Callable[[DayReport], None],
+) -> None:
+    """Check the solutions in `jobs` threads, each with its own workers, and report in order."""
     from concurrent.futures import ThreadPoolExecutor, wait
-    from queue import SimpleQueue
 
-    stoppable = _Stoppable(runner.observer)
-    idle: SimpleQueue[Runner] = SimpleQueue()
+    interrupter, idle = _Interrupter(), SimpleQueue[Runner]()
 
-    def check(solution: Solution) -> DayReport:
-        own = idle.get()
+    def check_with_idle_runner(solution: Solution) -> DayReport:
+        own_runner = idle.get()
         try:
-            return check_day(context, own, DayReport(solution), loader, schedule)
+            return check(own_runner, solution)
         finally:
-            idle.put(own)
+            idle.put(own_runner)
 
     with ExitStack() as stack:
-        for workers in (runner.pool, *(stack.enter_context(WorkerPool()) for _ in range(1, jobs))):
-            idle.put(context.runner(workers, stoppable, runner.options))
-        pool = ThreadPoolExecutor(jobs)
+        for pool in (runner.pool, *(stack.enter_context(WorkerPool()) for _ in range(1, jobs))):
+            observers = interrupter, *runner.observers
+            idle.put(Runner(runner.context, *observers, options=runner.options, pool=pool))
+        threads = ThreadPoolExecutor(jobs)
         try:
-            for future in [pool.submit(check, solution) for solution in solutions]:
+            for future in [threads.submit(check_with_idle_runner, each) for each in solutions]:
                 while not future.done():  # in short waits: Windows hears no Ctrl-C in a long one
                     wait([future], timeout=0.1)
-                yield future.result()
+                on_report(future.result())
         finally:
-            stoppable.stopped = True
-            pool.shutdown(cancel_futures=True)
+            interrupter.is_set = True
+            threads.shutdown(cancel_futures=True)
 
 
-class _Stoppable(Observer):
-    """Lets one thread interrupt the runs of the others."""
+class _Interrupter(Observer):
+    """A flag by which one thread interrupts the runs of the others."""
 
-    def __init__(self, observer: Observer) -> None:
-        self._observer, self.stopped = observer, False
+    is_set = False
 
     def running(self, task: Task, job: Job | None) -> None:
-        if self.stopped:
+        if self.is_set:
             raise KeyboardInterrupt
-        self._observer.running(task, job)
-
-    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
-        self._observer.printed(task, text, to_stderr)
-
-    def interrupted(self, task: Task, job: Job) -> None:
-        self._observer.interrupted(task, job)
 
 
 class SeasonView(Observer):
@@ -110,18 +122,20 @@ class SeasonView(Observer):
         if job and job.is_paused:
             return self._screen.clear_live()
         if job and job.seconds >= 1:
-            doing += f", {task}: {job.seconds:.0f} s  {format_bytes(job.bytes)}  {whereabouts(job)}"
+            doing += (
+                f", {task}: {job.seconds:.0f} s  {format_bytes(job.bytes)}  {current_line(job)}"
+            )
         return show_progress(self._screen, len(self.reports), self._total, doing)
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         # A script's output is where its answers are read from, and would bury the table.
-        if not task.solution.is_adopted:
+        if not task.solution.kind.prints_answers:
             self._screen.relay(text, to_stderr)
 
     def interrupted(self, task: Task, job: Job) -> None:
         explain_interruption(self._screen, f"{task.solution}, {task}", job)
 
-    def show(self) -> None:
+    def show(self, notes: Notes) -> None:
         screen, reports = self._screen, self.reports
         if not reports:
             return
@@ -147,22 +161,20 @@ class SeasonView(Observer):
             screen.print(dim(f"  in {python_label(self._python)}"))
         explain_times(screen, [result for report in reports for result in report.results])
         explain_failures(screen, [result for report in reports for result in report.failures])
-        for note in dict.fromkeys(note for report in reports for note in report.notes):
-            screen.say(note, "yellow")
+        notes.add(*(remark for report in reports for remark in report.remarks))
         first, *others = [each for report in reports if (each := report.delivery_notes)] or [[]]
-        for note in first:
-            screen.say(note, "yellow")
+        screen.show_notes([*notes.take(), *first])
         if others:
             more = pluralize(len(others), "more day")
             screen.say(f"There are such notes for {more}. Run a day alone to see them.", "yellow")
 
-    def show_afterword(self, jobs: int) -> None:
+    def show_footnotes(self, jobs: int) -> None:
         if jobs > 1:
             self._screen.say(f"{jobs} days ran at once, so the times are less exact.", "dim")
         if lacking := [r.solution for r in self.reports if r.cases.lacks_input and not r.problems]:
             like = "inputs/YYYY/dayNN.txt"
-            if lacking[0].is_adopted or lacking[0].layout.private_inputs:
-                like = f"files like {display_path(lacking[0].layout.input_path(lacking[0].puzzle))}"
+            if lacking[0].kind.prints_answers or lacking[0].layout.private_inputs:
+                like = f"files like {display_path(lacking[0].layout.input_path(lacking[0].require_puzzle()))}"
             self._screen.say(
                 f"{pluralize(len(lacking), 'day')} had no input. Run `aoc login` (or set "
                 f"AOC_SESSION) to have inputs fetched, or paste them into {like}."
@@ -263,7 +275,8 @@ def explain_failures(screen: Screen, failures: Sequence[Result]) -> None:
     for first, *others in by_cause.values():
         solution = first.task.solution
         explain_failure(screen, first, f"{solution}, ")
-        days = sorted({each.task.solution.puzzle for each in others} - {solution.puzzle})
+        puzzles = {each.task.solution.puzzle for each in others} - {solution.puzzle}
+        days = sorted(filter(None, puzzles))
         if days:
             more = pluralize(len(days), "more day")
             screen.say(f"  The same in {more}: {as_ranges(days)}.", "red")

@@ -168,3 +168,11 @@ def test_a_guessed_example_that_takes_a_few_seconds_is_judged(user):
     user.day(code, EXAMPLES + "guessed = true")
     ran = user.aoc("run", "-p1", "--json")
     assert (ran.code, ran.rows("status")) == (1, ["wrong"])
+
+
+def test_a_file_that_is_no_days_has_no_stored_inputs(user):
+    user.write("t.py", "print('Part 1:', len(open(0).read().split()))")
+    user.write("in.txt", "a b c")
+    ran = user.aoc("run", "t.py", "--input", "in.txt", "--all-inputs", "-p1", "--json")
+    assert (ran.code, ran.rows("year", "answer")) == (0, [(None, "3")])
+    assert "t.py is no day's solution" in ran.err

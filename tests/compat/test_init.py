@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from aoc.compat.init import files as tree
+from aoc.compat.init import files
 from aoc.compat.init.files import has_solutions
 
 SCRIPT = "print(len(open('input.txt').read()))\n"
@@ -206,7 +206,7 @@ def test_folders_that_are_not_for_it(owner, monkeypatch):
     owner.leave_workspace()
     for number in range(4):
         (owner.cwd / str(number)).touch()
-    monkeypatch.setattr(tree, "MOST_ENTRIES", 3)
+    monkeypatch.setattr(files, "MAX_ENTRIES", 3)
     assert "holds over 3 files" in owner.aoc("init").text
     owner.env |= {"HOME": str(owner.cwd), "USERPROFILE": str(owner.cwd)}
     assert "is a home folder" in owner.aoc("init").text

@@ -78,10 +78,10 @@ def test_reading_guesses_imports_no_parser_and_no_client(user):
     user.write(user.aocd / "x.y.1/2024_05_post.json", json.dumps([row]))
     script = """if True:
         import os, sys
-        from aoc.site import account, folders, guards, ledger
-        mine = account.Account("x.y.1", folders.Folders.from_environment(os.environ))
+        from aoc.site import account, ledger, token
+        mine = account.Account("x.y.1", token.Folders.from_environment(os.environ))
         guesses = ledger.Ledger(mine).guesses + ledger.guesses_by_aocd(mine)[0]
         heavy = {"bs4", "selectolax", "urllib3", "aocd"} & sys.modules.keys()
-        print(guards.verdict_on("5", guesses), *heavy)
+        print(ledger.verdict_on("5", guesses), *heavy)
     """
     assert user.python("-c", script).out.split() == ["wrong"]

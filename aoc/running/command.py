@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from aoc.run.flow import RunFlags, run
+from aoc.running.flow import RunRequest, run
 from aoc.terminal import options
 from aoc.terminal.options import begin
 
@@ -42,7 +42,7 @@ def command(
         bool, typer.Option("--strict", help="Fail a part that no expected answer checks.")
     ] = False,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Check a day's examples, run its input, and time both.
 
     \b
@@ -51,26 +51,5 @@ def command(
       aoc run 2022/7 --part 2 --input other.txt
       aoc run --all --jobs 2 --python pypy3
     """
-    chosen = RunFlags(
-        days=days,
-        every=every,
-        year=year,
-        part=part,
-        inputs=inputs,
-        all_inputs=all_inputs,
-        only_examples=only_examples,
-        example=example,
-        no_examples=no_examples,
-        variant=variant,
-        plugin=plugin,
-        python=python,
-        timeout=timeout,
-        max_memory=max_memory,
-        jobs=jobs,
-        memory=memory,
-        profile=profile,
-        pdb=pdb,
-        records=records,
-        strict=strict,
-    )
-    raise typer.Exit(run(begin(call, as_json, results=[]), chosen))
+    screen, context = begin(call, as_json=as_json, empty_json={"results": []})
+    return run(screen, context, RunRequest(**call.params))

@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from aoc.core.formatting import display_path, pluralize, truncate
-from aoc.core.puzzle import PARTS
 from aoc.engine.check import DayReport
 from aoc.engine.context import Context
 from aoc.engine.results import DoubtCause, Result, Status
 from aoc.errors import AocError
-from aoc.registry.solution import NO_PUZZLE
 
 
 def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
@@ -20,7 +18,7 @@ def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
     for report in reports if store else []:
         assert store is not None
         puzzle = report.solution.puzzle
-        named = [] if puzzle == NO_PUZZLE else list(store.named_paths(puzzle).values())
+        named = list(store.named_paths(puzzle).values()) if puzzle else []
         by_case: dict[str, list[Result]] = defaultdict(list)
         for result in report.results:
             case = result.task.case
@@ -34,7 +32,7 @@ def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
             assert results[0].task.case is not None
             answers = {r.task.part: r.answer for r in results if r.task.part and r.answer}
             try:
-                path = store.record(puzzle, results[0].task.case, answers)
+                path = store.record(report.solution.require_puzzle(), results[0].task.case, answers)
             except AocError as error:
                 report.problems.append(error)
             else:
@@ -57,7 +55,7 @@ def unchecked_parts(
     names: dict[str, list[str]] = defaultdict(list)
     for report in (report for report in reports if report.is_loadable):
         puzzle = report.solution.puzzle
-        parts = PARTS if puzzle == NO_PUZZLE else context.calendar.computed_parts(puzzle)
+        parts = context.calendar.computed_parts(puzzle)
         for each in [part] if part else parts:
             if why := _why_unchecked(report, each):
                 names[why].append(f"{report.solution}, part {each}")

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from aoc.core.formatting import display_path, format_ns
 from aoc.core.text import encoding_of, unify
@@ -23,10 +23,13 @@ from aoc.engine.job import MEMORY, TIME, Job, SourceLocation
 from aoc.engine.program import Program
 from aoc.engine.results import JobResult, Task
 from aoc.engine.runner import Observer, Runner
-from aoc.terminal.results import duration
+from aoc.terminal.results import QuietView, duration
 from aoc.terminal.screen import Line, Screen, Span, bar, bold, cells, clipped, dim
 from aoc.worker.profiling import IDLE, IMPORTING, LINES_IN_A_FILE, MARK, PARSING, SOLVING, STAGE
 from aoc.worker.wire import NO_KEYBOARD
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import ActionOptions
 
 _ENOUGH_SAMPLES = 200
 _FEWEST_SAMPLES = 20
@@ -98,23 +101,38 @@ class _Trial(Observer):
             self.sampled, self.seconds = job, job.seconds
 
 
-class Profiler(Runner):
-    """A runner that samples the lines of each part that it solves."""
+@contextmanager
+def profiling(screen: Screen, runner: Runner) -> Iterator["Profiler"]:
+    """Yield a profiler for a day's run, and show what it has found, even after Ctrl-C."""
+    profiler = Profiler(runner, QuietView(screen))
+    try:
+        yield profiler
+    except KeyboardInterrupt:
+        _show_profiles(screen, profiler.profiles())
+        raise
+    _show_profiles(screen, profiler.profiles())
 
-    def __init__(self, runner: Runner) -> None:
-        vars(self).update(vars(runner))
+
+class Profiler(Observer):
+    """An observer that samples each part's lines before it is solved. `view` shows the progress."""
+
+    def __init__(self, runner: Runner, view: Observer) -> None:
+        self._runner, self._view = runner, view
         self._trials: list[_Trial] = []
         self._completed: dict[str, Profile] = {}
 
-    def run_job(self, action: str, task: Task, program: Program, **fields: object) -> JobResult:
-        if action != "solve":
-            return super().run_job(action, task, program, **fields)
-        trial = _Trial(task, program, str(fields["phase"]), self.observer)
+    def solving(self, task: Task, program: Program) -> None:
+        trial = _Trial(task, program, program.phase_of(task.part or 1), self._view)
         self._trials.append(trial)
         with sampling_marks(trial.samples) as shared:
-            self._again(trial, "show_lines", trial.phase, shared=shared)
-        trial.plain = super().run_job(action, task, program, **fields)
-        return trial.plain
+            self._again(trial, "sample_lines", {"phase": trial.phase, "shared": shared})
+
+    def solved(self, result: JobResult) -> None:
+        self._trials[-1].plain = result
+
+    def as_json(self) -> dict[str, object]:
+        """Return the keys that `--profile` adds to the JSON."""
+        return _profiles_json(self.profiles())
 
     def complete(self, report: DayReport) -> None:
         """Add the functions, and the lines of those phases that were too quick to be sampled."""
@@ -125,11 +143,11 @@ class Profiler(Runner):
             if phase == "import" or trial.is_stopped:
                 continue
             if _marks(trial, phase).total() < _ENOUGH_SAMPLES:
-                done = self._again(trial, "time_lines", phase)
+                done = self._again(trial, "time_lines", {"phase": phase})
                 marks = dict(done.reply.get("marks", []))
                 profile = profile._replace(lines=hot_lines(marks, done.job))
             self._completed[phase] = profile
-            hotspots = _hotspots(self._again(trial, "profile", phase))
+            hotspots = _hotspots(self._again(trial, "profile", {"phase": phase}))
             self._completed[phase] = profile._replace(hotspots=hotspots)
 
     def profiles(self) -> list[Profile]:
@@ -158,9 +176,10 @@ class Profiler(Runner):
         order = ["import", "parse", "part1", "part2", "both"]
         return {phase: chosen[phase] for phase in order if phase in chosen}
 
-    def _again(self, trial: _Trial, action: str, phase: str, **fields: object) -> JobResult:
-        runner = self.with_options(trial, self.options._replace(keyboard=NO_KEYBOARD, pdb=False))
-        return runner.run_job(action, trial.task, trial.program, phase=phase, **fields)
+    def _again(self, trial: _Trial, action: str, options: "ActionOptions") -> JobResult:
+        unattended = self._runner.options._replace(keyboard=NO_KEYBOARD, pdb=False)
+        runner = self._runner.derive(trial, options=unattended)
+        return runner.run_job(action, trial.task, trial.program, options)
 
 
 def _marks(trial: _Trial, phase: str) -> Counter[int]:
@@ -172,7 +191,8 @@ def _sampled(trial: _Trial, phase: str) -> Profile:
     marks, reply = _marks(trial, phase), trial.plain.reply if trial.plain else {}
     everything = sum(each.total() for each in trial.samples.values())
     estimate = round(trial.seconds * 1e9 * marks.total() / (everything or 1))
-    ns = reply.get({"import": "load_ns", "parse": "parse_ns"}.get(phase, "part_ns"), estimate)
+    times = {"import": reply.get("load_ns"), "parse": reply.get("parse_ns")}
+    ns = times.get(phase, reply.get("part_ns")) or estimate
     last_stage = max((stage for stage, seen in trial.samples.items() if seen), default=SOLVING)
     is_stopped = trial.is_stopped and marks is trial.samples[last_stage]
     lines = hot_lines(marks, trial.sampled) if trial.sampled else []
@@ -224,7 +244,7 @@ def sampling_marks(samples: Samples) -> Iterator[str]:
 
 def hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
     """Hottest first. `weights` are by mark, in samples or in nanoseconds."""
-    files = {event["number"]: event["file"] for event in job.progress if "file" in event}
+    files = dict(enumerate(job.marked_files, start=1))
     places = {
         SourceLocation(files[mark // LINES_IN_A_FILE], mark % LINES_IN_A_FILE): weight
         for mark, weight in weights.items()
@@ -258,7 +278,7 @@ def _sources_in(file: str) -> dict[int, str]:
     return {line: source[:_LONGEST_SOURCE] for line, source in sources.items()}
 
 
-def show_profiles(screen: Screen, profiles: list[Profile]) -> None:
+def _show_profiles(screen: Screen, profiles: list[Profile]) -> None:
     for profile in profiles:
         is_whole = profile.is_script and profile.phase == "both"
         title = bold(f"{'the whole script' if is_whole else profile.phase} on {profile.case}")
@@ -273,7 +293,7 @@ def show_profiles(screen: Screen, profiles: list[Profile]) -> None:
             )
 
 
-def profiles_json(profiles: list[Profile]) -> dict[str, Any]:
+def _profiles_json(profiles: list[Profile]) -> dict[str, Any]:
     lines = [(profile, line) for profile in profiles for line in profile.lines]
     lines.sort(key=lambda pair: -pair[0].ns * pair[1].share)
     return {

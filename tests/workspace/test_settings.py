@@ -115,4 +115,10 @@ def test_help_groups_the_commands_and_imports_none(user):
         < ran.out.index("  watch  ")
         < ran.out.index("Afterwards:")
     )
-    assert "aoc.actions" not in ran.err
+    assert "aoc.engine.runner" not in ran.err
+
+
+def test_another_projects_broken_settings_are_passed_over(user):
+    (user.root / "days").rmdir()
+    user.write("../pyproject.toml", "[project\nname = 'aoc'")
+    assert user.aoc("run", "2023/4").code == 0

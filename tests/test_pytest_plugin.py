@@ -4,6 +4,8 @@ import json
 import re
 import sys
 
+import pytest
+
 from support.user import EXAMPLES
 
 
@@ -70,7 +72,7 @@ def test_it_does_nothing_in_other_projects(user):
     user.write(user.cwd / "y2024/day05.py", "raise SystemExit")
     user.write(
         user.cwd / "test_mine.py",
-        "import sys\ndef test_it(): assert 'aoc.workspace' not in sys.modules",
+        "import sys\ndef test_it(): assert 'aoc.engine' not in sys.modules",
     )
     assert outcomes(user.pytest("-v")) == {"test_it": "PASSED"}
 
@@ -104,3 +106,18 @@ def test_breakpoint_stops_under_plain_pytest(user, terminal):
     screen.wait_for("142")
     screen.press("c\n")
     assert (screen.wait_for_exit(), "1 passed" in screen.text) == (0, True)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        '[tool]\naoc = { solutions = "{year}/{day}.py" }',
+        'tool.aoc.solutions = "{year}/{day}.py"',
+        '["tool"."aoc".days.2024]\nsolutions = "2024/{day}.py"',
+    ],
+)
+def test_settings_count_however_their_table_is_written(user, settings):
+    user.write("pyproject.toml", settings)
+    user.write("2024/5.py", "def part1(text): return 1")
+    user.write(".aoc/examples/2024/day05.toml", '[[example]]\ninput = "x"\npart1 = 2')
+    assert "got 1, expected 2" in user.pytest().text

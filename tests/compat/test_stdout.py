@@ -56,7 +56,7 @@ def read(output, parts=(1, 2), patterns=None, source=""):
 )
 def test_labels(output):
     assert read(output) == ["41", "907"]
-    assert readings_of(output)[1].way == "label"
+    assert readings_of(output)[1].extraction == "label"
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_labels(output):
 )
 def test_two_answers_by_their_place(output, way):
     assert read(output) == ["41", "907"]
-    assert readings_of(output)[2].way == way
+    assert readings_of(output)[2].extraction == way
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,176 @@
+"""Making each part's outcome out of what a job returned, printed or gave to aocd."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aoc.compat.delivery import data_files
+from aoc.compat.stdout.certainty import doubt_about, form_of
+from aoc.compat.stdout.reader import (
+    Reading,
+    printout_of,
+    read_answers,
+    reject_ambiguous,
+    rules_of,
+    without_early_values,
+)
+from aoc.core.case import Case, answer_of
+from aoc.core.formatting import display_path
+from aoc.engine.job import Job
+from aoc.engine.results import Doubt, DoubtCause, Failure, Outcome
+from aoc.worker.compat.script import is_sample
+
+if TYPE_CHECKING:
+    from aoc.compat.kinds import ForeignProgram
+
+
+_SUBMIT = "submit"
+_WAYS_THAT_NAME_THE_PART = ("label", "pattern", _SUBMIT)
+_MAX_FILES_NAMED = 3
+_MAX_TYPED_IN = 300
+"""The length of an input whose numbers an owner would type into the source."""
+
+
+def with_printed_answers(
+    returned: dict[int, Outcome], job: Job, program: ForeignProgram, case: Case
+) -> dict[int, Outcome]:
+    """Return the parts' outcomes, with the answers that the job printed or gave to aocd.
+
+    An answer that a function returned goes first. None counts if the job never read its text.
+    """
+    parts = tuple(returned)
+    blank = returned[parts[0]]._replace(answer=None)
+    failure = blank.failure
+    given = _printed(job, program, parts, blank) | _submitted(job, parts, blank)
+    given |= {part: each for part, each in returned.items() if each.answer}
+    if failure:
+        given = _given_before_failure(given, parts, failure)
+    outcomes = {part: given.get(part, blank) for part in parts}
+    if job.has_read_input and not program.hints.replaced_at:
+        return outcomes
+    return {
+        part: _of_unread_text(each, part, job, program, case) for part, each in outcomes.items()
+    }
+
+
+def _given_before_failure(
+    given: dict[int, Outcome], parts: tuple[int, ...], failure: Failure
+) -> dict[int, Outcome]:
+    """Keep part 1's answer if the run may have failed in part 2. The last part is never done."""
+    return {
+        part: each._replace(failure=None, later_error=failure.text)
+        for part, each in given.items()
+        if part < parts[-1] and each.extraction in _WAYS_THAT_NAME_THE_PART
+    }
+
+
+def _of_unread_text(
+    outcome: Outcome, part: int, job: Job, program: ForeignProgram, case: Case
+) -> Outcome:
+    """Return what is left of an outcome whose run did not work on the case's text."""
+    if case.is_own and program.holds_input:
+        return outcome
+    if case.is_example and program.seems_inline and job.has_succeeded and not job.has_read_input:
+        return outcome._replace(answer=None, failure=None, ignored_text=True)
+    if outcome.answer is None:
+        return outcome
+    is_expected = outcome.answer.text == case.expected.get(part)
+    if case.is_own and program.seems_inline and (is_expected or _may_hold(program, case.text)):
+        doubt = Doubt(
+            DoubtCause.INLINE,
+            f"{display_path(program.path)} does not read the input, but seems to hold one",
+            'If that is your input, set `input_as = "inline"`.',
+        )
+        return outcome._replace(doubts=(*outcome.doubts, doubt))
+    failure = Failure(outcome.later_error or _why_unread(job, program))
+    return outcome._replace(answer=None, read_from=None, extraction=None, failure=failure)
+
+
+def _may_hold(program: ForeignProgram, text: str) -> bool:
+    """Return whether the source has every line of the text, or every number of a short one."""
+    try:
+        source = Path(program.path).read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return False
+    numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
+    if numbers and numbers <= set(re.findall(r"\d+", source)):
+        return True
+    return all(line.strip() in source for line in text.split("\n"))
+
+
+def _why_unread(job: Job, program: ForeignProgram) -> str:
+
+    script = display_path(program.path)
+    if job.has_read_input:
+        return (
+            f"{script}:{program.hints.replaced_at} puts a sample in place of the text that it "
+            "was given, so what it gave is not that text's answer.\nComment that line out."
+        )
+    cause = f"{script} never read the text that it was given, so its answer is not that text's."
+    opened = data_files(job)
+    if not opened:
+        return f'{cause}\nIf its source holds your input, set `input_as = "inline"` in [tool.aoc].'
+    names = ", ".join(map(display_path, opened[:_MAX_FILES_NAMED]))
+    if all(map(is_sample, opened)):
+        return f"{cause}\nIt opened {names}, which is named as a sample. Have it read the input."
+    return f"{cause}\nIt opened {names}. If that is your input, `aoc learn` settles this."
+
+
+def _printed(
+    job: Job, program: ForeignProgram, parts: tuple[int, ...], blank: Outcome
+) -> dict[int, Outcome]:
+    if job.has_printed_too_much:
+        failure = Failure("It printed over 32 MiB, which is too much to look for an answer in.")
+        return dict.fromkeys(parts, blank._replace(failure=failure))
+    whole, rules = printout_of(job, program), rules_of(program.run_config)
+    printed = without_early_values(whole.stdout, job.early_lines)
+    # If it left the input aside, that is the thing to say.
+    uses_input = job.has_read_input and not program.hints.replaced_at
+    late_lines = (job.reply or {}).get("late_lines", 0) if uses_input else 0
+
+    def read(stdout: str) -> dict[int, Reading]:
+        return read_answers(whole._replace(stdout=stdout), parts, rules)
+
+    outcomes = {}
+    for part, reading in reject_ambiguous(read, printed, late_lines, program.hints).items():
+        if reading.answer:
+            doubt = doubt_about(part, reading, whole, has_failed=blank.failure is not None)
+            outcomes[part] = blank._replace(
+                answer=reading.answer,
+                read_from=reading.line,
+                extraction=reading.extraction,
+                form=form_of(reading),
+                doubts=(*blank.doubts, doubt) if doubt else blank.doubts,
+            )
+        elif reading.unclear:
+            outcomes[part] = blank._replace(failure=Failure(reading.unclear))
+    return outcomes
+
+
+def _submitted(job: Job, parts: tuple[int, ...], blank: Outcome) -> dict[int, Outcome]:
+    """Return what was given to `aocd.submit`. Calls that name no part are taken in order."""
+    calls = {part: [text for named, text in job.submitted if named == part] for part in parts}
+    unnamed = [text for named, text in job.submitted if named is None]
+    rest = [part for part in parts if not calls[part]]
+    for part, text in zip(rest, unnamed, strict=False):
+        calls[part] = [*unnamed, text] if len(unnamed) > len(rest) else [text]
+    outcomes = {}
+    for part, texts in ((part, texts) for part, texts in calls.items() if texts):
+        lines = tuple(f"aocd.submit({text})" for text in dict.fromkeys(texts))
+        doubts = list(blank.doubts)
+        if blank.failure:
+            reason = f"the run failed after it gave {texts[-1]}, which may not be the final answer"
+            doubts.append(Doubt(DoubtCause.FAILURE, reason, "Mend the failure.", lines))
+        elif len(lines) > 1:
+            reason = f"{texts[-1]} is not the only value that it gave to `aocd.submit`"
+            doubts.append(Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, "Give it one.", lines))
+        outcomes[part] = blank._replace(
+            answer=answer_of(texts[-1]),
+            read_from=f"aocd.submit({texts[-1]})",
+            extraction=_SUBMIT,
+            form=f"{_SUBMIT} {len(lines)}",
+            doubts=tuple(doubts),
+        )
+    return outcomes

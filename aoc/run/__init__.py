@@ -1,1 +1,0 @@
-"""The `aoc run` command."""

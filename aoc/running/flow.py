@@ -1,0 +1,140 @@
+"""The main flow of `aoc run`, once its flags are read. It needs no typer, which is slow to import."""
+
+from typing import NamedTuple
+
+from aoc.core.formatting import display_path
+from aoc.engine.cases import CaseFilter, CaseLoader
+from aoc.engine.check import DayReport, Schedule, check_day
+from aoc.engine.context import Context
+from aoc.engine.runner import Observer, Runner, RunOptions
+from aoc.engine.selection import Selection, context_for, select_solutions
+from aoc.errors import SetupError, contradiction, worst
+from aoc.registry.solution import Solution
+from aoc.terminal import flags
+from aoc.terminal.results import DayView, explain_missing_input, heading
+from aoc.terminal.screen import Screen
+
+
+def run(screen: Screen, context: Context, request: "RunRequest") -> int:
+    """Run the requested days, show their results, and return the exit code."""
+    context = context_for(context, request.days, request.plugin, request.python)
+    selection = request.select(context)
+    request.validate(selection)
+    runner = Runner(context, options=request.run_options(selection))
+    loader = CaseLoader(context, request.case_filter(screen))
+    schedule = Schedule(request.part or selection.part)
+
+    profiles: dict[str, object] = {}
+    if not selection.is_single:
+        from aoc.running.season import run_season
+
+        reports = run_season(screen, runner, selection.solutions, loader, schedule, request.jobs)
+    elif request.profile:
+        from aoc.running.profile import profiling
+
+        with profiling(screen, runner) as profiler:
+            reports = [_run_day(screen, runner, selection.solutions[0], loader, schedule, profiler)]
+            profiler.complete(reports[0])
+        profiles = profiler.as_json()
+    else:
+        reports = [_run_day(screen, runner, selection.solutions[0], loader, schedule)]
+
+    unchecked = []
+    if request.records or request.strict:
+        from aoc.running.recording import record, unchecked_parts
+
+        for line in record(context, reports) if request.records else ():
+            screen.say(line)
+        unchecked = unchecked_parts(context, reports, schedule.part) if request.strict else []
+
+    problems = [*selection.problems, *(p for each in reports for p in each.problems), *unchecked]
+    rows = [result.as_row() for report in reports for result in report.results]
+    exit_code = worst(report.exit_code for report in reports)
+    return screen.conclude(context.notes.take(), problems, {"results": rows, **profiles}, exit_code)
+
+
+class RunRequest(NamedTuple):
+    """The arguments and flags of `aoc run`, under the names that `command.py` gives them."""
+
+    days: list[str] | None = None
+    every: bool = False
+    year: int | None = None
+    part: int | None = None
+    inputs: list[str] | None = None
+    all_inputs: bool = False
+    only_examples: bool = False
+    example: int | None = None
+    no_examples: bool = False
+    variant: str | None = None
+    plugin: str | None = None
+    python: str | None = None
+    timeout: float | None = None
+    max_memory: str | None = None
+    jobs: int = 1
+    memory: bool = False
+    profile: bool = False
+    pdb: bool = False
+    records: bool = False
+    strict: bool = False
+    as_json: bool = False
+
+    def select(self, context: Context) -> Selection:
+        """Return the solutions that are asked for."""
+        return select_solutions(
+            context,
+            self.days,
+            self.year,
+            every=self.every,
+            variant=self.variant,
+            any_file=bool(self.inputs),
+        )
+
+    def validate(self, selection: Selection) -> None:
+        """Raise SetupError if the flags contradict each other, or the number of days."""
+        for_one_day = {"--profile": self.profile, "--example": self.example, "--input": self.inputs}
+        for flag, is_given in for_one_day.items():
+            if is_given and not selection.is_single:
+                raise SetupError(f"{flag} is for one day.", "Give a single day with it.")
+        if (self.only_examples or self.example) and (self.strict or self.records):
+            raise contradiction("--examples", "--strict" if self.strict else "--record")
+        if self.pdb and not self._has_keyboard():
+            raise contradiction("--pdb", "--jobs" if self.jobs > 1 else "--input -")
+
+    def run_options(self, selection: Selection) -> RunOptions:
+        """Return the limits and the keyboard for each job."""
+        default = None if selection.is_single else flags.SEASON_TIMEOUT
+        return flags.run_options(
+            self.timeout, default, self.max_memory, self._has_keyboard(), self.memory, self.pdb
+        )
+
+    def case_filter(self, screen: Screen) -> CaseFilter:
+        """Return the cases that are asked for. With `--input -`, this reads standard input."""
+        return flags.case_filter(
+            screen, self.inputs, self.only_examples, self.example, self.no_examples, self.all_inputs
+        )
+
+    def _has_keyboard(self) -> bool:
+        return self.jobs == 1 and "-" not in (self.inputs or ())
+
+
+def _run_day(
+    screen: Screen,
+    runner: Runner,
+    solution: Solution,
+    loader: CaseLoader,
+    schedule: Schedule,
+    *observers: Observer,
+) -> DayReport:
+    loader.given_cases(solution.puzzle)  # so that a wrong --input stops it before it starts
+    report, view = DayReport(solution), DayView(screen)
+    screen.print(heading(solution, runner.python()))
+    try:
+        check_day(runner.derive(view, *observers), report, loader, schedule)
+    finally:
+        view.show(report, runner.context.notes)
+    if loader.wanted.examples and not report.results and not report.problems:
+        path = display_path(solution.examples_path)
+        screen.say(f"No example to run: add one with `aoc example`, or in {path}.")
+    if report.cases.lacks_input and not report.problems:
+        explain_missing_input(screen, runner.context, solution.require_puzzle())
+    return report

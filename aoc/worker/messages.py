@@ -1,0 +1,313 @@
+"""The types of the messages between `aoc` and a worker.
+
+A message is a JSON object whose `message` key names it. Only type checkers import this module, so
+it costs nothing at start-up. `wire.py` sends and receives the messages.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NotRequired, TypedDict, Union
+
+# What a job is made of.
+
+
+class ProgramSpec(TypedDict):
+    """One file of a solution, and how to start it."""
+
+    driver: str
+    """The row of `bootstrap.DRIVERS` that runs it."""
+    path: str
+    """The file, or "" for an aocd plugin, which has none."""
+    module: str
+    puzzle: list[int] | None
+    """The year and the day."""
+    package: list[str] | None
+    """The name and the folder of the package that the module is in, such as `days`."""
+    folder: str
+    """The folder to run in."""
+    first_on_path: list[str]
+    last_on_path: list[str]
+    prints_answers: bool
+    phases: list[str]
+    # The rest are the settings of the same names, for scripts and foreign functions.
+    input_as: NotRequired[str | None]
+    arguments: NotRequired[list[str]]
+    class_name: NotRequired[str | None]
+    calls: NotRequired[dict[str, str]]
+    """The name of each phase's function."""
+
+
+class CaseSpec(TypedDict):
+    """The text that a job runs on."""
+
+    text: str
+    params: dict[str, Any]
+    file: str | None
+    """A file that holds the text, if the program may read it by itself."""
+
+
+class FileRules(TypedDict, total=False):
+    """The meaning of the paths that a job uses. `overlay.py` explains each of the keys."""
+
+    root: str
+    mirror: str
+    left_out: list[str]
+    substituted: list[str]
+    disposable: list[str]
+    logs: list[str]
+    text_paths: list[str]
+    text_file: str
+    text_fingerprint: str | None
+
+
+class JobSpec(TypedDict):
+    """A program, a case and the files among which it runs."""
+
+    program: ProgramSpec
+    case: CaseSpec
+    files: FileRules
+    is_followed: NotRequired[bool]
+    """Whether `aoc` listens to the job's events, which it does not for `aoc repl` or `aoc.load`."""
+    scratch: NotRequired[str]
+    """The job's temporary folder, once it has one."""
+
+
+class ActionOptions(TypedDict, total=False):
+    """The arguments of a job's action. Each action reads only those that it needs."""
+
+    phase: str
+    pdb: bool
+    warm: bool
+    budget: float
+    least_rounds: int
+    late_imports: list[str]
+    shared: str
+    """The file whose memory the line profiler shares with `aoc`."""
+
+
+# From `aoc` to a worker.
+
+
+class JobRequest(JobSpec, ActionOptions):
+    """A request to do one action in a process of its own."""
+
+    message: Literal["job"]
+    action: str
+    keyboard: str
+    wants_peak: bool
+
+
+class PreloadRequest(TypedDict):
+    """A request to import libraries ahead of later jobs."""
+
+    message: Literal["preload"]
+    imports: Sequence[Sequence[str]]
+    """Each import is a module, followed by the names to take from it."""
+
+
+# From a worker's supervisor.
+
+
+class Hello(TypedDict):
+    """The worker has started."""
+
+    message: Literal["hello"]
+    implementation: str
+    version: str
+    libraries: list[str]
+    """The folders of its installed packages."""
+    modules: list[str]
+
+
+class Preloaded(TypedDict):
+    """The libraries are imported."""
+
+    message: Literal["preloaded"]
+    can_fork: bool
+    files: list[str]
+
+
+class Started(TypedDict):
+    """A job has its process."""
+
+    message: Literal["started"]
+    pid: int
+
+
+class Ended(TypedDict):
+    """A job's process is gone, and its output is complete."""
+
+    message: Literal["ended"]
+    status: int
+
+
+# From a job.
+
+
+class Signal(TypedDict):
+    """An event that has no details.
+
+    `begun`: the process has started up, so the time limit runs from now.
+    `progress`: a round has ended, which restarts the time limit.
+    `paused`: a debugger has the keyboard.
+    `started_program`: the solution has started another program, whose files cannot be seen.
+    `flushed`: one of the worker's outputs has nothing more of this job. `aoc` makes this one.
+    """
+
+    message: Literal["begun", "progress", "paused", "started_program", "flushed"]
+
+
+class Loaded(TypedDict):
+    """The solution is imported."""
+
+    message: Literal["loaded"]
+    phases: list[str]
+
+
+class PathEvent(TypedDict):
+    """An event about one path.
+
+    `read`: the solution has fetched the case's text by this path.
+    `refused`: it was kept from changing this file, and needs a copy of the workspace.
+    `scratch`: this temporary folder holds the events of the processes that it spawned.
+    `marked`: the line profiler has given this file the next number.
+    """
+
+    message: Literal["read", "refused", "scratch", "marked"]
+    path: str
+
+
+class Dependency(TypedDict):
+    """The solution has opened a file of the user's (`used`), or only asked about it (`probed`)."""
+
+    message: Literal["used", "probed"]
+    path: str
+    fingerprint: str | None
+
+
+class Missing(TypedDict):
+    """A file that the solution wanted is not there."""
+
+    message: Literal["missing"]
+    path: str
+    relative: str | None
+    """The path as the solution gave it, if that was a relative one."""
+
+
+class Wrote(TypedDict):
+    """The solution is changing a real file."""
+
+    message: Literal["wrote"]
+    path: str
+    before: str | None
+    """The fingerprint that the file had."""
+    appends: bool
+
+
+class EarlyOutput(TypedDict):
+    """The solution printed this many lines before it fetched the case's text."""
+
+    message: Literal["early_output"]
+    lines: int
+
+
+class Submitted(TypedDict):
+    """The solution has called `aocd.submit`."""
+
+    message: Literal["submitted"]
+    part: int | None
+    answer: str
+
+
+class At(TypedDict):
+    """A slow job is on this line."""
+
+    message: Literal["at"]
+    file: str
+    line: int
+
+
+class ErrorInfo(TypedDict):
+    """The exception that ended a job."""
+
+    kind: str
+    """`exception`, or `protocol`, `answer`, `debugger` or `post` for one of ours."""
+    type: str
+    text: str
+    location: NotRequired[tuple[str, int] | None]
+    is_import_error: NotRequired[bool]
+    missing: NotRequired[str]
+    """The top-level name of a module that was not found."""
+    has_package: NotRequired[bool]
+    was_debugged: NotRequired[bool]
+
+
+class ProfiledFunction(TypedDict):
+    """The time of one of the user's functions under cProfile."""
+
+    name: str
+    file: str
+    line: int
+    calls: int
+    own_ns: int
+    total_ns: int
+
+
+class Reply(TypedDict, total=False):
+    """The findings of a job. A key is missing if the job did not get that far."""
+
+    load_ns: int
+    parse_ns: int
+    part_ns: int
+    answers: dict[str, str]
+    """The answers by the number of their part."""
+    error: ErrorInfo
+    peak_bytes: int | None
+    package_files: list[str]
+    unused_params: list[str]
+    idle_parser: str | None
+    late_lines: int
+    """The number of lines that a script printed after it had opened a sample."""
+    # From a benchmark.
+    first_ns: int
+    samples_ns: list[int]
+    late_imports: list[str]
+    has_jit: bool
+    # From the profiler.
+    marks: list[tuple[int, int]]
+    functions: list[ProfiledFunction]
+
+
+class Done(TypedDict):
+    """The job's action has returned or raised."""
+
+    message: Literal["done"]
+    reply: Reply
+
+
+# Made by `aoc` itself, from what else comes down a worker's pipes.
+
+
+class Output(TypedDict):
+    """The solution has printed this text."""
+
+    message: Literal["output"]
+    stream: str
+    text: str
+
+
+class StackLine(TypedDict):
+    """A line of the stack dump that Python writes when a job is stopped."""
+
+    message: Literal["stack"]
+    line: str
+
+
+Message = Union[
+    JobRequest, PreloadRequest,
+    Hello, Preloaded, Started, Ended,
+    Signal, Loaded, PathEvent, Dependency, Missing, Wrote, EarlyOutput, Submitted, At, Done,
+    Output, StackLine,
+]  # fmt: skip
+Report = Callable[[Message], None]
