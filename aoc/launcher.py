@@ -80,7 +80,7 @@ def _reopen_closed_streams() -> None:
 
 
 def _pipe_in_utf8() -> None:
-    """On Windows, Python writes to a pipe in an old code page, which few readers expect."""
+    """Write to pipes in UTF-8 on Windows, where Python would use an old code page."""
     if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper) and not stream.isatty():

@@ -1,4 +1,4 @@
-"""A solution as pytest tests, and under --benchmark-only as benchmarks."""
+"""The pytest tests of a solution, and its benchmarks under `--benchmark-only`."""
 
 import os
 import sys
@@ -34,7 +34,7 @@ _WANTED = CaseFilter(named=True, may_fetch=False)
 
 
 class _Session:
-    """What the tests of one pytest run share: their workers, and a context for each workspace."""
+    """The workers and contexts that the tests of one pytest run share."""
 
     def __init__(self, config: pytest.Config) -> None:
         is_captured = config.getoption("capture", "fd") != "no"
@@ -49,6 +49,7 @@ class _Session:
         config.add_cleanup(self.pool.close)
 
     def context(self, folder: Path) -> Context | None:
+        """Return the context of the workspace that holds the folder, if one does."""
         if folder not in self._roots:
             self._roots[folder] = workspace_root(folder)
         root = self._roots[folder]
@@ -57,7 +58,7 @@ class _Session:
         return self._contexts[root] if root else None
 
     def solutions(self, context: Context) -> dict[str, Solution]:
-        """By the real path of each file. The first call starts a worker, while pytest collects."""
+        """Return the solutions by the real path of each file. The first call starts a worker."""
         if context not in self._solutions:
             context.start_worker()
             self._solutions[context] = {
@@ -90,6 +91,7 @@ def _session(config: pytest.Config) -> _Session:
 
 
 def solution_files(config: pytest.Config) -> list[Path]:
+    """Return the files of all solutions in the workspace at pytest's root."""
     try:
         context = _session(config).context(config.rootpath)
         solutions = context.registry.all_solutions if context else []
@@ -99,6 +101,7 @@ def solution_files(config: pytest.Config) -> list[Path]:
 
 
 def collector_for(path: Path, parent: pytest.Collector) -> "SolutionFile | None":
+    """Return the collector for a solution's file, or None if the file is no solution."""
     session = _session(parent.config)
     try:
         context = session.context(path.parent)
@@ -111,6 +114,8 @@ def collector_for(path: Path, parent: pytest.Collector) -> "SolutionFile | None"
 
 
 class SolutionFile(pytest.File):
+    """The collector of one file's tests: one for each case and part that has an answer."""
+
     def __init__(self, *, context: Context, solution: Solution, **options: Any) -> None:
         super().__init__(**options)
         self._context, self._solution = context, solution
@@ -177,7 +182,7 @@ class SolutionFile(pytest.File):
             yield self._benchmark(phase, task)
 
     def _benchmark(self, phase: str, task: Task) -> pytest.Function:
-        """The worker takes the samples, and pytest-benchmark gets them from a timer of ours."""
+        """Return a benchmark that replays the worker's samples through pytest-benchmark's timer."""
         readings: list[float] = []
 
         def measure(benchmark: Any) -> None:
@@ -214,7 +219,7 @@ class _SolutionFunction(pytest.Function):
 
 
 class _Captured(Observer):
-    """Passes a solution's output on to pytest's capture, which it lifts for a debugger."""
+    """A relay of a solution's output to pytest's capture, which it lifts for a debugger."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._capture = config.pluginmanager.getplugin("capturemanager")

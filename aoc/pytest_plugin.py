@@ -36,6 +36,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    """Collect a solution's file as its examples and answers, and leave any other file alone."""
     others = yield
     if file_path.suffix not in SUFFIXES:
         return others

@@ -24,3 +24,11 @@ def test_links_lead_somewhere(page):
         target = (page.parent / name if name else page).read_text(encoding="utf-8")
         headings = re.findall(r"^#+ (.*)", target, re.M)
         assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+
+
+def test_the_files_that_the_architecture_names_exist():
+    text = (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
+    names = set(re.findall(r"`(\w+/[\w/]*(?:\.py)?)`", text)) - {"days/", "aoc/commands/NAME.py"}
+    missing = [n for n in names if not any((REPOSITORY / top / n).exists() for top in ("", "aoc"))]
+    assert len(names) > 30
+    assert missing == []

@@ -44,18 +44,18 @@ class _Entry(NamedTuple):
     key: str
     outcome: Outcome
     workspace: str
-    """The fingerprint of the workspace's files, but for those that the outcome has fingerprints of."""
+    """One fingerprint of all the workspace's files that are not among the dependencies."""
 
 
 class ResultCache:
-    """The slow outcomes of this command, and the slow answers to own inputs that are on disk."""
+    """The slow outcomes of this command, and earlier commands' slow answers to the own input."""
 
     def __init__(self) -> None:
         self._entries: dict[str, _Entry] = {}
         self._trusts_disk = True
 
     def forget(self) -> None:
-        """Have everything computed again."""
+        """Empty the cache, so that everything is computed again."""
         self._entries.clear()
         self._trusts_disk = False
 
@@ -115,9 +115,10 @@ def _entry_for(runner: Runner, result: Result) -> _Entry | None:
 def _other_files(
     context: Context, solution: Solution, outcome: Outcome
 ) -> dict[str, FileState] | None:
-    """Return the workspace's files that the outcome has no fingerprint of. None if they are too many.
+    """Return the workspace's files that are not among the dependencies, or None if too many.
 
-    Left out are what the run wrote, and what a submit writes between one part and the next.
+    Left out are the files that the run wrote, and those that a submit writes between one part and
+    the next.
     """
     layout, puzzle = solution.layout, solution.puzzle
     excluded = {str(context.folders.data), str(layout.baselines)}
@@ -140,7 +141,7 @@ def _digest(files: dict[str, FileState]) -> str:
 
 
 def _may_have_been_typed(runner: Runner, result: Result) -> bool:
-    """Return whether the keyboard may have had a say. An adopted solution's `stdin` is its case."""
+    """Return whether something typed at the keyboard may have affected the result."""
     if result.outcome.was_paused:
         return True
     if runner.options.keyboard != FOR_SOLUTION or result.task.solution.kind.prints_answers:
@@ -174,7 +175,7 @@ def _key(runner: Runner, task: Task) -> str:
 
 
 def _path(context: Context, task: Task) -> Path:
-    """Return the file of a solution's part. The key inside says whether it is the right answer."""
+    """Return the file in which the last slow answer of a solution's part is stored."""
     (year, day), file = task.solution.require_puzzle(), crc32(os.fsencode(task.solution.path))
     return context.folders.ours / "slow-answers" / f"{year}-{day:02}-{task.part}-{file:x}.json"
 

@@ -1,4 +1,7 @@
-"""Loading a day's cases: its examples, and inputs from disk, from the command line or the site."""
+"""Loading a day's cases: its examples, and inputs from disk, the command line or the site.
+
+The day's own input also gets what aocd's cache and the ledger know about its answers.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -23,12 +26,13 @@ from aoc.workspace.inputs import SHRUNK, flaw_in
 
 
 class CaseFilter(NamedTuple):
-    """Which of a day's cases to load."""
+    """The choice of which of a day's cases to load."""
 
     examples: bool = True
     example: int | None = None
     """The number of the only example to load."""
     own: bool = True
+    """Whether to load the account's own input."""
     shrunk: bool = True
     named: bool = False
     given: tuple[str | Case, ...] = ()
@@ -37,7 +41,7 @@ class CaseFilter(NamedTuple):
 
 
 class Cases:
-    """A day's cases, in the order in which they run, and what there is to say about them."""
+    """A day's cases in the order in which they run, and the problems met in loading them."""
 
     def __init__(self) -> None:
         self.examples: list[Case] = []
@@ -52,6 +56,7 @@ class Cases:
 
     @contextmanager
     def collecting_problems(self) -> Iterator[None]:
+        """Keep an expected error from the block as a problem, and go on after the block."""
         try:
             yield
         except AocError as error:
@@ -59,7 +64,7 @@ class Cases:
 
 
 class CaseLoader:
-    """One loader serves all the days of a command. Nothing that goes wrong with a day is raised."""
+    """The loader of cases for all the days of one command."""
 
     def __init__(self, context: Context, wanted: CaseFilter) -> None:
         self._context, self.wanted = context, wanted
@@ -67,6 +72,7 @@ class CaseLoader:
         self._site_failure: AocError | None = None
 
     def will_fetch(self, puzzle: Puzzle | None) -> bool:
+        """Return whether loading the puzzle's cases would ask the site for its input."""
         if not (self.wanted.own and self.wanted.may_fetch) or puzzle is None:
             return False
         with suppress(AocError):
@@ -76,6 +82,7 @@ class CaseLoader:
         return False
 
     def load(self, solution: Solution) -> Cases:
+        """Return the solution's cases. Only a wrong `--input` raises: other errors are problems."""
         cases, puzzle, wanted = Cases(), solution.puzzle, self.wanted
         if puzzle:
             self._add_stored(cases, solution, puzzle)
@@ -87,7 +94,7 @@ class CaseLoader:
         return cases
 
     def given_cases(self, puzzle: Puzzle | None) -> list[Case]:
-        """Unlike the rest this raises, so that a wrong --input stops a command before it starts."""
+        """Return the cases that `--input` names. Raises SetupError if one cannot be read."""
         cases = [case for word in self.wanted.given for case in self._given(word, puzzle)]
         is_alone = len(cases) == 1 and not self.wanted.own
         names: list[str] = []
@@ -216,7 +223,7 @@ class CaseLoader:
         return self._with_answers(Case(CaseKind.INPUT, "", text, path=path.absolute()), puzzle)
 
     def _with_answers(self, case: Case, puzzle: Puzzle | None) -> Case:
-        """The day's answers hold for its own text, wherever that is read from."""
+        """Return the case with the day's answers, if it has the text that they belong to."""
         if puzzle and (store := self._context.store):
             return store.case(puzzle, case.text)._replace(path=case.path)
         return case
@@ -238,7 +245,7 @@ def one_case(
     example: int | None = None,
     given: tuple[str | Case, ...] = (),
 ) -> Case:
-    """That example, or else the input that was given, or else the day's own."""
+    """Return the example of that number, or else the given input, or else the day's own."""
     if example is not None and given:
         raise contradiction("--example", "--input")
     wanted = CaseFilter(
@@ -268,7 +275,7 @@ def one_case(
 def _with_what_aocd_knows(
     context: Context, puzzle: Puzzle, case: Case, has_others_answers: bool
 ) -> Case:
-    """The case, with any accepted answers that aocd has for its text.
+    """Return the case with any accepted answers that aocd has for its text.
 
     `has_others_answers` says that the day's answers file is for another text.
     """
@@ -300,7 +307,7 @@ def _with_what_aocd_knows(
 
 
 def judged_by_ledger(context: Context, result: Result) -> Result:
-    """The result, marked if earlier guesses rule its answer out."""
+    """Return the result, marked if earlier guesses rule its answer out."""
     (solution, case, part), answer = result.task, result.answer
     if not (case and case.is_own and part and answer) or case.has_star(part):
         return result
@@ -322,7 +329,7 @@ def judged_by_ledger(context: Context, result: Result) -> Result:
 
 
 def _is_accounts_input(context: Context, account: Account, puzzle: Puzzle, case: Case) -> bool:
-    """With no cached copy to compare it with, an input that is nobody else's is taken to be."""
+    """Return whether the text is the account's input, or at least is known as nobody else's."""
     numbers = [owner.number for owner in owners_of(case.text, puzzle, context.folders)]
     return account.number in numbers or not (numbers or account.aocd_input_path(puzzle).exists())
 

@@ -17,17 +17,19 @@ if TYPE_CHECKING:
 
 
 class Schedule(NamedTuple):
+    """The choice of which parts run, and in what order."""
+
     part: int | None = None
     gated: bool = False
-    """Run a part on inputs only if the user's own examples for it pass."""
+    """Whether a part runs on inputs only after the user's own examples for it have passed."""
     due_first: bool = False
-    """Leave until last the parts that have their star."""
+    """Whether the parts that have their star are left until last."""
     cache: "ResultCache | None" = None
-    """Where to look for a slow outcome before computing it."""
+    """The cache in which to look for a slow outcome before computing it."""
 
 
 class DayReport:
-    """Filled in as the day runs, so that an interrupted run can still be shown."""
+    """The results of one solution. It is filled in as they come, so Ctrl-C loses none of them."""
 
     def __init__(self, solution: Solution) -> None:
         self.solution = solution
@@ -45,12 +47,12 @@ class DayReport:
 
     @property
     def delivery_notes(self) -> list[str]:
-        """What there is to say about how the texts reached the solution."""
+        """The notes about how the texts reached the solution."""
         return list(dict.fromkeys(note for each in self.results for note in each.outcome.notes))
 
     @property
     def remarks(self) -> list[str]:
-        """What may be amiss in the results, although it is no failure."""
+        """The notes about what may be amiss in the results, although it is no failure."""
         if not self.is_loadable:
             return []
         remarks = [
@@ -75,7 +77,7 @@ class DayReport:
         return worst([*codes, FAILED] if self.failures else codes)
 
     def on_input(self, part: int) -> Result | None:
-        """On the day's own input, or on the one that was given in its place."""
+        """Return the part's result on the day's own input, or on the one given in its place."""
         for result in self.results:
             case = result.task.case
             if case and case is self.cases.main_input and result.task.part == part:
@@ -83,18 +85,19 @@ class DayReport:
         return None
 
     def on_examples(self, part: int) -> list[Result]:
-        """On those that have an answer for the part."""
+        """Return the part's results on the examples that have an answer for it."""
         results = (r for r in self.results if r.task.on_example and r.task.part == part)
         return [result for result in results if result.task.expected is not None]
 
     def unmet_examples(self, part: int) -> list[Result]:
+        """Return the part's results on the examples that did not pass."""
         return [result for result in self.on_examples(part) if result.status != Status.CORRECT]
 
 
 def check_day(
     runner: Runner, report: DayReport, loader: CaseLoader, schedule: Schedule
 ) -> DayReport:
-    """Load the day's cases, and run them into `report`. Only a Python that does not start raises."""
+    """Load the day's cases, and run them into `report`. Raises only if no Python starts."""
     # The site is not asked for the input of a day that could not run on it.
     if loader.will_fetch(report.solution.puzzle) and not _load(runner, report):
         return report
@@ -144,16 +147,16 @@ def _remarks_on(result: Result) -> Iterator[str]:
         yield f"By your earlier guesses, {solution.puzzle}, part {part} is {' and '.join(limits)}."
     if parser:
         yield (
-            f"{display_path(solution.path)} has `{parser}`, which nothing calls, so the parts got the "
-            "plain text. If it is the parser, rename it to `parse`."
+            f"{display_path(solution.path)} has `{parser}`, which nothing calls, so the parts "
+            "got the plain text. If it is the parser, rename it to `parse`."
         )
     for doubt in result.outcome.doubts if result.answer else ():
         if doubt.cause == DoubtCause.LEFTOVER:
             yield f"{solution}, {case and case.label}: {doubt.reason}. {doubt.remedy}"
     if case and case.is_unanswered:
         yield (
-            f"{display_path(solution.examples_path)}, {case.label}, has no `part1` or `part2` answer, so "
-            "it checks nothing."
+            f"{display_path(solution.examples_path)}, {case.label}, has no `part1` or `part2` "
+            "answer, so it checks nothing."
         )
     is_lost = result.task.on_input and result.task.expected and result.status == Status.UNSOLVED
     if is_lost and getattr(solution.stated_run_config(), f"answer{part}") != "":
@@ -174,7 +177,7 @@ def _later_errors(results: Sequence[Result]) -> list[str]:
 def _in_order(
     runner: Runner, report: DayReport, schedule: Schedule
 ) -> Iterator[tuple[Case, list[int]]]:
-    """Each case with its parts. It is lazy, because a part may wait for its examples to pass."""
+    """Yield each case with its parts, lazily, since a part may wait for its examples to pass."""
     cases, parts = report.cases, _parts(runner, report.solution, schedule)
     own = next((case for case in cases.inputs if case.is_own), None)
     starred = [part for part in parts if schedule.due_first and own and own.has_star(part)]
@@ -230,9 +233,11 @@ def _results(
 
 
 def _load(runner: Runner, report: DayReport) -> bool:
-    """Import the solution. If that fails, the report gets its one error."""
-    done = runner.load(report.solution)
-    if done.failure:
-        outcome = Outcome(failure=done.failure, python=done.python, dependencies=done.dependencies)
+    """Import the solution, and return whether that worked. A failure is added to the report."""
+    loading = runner.load(report.solution)
+    if loading.failure:
+        outcome = Outcome(
+            failure=loading.failure, python=loading.python, dependencies=loading.dependencies
+        )
         report.results.append(Result(Task(report.solution), outcome))
-    return done.failure is None
+    return loading.failure is None

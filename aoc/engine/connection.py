@@ -71,6 +71,7 @@ class Connection:
 
     @property
     def is_relaying(self) -> bool:
+        """Whether any of the worker's output is still to come."""
         return any(relay.is_alive() for relay in self._relays) or not self._events.empty()
 
     @property
@@ -82,6 +83,7 @@ class Connection:
             self._orders.send(message)
 
     def next_event(self, seconds: float) -> Message | None:
+        """Return the next event, or None if there is none within that many seconds."""
         try:
             return self._events.get(timeout=seconds)
         except Empty:
@@ -130,7 +132,7 @@ class Connection:
 
 
 def _output_channels() -> list[tuple[int, int]]:
-    """Our end and the worker's, for standard output and standard error or one for both."""
+    """Return our end and the worker's of two pipes, or of one terminal for both outputs."""
     if sys.platform != "win32" and os.isatty(1) and os.isatty(2):
         import termios
         import tty

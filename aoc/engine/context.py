@@ -106,9 +106,11 @@ class Context:
 
     @cached_property
     def workspace(self) -> Layout | None:
+        """The layout of the workspace, or None outside one."""
         return layout_at(self.root, self.environment) if self.root else None
 
     def require_workspace(self, purpose: str) -> Layout:
+        """Return the workspace's layout. Raises SetupError, which names `purpose`, outside one."""
         if self.workspace is None:
             self.require_nothing_to_adopt()
             raise SetupError(
@@ -118,6 +120,7 @@ class Context:
         return self.workspace
 
     def has_solutions_to_adopt(self) -> bool:
+        """Return whether there seem to be solutions here that only `aoc init` would find."""
         if self.workspace and (self.settings.is_adopted or self.registry.puzzles):
             return False
 
@@ -126,7 +129,7 @@ class Context:
         return has_solutions(self.root or self.folder)
 
     def require_nothing_to_adopt(self) -> None:
-        """Outside a workspace, the user's own solutions must not be passed over for others."""
+        """Raise SetupError if the user's own solutions would be passed over for a plugin's."""
         if self.workspace is None and self.has_solutions_to_adopt():
             raise SetupError("There are solutions here, but no settings that say so.", ADOPT)
 
@@ -141,12 +144,13 @@ class Context:
 
     @cached_property
     def interpreter(self) -> InterpreterSpec:
+        """The Python that solutions are to run in."""
         home = self.root or self.folder
         return choose_interpreter(self._python, self.environment, self.settings.python, home)
 
     @cached_property
     def registry(self) -> Registry:
-        """The solutions that may run. In a workspace, a plugin's do only when it is asked for."""
+        """The solutions that may run: those of `--plugin`, of the workspace, or of all plugins."""
         if self.plugin is not None:
             return self.plugin_registry(self.plugin)
         if self.workspace:
@@ -177,20 +181,21 @@ class Context:
         return self.site_for(self.token)
 
     def site_for(self, token: Token | None) -> "Site":
+        """Return the site as the account of this token sees it."""
         from aoc.site.site import Site
 
         contact = self.environment.get("AOC_CONTACT") or self.settings.contact
         return Site(token, self.folders, self.calendar, self.clock, self.environment, contact)
 
     def known_account(self) -> "Account | None":
-        """The account, if that can be told without a request."""
+        """Return the user's account, if that can be told without a request."""
         from aoc.site.account import Account
 
         return Account.known(self.token, self.folders) if self.token else None
 
     @property
     def store(self) -> InputStore | None:
-        """Where inputs and answers go. Outside a workspace it is never the current folder."""
+        """The store of inputs and answers: the workspace's, or else the account's."""
         if self.workspace:
             return InputStore(self.workspace)
         account = self.known_account()

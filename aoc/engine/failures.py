@@ -41,12 +41,13 @@ def failure_of(
     python: InterpreterInfo,
     time_advice: str,
 ) -> Failure | None:
+    """Return the failure that ended the job, worded for the user, or None if it succeeded."""
     file = display_path(program.solution.path)
     # Work on the input at the top of a module is the case's failure, and not the whole file's.
     in_import = job.phases is None and not job.has_read_input
     if job.stopped_by:
         subject = file if program.is_script or phase == "both" else phase
-        text = _mishap(job, f"Importing {file}" if in_import else subject, time_advice)
+        text = _why_stopped(job, f"Importing {file}" if in_import else subject, time_advice)
         return Failure(text, "", job.place, job.stopped_by == TIME, in_import)
     error = job.error
     if not error:
@@ -74,13 +75,13 @@ def failure_of(
 
 
 def described(place: SourceLocation) -> str:
-    """`days/y2023/day04.py:12: total += 1`."""
+    """Return a location with its source, as in `days/y2023/day04.py:12: total += 1`."""
     linecache.checkcache(place.file)
     source = linecache.getline(place.file, place.line).strip()
     return f"{display_path(place.file)}:{place.line}" + (f": {source[:200]}" if source else "")
 
 
-def _mishap(job: Job, subject: str, time_advice: str) -> str:
+def _why_stopped(job: Job, subject: str, time_advice: str) -> str:
     if job.stopped_by == CRASH:
         return f"{subject} crashed: {_cause_of_death(job.status or 0)}."
     if job.stopped_by == TIME:
@@ -119,7 +120,7 @@ def _advice(error: ErrorInfo, program: Program, python: InterpreterInfo) -> str 
 
 
 def install_advice(module: str, python: InterpreterInfo, root: Path) -> str:
-    """`root` is the workspace."""
+    """Return how to install a missing module for the workspace at `root`."""
     folder = Path(python.path).parent
     prefix = folder.parent if folder.name in ("bin", "Scripts") else folder
     command = install_command(_PACKAGES.get(module, module), python.path, prefix, root)
@@ -127,6 +128,7 @@ def install_advice(module: str, python: InterpreterInfo, root: Path) -> str:
 
 
 def install_command(package: str, python: str, prefix: Path, root: Path) -> str:
+    """Return a command that adds the package so that it survives the next upgrade or sync."""
     is_by_uv = b"\nuv = " in _content(prefix / "pyvenv.cfg")
     project = _content(root / "pyproject.toml")
     if (prefix / "pipx_metadata.json").exists():

@@ -16,6 +16,7 @@ from aoc.workspace.inputs import InputStore
 
 
 def page_to_read(context: Context, puzzle: Puzzle, part: int | None, refresh: bool) -> PuzzlePage:
+    """Return the puzzle's page, from the cache unless a star may have changed it."""
     context.calendar.require_open(puzzle)
     cached = context.site.cached_page(puzzle)
     if cached is None or refresh:
@@ -34,7 +35,7 @@ def page_to_read(context: Context, puzzle: Puzzle, part: int | None, refresh: bo
 
 
 class Calendars:
-    """For several days, one look at a year's calendar spares the pages with no new star."""
+    """The stars on the site's calendars, by which pages with no new answer need not be fetched."""
 
     def __init__(self, site: Site, puzzles: Sequence[Puzzle]) -> None:
         self._site = site
@@ -42,6 +43,7 @@ class Calendars:
         self._stars: dict[int, Stars] = {}
 
     def may_have_more(self, puzzle: Puzzle, known: int) -> bool:
+        """Return whether the puzzle may have more stars than the `known` ones."""
         if puzzle.year not in self._stars:
             self._stars[puzzle.year] = {}
             if self._days_by_year[puzzle.year] > 2:

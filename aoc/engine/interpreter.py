@@ -1,4 +1,4 @@
-"""Which Python runs a solution."""
+"""Choosing the Python that runs a solution."""
 
 import os
 import sys
@@ -10,24 +10,26 @@ from aoc.core.formatting import display_path
 from aoc.errors import SetupError
 
 VARIABLE = "AOC_PYTHON"
-_IN_AN_ENVIRONMENT = (
-    *("Scripts/python.exe", "python.exe", "pypy3.exe") * (sys.platform == "win32"),
-    *("bin/python", "bin/python3", "bin/pypy3"),
-)
+_ON_WINDOWS = ("Scripts/python.exe", "python.exe", "pypy3.exe") if sys.platform == "win32" else ()
+_IN_AN_ENVIRONMENT = (*_ON_WINDOWS, "bin/python", "bin/python3", "bin/pypy3")
 
 
 class InterpreterSpec(NamedTuple):
+    """A Python that was chosen to run solutions, and that may not have started yet."""
+
     path: str
     chosen_by: str = ""
-    """The flag, variable, setting or folder that names it. Nothing names the tool's own."""
+    """The flag, variable, setting or folder that names it. It is empty for the tool's own."""
     is_automatic: bool = False
     """Whether it was found rather than asked for, so that the tool's own may stand in for it."""
 
     @property
     def is_host(self) -> bool:
+        """Whether it is the Python that runs this tool."""
         return self.path == HOST_PYTHON.path
 
     def failure(self, what: str) -> SetupError:
+        """Return the error which says that this Python `what`, as in "was not found"."""
         source = f", from {self.chosen_by}," if self.chosen_by else ""
         remedy = "Name CPython or PyPy 3.9 or later: a command, a file or an environment's folder."
         if self.is_automatic:
@@ -56,7 +58,10 @@ class InterpreterInfo(NamedTuple):
 def choose_interpreter(
     option: str | None, environment: Mapping[str, str], setting: str | None, root: Path
 ) -> InterpreterSpec:
-    """`root` is the workspace, or the current folder where there is none."""
+    """Return the Python that `--python`, the variable, the setting or an environment gives.
+
+    `root` is the workspace, or the current folder where there is none.
+    """
     here, variable = Path(), environment.get(VARIABLE, "").strip()
     for value, chosen_by, base in (
         (option, "--python", here),

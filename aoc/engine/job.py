@@ -25,16 +25,18 @@ _TICK = 0.02
 _GRACE = 1.0
 _START_UP = 60.0
 _QUICK = 0.25
-"""A job that ends within this many seconds is never looked at from outside."""
+"""The seconds for which a job's memory is not measured, so that a quick job pays nothing."""
 _MAX_PRINTED = 32 * 1024 * 1024
 _MAX_OTHER_PIECES = 1000
 TIME, MEMORY, CRASH = "time", "memory", "crash"
 
 
 class Limits(NamedTuple):
+    """The time and memory that a job may use."""
+
     seconds: float | None = None
     bytes: int | None = None
-    """Without one, a job is stopped before the machine runs short."""
+    """The limit on memory. Without one, a job is stopped before the machine runs short."""
     measures_memory: bool = False
     """Whether even a quick job's children are to be measured."""
     seconds_once_loaded: float | None = None
@@ -42,19 +44,21 @@ class Limits(NamedTuple):
 
 
 class SourceLocation(NamedTuple):
+    """A line in one of the user's files."""
+
     file: str
     line: int
 
 
 class Write(NamedTuple):
-    """How a job changed a real file."""
+    """A job's change to a real file."""
 
     fingerprint_before: str | None
     only_appends: bool
 
 
 class Job:
-    """Its attributes say how it is going, and after `follow` how it ended."""
+    """One action in a worker's process. `follow` keeps the attributes up to date until it ends."""
 
     def __init__(self, connection: Connection, limits: Limits, mirror: str | None) -> None:
         self._connection, self.limits = connection, limits
@@ -62,10 +66,10 @@ class Job:
         """The folder of the copy that it runs in, if it does."""
         self.reply: Reply | None = None
         self.stopped_by: str | None = None
-        """TIME, MEMORY or CRASH, if there is no reply or it does not count."""
+        """The reason why it has no reply that counts: TIME, MEMORY or CRASH."""
         self.status: int | None = None
         self.phases: list[str] | None = None
-        """The solution's, once it is loaded."""
+        """The phases that the solution has, once it is loaded."""
         self.marked_files: list[str] = []
         """The files that the line profiler has numbered, from 1."""
         self.used: dict[str, str | None] = {}
@@ -80,9 +84,9 @@ class Job:
         self.read_paths: set[str] = set()
         """The paths by which it fetched the case's text."""
         self.submitted: list[tuple[int | None, str]] = []
-        """What it would have sent through aocd, with the part if it named one."""
+        """The answers that it gave to `aocd.submit`, each with its part if it named one."""
         self.early_lines = 0
-        """How many lines it printed before it fetched the text."""
+        """The number of lines that it printed before it fetched the text."""
         self.started_ns = time.time_ns()
         self.place: SourceLocation | None = None
         self.is_paused = self.has_started_program = False
@@ -123,6 +127,7 @@ class Job:
 
     @property
     def time_limit(self) -> float | None:
+        """The seconds that it may now go without a sign of progress."""
         if not self._has_begun:
             return self.limits.seconds and max(self.limits.seconds, _START_UP)
         is_loaded = self.phases is not None
@@ -143,7 +148,7 @@ class Job:
         return unmirrored(self.mirror, path) if self.mirror else path
 
     def follow(self, on_tick: Callable[[], None], on_output: Callable[[str, bool], None]) -> None:
-        """Return when its process is gone. Either callback may raise, which ends the job too."""
+        """Take in the job's events until its process is gone. A callback may raise to end it."""
         try:
             while not self._is_over():
                 self._take(on_output)
@@ -251,9 +256,10 @@ class Job:
             self._printed.append(text)
 
     def _locate(self, stack_line: str) -> None:
-        """The dump has the innermost frame first, and escapes what is not ASCII."""
+        """Take the job's place from a line of a stack dump, whose innermost frame comes first."""
         if frame := re.match(r'\s*File "(.+)", line ([0-9]+) in ', stack_line):
             for file in self.used:
+                # The dump escapes what is not ASCII.
                 if file.encode("ascii", "backslashreplace").decode() == self.real_path(frame[1]):
                     self.place, self._is_exact = SourceLocation(file, int(frame[2])), True
 

@@ -25,18 +25,19 @@ class Origin(NamedTuple):
     fingerprint: str
     program: str
     label: str
-    """The case's, such as `example 1`."""
+    """The label of the case, such as `example 1`."""
     text: str
     """The fingerprint of the case's text."""
     has_own_work: bool
     """Whether a run on the day's own input has written any of it."""
 
     def is_of(self, case: Case) -> bool:
+        """Return whether the file was written by a run on this case's text."""
         return self.text == text_fingerprint(case.text)
 
 
 class Origins:
-    """The record, in the tool's own folder. A file that was changed since has no origin."""
+    """The origins of the files that runs have written. A file that has changed since has none."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, folder / "written-files.json"

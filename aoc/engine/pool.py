@@ -37,7 +37,7 @@ class Worker:
         self.interpreter = interpreter
         self.imports: set[Import] = set()
         self.fingerprints: dict[str, str | None] = {}
-        """Of the interpreter and its package folders, as they were when it started."""
+        """The fingerprints of its package folders, as they were when it started."""
         self.package_fingerprints: dict[str, str | None] = {}
         """The fingerprints of the installed packages' modules that it has imported ahead."""
         self._from_start: set[Import] = set()
@@ -75,10 +75,11 @@ class Worker:
         )
 
     def has(self, wanted: Import) -> bool:
+        """Return whether the import has been done in this worker."""
         return wanted in self.imports or wanted in self._from_start
 
     def preload(self, imports: Sequence[Import], on_tick: Callable[[], None]) -> bool:
-        """Import libraries for all later jobs. Returns whether it is still fit to use."""
+        """Import libraries for all later jobs, and return whether it can still be forked."""
         self.imports.update(imports)
         self._connection.send({"message": "preload", "imports": imports})
         deadline = time.monotonic() + _TIMEOUT_S
@@ -142,7 +143,7 @@ class WorkerPool:
     def __init__(self, stdin: int | None = None) -> None:
         self._stdin = stdin
         self._workers: list[Worker] = []
-        """The one that was used last comes last."""
+        """The workers, in the order of their last use."""
         self._unfit: set[Import] = set()
         self._sandbox: Sandbox | None = None
 
@@ -153,9 +154,9 @@ class WorkerPool:
         self.close()
 
     def start(self, interpreter: InterpreterSpec, imports: Sequence[Import] = ()) -> Worker:
-        """A worker with no third-party library but those in `imports`, since one can change much.
+        """Return a worker for the interpreter, without waiting for a new one to boot.
 
-        Called early, it lets the start-up overlap with other work.
+        It has no third-party library but those in `imports`, since importing one can change much.
         """
         wanted = _third_party(imports)
         fitting = [
@@ -177,7 +178,7 @@ class WorkerPool:
     def ready(
         self, interpreter: InterpreterSpec, imports: Sequence[Import], on_tick: Callable[[], None]
     ) -> Worker:
-        """A worker that has started, and has those of `imports` that can be imported ahead."""
+        """Return a worker that has started, and has preloaded as many of `imports` as it can."""
         imports = [each for each in imports if each not in self._unfit]
         worker = self.start(interpreter, imports)
         try:
@@ -196,7 +197,7 @@ class WorkerPool:
         return self.ready(interpreter, imports, on_tick)
 
     def sandbox(self) -> Sandbox:
-        """Return the keeper of the copies that these workers' jobs run in."""
+        """Return the sandbox in which these workers' jobs get their copies."""
         if self._sandbox is None:
             from aoc.engine.sandbox import Sandbox
 

@@ -1,4 +1,4 @@
-"""Which libraries a worker can import ahead of a solution, by a reading of its source.
+"""Reading from a solution's source which libraries a worker can import ahead of it.
 
 They are those that the file and its helpers import at their top level, up to the first statement
 that could change what an import does. The solution would have imported them just the same.
@@ -32,12 +32,13 @@ _CHANGES_IMPORTS = (
 
 
 def imports_of(program: ProgramSpec) -> list[Import]:
+    """Return the imports that can be done ahead of the program, in its own order."""
     folders = [Path(folder) for folder in (*program["first_on_path"], *program["last_on_path"])]
     found: list[Import] = []
     seen: set[Path] = set()
 
     def read(file: Path) -> bool:
-        """Returns whether it is safe to read on."""
+        """Add the file's imports to `found`, and return whether it is safe to read on."""
         if file in seen:
             return True
         seen.add(file)
@@ -62,7 +63,7 @@ def imports_of(program: ProgramSpec) -> list[Import]:
 
 @lru_cache(maxsize=64)
 def _imports_in(source: bytes) -> tuple[list[tuple[str, ...]], bool]:
-    """Each import as its dots, its module and its names, and whether those are all."""
+    """Return each import as its dots, module and names, and whether the list is complete."""
     try:
         with warnings.catch_warnings(action="ignore"):
             body = ast.parse(source).body
@@ -86,7 +87,7 @@ def _changes_imports(source: str) -> bool:
 
 
 def _helpers(base: Path, module: str, names: list[str]) -> Iterator[Path]:
-    """The user's files that such an import would run."""
+    """Yield the user's files that such an import would run."""
     pieces = module.split(".") if module else []
     paths = [os.path.join(base, *pieces[: n + 1]) for n in range(len(pieces))]
     for path in (*paths, *(os.path.join(base, *pieces, name) for name in names)):

@@ -1,4 +1,4 @@
-"""A job's process with all that it started: how much memory they hold, and ending them."""
+"""Measuring and ending a job's process together with all that it started."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ _SHARE_OF_FREE_MEMORY = 0.75
 
 
 def memory_of(pid: int) -> int:
-    """In bytes. Pages that forked children share are counted once, where the system can tell."""
+    """Return the bytes that the tree holds. On Linux, pages that forks share count once."""
     members = _members(pid)
     total = 0
     for member in members:
@@ -25,12 +25,13 @@ def memory_of(pid: int) -> int:
 
 
 def safe_limit(held: int) -> int:
-    """How much a job that has `held` may hold before the machine, or its container, runs short."""
+    """Return the most that a job holding `held` bytes may hold before memory runs short."""
     free = min([psutil.virtual_memory().available, *_free_in_control_groups()])
     return int((free + held) * _SHARE_OF_FREE_MEMORY)
 
 
 def kill(pid: int) -> None:
+    """Kill the process and all its descendants."""
     members = _members(pid)  # listed first, as some may have left the group
     if sys.platform != "win32":
         with suppress(OSError):
@@ -49,7 +50,7 @@ def _members(pid: int) -> list[psutil.Process]:
 
 
 def _is_childless(pid: int) -> bool:
-    """Linux can tell at once, where psutil would go through every process of the machine."""
+    """Return True if Linux says at once that there is no child. psutil takes far longer."""
     try:
         lists = [
             Path(thread, "children").read_bytes() for thread in os.scandir(f"/proc/{pid}/task")
@@ -60,7 +61,7 @@ def _is_childless(pid: int) -> bool:
 
 
 def _free_in_control_groups() -> list[int]:
-    """What a container's limit leaves, by the files of either version of Linux's control groups."""
+    """Return the bytes that a container's limit leaves, under either version of cgroups."""
     free = []
     for limit, statistics, used in (
         ("memory.max", "memory.stat", "anon"),

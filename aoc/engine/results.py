@@ -1,4 +1,4 @@
-"""The record of one part on one case, judged."""
+"""The records of a run: a task, the outcome that it had, and the result once it is judged."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -17,6 +17,8 @@ _SLOW_NS = 1_000_000_000
 
 
 class Status(StrEnum):
+    """The verdict on one part on one case. The values are public."""
+
     CORRECT = "correct"
     WRONG = "wrong"
     UNCHECKED = "unchecked"
@@ -26,7 +28,7 @@ class Status(StrEnum):
 
 
 class Task(NamedTuple):
-    """A part to run. Without a case and a part, it is the loading of the solution."""
+    """One part of a solution on one case. Without a case and a part, it is the import."""
 
     solution: Solution
     case: Case | None = None
@@ -58,6 +60,8 @@ class Task(NamedTuple):
 
 
 class Failure(NamedTuple):
+    """An error, crash or broken limit that ended a job, worded for the user."""
+
     text: str
     type: str = ""
     """The exception's name, if it was one."""
@@ -85,14 +89,14 @@ class Doubt(NamedTuple):
 
     cause: DoubtCause
     reason: str
-    """A clause that can follow "because"."""
+    """The reason, as a clause that can follow "because"."""
     remedy: str
     lines: tuple[str, ...] = ()
     """The lines of output that the answer may be in."""
 
 
 class JobResult(NamedTuple):
-    """A job that has ended."""
+    """A job that has ended, with its failure and the files that it depends on."""
 
     job: Job
     python: InterpreterInfo
@@ -103,7 +107,7 @@ class JobResult(NamedTuple):
 
     @property
     def reply(self) -> "Reply":
-        """What the job reported at its end, which is nothing if it was stopped."""
+        """The job's findings, which are empty if it was stopped."""
         return self.job.reply or {}
 
     def as_outcome(self) -> "Outcome":
@@ -131,7 +135,7 @@ class JobResult(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What came of one part. With neither an answer nor a failure, it is unsolved."""
+    """The answer or failure of one part, not yet judged. With neither, the part is unsolved."""
 
     answer: Answer | None = None
     failure: Failure | None = None
@@ -140,39 +144,39 @@ class Outcome(NamedTuple):
     load_ns: int = 0
     """The time that importing the user's own modules took."""
     timed: str = "part"
-    """What `part_ns` is the time of: the `part`, `both` parts in one call, or a whole `script`."""
+    """The span that `part_ns` covers: the `part`, `both` parts in one call, or a `script`."""
     is_shared: bool = False
     """Whether one run gave both parts, which then have the same times."""
     peak_bytes: int | None = None
     read_from: str | None = None
     """The line of output that the answer was read from."""
     extraction: str | None = None
-    """How it was read from there."""
+    """The method by which it was read from that line, such as `label` or `pattern`."""
     form: str | None = None
-    """That way and that line, without the numbers: alike for answers that are printed alike."""
+    """The method and the line without its numbers, which match for answers printed alike."""
     doubts: tuple[Doubt, ...] = ()
     later_error: str | None = None
     """The failure that ended the run after it had given this answer."""
     ignored_text: bool = False
     """Whether the solution holds its input in its source, and so gave no answer to this text."""
     notes: tuple[str, ...] = ()
-    """What to tell the user about how it got its text."""
+    """The notes about how the solution got its text."""
     unused_params: tuple[str, ...] = ()
     idle_parser: str | None = None
     """A function that looks meant as `parse`, and that nothing calls."""
     was_paused: bool = False
-    """Whether a debugger had it, and so may have changed it."""
+    """Whether a debugger stopped the run, and so may have changed it."""
     python: InterpreterInfo | None = None
     dependencies: Mapping[str, str | None] = {}
-    """Of all that it depends on, apart from the case: it holds while they are unchanged."""
+    """The fingerprints of the files and folders that it depends on, apart from the case."""
     opened: frozenset[str] = frozenset()
-    """The files among those that the run itself opened."""
+    """The dependencies that the run itself opened."""
     written: frozenset[str] = frozenset()
     """The files that the run itself wrote."""
     has_started_program: bool = False
     """Whether it started another program, which may have written files too."""
     package_files: tuple[str, ...] = ()
-    """The files of installed packages that it imported, beyond those among the fingerprints."""
+    """The files of installed packages that it imported, beyond those in `dependencies`."""
     started_ns: int = 0
 
     @property
@@ -191,14 +195,16 @@ class Outcome(NamedTuple):
 
 
 class Result(NamedTuple):
+    """An outcome, judged against the case's expected answer and the ledger."""
+
     task: Task
     outcome: Outcome
     ruled_out: str | None = None
-    """`wrong`, `too_high` or `too_low`, if the ledger knows the answer to be so."""
+    """The ledger's verdict on the answer, if it has one: `wrong`, `too_high` or `too_low`."""
     bounds: tuple[int | None, int | None] = (None, None)
     """The numbers that the answer must lie between by the ledger, if it was ruled out."""
     is_example_suspect: bool = False
-    """Whether it failed on a guessed example, and the guess may well be what is wrong."""
+    """Whether it went wrong on a guessed example, which may itself be what is wrong."""
     from_cache: bool = False
     """Whether the outcome is an earlier run's, of the same code on the same text."""
 
@@ -218,11 +224,12 @@ class Result(NamedTuple):
 
     @property
     def went_wrong(self) -> bool:
+        """Whether it is a wrong answer, an error or a timeout."""
         return self.status in (Status.WRONG, Status.ERROR, Status.TIMEOUT)
 
     @property
     def failed(self) -> bool:
-        """Whether it fails the run. A text that may be no puzzle may well take for ever."""
+        """Whether it fails the run. A timeout on an unverified case does not."""
         case = self.task.case
         if case and (case.is_unanswered or (case.is_unverified and self.status == Status.TIMEOUT)):
             return False
@@ -238,7 +245,7 @@ class Result(NamedTuple):
         return [doubt for doubt in self.outcome.doubts if not is_lifted.get(doubt.cause)]
 
     def fault(self) -> str:
-        """What went wrong, in full."""
+        """Return what went wrong, in full."""
         if self.outcome.error is not None:
             return self.outcome.error
         got = "None" if self.answer is None else truncate(self.answer) or '""'
@@ -249,7 +256,7 @@ class Result(NamedTuple):
         return f"got {got}, {verb} {expected}"
 
     def hints(self) -> list[str]:
-        """Why a failure may not be the solution's fault."""
+        """Return the reasons why a failure may not be the solution's fault."""
         hints = [
             f"No function declares this example's parameter `{name}`."
             for name in self.outcome.unused_params
@@ -270,7 +277,7 @@ class Result(NamedTuple):
         return hints
 
     def as_row(self) -> dict[str, Any]:
-        """Its row in the JSON, whose keys are public."""
+        """Return its row in the JSON, whose keys are public."""
         (solution, case, part), outcome = self.task, self.outcome
         year, day = solution.puzzle or (None, None)
         return {

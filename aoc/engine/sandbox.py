@@ -38,214 +38,8 @@ MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_TOTAL_BYTES = 64 * 1024 * 1024
 
 
-class FileState(NamedTuple):
-    """The facts about a file that change when it is saved."""
-
-    size: int
-    modified_ns: int
-    changed_ns: int
-
-    @classmethod
-    def of(cls, status: os.stat_result) -> FileState:
-        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-class Tree(NamedTuple):
-    """What a scan found, by absolute path. Links are followed."""
-
-    files: dict[str, FileState]
-    folders: list[str]
-    left_out: list[str]
-    """Tools' folders, environments, special files, and the folders that did not fit."""
-    overflowed: list[str]
-    """The folders that were left out because there were too many entries."""
-
-
-def scan(
-    root: str,
-    max_entries: int,
-    excluded: Collection[str] = (),
-    focus: str = "",
-    only_focus: bool = False,
-) -> Tree:
-    """List the tree under `root`, nearest folders first, until it has `max_entries`.
-
-    `excluded` holds the paths and the names of further folders to leave out.
-    The folders on the way to `focus` go before all others, and with `only_focus` there are none.
-    """
-    tree, waiting = Tree({}, [], [], []), deque([root])
-    while waiting:
-        folder = waiting.popleft()
-        entries = _entries(folder, max_entries + 1)
-        if entries is None or (folder != root and _is_environment(entries)):
-            tree.left_out.append(folder)
-            continue
-        if len(entries) > max_entries:
-            tree.left_out.append(folder)
-            tree.overflowed.append(folder)
-            continue
-        max_entries -= len(entries)
-        tree.folders.append(folder)
-        for entry in entries:
-            status = _status(entry)
-            if status and stat.S_ISREG(status.st_mode):
-                tree.files[entry.path] = FileState.of(status)
-            elif not (status and stat.S_ISDIR(status.st_mode)) or _is_loop(entry):
-                tree.left_out.append(entry.path)
-            elif focus and is_inside(focus, entry.path):
-                waiting.appendleft(entry.path)
-            elif only_focus or _is_excluded(entry, excluded):
-                tree.left_out.append(entry.path)
-            else:
-                waiting.append(entry.path)
-    return tree
-
-
-def _entries(folder: str, most: int) -> list[os.DirEntry[str]] | None:
-    with suppress(OSError), os.scandir(folder) as listing:
-        return [entry for entry, _ in zip(listing, range(most), strict=False)]
-    return None
-
-
-def _status(entry: os.DirEntry[str]) -> os.stat_result | None:
-    with suppress(OSError):
-        return entry.stat()
-    return None
-
-
-def _is_excluded(entry: os.DirEntry[str], excluded: Collection[str]) -> bool:
-    is_named = entry.path in excluded or entry.name in excluded
-    return is_named or bool(_TOOL_FOLDER.fullmatch(entry.name))
-
-
-def _is_environment(entries: list[os.DirEntry[str]]) -> bool:
-    return any(entry.name in _ENVIRONMENT_MARKS for entry in entries)
-
-
-def _is_loop(entry: os.DirEntry[str]) -> bool:
-    """Return whether the entry is a link to a folder that holds it."""
-    if not entry.is_symlink():
-        return False
-    return is_inside(os.path.realpath(os.path.dirname(entry.path)), os.path.realpath(entry.path))
-
-
-@contextmanager
-def _explaining_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise explain(error, "copy the workspace to", "the temporary folder") from None
-
-
-class Mirror:
-    """A private folder with copies of files, laid out as `worker/overlay.py` describes."""
-
-    def __init__(self) -> None:
-        self.folder = _new_folder()
-        self._copied: dict[str, tuple[FileState, FileState]] = {}
-        """By real path, the states of the file and of its copy when it was copied."""
-        self._texts: dict[str, int] = {}
-        """By place in the mirror, when each file with the case's text was written."""
-        self.shows_reading = self._has_access_times()
-
-    @_explaining_errors()
-    def update(self, files: Mapping[str, FileState], folders: Collection[str]) -> list[str]:
-        """Make it hold just these files and folders, undoing what the last run did.
-
-        Returns the files that could not be read.
-        """
-        places = {mirrored(self.folder, each) for each in folders}
-        tops = [each for each in places if os.path.dirname(each) not in places]
-        places |= {str(parent) for each in tops for parent in Path(each).parents}
-        try:
-            current = self._remove_outdated(self.folder, files, places)
-        except OSError:  # the run left something that cannot be removed, such as an open file
-            self.close()
-            self.folder = _new_folder()
-            return self.update(files, folders)
-        self._copied = {real: self._copied[real] for real in current}
-        for place in places:
-            os.makedirs(place, exist_ok=True)
-        return [real for real in files.keys() - current if not self._copy(real, files[real])]
-
-    @_explaining_errors()
-    def place_text(self, content: bytes, paths: Collection[str]) -> None:
-        """Write the case's text at each of these real paths' places."""
-        self._texts = {}
-        for place in (Path(mirrored(self.folder, path)) for path in paths):
-            place.parent.mkdir(parents=True, exist_ok=True)
-            place.unlink(missing_ok=True)  # it may be read-only, or have become a link
-            place.write_bytes(content)
-            os.utime(place, ns=(UNREAD_NS, time.time_ns()))
-            self._texts[str(place)] = place.stat().st_mtime_ns
-
-    def has_been_read(self) -> bool:
-        """Return whether any program has read the text, by the access times of its files."""
-        for place, written_ns in self._texts.items():
-            with suppress(OSError):
-                status = os.stat(place)
-                if status.st_mtime_ns == written_ns and status.st_atime_ns > UNREAD_NS:
-                    return True
-        return False
-
-    def close(self) -> None:
-        """Remove the folder."""
-        shutil.rmtree(self.folder, ignore_errors=True)
-
-    def _remove_outdated(
-        self, folder: str, files: Mapping[str, FileState], places: Collection[str]
-    ) -> set[str]:
-        """Remove all below `folder` that is not a true copy. Returns the real paths of the rest."""
-        current = set()
-        with os.scandir(folder) as listing:
-            entries = list(listing)
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                if entry.path in places:
-                    current |= self._remove_outdated(entry.path, files, places)
-                else:
-                    shutil.rmtree(entry.path)
-                continue
-            real = unmirrored(self.folder, entry.path)
-            states = files.get(real), FileState.of(entry.stat(follow_symlinks=False))
-            if self._copied.get(real) == states:
-                current.add(real)
-            else:
-                os.unlink(entry.path)
-        return current
-
-    def _copy(self, real: str, state: FileState) -> bool:
-        place = mirrored(self.folder, real)
-        try:
-            shutil.copy2(real, place)
-        except (FileNotFoundError, PermissionError):
-            return False
-        # A file that was only just saved can be saved again with no change of its times.
-        if abs(time.time_ns() - state.modified_ns) > _COARSEST_CLOCK_NS:
-            self._copied[real] = state, FileState.of(os.stat(place))
-        return True
-
-    def _has_access_times(self) -> bool:
-        """Try whether this disk records the reading of a file."""
-        path = os.path.abspath("trial")
-        self.place_text(b"trial", [path])
-        Path(mirrored(self.folder, path)).read_bytes()
-        return self.has_been_read()
-
-
-def _new_folder() -> str:
-    # With no digit in its name, since scripts take their year and day from their own path.
-    letters = "".join(random.SystemRandom().choices(string.ascii_lowercase, k=10))
-    try:
-        folder = os.path.join(os.path.realpath(tempfile.gettempdir()), MIRROR_PREFIX + letters)
-        os.mkdir(folder, 0o700)
-    except OSError as error:
-        raise explain(error, "make a copy of the workspace in", "the temporary folder") from None
-    return folder
-
-
 class Route(NamedTuple):
-    """What a program needs, beyond its settings, to find a text."""
+    """The folder and paths that a program needs, beyond its settings, to find its text."""
 
     folder: str | None = None
     """The folder to run in."""
@@ -335,3 +129,208 @@ def _within_limits(files: dict[str, FileState]) -> dict[str, FileState]:
             fitting[path] = state
             room -= state.size
     return fitting
+
+
+@contextmanager
+def _explaining_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise explain(error, "copy the workspace to", "the temporary folder") from None
+
+
+class Mirror:
+    """A private folder with copies of files, each under its whole real path."""
+
+    def __init__(self) -> None:
+        self.folder = _new_folder()
+        self._copied: dict[str, tuple[FileState, FileState]] = {}
+        """The states of each file and of its copy when it was copied, by real path."""
+        self._texts: dict[str, int] = {}
+        """The time at which each file with the case's text was written, by its path here."""
+        self.shows_reading = self._has_access_times()
+
+    @_explaining_errors()
+    def update(self, files: Mapping[str, FileState], folders: Collection[str]) -> list[str]:
+        """Make it hold just these files and folders, undoing what the last run did.
+
+        Returns the files that could not be read.
+        """
+        places = {mirrored(self.folder, each) for each in folders}
+        tops = [each for each in places if os.path.dirname(each) not in places]
+        places |= {str(parent) for each in tops for parent in Path(each).parents}
+        try:
+            current = self._remove_outdated(self.folder, files, places)
+        except OSError:  # the run left something that cannot be removed, such as an open file
+            self.close()
+            self.folder = _new_folder()
+            return self.update(files, folders)
+        self._copied = {real: self._copied[real] for real in current}
+        for place in places:
+            os.makedirs(place, exist_ok=True)
+        return [real for real in files.keys() - current if not self._copy(real, files[real])]
+
+    @_explaining_errors()
+    def place_text(self, content: bytes, paths: Collection[str]) -> None:
+        """Write the case's text at each of these real paths' places."""
+        self._texts = {}
+        for place in (Path(mirrored(self.folder, path)) for path in paths):
+            place.parent.mkdir(parents=True, exist_ok=True)
+            place.unlink(missing_ok=True)  # it may be read-only, or have become a link
+            place.write_bytes(content)
+            os.utime(place, ns=(UNREAD_NS, time.time_ns()))
+            self._texts[str(place)] = place.stat().st_mtime_ns
+
+    def has_been_read(self) -> bool:
+        """Return whether any program has read the text, by the access times of its files."""
+        for place, written_ns in self._texts.items():
+            with suppress(OSError):
+                status = os.stat(place)
+                if status.st_mtime_ns == written_ns and status.st_atime_ns > UNREAD_NS:
+                    return True
+        return False
+
+    def close(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _remove_outdated(
+        self, folder: str, files: Mapping[str, FileState], places: Collection[str]
+    ) -> set[str]:
+        """Remove all below `folder` that is not a true copy. Returns the real paths of the rest."""
+        current = set()
+        with os.scandir(folder) as listing:
+            entries = list(listing)
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                if entry.path in places:
+                    current |= self._remove_outdated(entry.path, files, places)
+                else:
+                    shutil.rmtree(entry.path)
+                continue
+            real = unmirrored(self.folder, entry.path)
+            states = files.get(real), FileState.of(entry.stat(follow_symlinks=False))
+            if self._copied.get(real) == states:
+                current.add(real)
+            else:
+                os.unlink(entry.path)
+        return current
+
+    def _copy(self, real: str, state: FileState) -> bool:
+        place = mirrored(self.folder, real)
+        try:
+            shutil.copy2(real, place)
+        except (FileNotFoundError, PermissionError):
+            return False
+        # A file that was only just saved can be saved again with no change of its times.
+        if abs(time.time_ns() - state.modified_ns) > _COARSEST_CLOCK_NS:
+            self._copied[real] = state, FileState.of(os.stat(place))
+        return True
+
+    def _has_access_times(self) -> bool:
+        """Try whether this disk records the reading of a file."""
+        path = os.path.abspath("trial")
+        self.place_text(b"trial", [path])
+        Path(mirrored(self.folder, path)).read_bytes()
+        return self.has_been_read()
+
+
+def _new_folder() -> str:
+    # With no digit in its name, since scripts take their year and day from their own path.
+    letters = "".join(random.SystemRandom().choices(string.ascii_lowercase, k=10))
+    try:
+        folder = os.path.join(os.path.realpath(tempfile.gettempdir()), MIRROR_PREFIX + letters)
+        os.mkdir(folder, 0o700)
+    except OSError as error:
+        raise explain(error, "make a copy of the workspace in", "the temporary folder") from None
+    return folder
+
+
+class FileState(NamedTuple):
+    """The facts about a file that change when it is saved."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> FileState:
+        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+class Tree(NamedTuple):
+    """The files and folders that a scan found, by absolute path. Links are followed."""
+
+    files: dict[str, FileState]
+    folders: list[str]
+    left_out: list[str]
+    """Tools' folders, environments, special files, and the folders that did not fit."""
+    overflowed: list[str]
+    """The folders that were left out because there were too many entries."""
+
+
+def scan(
+    root: str,
+    max_entries: int,
+    excluded: Collection[str] = (),
+    focus: str = "",
+    only_focus: bool = False,
+) -> Tree:
+    """List the tree under `root`, nearest folders first, until it has `max_entries`.
+
+    `excluded` holds the paths and the names of further folders to leave out.
+    The folders on the way to `focus` go before all others, and with `only_focus` there are none.
+    """
+    tree, waiting = Tree({}, [], [], []), deque([root])
+    while waiting:
+        folder = waiting.popleft()
+        entries = _entries(folder, max_entries + 1)
+        if entries is None or (folder != root and _is_environment(entries)):
+            tree.left_out.append(folder)
+            continue
+        if len(entries) > max_entries:
+            tree.left_out.append(folder)
+            tree.overflowed.append(folder)
+            continue
+        max_entries -= len(entries)
+        tree.folders.append(folder)
+        for entry in entries:
+            status = _status(entry)
+            if status and stat.S_ISREG(status.st_mode):
+                tree.files[entry.path] = FileState.of(status)
+            elif not (status and stat.S_ISDIR(status.st_mode)) or _is_loop(entry):
+                tree.left_out.append(entry.path)
+            elif focus and is_inside(focus, entry.path):
+                waiting.appendleft(entry.path)
+            elif only_focus or _is_excluded(entry, excluded):
+                tree.left_out.append(entry.path)
+            else:
+                waiting.append(entry.path)
+    return tree
+
+
+def _entries(folder: str, most: int) -> list[os.DirEntry[str]] | None:
+    with suppress(OSError), os.scandir(folder) as listing:
+        return [entry for entry, _ in zip(listing, range(most), strict=False)]
+    return None
+
+
+def _status(entry: os.DirEntry[str]) -> os.stat_result | None:
+    with suppress(OSError):
+        return entry.stat()
+    return None
+
+
+def _is_excluded(entry: os.DirEntry[str], excluded: Collection[str]) -> bool:
+    is_named = entry.path in excluded or entry.name in excluded
+    return is_named or bool(_TOOL_FOLDER.fullmatch(entry.name))
+
+
+def _is_environment(entries: list[os.DirEntry[str]]) -> bool:
+    return any(entry.name in _ENVIRONMENT_MARKS for entry in entries)
+
+
+def _is_loop(entry: os.DirEntry[str]) -> bool:
+    """Return whether the entry is a link to a folder that holds it."""
+    if not entry.is_symlink():
+        return False
+    return is_inside(os.path.realpath(os.path.dirname(entry.path)), os.path.realpath(entry.path))

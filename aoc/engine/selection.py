@@ -1,4 +1,4 @@
-"""Which year, which days and which solutions a command line means."""
+"""Working out which year, days and solutions a command line means."""
 
 import os
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ from aoc.workspace.layout import Layout, workspace_root
 
 
 class Selection(NamedTuple):
+    """The solutions that a command is to run, and the problems with days that have none."""
+
     solutions: list[Solution]
     problems: list[AocError]
     is_single: bool
@@ -25,7 +27,7 @@ class Selection(NamedTuple):
 
 
 def is_path(word: str) -> bool:
-    """Whether a word that stands for a day is a solution's file."""
+    """Return whether a word that stands for a day is a solution's file."""
     return word.lower().endswith(SUFFIXES) or (os.path.isfile(word) and not word[-1:].isdigit())
 
 
@@ -43,6 +45,7 @@ def context_for(
 
 
 def default_year(context: Context, option: int | None) -> int:
+    """Return the year for days given without one. `option` is the value of `--year`."""
     year = option if option is not None else stated_year(context) or _newest_year(context)
     context.calendar.require_year(year)
     return year
@@ -56,7 +59,7 @@ def newest_plugin_year() -> int | None:
 
 
 def stated_year(context: Context) -> int | None:
-    """The year that the variable, the current folder or the settings name."""
+    """Return the year that AOC_YEAR, the current folder or the settings name, if any does."""
     if variable := context.environment.get("AOC_YEAR", "").strip():
         if not is_year(variable):
             raise SetupError(
@@ -72,6 +75,7 @@ def stated_year(context: Context) -> int | None:
 def select_puzzles(
     context: Context, words: Sequence[str] | None, year: int | None, every: bool = False
 ) -> PuzzleSelection:
+    """Return the puzzles that the words name: all with `every`, and by default the last saved."""
     calendar = context.calendar
     if year is not None:
         calendar.require_year(year)
@@ -94,6 +98,7 @@ def select_puzzles(
 
 
 def select_puzzle(context: Context, word: str | None, year: int | None) -> Puzzle:
+    """Return the one puzzle that the word names, or by default the one that was saved last."""
     if word is None and context.workspace is None:  # a plugin's last save means nothing to the user
         context.require_nothing_to_adopt()
         raise SetupError(
@@ -116,7 +121,10 @@ def select_solutions(
     all_variants: bool = False,
     any_file: bool = False,
 ) -> Selection:
-    """`any_file` allows a file that is none of the workspace's, because an input was given."""
+    """Return the solutions of the days and files that the words name.
+
+    `any_file` allows a file that is none of the workspace's, because an input was given.
+    """
     paths = [word for word in words or () if is_path(word)]
     if paths and (variant or context.plugin or every):
         raise contradiction("A file", "--all" if every else "--variant" if variant else "--plugin")
@@ -142,12 +150,14 @@ def select_solution(
     variant: str | None,
     any_file: bool = False,
 ) -> Selection:
+    """Return a selection of the one solution that the word names."""
     if word is None or not is_path(word):
         word = select_puzzle(context, word, year).selector
     return select_solutions(context, [word], year, variant=variant, any_file=any_file)
 
 
 def solution_for(context: Context, puzzle: Puzzle, variant: str | None) -> Solution:
+    """Return the puzzle's main solution or that variant. Raises SetupError if it is missing."""
     if solution := context.registry.find(puzzle, variant):
         return solution
     if error := context.registry.why_missing(puzzle, variant):
@@ -167,7 +177,10 @@ def solution_for(context: Context, puzzle: Puzzle, variant: str | None) -> Solut
 
 
 def solution_at(context: Context, word: str, puzzle: Puzzle | None = None) -> Solution:
-    """The workspace's solution that has this file, or else the file alone, taken for `puzzle`."""
+    """Return the workspace's solution that has this file, or else the file alone.
+
+    Such a standalone file is taken for a solution of `puzzle`.
+    """
     path = _path_of(context, word)
     if not path.is_file():
         raise SetupError(f"There is no file {word}.", "Check the path.")
@@ -195,7 +208,7 @@ def _path_of(context: Context, word: str) -> Path:
 def _select_days(
     context: Context, wanted: PuzzleSelection, variant: str | None, all_variants: bool
 ) -> Selection:
-    """A missing day is a problem only if it was asked for by name."""
+    """Return the puzzles' solutions. A missing one is a problem only if it was named."""
     registry, selection = context.registry, Selection([], [], wanted.single is not None)
     for puzzle in wanted.puzzles:
         if all_variants and registry.solutions(puzzle):
@@ -218,7 +231,10 @@ def _select_days(
 
 
 def _is_worth_running(context: Context, puzzle: Puzzle, variant: str | None) -> bool:
-    """An aocd plugin offers every day, so a range gets those whose input is at hand."""
+    """Return whether a day in a range has a solution to run.
+
+    An aocd plugin offers every day, so it gets only those whose input is at hand.
+    """
     solution = context.registry.find(puzzle, variant)
     if solution is None or solution.entry_point is None:
         return solution is not None

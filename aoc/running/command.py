@@ -1,4 +1,4 @@
-"""`aoc run`."""
+"""The flags of `aoc run`. The work is in `flow.py`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The main flow of `aoc run`, once its flags are read. It needs no typer, which is slow to import."""
+"""The main flow of `aoc run`, once its flags are read. It needs no slow import of typer."""
 
 from typing import NamedTuple
 
@@ -39,15 +39,15 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
     else:
         reports = [_run_day(screen, runner, selection.solutions[0], loader, schedule)]
 
-    unchecked = []
-    if request.records or request.strict:
-        from aoc.running.recording import record, unchecked_parts
+    if request.records:
+        from aoc.running.recording import record
 
-        for line in record(context, reports) if request.records else ():
-            screen.say(line)
-        unchecked = unchecked_parts(context, reports, schedule.part) if request.strict else []
+        screen.say("\n".join(record(context, reports)))
+    problems = [*selection.problems, *(problem for each in reports for problem in each.problems)]
+    if request.strict:
+        from aoc.running.recording import unchecked_parts
 
-    problems = [*selection.problems, *(p for each in reports for p in each.problems), *unchecked]
+        problems += unchecked_parts(context, reports, schedule.part)
     rows = [result.as_row() for report in reports for result in report.results]
     exit_code = worst(report.exit_code for report in reports)
     return screen.conclude(context.notes.take(), problems, {"results": rows, **profiles}, exit_code)

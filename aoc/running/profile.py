@@ -38,7 +38,7 @@ _INTERVAL = 0.0005
 _LONGEST_SOURCE = 200
 _SMALLEST_KEPT_SHARE = 0.001
 Samples = defaultdict[int, Counter[int]]
-"""By stage, how often each mark was seen."""
+"""The number of times that each mark was seen, by stage."""
 _MAX_HOTSPOTS = 8
 _MAX_LINES = 6
 _SMALLEST_SHARE = 0.01
@@ -46,33 +46,39 @@ _BAR = 6
 
 
 class HotLine(NamedTuple):
+    """A line of the user's code, with its share of the time."""
+
     place: str
     source: str
     share: float
-    """Of its phase. It covers the libraries that the line calls, but no function of the user's."""
+    """The share of its phase, with the libraries that it calls but not the user's functions."""
 
 
 class Hotspot(NamedTuple):
+    """A function of the user's, with its times under cProfile."""
+
     function: str
     place: str
     calls: int
     own_ns: int
-    """In the function itself, with the built-ins and libraries that it calls."""
+    """The time in the function itself, and in the built-ins and libraries that it calls."""
     total_ns: int
 
 
 class Profile(NamedTuple):
+    """The hot lines and functions of one phase on one case."""
+
     case: str
     phase: str
-    """`import`, `parse`, `part1`, `part2` or `both`."""
+    """The phase: `import`, `parse`, `part1`, `part2` or `both`."""
     is_script: bool
     is_stopped: bool
     """Whether it was cut short, by a limit or by Ctrl-C."""
     ns: int
-    """About how long the phase ran."""
+    """The time that the phase ran, measured or estimated."""
     lines: list[HotLine]
     hotspots: list[Hotspot]
-    """The costliest first."""
+    """The functions, with the costliest first."""
 
 
 class _Trial(Observer):
@@ -124,7 +130,7 @@ class Profiler(Observer):
     def solving(self, task: Task, program: Program) -> None:
         trial = _Trial(task, program, program.phase_of(task.part or 1), self._view)
         self._trials.append(trial)
-        with sampling_marks(trial.samples) as shared:
+        with _sampling_marks(trial.samples) as shared:
             self._again(trial, "sample_lines", {"phase": trial.phase, "shared": shared})
 
     def solved(self, result: JobResult) -> None:
@@ -143,15 +149,15 @@ class Profiler(Observer):
             if phase == "import" or trial.is_stopped:
                 continue
             if _marks(trial, phase).total() < _ENOUGH_SAMPLES:
-                done = self._again(trial, "time_lines", {"phase": phase})
-                marks = dict(done.reply.get("marks", []))
-                profile = profile._replace(lines=hot_lines(marks, done.job))
+                result = self._again(trial, "time_lines", {"phase": phase})
+                marks = dict(result.reply.get("marks", []))
+                profile = profile._replace(lines=_hot_lines(marks, result.job))
             self._completed[phase] = profile
             hotspots = _hotspots(self._again(trial, "profile", {"phase": phase}))
             self._completed[phase] = profile._replace(hotspots=hotspots)
 
     def profiles(self) -> list[Profile]:
-        """What is known so far. It runs nothing, and so can be called after Ctrl-C."""
+        """Return the profiles so far. It runs nothing, and so can be called after Ctrl-C."""
         return [
             self._completed.get(phase) or _sampled(trial, phase)
             for phase, trial in self._chosen().items()
@@ -161,7 +167,7 @@ class Profiler(Observer):
         ]
 
     def _chosen(self) -> dict[str, _Trial]:
-        """By phase, the last case that it ran on."""
+        """Return, for each phase, the trial on the last case that it ran on."""
         chosen: dict[str, _Trial] = {}
         for trial in self._trials:
             everything = sum(marks.total() for marks in trial.samples.values())
@@ -195,11 +201,11 @@ def _sampled(trial: _Trial, phase: str) -> Profile:
     ns = times.get(phase, reply.get("part_ns")) or estimate
     last_stage = max((stage for stage, seen in trial.samples.items() if seen), default=SOLVING)
     is_stopped = trial.is_stopped and marks is trial.samples[last_stage]
-    lines = hot_lines(marks, trial.sampled) if trial.sampled else []
+    lines = _hot_lines(marks, trial.sampled) if trial.sampled else []
     return Profile(trial.task.case.label, phase, trial.program.is_script, is_stopped, ns, lines, [])
 
 
-def _hotspots(done: JobResult) -> list[Hotspot]:
+def _hotspots(result: JobResult) -> list[Hotspot]:
     hotspots = [
         Hotspot(
             row["name"].replace(".<locals>", ""),
@@ -208,14 +214,14 @@ def _hotspots(done: JobResult) -> list[Hotspot]:
             row["own_ns"],
             row["total_ns"],
         )
-        for row in done.reply.get("functions", [])
+        for row in result.reply.get("functions", [])
     ]
     return sorted(hotspots, key=lambda each: -each.own_ns)
 
 
 @contextmanager
-def sampling_marks(samples: Samples) -> Iterator[str]:
-    """Gives the file for a job to keep its mark in, and adds to `samples` in the meantime."""
+def _sampling_marks(samples: Samples) -> Iterator[str]:
+    """Yield the file for a job to keep its mark in, and add to `samples` during the block."""
     has_ended = Event()
 
     def take_samples(slots: memoryview) -> None:
@@ -242,8 +248,8 @@ def sampling_marks(samples: Samples) -> Iterator[str]:
                 sampler.join()
 
 
-def hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
-    """Hottest first. `weights` are by mark, in samples or in nanoseconds."""
+def _hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
+    """Return the lines of the marks, hottest first. `weights` are samples or nanoseconds."""
     files = dict(enumerate(job.marked_files, start=1))
     places = {
         SourceLocation(files[mark // LINES_IN_A_FILE], mark % LINES_IN_A_FILE): weight
@@ -260,7 +266,7 @@ def hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
 
 
 def _sources_in(file: str) -> dict[int, str]:
-    """By its first line, each statement's text on one line. A block gives only its first line."""
+    """Return each statement's text by its first line. A block gives only its first line."""
     try:
         data = Path(file).read_bytes()
         text = unify(data.decode(encoding_of(data), "replace")).removeprefix("\ufeff")

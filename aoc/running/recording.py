@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from aoc.core.case import Case
 from aoc.core.formatting import display_path, pluralize, truncate
 from aoc.engine.check import DayReport
 from aoc.engine.context import Context
@@ -11,39 +12,38 @@ from aoc.errors import AocError
 
 
 def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
-    """Keep the answers that have no expected one yet. Returns what to tell the user."""
-    store, count = context.store, 0
-    notes: list[str] = []
+    """Keep the answers that have no expected one yet, and return the lines that say so."""
+    store = context.store
+    refusals: list[str] = []
     recorded: list[str] = []
-    for report in reports if store else []:
-        assert store is not None
+    for report in reports:
         puzzle = report.solution.puzzle
-        named = list(store.named_paths(puzzle).values()) if puzzle else []
-        by_case: dict[str, list[Result]] = defaultdict(list)
+        named = list(store.named_paths(puzzle).values()) if store and puzzle else []
+        by_case: dict[str, tuple[Case, list[Result]]] = {}
         for result in report.results:
             case = result.task.case
             if case is None or case.is_example or result.status != Status.UNCHECKED:
                 continue
             if reason := _why_not_recorded(report, result, case.is_own or case.path in named):
-                notes.append(f"{report.solution}, {result.task} was not recorded: {reason}.")
+                refusals.append(f"{report.solution}, {result.task} was not recorded: {reason}.")
             else:
-                by_case[case.label].append(result)
-        for results in by_case.values():
-            assert results[0].task.case is not None
+                by_case.setdefault(case.label, (case, []))[1].append(result)
+        if store is None or puzzle is None:
+            continue
+        for case, results in by_case.values():
             answers = {r.task.part: r.answer for r in results if r.task.part and r.answer}
             try:
-                path = store.record(report.solution.require_puzzle(), results[0].task.case, answers)
+                path = store.record(puzzle, case, answers)
             except AocError as error:
                 report.problems.append(error)
             else:
-                count += len(answers)
                 recorded += map(_as_recorded, results)
-    if count == 0:
-        return [*notes, "There was no new answer to record."]
+    if not recorded:
+        return [*refusals, "There was no new answer to record."]
     where = display_path(path if len(reports) == 1 else path.parents[1])
     return [
-        *notes,
-        f"Recorded {pluralize(count, 'answer')} in {where}. That is not the site's word.",
+        *refusals,
+        f"Recorded {pluralize(len(recorded), 'answer')} in {where}. That is not the site's word.",
         *recorded,
     ]
 
@@ -51,7 +51,7 @@ def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
 def unchecked_parts(
     context: Context, reports: Sequence[DayReport], part: int | None
 ) -> list[AocError]:
-    """For --strict: the chosen parts that no expected answer checked, as one problem a reason."""
+    """Return a problem for each reason why a chosen part had no expected answer to meet."""
     names: dict[str, list[str]] = defaultdict(list)
     for report in (report for report in reports if report.is_loadable):
         puzzle = report.solution.puzzle

@@ -113,6 +113,8 @@ class _Interrupter(Observer):
 
 
 class SeasonView(Observer):
+    """The display of several days: a progress bar, and then a table with a row for each."""
+
     def __init__(self, screen: Screen, total: int, python: InterpreterInfo) -> None:
         self.reports: list[DayReport] = []
         self._screen, self._total, self._python = screen, total, python
@@ -136,6 +138,7 @@ class SeasonView(Observer):
         explain_interruption(self._screen, f"{task.solution}, {task}", job)
 
     def show(self, notes: Notes) -> None:
+        """Show the table, the totals, the failures and the notes."""
         screen, reports = self._screen, self.reports
         if not reports:
             return
@@ -153,14 +156,16 @@ class SeasonView(Observer):
         room = screen.width - 3 - max(map(screen.measure, screen.columns(rows, align)))
         for row, report in zip(rows[1:], reports, strict=True):
             title = report.solution.title() or ""
-            row[1] = title if len(title) <= room else clipped(title, room - 1) + "…" * (room > 1)
+            if len(title) > room:
+                title = clipped(title, room - 1) + "…" if room > 1 else ""
+            row[1] = title
         screen.print(*screen.columns(rows, align), "", *_totals(reports, sum(times)))
         if len(reports) < self._total:
             screen.say(f"Stopped after {len(reports)} of {self._total} days.", "yellow")
         if not self._python.is_host:
             screen.print(dim(f"  in {python_label(self._python)}"))
         explain_times(screen, [result for report in reports for result in report.results])
-        explain_failures(screen, [result for report in reports for result in report.failures])
+        _explain_failures(screen, [result for report in reports for result in report.failures])
         notes.add(*(remark for report in reports for remark in report.remarks))
         first, *others = [each for report in reports if (each := report.delivery_notes)] or [[]]
         screen.show_notes([*notes.take(), *first])
@@ -169,12 +174,13 @@ class SeasonView(Observer):
             screen.say(f"There are such notes for {more}. Run a day alone to see them.", "yellow")
 
     def show_footnotes(self, jobs: int) -> None:
+        """Say if days ran at once, and how to get the inputs that were missing."""
         if jobs > 1:
             self._screen.say(f"{jobs} days ran at once, so the times are less exact.", "dim")
         if lacking := [r.solution for r in self.reports if r.cases.lacks_input and not r.problems]:
-            like = "inputs/YYYY/dayNN.txt"
-            if lacking[0].kind.prints_answers or lacking[0].layout.private_inputs:
-                like = f"files like {display_path(lacking[0].layout.input_path(lacking[0].require_puzzle()))}"
+            like, layout = "inputs/YYYY/dayNN.txt", lacking[0].layout
+            if layout.package is None or layout.private_inputs:
+                like = f"files like {display_path(layout.input_path(lacking[0].require_puzzle()))}"
             self._screen.say(
                 f"{pluralize(len(lacking), 'day')} had no input. Run `aoc login` (or set "
                 f"AOC_SESSION) to have inputs fetched, or paste them into {like}."
@@ -241,7 +247,7 @@ def _parse_ns(report: DayReport) -> int | None:
 
 
 def _total_ns(report: DayReport) -> int:
-    """One parse and both parts. A run that gave both counts once."""
+    """Return the time of one parse and both parts. A run that gave both counts once."""
     outcomes = [result.outcome for result in _on_input(report)]
     times = [outcome.part_ns or 0 for outcome in outcomes]
     is_shared = any(outcome.is_shared for outcome in outcomes)
@@ -267,7 +273,7 @@ def _totals(reports: Sequence[DayReport], total_ns: int) -> list[Line]:
     return lines
 
 
-def explain_failures(screen: Screen, failures: Sequence[Result]) -> None:
+def _explain_failures(screen: Screen, failures: Sequence[Result]) -> None:
     """Show the first failure of each cause in full, and name the others."""
     by_cause: dict[Hashable, list[Result]] = {}
     for result in failures:
@@ -279,12 +285,12 @@ def explain_failures(screen: Screen, failures: Sequence[Result]) -> None:
         days = sorted(filter(None, puzzles))
         if days:
             more = pluralize(len(days), "more day")
-            screen.say(f"  The same in {more}: {as_ranges(days)}.", "red")
+            screen.say(f"  The same in {more}: {_as_ranges(days)}.", "red")
         elif others:
             screen.say(f"  The same in {'; '.join(str(each.task) for each in others)}.", "red")
 
 
-def as_ranges(puzzles: Sequence[Puzzle]) -> str:
+def _as_ranges(puzzles: Sequence[Puzzle]) -> str:
     """Return sorted puzzles as a command line takes them, such as `2023/1-4 2023/9`."""
     ranges = []
     for _, run in groupby(enumerate(puzzles), lambda row: (row[1].year, row[1].day - row[0])):
@@ -294,7 +300,7 @@ def as_ranges(puzzles: Sequence[Puzzle]) -> str:
 
 
 def _cause_of(result: Result) -> Hashable:
-    """Return what failures have in common if one fix would mend them all."""
+    """Return what failures have in common if one change would fix them all."""
     failure, solution = result.outcome.failure, result.task.solution
     if failure is None:  # a wrong answer
         return str(solution), str(result.task)

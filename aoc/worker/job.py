@@ -14,98 +14,40 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from time import monotonic
 from types import FrameType
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TextIO
 
 from . import actions, bootstrap, debugger, importer, interception, limits, tracebacks, wire
-from .bootstrap import prepare_job
 from .driver import Driver
 from .files import newest_module, package_files_since
-from .importer import compile_all_from_source
-from .wire import Writer
 
 if TYPE_CHECKING:
     from .messages import JobRequest, Reply
 
-_INTERVAL = 0.25
-_DEEPEST = 200
-# By name, the module and the function. Those that a plain run does not need are imported late.
-_ACTIONS = {
-    "load": (actions, "load"),
-    "solve": (actions, "solve"),
-    "sample": ("sampling", "sample"),
-    "sample_import": ("sampling", "sample_import"),
-    "sample_lines": ("profiling", "sample_lines"),
-    "time_lines": ("profiling", "time_lines"),
-    "profile": ("profiling", "profile"),
-}
-
-
 FINISHED = b"\0"
+# The module of each action's function. Those that a plain run does not need are imported late.
+_ACTIONS = {
+    **dict.fromkeys(("load", "solve"), "actions"),
+    **dict.fromkeys(("sample", "sample_import"), "sampling"),
+    **dict.fromkeys(("profile", "sample_lines", "time_lines"), "profiling"),
+}
 _QUICK = 0.1
+_REPORT_INTERVAL = 0.25
+_MAX_FRAMES = 200
 _BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 
 
-class LocationReporter:
-    """A thread that reports a few times a second. A quick job ends before it first looks.
-
-    It is made while the process waits for its job, so that its start is timed with nothing.
-    """
-
-    def __init__(self, replies: Writer) -> None:
-        self._replies, self._solver = replies, _thread.get_ident()
-        self._owns: Callable[[str], bool] = lambda _: False
-        self._begun = _thread.allocate_lock()
-        self._begun.acquire()
-        if sys.platform != "win32":
-            # The thread cannot run during one long call of a built-in, but this handler can.
-            with suppress(AttributeError, RuntimeError):
-                faulthandler.register(signal.SIGUSR2, replies.descriptor)
-        started = _thread.allocate_lock()
-        started.acquire()
-        # Not through `threading`, so that solutions do not see it.
-        _thread.start_new_thread(self._report, (started.release,))
-        started.acquire()
-
-    def begin(self, owns: Callable[[str], bool]) -> None:
-        self._owns = owns
-        self._begun.release()
-
-    def _report(self, on_start: Callable[[], None]) -> None:
-        on_start()
-        self._begun.acquire()
-        while True:
-            time.sleep(_INTERVAL)
-            frame = _innermost_own(sys._current_frames().get(self._solver), self._owns)
-            if frame is not None and frame.f_lineno:
-                self._replies.send(
-                    {
-                        "message": "at",
-                        "file": frame.f_code.co_filename,
-                        "line": frame.f_lineno,
-                    }
-                )
-            del frame  # which would keep the solution's values alive
-
-
-def _innermost_own(frame: FrameType | None, owns: Callable[[str], bool]) -> FrameType | None:
-    for _ in range(_DEEPEST):
-        if frame is None or owns(frame.f_code.co_filename):
-            return frame
-        frame = frame.f_back
-    return None
-
-
 class Pipes(NamedTuple):
+    """The descriptors that a job writes to."""
+
     replies: int
     printed: int
     waker: int | None = None
-    """Takes FINISHED, which lets the supervisor go on while this process is being taken apart."""
+    """The pipe for FINISHED, which lets the supervisor go on while this process is ending."""
 
 
 def serve(orders: int, pipes: Pipes) -> NoReturn:
-    """Wait for the job and do it."""
+    """Wait for the job, do it, and end the process."""
 
     def wait_and_do() -> None:
         pid, replies = os.getpid(), wire.Writer(pipes.replies)
@@ -120,10 +62,10 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
                     importer.import_ahead(job["imports"])
             else:
                 return
-        started = monotonic()
+        started = time.monotonic()
         _do(job, replies, pipes.printed, location_reporter, last_inherited)
         # A slow job may hold much memory, which the next must not find still taken.
-        if pipes.waker and os.getpid() == pid and monotonic() - started < _QUICK:
+        if pipes.waker and os.getpid() == pid and time.monotonic() - started < _QUICK:
             with suppress(OSError):
                 os.write(pipes.waker, FINISHED)
 
@@ -148,9 +90,9 @@ def _do(
     keyboard = debugger.Keyboard(job["keyboard"], replies.send)
     if job["program"]["prints_answers"]:
         os.dup2(printed, 1)
-    driver = prepare_job(job, replies.send)
+    driver = bootstrap.prepare_job(job, replies.send)
     driver.prepare_output()
-    compile_all_from_source(driver.importer)
+    importer.compile_all_from_source(driver.importer)
     driver.importer.after_import("pdb", keyboard.share_with)
     bootstrap.pass_on(job, driver.importer)
     location_reporter.begin(driver.importer.owns)
@@ -174,14 +116,12 @@ def _do(
 
 
 def _action(name: str) -> Callable[[Driver, JobRequest, Reply], None]:
-    module, function = _ACTIONS[name]
-    if isinstance(module, str):
-        module = import_module(f".{module}", __name__.rpartition(".")[0])
-    return getattr(module, function)  # type: ignore[no-any-return]
+    module = import_module(f".{_ACTIONS[name]}", __name__.rpartition(".")[0])
+    return getattr(module, name)  # type: ignore[no-any-return]
 
 
 def _finish(streams: tuple[TextIO, ...], has_written: bool) -> None:
-    """Do those things of Python's own exit that a user would miss. The rest is slow."""
+    """Do the parts of Python's own exit that a user would miss. The rest is slow."""
     if "concurrent.futures.process" in sys.modules:  # an idle pool must go before its exit hooks
         with suppress(Exception):
             sys.modules["concurrent.futures.process"]._python_exit()
@@ -192,3 +132,50 @@ def _finish(streams: tuple[TextIO, ...], has_written: bool) -> None:
     for stream in (*left_open, sys.stdout, sys.stderr, *streams):
         with suppress(Exception):
             stream.flush()
+
+
+class LocationReporter:
+    """A thread that tells `aoc` a few times a second which of the user's lines a job is on.
+
+    It is made while the process waits for its job, so that its start adds to no timing.
+    """
+
+    def __init__(self, replies: wire.Writer) -> None:
+        self._replies, self._solver = replies, _thread.get_ident()
+        self._owns: Callable[[str], bool] = lambda _: False
+        self._begun = _thread.allocate_lock()
+        self._begun.acquire()
+        if sys.platform != "win32":
+            # The thread cannot run during one long call of a built-in, but this handler can.
+            with suppress(AttributeError, RuntimeError):
+                faulthandler.register(signal.SIGUSR2, replies.descriptor)
+        started = _thread.allocate_lock()
+        started.acquire()
+        # Not through `threading`, so that solutions do not see it.
+        _thread.start_new_thread(self._report, (started.release,))
+        started.acquire()
+
+    def begin(self, owns: Callable[[str], bool]) -> None:
+        """Start reporting. `owns` tells the user's files from libraries."""
+        self._owns = owns
+        self._begun.release()
+
+    def _report(self, on_start: Callable[[], None]) -> None:
+        on_start()
+        self._begun.acquire()
+        while True:
+            time.sleep(_REPORT_INTERVAL)
+            frame = _innermost_own(sys._current_frames().get(self._solver), self._owns)
+            if frame is not None and frame.f_lineno:
+                self._replies.send(
+                    {"message": "at", "file": frame.f_code.co_filename, "line": frame.f_lineno}
+                )
+            del frame  # which would keep the solution's values alive
+
+
+def _innermost_own(frame: FrameType | None, owns: Callable[[str], bool]) -> FrameType | None:
+    for _ in range(_MAX_FRAMES):
+        if frame is None or owns(frame.f_code.co_filename):
+            return frame
+        frame = frame.f_back
+    return None

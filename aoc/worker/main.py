@@ -8,7 +8,7 @@ import sys
 
 
 def _imported(name):  # type: (str) -> object
-    """A module of this package, under a private name that leaves `aoc` to the user."""
+    """Import a module of this package, under a private name that leaves `aoc` to the user."""
     if "_aoc_worker" not in sys.modules:
         package = sys.modules["_aoc_worker"] = type(sys)("_aoc_worker")
         package.__path__ = [os.path.dirname(os.path.abspath(__file__))]

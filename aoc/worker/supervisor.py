@@ -1,4 +1,9 @@
-"""A worker's main process. It runs none of the user's code, but gives each job a process."""
+"""A worker's main process, which runs none of the user's code but gives each job a process.
+
+Those processes are made ahead of their jobs, as spares. On Linux each is a fork of the supervisor,
+with the libraries that were imported there. Elsewhere forking is not safe, and each is a new Python
+that imports them while it waits.
+"""
 
 from __future__ import annotations
 
@@ -16,12 +21,12 @@ from . import importer, interception, job, limits, wire
 from .files import newest_module, package_files_since, package_folders
 
 _MAX_SPARES = 4
-"""Enough for both parts on an example and an input."""
+"""The number of spares for both parts on an example and an input."""
 _IDLE = 0.001
 
 
 def start(arguments: list[str]) -> None:
-    """`arguments` are a role (`fork`, `spawn` or `spare`) and the three pipes."""
+    """Run as a worker. `arguments` are a role (`fork`, `spawn` or `spare`) and three pipes."""
     role = arguments[0]
     orders, replies, printed = map(wire.adopt, arguments[1:])
     del sys.argv[1:]  # a solution may look there for flags of its own
@@ -79,7 +84,7 @@ class _Supervisor:
         os._exit(0)  # the spares follow, when they see their own pipes close
 
     def _stock_up(self) -> None:
-        """Forks are cheap to keep, so a lull is used to make enough for a whole day."""
+        """Make a spare. Forks are cheap to keep, so use a lull to make enough for a whole day."""
         self._dying = [process for process in self._dying if process.poll() is None]
         if not self._spares:
             self._add_spare()
@@ -150,7 +155,7 @@ class _Supervisor:
             os.close(spare.orders.descriptor)
 
     def _await(self, process: Spare) -> int:
-        """Its exit status. If `aoc` dies meanwhile, this raises SystemExit."""
+        """Wait for the job, and return its exit status. Raises SystemExit if `aoc` dies first."""
         if sys.platform == "win32":  # where the system ends all of us along with `aoc`
             return process.wait()
         while (status := process.poll()) is None:
@@ -164,11 +169,13 @@ class _Supervisor:
 
 
 class Spare:
+    """A process that waits for its one job."""
+
     pid: int
     orders: wire.Writer
 
     def poll(self) -> int | None:
-        """Its exit status, if it has ended."""
+        """Return its exit status, if it has ended."""
         raise NotImplementedError
 
     def wait(self) -> int:
@@ -182,7 +189,7 @@ class Spare:
 
 
 class Forked(Spare):
-    """`private` are the descriptors that it must not keep."""
+    """A spare that is a fork of the supervisor. It closes the `private` descriptors."""
 
     def __init__(self, pipes: job.Pipes, private: Iterable[int]) -> None:
         if sys.platform == "win32":
@@ -212,6 +219,8 @@ class Forked(Spare):
 
 
 class Spawned(Spare):
+    """A spare that is a new Python, for systems that cannot fork."""
+
     def __init__(self, pipes: job.Pipes, imports: list[list[str]]) -> None:
         import subprocess
 

@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 
 JOB = b'{"message": "job"'
-"""How a job's line begins. The supervisor passes it on unread."""
+"""The start of a job's line, by which the supervisor passes it on unread."""
 END_OF_JOB = b"\xff\xfe\xfd"
-"""Written to each of a worker's outputs after a job. It is never part of UTF-8 text."""
+"""The mark that ends a job on each of a worker's outputs. It is never part of UTF-8 text."""
 CHILD_LOG_SUFFIX = ".messages"
 BOTH = "both"
 """The phase that gives the answers of both parts. The others are `parse`, `part1` and `part2`."""
 NO_KEYBOARD, FOR_DEBUGGER, FOR_SOLUTION = "none", "debugger", "solution"
-"""Who may read the keyboard in a job. A debugger may wherever the solution may."""
+"""The choices of who may read the keyboard. A debugger may wherever the solution may."""
 _KILL_ON_CLOSE = 0x2000
 _EXTENDED_LIMITS = 9
 _SET_QUOTA_AND_TERMINATE = 0x0101
@@ -52,7 +52,7 @@ class Writer:
 
 
 def receive(stream: BinaryIO) -> Iterator[Message]:
-    """What arrives, until the other side closes or dies."""
+    """Yield the messages that arrive, until the other side closes or dies."""
     for line in stream:
         if line.startswith(b"{"):
             try:
@@ -64,7 +64,7 @@ def receive(stream: BinaryIO) -> Iterator[Message]:
 
 
 def share(descriptors: list[int]) -> tuple[list[str], dict[str, Any]]:
-    """The arguments by which a child can `adopt` the descriptors, and the Popen options for it."""
+    """Return the arguments by which a child can `adopt` the descriptors, and Popen's options."""
     if sys.platform == "win32":
         import msvcrt
         import subprocess
@@ -78,6 +78,7 @@ def share(descriptors: list[int]) -> tuple[list[str], dict[str, Any]]:
 
 
 def adopt(argument: str) -> int:
+    """Return the descriptor that a parent shared under this argument."""
     descriptor = int(argument)
     if sys.platform == "win32":
         import msvcrt
@@ -88,7 +89,7 @@ def adopt(argument: str) -> int:
 
 
 def _encoded(value: Any) -> dict[str, str]:
-    """An example's parameters are TOML, which has dates and times where JSON has none."""
+    """Encode a date or time, which an example's TOML parameters may have and JSON lacks."""
     return {"$moment": type(value).__name__, "text": value.isoformat()}
 
 
@@ -105,7 +106,10 @@ _ENCODER, _DECODER = json.JSONEncoder(default=_encoded), json.JSONDecoder(object
 
 
 def end_with_us(pid: int) -> Callable[[], object]:
-    """The process and all that it starts end when this one does, or when the result is called."""
+    """Tie a process tree on Windows to this process, and return a function that ends it sooner.
+
+    Windows has no process groups to kill, but a job object ends its processes with its owner.
+    """
     if sys.platform != "win32":
         raise NotImplementedError
     import ctypes
