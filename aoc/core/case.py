@@ -9,11 +9,15 @@ from aoc.worker.answers import text_of
 
 
 class CaseKind(StrEnum):
+    """The two kinds of text: an example, or a real input."""
+
     EXAMPLE = "example"
     INPUT = "input"
 
 
 class Case(NamedTuple):
+    """A text that a solution runs on, with the answers that are expected for it."""
+
     kind: CaseKind
     name: str
     """An example's number, or a named input's name. Any other input has none."""
@@ -29,11 +33,11 @@ class Case(NamedTuple):
     is_own: bool = False
     """Whether it is the day's own input, the one whose answers can be submitted."""
     only_part: int | None = None
-    """A shrunk input is one for a single part, and may make no sense to the other."""
+    """The part that a shrunk input was made for. It may make no sense to the other."""
 
     @property
     def label(self) -> str:
-        """How it is shown: `example 1`, `input` or `input joe`."""
+        """The name that is shown: `example 1`, `input` or `input joe`."""
         return f"{self.kind} {self.name}".rstrip()
 
     @property
@@ -42,16 +46,16 @@ class Case(NamedTuple):
 
     @property
     def is_unanswered(self) -> bool:
-        """Whether it is an example with no answer. That shows what it gives, but cannot fail."""
+        """Whether it is an example with no answer, which is run but cannot fail."""
         return self.is_example and not self.expected
 
     @property
     def is_unverified(self) -> bool:
-        """Whether nobody has vouched that it is a fair text for the puzzle."""
+        """Whether nobody has confirmed that the text is valid for the puzzle."""
         return self.guessed or self.is_unanswered or self.only_part is not None
 
     def runs(self, part: int) -> bool:
-        """An example with answers runs only the parts that they are for."""
+        """Return whether to run the part. An example with answers runs only their parts."""
         if self.is_unanswered:
             return bool(self.text)
         return part in self.expected if self.is_example else self.only_part in (None, part)
@@ -61,13 +65,15 @@ class Case(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """A part's answer, as the text that would be submitted."""
+
     text: str
     art: str | None = None
     """The drawing, if it was one. `text` is then its letters, or the drawing if unreadable."""
 
 
 def answer_of(value: object) -> Answer:
-    """Raises NotAnAnswer unless `value` is text or a whole number."""
+    """Return the value as an answer. Raises NotAnAnswer unless it is text or a whole number."""
     text = text_of(value).replace("\r\n", "\n")
     if "\n" not in text.strip():
         return Answer(text.strip())

@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk loses nothing."""
+"""Writing and locking files so that a crash or a full disk loses nothing, and listing folders."""
 
 import os
 import stat
@@ -23,15 +23,16 @@ def replace(path: Path, data: bytes, *, private: bool = False) -> None:
         if not private and target.exists():
             staged.chmod(stat.S_IMODE(target.stat().st_mode))
         # Windows refuses while a reader or a virus scanner has the file open.
-        for _ in range(20 if sys.platform == "win32" else 0):
-            with suppress(PermissionError):
-                return os.replace(staged, target)
-            time.sleep(0.05)
+        if sys.platform == "win32":
+            for _ in range(20):
+                with suppress(PermissionError):
+                    return os.replace(staged, target)
+                time.sleep(0.05)
         return os.replace(staged, target)
 
 
 def create(path: Path, data: bytes, *, private: bool = False) -> bool:
-    """Write `path` in one step, unless it exists. Returns whether it was written."""
+    """Write `path` in one step unless it exists, and return whether it was written."""
     if os.path.lexists(path):
         return False
     with _staged(path, data, private) as staged:
@@ -52,8 +53,8 @@ def edit(path: Path, change: Callable[[str], str]) -> None:
         old = data.decode(encoding)
         new = change(unify(old))
         if new != unify(old):
-            mark = "\ufeff" if old.startswith("\ufeff") else ""
-            replace(path, (mark + new.replace("\n", line_end_of(old))).encode(encoding))
+            bom = "\ufeff" if old.startswith("\ufeff") else ""
+            replace(path, (bom + new.replace("\n", line_end_of(old))).encode(encoding))
 
 
 @contextmanager
@@ -79,7 +80,7 @@ def holding(lock_file: Path, path: Path) -> Iterator[None]:
     lock = FileLock(lock_file, is_singleton=True)
     try:
         make_private_folder(lock_file.parent)
-        # In short naps, because on Windows Ctrl-C does not end a blocking wait.
+        # It polls, because on Windows Ctrl-C does not end a blocking wait.
         lock.acquire(_LOCK_TIMEOUT, poll_interval=0.02)
     except Timeout:
         raise TemporaryError(
@@ -95,7 +96,7 @@ def holding(lock_file: Path, path: Path) -> Iterator[None]:
 
 
 def keep_copy(path: Path, *, private: bool = False, beside: Path | None = None) -> Path:
-    """Copy `path` to the first free name of NAME.1.bak, NAME.2.bak and so on.
+    """Back up `path` as NAME.1.bak or the next free number, and return the copy's path.
 
     NAME is `beside`, or else the path itself.
     """
@@ -109,15 +110,23 @@ def hide_from_git(folder: Path) -> None:
 
 
 def make_private_folder(folder: Path) -> None:
-    """Make `folder`, and any missing parents, for this user's eyes only."""
+    """Make `folder` and any missing parents, so that only this user can read them."""
     for each in (*reversed(folder.parents), folder):
         if not each.is_dir():
             each.mkdir(mode=0o700, exist_ok=True)
 
 
+def names_in(folder: Path | str) -> list[str]:
+    """Return a folder's sorted names, without hidden ones. A missing folder has none."""
+    try:  # `glob` is much slower
+        return sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError:
+        return []
+
+
 @contextmanager
 def _staged(path: Path, data: bytes, private: bool) -> Iterator[Path]:
-    """A complete file beside `path`, removed afterwards if it is still there."""
+    """Yield a temporary file beside `path` that holds the data, and remove it afterwards."""
     staged = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     mode = 0o600 if private else 0o666
     try:
@@ -135,11 +144,3 @@ def _staged(path: Path, data: bytes, private: bool) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             staged.unlink()
-
-
-def names_in(folder: Path | str) -> list[str]:
-    """In order, without hidden ones, and none if there is no such folder. `glob` is much slower."""
-    try:
-        return sorted(name for name in os.listdir(folder) if not name.startswith("."))
-    except OSError:
-        return []

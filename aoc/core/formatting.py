@@ -4,12 +4,12 @@ import math
 import re
 from pathlib import Path
 
-_LONGEST_SHOWN = 200
+_MAX_ANSWER_LENGTH = 200
 _CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def format_ns(nanoseconds: float) -> str:
-    """A measured time to two or three figures: `1.9 µs`, `640 µs`, `12 ms`."""
+    """Format a measured time to two or three figures: `1.9 µs`, `640 µs`, `12 ms`."""
     for unit, size in (("ns", 1), ("µs", 1e3), ("ms", 1e6), ("s", 1e9)):
         value = nanoseconds / size
         if value < 999.5 or unit == "s":
@@ -18,7 +18,7 @@ def format_ns(nanoseconds: float) -> str:
 
 
 def format_wait(seconds: float) -> str:
-    """Time left, rounded up: `16s`, `2m 16s`, `3h 05m 00s`, `340d 4h 11m`."""
+    """Format the time left, rounded up: `16s`, `2m 16s`, `3h 05m 00s`, `340d 4h 11m`."""
     minutes, second = divmod(max(0, math.ceil(seconds)), 60)
     hours, minute = divmod(minutes, 60)
     days, hour = divmod(hours, 24)
@@ -30,17 +30,13 @@ def format_wait(seconds: float) -> str:
 
 
 def format_clock(seconds: int) -> str:
-    """`HH:MM:SS`, with as many hours as it takes."""
+    """Format seconds as `HH:MM:SS`, with as many hours as it takes."""
     minutes, second = divmod(max(0, seconds), 60)
     return f"{minutes // 60:02}:{minutes % 60:02}:{second:02}"
 
 
-def pluralize(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 def format_bytes(size: float) -> str:
-    """Memory to two or three figures, in powers of 1024: `12 MiB`, `1.5 GiB`."""
+    """Format a size to two or three figures, in powers of 1024: `12 MiB`, `1.5 GiB`."""
     for unit, scale in (("KiB", 2**10), ("MiB", 2**20), ("GiB", 2**30)):  # noqa: B007
         if size / scale < 999.5:
             break
@@ -48,15 +44,19 @@ def format_bytes(size: float) -> str:
     return f"{value:.1f} {unit}" if value < 9.95 else f"{value:.0f} {unit}"
 
 
+def pluralize(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
 def truncate(answer: str) -> str:
-    """The answer as it is shown. Only one that no puzzle could want is too long to show whole."""
-    if len(answer) <= _LONGEST_SHOWN or "\n" in answer:
+    """Cut the middle out of a one-line answer that is longer than any puzzle could want."""
+    if len(answer) <= _MAX_ANSWER_LENGTH or "\n" in answer:
         return answer
     return f"{answer[:12]}…{answer[-12:]} ({len(answer):,} characters)"
 
 
 def display_path(path: Path | str) -> str:
-    """A path as the user would type it: relative, if it is below the current folder."""
+    """Return a path as the user would type it: relative, if it is below the current folder."""
     try:
         return str(Path(path).relative_to(Path.cwd()))
     except (ValueError, OSError):
@@ -64,5 +64,5 @@ def display_path(path: Path | str) -> str:
 
 
 def escape_controls(text: str) -> str:
-    """One line of text, with anything that a terminal would obey written out instead."""
+    """Return the text as one line, with escapes for the characters that a terminal would obey."""
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text).expandtabs(4)

@@ -16,31 +16,9 @@ _DAYS = re.compile(r"(?:([0-9]{4})/)?([0-9]{1,3})(?:-([0-9]{1,3}))?")
 _YEARS = re.compile(r"([0-9]{4})(?:-([0-9]{4}))?/?")
 
 
-class Clock:
-    """The wall clock."""
-
-    def now(self) -> float:
-        """Seconds since the Unix epoch."""
-        return time.time()
-
-    def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
-
-    def wait_until(self, moment: float, show: Callable[[float], None] | None = None) -> None:
-        """Return at `moment`, passing the seconds left to `show` meanwhile."""
-        # Short naps, because one long sleep does not count the time that a laptop is suspended.
-        while (left := moment - self.now()) > 0:
-            if show:
-                show(left)
-            self.sleep(min(left, 0.5))
-
-
-def is_year(value: object) -> bool:
-    """Whether it is written as one: in four digits."""
-    return str(value).isdecimal() and len(str(value)) == 4
-
-
 class Puzzle(NamedTuple):
+    """One day of one year's event."""
+
     year: int
     day: int
 
@@ -49,12 +27,12 @@ class Puzzle(NamedTuple):
 
     @property
     def selector(self) -> str:
-        """How to name it on the command line."""
+        """The puzzle's name on the command line: `2023/4`."""
         return f"{self.year}/{self.day}"
 
     @property
     def stem(self) -> str:
-        """The name of its files."""
+        """The name of its files, without a suffix: `day04`."""
         return f"day{self.day:02}"
 
     @property
@@ -63,8 +41,23 @@ class Puzzle(NamedTuple):
         return datetime(self.year, 12, self.day, 5, tzinfo=UTC).timestamp()
 
 
-class Locked(TemporaryError):
-    """The puzzle has not opened yet."""
+class Clock:
+    """The wall clock, which tests replace."""
+
+    def now(self) -> float:
+        """Return the seconds since the Unix epoch."""
+        return time.time()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+    def wait_until(self, moment: float, show: Callable[[float], None] | None = None) -> None:
+        """Return at `moment`, passing the seconds left to `show` meanwhile."""
+        # It polls, because one long sleep does not count the time that a laptop is suspended.
+        while (left := moment - self.now()) > 0:
+            if show:
+                show(left)
+            self.sleep(min(left, 0.5))
 
 
 class Calendar:
@@ -81,7 +74,7 @@ class Calendar:
         return [Puzzle(year, day) for day in range(1, self.days_in(year) + 1)]
 
     def is_last(self, puzzle: Puzzle) -> bool:
-        """Whether it ends its event, and so has one computed part."""
+        """Return whether the puzzle ends its event, and so has one computed part."""
         return puzzle.day == self.days_in(puzzle.year)
 
     def computed_parts(self, puzzle: Puzzle | None) -> tuple[int, ...]:
@@ -92,12 +85,12 @@ class Calendar:
         return self._clock.now() >= puzzle.unlock
 
     def latest_year(self) -> int:
-        """The newest event that has begun."""
+        """Return the year of the newest event that has begun."""
         date = self._site_date()
         return date.year if date.month == 12 else date.year - 1
 
     def today(self) -> Puzzle | None:
-        """The puzzle that opened in the last 24 hours."""
+        """Return the puzzle that opened in the last 24 hours, if one did."""
         date = self._site_date()
         running = date.month == 12 and date.day <= self.days_in(date.year)
         return Puzzle(date.year, date.day) if running else None
@@ -136,10 +129,16 @@ class Calendar:
         return datetime.fromtimestamp(self._clock.now(), _SITE_ZONE)
 
 
+class Locked(TemporaryError):
+    """The error for a puzzle that has not opened yet."""
+
+
 class PuzzleSelection(NamedTuple):
+    """The puzzles that a command line asks for."""
+
     puzzles: list[Puzzle]
     named: set[Puzzle]
-    """Those asked for one by one. The others came with a range, and may be passed over."""
+    """The puzzles that were asked for one by one. Those from a range may be skipped."""
 
     @property
     def single(self) -> Puzzle | None:
@@ -150,10 +149,11 @@ class PuzzleSelection(NamedTuple):
 def parse_selectors(
     words: Sequence[str], calendar: Calendar, default_year: Callable[[], int]
 ) -> PuzzleSelection:
-    if slip := re.search(r"(?:^| )([0-9]{4}) ([0-9]{1,2}(?:-[0-9]+)?)(?: |$)", " ".join(words)):
+    """Return the puzzles that words such as `4`, `1-4`, `2022/7` and `2022` select."""
+    if typo := re.search(r"(?:^| )([0-9]{4}) ([0-9]{1,2}(?:-[0-9]+)?)(?: |$)", " ".join(words)):
         raise SetupError(
-            f"`{slip[0].strip()}` would be all of {slip[1]}, and days of another year.",
-            f"Write {slip[1]}/{slip[2]}.",
+            f"`{typo[0].strip()}` would be all of {typo[1]}, and days of another year.",
+            f"Write {typo[1]}/{typo[2]}.",
         )
     puzzles: set[Puzzle] = set()
     named: set[Puzzle] = set()
@@ -175,6 +175,11 @@ def parse_selectors(
                 f"`{word}` does not name a day.", "Write 4, 1-4, 2022/7, 2022/1-4 or 2022."
             )
     return PuzzleSelection(sorted(puzzles), named)
+
+
+def is_year(value: object) -> bool:
+    """Return whether the value is written as a year, in four digits."""
+    return str(value).isdecimal() and len(str(value)) == 4
 
 
 def _span(word: str, first: str, last: str | None) -> range:
