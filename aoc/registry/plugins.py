@@ -33,7 +33,7 @@ def one_plugin(name: str, python: str, layout: Layout, calendar: Calendar) -> Re
             return Registry([(package, name)])
         raise SetupError(
             f"The plugin `{name}` points at `{ours[name].value}`, which is not a package.",
-            "Reinstall it, or mend its `aoc.days` entry point.",
+            "Reinstall it, or fix its `aoc.days` entry point.",
         )
     by_aocd = _aocd_plugins(python)
     if name not in by_aocd:
@@ -41,16 +41,18 @@ def one_plugin(name: str, python: str, layout: Layout, calendar: Calendar) -> Re
         remedy = suggest(name, names) if names else "Install the package that offers it."
         raise SetupError(f"No plugin `{name}` is installed.", remedy)
     registry = Registry([])
+    files, function = (None, None), by_aocd[name]
     # An aocd plugin does not say which days it has.
     for year in range(FIRST_YEAR, calendar.latest_year() + 1):
         for puzzle in filter(calendar.is_open, calendar.puzzles(year)):
-            files = None, None
-            registry.add(Solution(AOCD_PLUGIN, puzzle, None, files, layout, name, by_aocd[name]))
+            registry.add(
+                Solution(AOCD_PLUGIN, puzzle, None, files, layout, name, entry_point=function)
+            )
     return registry
 
 
 def _aocd_plugins(python: str) -> dict[str, str]:
-    """By name, the `module:function` of each that is installed for us or for that Python."""
+    """Return by name the `module:function` of each aocd plugin of this Python or that one."""
     above = Path(python).parents[:2]
     patterns = ("lib/*/site-packages", "Lib/site-packages")
     folders = [str(path) for prefix in above for each in patterns for path in prefix.glob(each)]

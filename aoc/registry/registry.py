@@ -54,14 +54,14 @@ class Registry:
         self._solutions.setdefault(solution.require_puzzle(), []).append(solution)
 
     def solutions(self, puzzle: Puzzle) -> list[Solution]:
-        """The main one first, then the variants."""
+        """Return the puzzle's solutions: the main one first, and then the variants."""
         return self._solutions.get(puzzle, [])
 
     def find(self, puzzle: Puzzle, variant: str | None = None) -> Solution | None:
         return next((each for each in self.solutions(puzzle) if each.variant == variant), None)
 
     def at(self, path: Path) -> Solution | None:
-        """The solution that has this file."""
+        """Return the solution that has this file, if there is one."""
         wanted = os.path.realpath(path)
         for solution in self.all_solutions:
             if any(os.path.realpath(file) == wanted for file in solution.paths):
@@ -69,6 +69,7 @@ class Registry:
         return None
 
     def saved_last(self, year: int | None = None) -> Puzzle | None:
+        """Return the puzzle whose solution was saved last, in that year or in any."""
         saves = (
             (path.stat().st_mtime_ns, puzzle)
             for puzzle, solutions in self._solutions.items()
@@ -79,7 +80,7 @@ class Registry:
         return max(saves, default=(0, None))[1]
 
     def misnamed(self, puzzle: Puzzle, suffix: str) -> list[NearMiss]:
-        """The near misses of the puzzle's modules (`.py`) or examples (`.toml`)."""
+        """Return the near misses of the puzzle's modules (`.py`) or examples (`.toml`)."""
         return [
             miss
             for miss in self.near_misses
@@ -87,7 +88,7 @@ class Registry:
         ]
 
     def why_missing(self, puzzle: Puzzle, variant: str | None) -> SetupError | None:
-        """The error for a solution that is not there, if something close to it is."""
+        """Return the error for a solution that is not there, if something close to it is."""
         wanted = f"{puzzle} has no " + (f"variant `{variant}`." if variant else "main module.")
         if misses := self.misnamed(puzzle, ".py"):
             return SetupError(wanted, misses[0].advice(puzzle.year))
@@ -111,17 +112,39 @@ class Registry:
                 files[Puzzle(match.year, match.day)].append(match)
         for puzzle, matches in files.items():
             self.years.add(puzzle.year)
-            self._solutions.setdefault(puzzle, list(_solutions(puzzle, matches, layout, plugin)))
+            self._solutions.setdefault(puzzle, list(_group(puzzle, matches, layout, plugin)))
         if layout.package:
             folder = layout.package.folder
             self.years |= set(year_folders(folder))
-            self.near_misses += near_misses_in(folder)
+            self.near_misses += _near_misses_in(folder)
 
 
-def _solutions(
+class NearMiss(NamedTuple):
+    """A file that looks like a day's, but whose name or folder keeps it from being found."""
+
+    path: Path
+    year: int | None
+    day: int
+    right_name: Path
+
+    def advice(self, year: int | None = None) -> str:
+        """Return the remedy. `year` is used for a file that is in no year's folder."""
+        right = self.right_name
+        if year and not self.year:
+            right = right.parent.with_name(f"y{year}") / right.name
+        name, right_name = display_path(self.path), display_path(right)
+        if not right.exists() or right.samefile(self.path):
+            return f"{name} is not picked up under that name: rename it to {right_name}."
+        remedy = "Move your work there and delete it"
+        if right.suffix == ".py":
+            remedy += f", or make it a variant by naming it {right.stem}_other.py"
+        return f"{name} is not picked up: {right_name} is used. {remedy}."
+
+
+def _group(
     puzzle: Puzzle, matches: list[Match], layout: Layout, plugin: str | None
 ) -> Iterator[Solution]:
-    """A file with no part in its name solves those parts that have no file of their own."""
+    """Yield a solution for each variant. A part with no file of its own uses the common one."""
     by_variant: dict[str | None, dict[int | None, Path]] = defaultdict(dict)
     for match in matches:
         variant = match.variant
@@ -133,30 +156,10 @@ def _solutions(
     for variant, files in sorted(by_variant.items(), key=lambda item: item[0] or ""):
         first, second = (files.get(part, files.get(None)) for part in (1, 2))
         kind = DAY_MODULE if layout.package else kind_of_file(next(iter(files.values())))
-        yield Solution(kind, puzzle, variant, (first, second), layout, plugin)
+        yield Solution(kind, puzzle, variant, (first, second), layout, plugin=plugin)
 
 
-class NearMiss(NamedTuple):
-    path: Path
-    year: int | None
-    day: int
-    right_name: Path
-
-    def advice(self, year: int | None = None) -> str:
-        right = self.right_name
-        if year and not self.year:
-            right = right.parent.with_name(f"y{year}") / right.name
-        if not (right.exists() and not right.samefile(self.path)):
-            return f"{display_path(self.path)} is not picked up under that name: rename it to {display_path(right)}."
-        remedy = "Move your work there and delete it"
-        if right.suffix == ".py":
-            remedy += f", or make it a variant by naming it {right.stem}_other.py"
-        return (
-            f"{display_path(self.path)} is not picked up: {display_path(right)} is used. {remedy}."
-        )
-
-
-def near_misses_in(days: Path) -> list[NearMiss]:
+def _near_misses_in(days: Path) -> list[NearMiss]:
     years = set(year_folders(days).values())
     paths = [
         folder / name
@@ -178,5 +181,6 @@ def _near_miss(path: Path, days: Path) -> NearMiss | None:
     year = 2000 + int(folder[1]) if folder else None
     suffix = name[3].lower()
     variant = re.sub(r"\W+", "_", name[2]).strip("_") if suffix == "py" else ""
-    right = f"day{int(name[1]):02}{'_' if variant else ''}{variant}.{suffix}"
-    return NearMiss(path, year, int(name[1]), days / f"y{year or 'YYYY'}" / right)
+    day = int(name[1])
+    right = f"day{day:02}_{variant}.{suffix}" if variant else f"day{day:02}.{suffix}"
+    return NearMiss(path, year, day, days / f"y{year or 'YYYY'}" / right)

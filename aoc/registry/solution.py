@@ -19,21 +19,21 @@ class Solution(NamedTuple):
 
     kind: Kind
     puzzle: Puzzle | None
-    """None for a file that was given by its path, and that no layout knows."""
+    """The puzzle, or None for a file that was given by its path and that no layout knows."""
     variant: str | None
     files: tuple[Path | None, Path | None]
     """The file of part 1 and that of part 2, which are most often the same."""
     layout: Layout
     plugin: str | None = None
     entry_point: str | None = None
-    """For an aocd plugin, which has no file: its function, as `module:name`."""
+    """The function of an aocd plugin, which has no file, as `module:name`."""
     is_standalone: bool = False
     """Whether it is a file that was given by its path, and is none of the layout's."""
 
     def __str__(self) -> str:
         if self.puzzle is None:
             return display_path(self.path)
-        return f"{self.puzzle}" + (f" ({self.variant})" if self.variant else "")
+        return f"{self.puzzle} ({self.variant})" if self.variant else str(self.puzzle)
 
     @property
     def paths(self) -> list[Path]:
@@ -70,7 +70,7 @@ class Solution(NamedTuple):
         return self.layout.examples_path(self.require_puzzle())
 
     def title(self) -> str | None:
-        """The puzzle's name, from a docstring that begins `Day 4: Scratchcards`."""
+        """Return the puzzle's name, from a docstring that begins `Day 4: Scratchcards`."""
         try:
             with self.path.open(encoding="utf-8-sig", errors="replace") as stream:
                 match = _TITLE.search(stream.read(1000))

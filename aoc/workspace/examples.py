@@ -13,7 +13,7 @@ _KEYS = ("input", "part1", "part2", "params", "guessed")
 
 
 def read_examples(path: Path) -> list[Case]:
-    """The examples in `path`: none if there is no such file."""
+    """Return the examples in `path`. A missing file has none."""
     document = read_toml(path)
     if stray := [key for key in document if key in _KEYS]:
         raise SetupError(
@@ -40,5 +40,5 @@ def _example(table: dict[str, Any], number: int, path: Path) -> Case:
         raise SetupError(f"{where} has wrong `params`.", "Write them as `params = { steps = 6 }`.")
     if not isinstance(guessed, bool):
         raise SetupError(f"{where} has a wrong `guessed`.", "Write true or false, with no quotes.")
-    expected = answers_in(table, where)
-    return Case(CaseKind.EXAMPLE, str(number), normalise(text), expected, params, guessed)
+    name, expected = str(number), answers_in(table, where)
+    return Case(CaseKind.EXAMPLE, name, normalise(text), expected, params=params, guessed=guessed)

@@ -1,5 +1,7 @@
 """Real inputs on disk, and the TOML files of their expected answers."""
 
+from __future__ import annotations
+
 import re
 import subprocess
 from collections.abc import Mapping
@@ -17,8 +19,8 @@ from aoc.workspace.layout import Layout
 
 _PART_KEYS = ("part1", "part2")
 SHRUNK = "shrunk"
-"""How the names of shrunk inputs begin. Unlike other named inputs, they are part of every run."""
-# Not any "<": some real inputs are strings of arrows.
+"""The prefix of shrunk inputs' names. Unlike other named inputs, they are part of every run."""
+# A bare "<" is not among these, because some real inputs are strings of arrows.
 _ERROR_PAGES = (
     "<!doctype",
     "<html",
@@ -33,13 +35,162 @@ _ERROR_PAGES = (
 )
 
 
+class InputStore:
+    """The inputs and answers of a layout: each day's own, and its named inputs."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+
+    def input_path(self, puzzle: Puzzle) -> Path:
+        return self.layout.input_path(puzzle)
+
+    def answers_path(self, puzzle: Puzzle) -> Path:
+        return self.layout.answers_path(puzzle)
+
+    def read(self, puzzle: Puzzle) -> str | None:
+        """Return the day's input, or None. Raises SetupError if the file holds no input."""
+        path = self.input_path(puzzle)
+        remedy = f"Paste your input into it, or run `aoc fetch {puzzle.selector} --refresh`."
+        return _read_valid(path, remedy) if path.exists() else None
+
+    def holds(self, puzzle: Puzzle, text: str) -> bool:
+        """Return whether the stored input is `text`."""
+        return self._read_if_valid(puzzle) == text
+
+    def add(self, puzzle: Puzzle, text: str) -> bool:
+        """Store the input unless a file is there, and return whether it was stored."""
+        self.hide_from_git(self.input_path(puzzle))
+        return files.create(self.input_path(puzzle), f"{text}\n".encode())
+
+    def repair(self, puzzle: Puzzle, text: str) -> Path:
+        """Replace the stored input, and return the path of the old one's backup."""
+        path = self.input_path(puzzle)
+        with files.locked(path):
+            # Answers that were typed with no fingerprint must not pass to the new text.
+            if old := self.answered_input(puzzle):
+                self.accept(puzzle, old, {})
+            copy = files.keep_copy(path, beside=self._backup_name(puzzle))
+            files.replace(path, f"{text}\n".encode())
+        return copy
+
+    def hide_from_git(self, path: Path) -> None:
+        """Keep the file out of git, where that takes no .gitignore among the user's solutions."""
+        if folder := self.layout.folder_to_hide(path):
+            files.hide_from_git(folder)
+
+    def git_warnings(self, puzzle: Puzzle) -> list[str]:
+        """Return a note if the input could not be hidden and git does not ignore it."""
+        path = self.input_path(puzzle)
+        if self.layout.private_inputs or self.layout.folder_to_hide(path):
+            return []
+        if not would_commit(path):
+            return []
+        return [
+            f"{display_path(path)} would be committed: git does not ignore it. The site asks "
+            "that inputs are not published."
+        ]
+
+    def expected(self, puzzle: Puzzle) -> Expected:
+        """Return all that the day's answers file holds, whichever text it is for."""
+        return read_expected(self.answers_path(puzzle))
+
+    def case(self, puzzle: Puzzle, text: str) -> Case:
+        """Return `text` as a case, with the day's answers if they belong to that text."""
+        return _with_answers(Case(CaseKind.INPUT, "", text), self._expected_of(puzzle, text))
+
+    def answered_input(self, puzzle: Puzzle) -> str | None:
+        """Return the stored input, if it is valid and the stored answers are its own."""
+        text = self._read_if_valid(puzzle)
+        return text if text and self.case(puzzle, text).expected else None
+
+    def accept(self, puzzle: Puzzle, text: str, answers: Mapping[int, str]) -> Path | None:
+        """Store what the site accepted for `text`, and return any backup of old answers."""
+        path = self.answers_path(puzzle)
+        with files.locked(path):
+            valid = self._expected_of(puzzle, text)
+            new = Expected({**valid.accepted, **answers}, valid.recorded, text_fingerprint(text))
+            self.hide_from_git(path)
+            return write_expected(path, new)
+
+    def record(self, puzzle: Puzzle, case: Case, answers: Mapping[int, str]) -> Path:
+        """Store a run's answers to the day's own input or a named one, and return their file."""
+        path = self.answers_path(puzzle)
+        if case.path and not case.is_own:
+            path = case.path.with_suffix(".toml")
+        with files.locked(path):
+            old = read_expected(path)
+            if old.answers and old.sha256 and not old.fits(case.text):
+                raise SetupError(
+                    f"{display_path(path)} holds the answers of another text, "
+                    "so nothing was recorded.",
+                    "Move it away, and record again.",
+                )
+            recorded, sha256 = {**answers, **old.recorded}, text_fingerprint(case.text)
+            write_expected(path, old._replace(recorded=recorded, sha256=sha256))
+        return path
+
+    def named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
+        """Return the paths of the day's named inputs, by name."""
+        paths, prefix = {}, f"{puzzle.stem}_"
+        for folder in reversed(self.layout.named_input_folders(puzzle)):
+            for name in files.names_in(folder):
+                if name.startswith(prefix) and name.endswith(".txt"):
+                    paths[name.removeprefix(prefix).removesuffix(".txt")] = folder / name
+        own = self.input_path(puzzle)
+        return {name: path for name, path in sorted(paths.items()) if path != own}
+
+    def named_case(self, name: str, path: Path) -> Case:
+        text = _read_valid(path, "Paste an input into it, or delete it.")
+        expected = read_expected(path.with_suffix(".toml"))
+        case = Case(CaseKind.INPUT, name, text, path=path, only_part=expected.only_part)
+        return _with_answers(case, expected) if not expected.sha256 or expected.fits(text) else case
+
+    def new_named_path(self, puzzle: Puzzle, name: str) -> Path:
+        name = re.sub(r"[^\w.-]+", "_", name)
+        known = self.named_paths(puzzle).get(name)
+        return known or self.layout.named_input_folders(puzzle)[0] / f"{puzzle.stem}_{name}.txt"
+
+    def add_named(self, path: Path, text: str, expected: Expected) -> bool:
+        """Store a named input unless that name is taken, and return whether it was stored."""
+        self.hide_from_git(path)
+        answers_path = path.with_suffix(".toml")
+        if answers_path.exists() or not files.create(path, f"{text}\n".encode()):
+            return False
+        if expected != Expected():
+            write_expected(answers_path, expected._replace(sha256=text_fingerprint(text)))
+        return True
+
+    def _backup_name(self, puzzle: Puzzle) -> Path:
+        """Return the path that an input's backup is named after, where git will ignore it."""
+        path = self.input_path(puzzle)
+        self.hide_from_git(path)
+        if not self.layout.private_inputs and would_commit(path.with_name(f"{path.name}.1.bak")):
+            path = self.layout.named_input_folders(puzzle)[0] / f"{puzzle.stem}.txt"
+            self.hide_from_git(path)
+        return path
+
+    def _expected_of(self, puzzle: Puzzle, text: str) -> Expected:
+        expected = self.expected(puzzle)
+        if expected.sha256:
+            return expected if expected.fits(text) else Expected()
+        return expected if expected.answers and self.holds(puzzle, text) else Expected()
+
+    def _read_if_valid(self, puzzle: Puzzle) -> str | None:
+        try:
+            return self.read(puzzle)
+        except SetupError:
+            return None
+
+
 class Expected(NamedTuple):
+    """The content of an answers file."""
+
     accepted: Mapping[int, str] = {}
-    """The site's, or typed by the user."""
+    """The answers that the site accepted, or that the user typed."""
     recorded: Mapping[int, str] = {}
-    """An earlier run's. They win no star, and yield to accepted ones."""
+    """The answers of an earlier run. They win no star, and yield to accepted ones."""
     sha256: str | None = None
-    """Of the text that they belong to. Without one, that is the text in the input's file."""
+    """The fingerprint of the text that they belong to. Without one, that is the input file's."""
     only_part: int | None = None
 
     @property
@@ -47,46 +198,30 @@ class Expected(NamedTuple):
         return {**self.recorded, **self.accepted}
 
     def fits(self, text: str) -> bool:
-        # With the newline too, which is what sha256sum prints for the file.
+        # The text with its newline counts too, since that is what sha256sum prints for the file.
         return any(
             (self.sha256 or "").lower() == text_fingerprint(text + end) for end in ("", "\n")
         )
 
 
-def answers_in(table: dict[str, Any], where: str) -> dict[int, str]:
-    """The table's `part1` and `part2`, as text. An empty one is not known yet."""
-    answers = {}
-    for part in PARTS:
-        if (value := table.get(f"part{part}")) is not None:
-            try:
-                answers[part] = answer_of(value).text
-            except NotAnAnswer:
-                raise SetupError(
-                    f"{where} has `part{part} = {value!r}`, which is not an answer.",
-                    "Write a whole number, or text in quotes.",
-                ) from None
-    return {part: answer for part, answer in answers.items() if answer}
-
-
 def read_expected(path: Path) -> Expected:
-    """Nothing, if there is no such file."""
+    """Return the checked content of an answers file. A missing file holds no answers."""
     table, where = read_toml(path), display_path(path)
     require_known_keys(table, (*_PART_KEYS, "sha256", "recorded", "only_part"), where)
-    sha256, recorded = table.get("sha256"), table.get("recorded", {})
+    sha256, only_part = table.get("sha256"), table.get("only_part")
+    recorded = table.get("recorded", {})
     if not isinstance(sha256, str | None):
         raise SetupError(f"{where} has a wrong `sha256`.", "Quote it, or leave it out.")
     if not isinstance(recorded, dict):
         raise SetupError(f"{where} has a wrong `recorded`.", "Write `recorded = { part1 = 13 }`.")
-    if table.get("only_part") not in (None, *PARTS):
+    if only_part not in (None, *PARTS):
         raise SetupError(f"{where} has a wrong `only_part`.", "Write 1 or 2, or leave it out.")
     require_known_keys(recorded, _PART_KEYS, where)
-    return Expected(
-        answers_in(table, where), answers_in(recorded, where), sha256, table.get("only_part")
-    )
+    return Expected(answers_in(table, where), answers_in(recorded, where), sha256, only_part)
 
 
 def write_expected(path: Path, new: Expected) -> Path | None:
-    """The file keeps its comments. Returns a copy of it, if it had accepted answers that go."""
+    """Write an answers file, keeping its comments. Return a backup if accepted answers go."""
     import tomlkit
 
     old = read_expected(path)
@@ -117,174 +252,31 @@ def write_expected(path: Path, new: Expected) -> Path | None:
     return copy
 
 
+def answers_in(table: dict[str, Any], where: str) -> dict[int, str]:
+    """Return the table's `part1` and `part2` as text, without empty ones, which are not known."""
+    answers = {}
+    for part in PARTS:
+        if (value := table.get(f"part{part}")) is not None:
+            try:
+                answers[part] = answer_of(value).text
+            except NotAnAnswer:
+                raise SetupError(
+                    f"{where} has `part{part} = {value!r}`, which is not an answer.",
+                    "Write a whole number, or text in quotes.",
+                ) from None
+    return {part: answer for part, answer in answers.items() if answer}
+
+
 def flaw_in(text: str) -> str | None:
-    """Why `text` cannot be a puzzle input, if it cannot."""
+    """Return the reason why `text` cannot be a puzzle input, or None if it can be one."""
     start = text.lstrip()[:100].lower()
     if not start:
         return "is empty"
     return "is a web page or an error message" if start.startswith(_ERROR_PAGES) else None
 
 
-class InputStore:
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-
-    def input_path(self, puzzle: Puzzle) -> Path:
-        return self.layout.input_path(puzzle)
-
-    def answers_path(self, puzzle: Puzzle) -> Path:
-        return self.layout.answers_path(puzzle)
-
-    def read(self, puzzle: Puzzle) -> str | None:
-        path = self.input_path(puzzle)
-        remedy = f"Paste your input into it, or run `aoc fetch {puzzle.selector} --refresh`."
-        return _read_sound(path, remedy) if path.exists() else None
-
-    def holds(self, puzzle: Puzzle, text: str) -> bool:
-        """Whether the stored input is `text`."""
-        return self._read_if_sound(puzzle) == text
-
-    def add(self, puzzle: Puzzle, text: str) -> bool:
-        """Store the input, unless a file is there. Returns whether it was stored."""
-        self.hide_from_git(self.input_path(puzzle))
-        return files.create(self.input_path(puzzle), f"{text}\n".encode())
-
-    def repair(self, puzzle: Puzzle, text: str) -> Path:
-        """Replace the stored input. Returns the copy of what was there."""
-        path = self.input_path(puzzle)
-        with files.locked(path):
-            # Answers that were typed with no hash must not pass to the new text.
-            if old := self.answered_input(puzzle):
-                self.accept(puzzle, old, {})
-            copy = files.keep_copy(path, beside=self._private_name(puzzle))
-            files.replace(path, f"{text}\n".encode())
-        return copy
-
-    def _private_name(self, puzzle: Puzzle) -> Path:
-        """Return the input's path, or another one if git would commit a copy that is beside it."""
-
-        path = self.input_path(puzzle)
-        self.hide_from_git(path)
-        if not self.layout.private_inputs and would_commit(path.with_name(f"{path.name}.1.bak")):
-            path = self.layout.named_input_folders(puzzle)[0] / f"{puzzle.stem}.txt"
-            self.hide_from_git(path)
-        return path
-
-    def hide_from_git(self, path: Path) -> None:
-        """Keep the file out of git, where that takes no .gitignore among the user's solutions."""
-        if folder := self.layout.folder_to_hide(path):
-            files.hide_from_git(folder)
-
-    def git_warnings(self, puzzle: Puzzle) -> list[str]:
-        """What to say about a new input that could not be hidden, and that git does not ignore."""
-        path = self.input_path(puzzle)
-        if self.layout.private_inputs or self.layout.folder_to_hide(path):
-            return []
-
-        if not would_commit(path):
-            return []
-        return [
-            f"{display_path(path)} would be committed: git does not ignore it. The site asks that inputs "
-            "are not published."
-        ]
-
-    def expected(self, puzzle: Puzzle) -> Expected:
-        """All that the day's answers file holds, whichever text it is for."""
-        return read_expected(self.answers_path(puzzle))
-
-    def case(self, puzzle: Puzzle, text: str) -> Case:
-        """`text`, with the day's answers if they are this very text's."""
-        return _with(Case(CaseKind.INPUT, "", text), self._expected_of(puzzle, text))
-
-    def answered_input(self, puzzle: Puzzle) -> str | None:
-        """The stored input, if it is sound and the stored answers are its own."""
-        text = self._read_if_sound(puzzle)
-        return text if text and self.case(puzzle, text).expected else None
-
-    def accept(self, puzzle: Puzzle, text: str, answers: Mapping[int, str]) -> Path | None:
-        """Store what the site accepted for `text`. Returns a copy of any answers it displaced."""
-        with files.locked(self.answers_path(puzzle)):
-            valid = self._expected_of(puzzle, text)
-            new = Expected({**valid.accepted, **answers}, valid.recorded, text_fingerprint(text))
-            self.hide_from_git(self.answers_path(puzzle))
-            return write_expected(self.answers_path(puzzle), new)
-
-    def record(self, puzzle: Puzzle, case: Case, answers: Mapping[int, str]) -> Path:
-        """Keep a run's answers to the day's own input or a named one. Returns their file."""
-        path = case.path.with_suffix(".toml") if case.path and not case.is_own else None
-        path = path or self.answers_path(puzzle)
-        with files.locked(path):
-            old = read_expected(path)
-            if old.answers and old.sha256 and not old.fits(case.text):
-                raise SetupError(
-                    f"{display_path(path)} holds the answers of another text, so nothing was recorded.",
-                    "Move it away, and record again.",
-                )
-            recorded = {**answers, **old.recorded}
-            write_expected(
-                path, old._replace(recorded=recorded, sha256=text_fingerprint(case.text))
-            )
-        return path
-
-    def named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
-        """The day's named inputs, by name."""
-        paths, prefix = {}, f"{puzzle.stem}_"
-        for folder in reversed(self.layout.named_input_folders(puzzle)):
-            for name in files.names_in(folder):
-                if name.startswith(prefix) and name.endswith(".txt"):
-                    paths[name.removeprefix(prefix).removesuffix(".txt")] = folder / name
-        return {
-            name: paths[name] for name in sorted(paths) if paths[name] != self.input_path(puzzle)
-        }
-
-    def named_case(self, name: str, path: Path) -> Case:
-        text = _read_sound(path, "Paste an input into it, or delete it.")
-        expected = read_expected(path.with_suffix(".toml"))
-        case = Case(CaseKind.INPUT, name, text, path=path, only_part=expected.only_part)
-        return _with(case, expected) if not expected.sha256 or expected.fits(text) else case
-
-    def new_named_path(self, puzzle: Puzzle, name: str) -> Path:
-        name = re.sub(r"[^\w.-]+", "_", name)
-        known = self.named_paths(puzzle).get(name)
-        return known or self.layout.named_input_folders(puzzle)[0] / f"{puzzle.stem}_{name}.txt"
-
-    def add_named(self, path: Path, text: str, expected: Expected) -> bool:
-        """Store a named input, unless that name is taken. Returns whether it was stored."""
-        self.hide_from_git(path)
-        answers_path = path.with_suffix(".toml")
-        if answers_path.exists() or not files.create(path, f"{text}\n".encode()):
-            return False
-        if expected != Expected():
-            write_expected(answers_path, expected._replace(sha256=text_fingerprint(text)))
-        return True
-
-    def _expected_of(self, puzzle: Puzzle, text: str) -> Expected:
-        expected = self.expected(puzzle)
-        if expected.sha256:
-            return expected if expected.fits(text) else Expected()
-        return expected if expected.answers and self.holds(puzzle, text) else Expected()
-
-    def _read_if_sound(self, puzzle: Puzzle) -> str | None:
-        try:
-            return self.read(puzzle)
-        except SetupError:
-            return None
-
-
-def _read_sound(path: Path, remedy: str) -> str:
-    text = read_file(path)
-    if flaw := flaw_in(text):
-        raise SetupError(f"{display_path(path)} {flaw}.", remedy)
-    return text
-
-
-def _with(case: Case, expected: Expected) -> Case:
-    recorded = frozenset(expected.recorded.keys() - expected.accepted.keys())
-    return case._replace(expected=expected.answers, recorded=recorded)
-
-
 def would_commit(path: Path) -> bool:
-    """False too where there is no git, or no repository."""
+    """Return whether the path is in a git repository that does not ignore it."""
     try:
         check = subprocess.run(
             ["git", "check-ignore", "--quiet", "--", path.name],
@@ -296,3 +288,15 @@ def would_commit(path: Path) -> bool:
     except (OSError, subprocess.TimeoutExpired):
         return False
     return check.returncode == 1
+
+
+def _read_valid(path: Path, remedy: str) -> str:
+    text = read_file(path)
+    if reason := flaw_in(text):
+        raise SetupError(f"{display_path(path)} {reason}.", remedy)
+    return text
+
+
+def _with_answers(case: Case, expected: Expected) -> Case:
+    recorded = frozenset(expected.recorded.keys() - expected.accepted.keys())
+    return case._replace(expected=expected.answers, recorded=recorded)

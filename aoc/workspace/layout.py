@@ -1,4 +1,4 @@
-"""Where a puzzle's files are. `days/yYYYY/dayNN.py` is the default, and settings can say other."""
+"""Finding a workspace and its files: `days/yYYYY/dayNN.py`, unless the settings say otherwise."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from aoc.core.puzzle import Puzzle
 from aoc.workspace.patterns import Match, Pattern
 from aoc.workspace.settings import Settings, names_solutions, read_settings, read_table
 
-INPUTS_VARIABLE = "AOC_INPUTS"
+_INPUTS_VARIABLE = "AOC_INPUTS"
 DEFAULT_INPUTS = Pattern("inputs/{year}/day{day:02}.txt")
 DAY_FILE = re.compile(r"day([0-9]{2})(?:(?:_(\w+))?\.py|\.toml)")
 
@@ -41,14 +41,14 @@ class Layout:
         self._days = self.package.folder
 
     def solution_files(self) -> Iterator[Match]:
-        """Each has a year and a day."""
+        """Yield the solutions' files, each with its year and day."""
         for year, folder in year_folders(self._days).items():
             for name in names_in(folder):
                 if name.endswith(".py") and (day := DAY_FILE.fullmatch(name)):
                     yield Match(folder / name, year, int(day[1]), None, day[2])
 
     def new_solution_files(self, puzzle: Puzzle, slug: str = "") -> dict[int | None, Path]:
-        """Where a day that is not written would go: by part, or under None if in one file."""
+        """Return the files for a new day, by part. A file for both parts is under None."""
         return {None: self.examples_path(puzzle).with_suffix(".py")}
 
     @property
@@ -69,16 +69,16 @@ class Layout:
         return self.input_path(puzzle).with_suffix(".toml")
 
     def named_input_folders(self, puzzle: Puzzle) -> list[Path]:
-        """Where the day's named inputs are looked for. New ones go in the first."""
+        """Return the folders that may hold the day's named inputs. New ones go in the first."""
         return [self.inputs_folder / str(puzzle.year)]
 
     def folder_to_hide(self, path: Path) -> Path | None:
-        """The folder whose .gitignore keeps `path` out of git, if one may be put there."""
-        # A folder that is named by the variable is as private as its owner wants it.
+        """Return the folder whose .gitignore keeps `path` out of git, if one may go there."""
+        # A folder that is named by AOC_INPUTS is as private as its owner wants it.
         return None if self.private_inputs else self.inputs_folder
 
     def year_of(self, folder: Path) -> int | None:
-        """The year whose folder holds `folder`."""
+        """Return the year whose folder holds `folder`, if there is one."""
         if folder == self.root:
             return None
         inside = folder.relative_to(self.root).as_posix()
@@ -87,8 +87,9 @@ class Layout:
 
 
 def layout_at(root: Path, environment: Mapping[str, str]) -> Layout:
+    """Return the layout that the settings in `root` describe."""
     settings = read_settings(root)
-    variable = environment.get(INPUTS_VARIABLE, "").strip()
+    variable = environment.get(_INPUTS_VARIABLE, "").strip()
     private_inputs = root / os.path.expanduser(variable) if variable else None
     if settings.is_adopted:
         from aoc.compat.layout import AdoptedLayout
@@ -98,7 +99,7 @@ def layout_at(root: Path, environment: Mapping[str, str]) -> Layout:
 
 
 def workspace_root(folder: Path) -> Path | None:
-    """The nearest folder, from `folder` upwards, that has days/ or settings with solutions."""
+    """Return the nearest folder at or above `folder` with days/, or with solutions in settings."""
     with_days = None
     for root in (folder, *folder.parents):
         if names_solutions(read_table(root)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from aoc.core.files import names_in
 from aoc.core.puzzle import Puzzle
 
-# For each field: what it is part of, and what it looks like.
+# Each field has the name of its group, and the regular expression that it matches.
 _FIELDS = {
     "{year}": ("year", "[0-9]{4}"),
     "{yy}": ("yy", "[0-9]{2}"),
@@ -19,6 +19,7 @@ _FIELDS = {
     "{letter}": ("letter", "[ab]"),
     "{variant}": ("variant", r"\w[\w-]*"),
 }
+_PARTS = {"1": 1, "a": 1, "2": 2, "b": 2}
 _PIECE = re.compile(r"(\{[^{}]*\}|[{}*])")
 FIELD_NAMES = tuple(_FIELDS)
 
@@ -65,7 +66,7 @@ class Pattern:
         return "{variant}" in self.text
 
     def find(self, root: Path) -> Iterator[Match]:
-        """The files and folders under `root` that fit, in order."""
+        """Yield the files and folders under `root` that fit the pattern, in order."""
         names = [""]
         for segment in self.text.split("/"):
             if _PIECE.search(segment):
@@ -83,7 +84,7 @@ class Pattern:
                 yield match
 
     def match(self, root: Path, name: str) -> Match | None:
-        """`name` is a path relative to `root`, with `/` between its folders."""
+        """Return the match for `name`, a path relative to `root` with `/` in it, if it fits."""
         found = re.fullmatch(_regex(self.text), name)
         if found is None:
             return None
@@ -93,16 +94,16 @@ class Pattern:
         if len(years) > 1 or len(days) > 1:
             return None
         year = int(fields["year"]) if "year" in fields else min(years, default=None)
-        mark = fields.get("part") or fields.get("letter")
-        part = None if mark is None else 1 if mark in "1a" else 2
-        return Match(root / name, year, min(days, default=None), part, fields.get("variant"))
+        day = min(days, default=None)
+        part = _PARTS.get(fields.get("part") or fields.get("letter", ""))
+        return Match(root / name, year, day, part=part, variant=fields.get("variant"))
 
     def filled(self, puzzle: Puzzle, part: int = 1, variant: str = "") -> str:
-        """The text with its fields filled in. Any `*` stays."""
+        """Return the pattern's text with its fields filled in. Any `*` stays."""
         return fill(self.text, puzzle, part, variant)
 
     def path(self, root: Path, puzzle: Puzzle, part: int = 1, slug: str = "") -> Path:
-        """The puzzle's path. A `*` is what exists there already, or else `slug`."""
+        """Return the puzzle's path. A `*` becomes what exists there already, or else `slug`."""
         path = root
         for segment in Path(os.path.expanduser(self.filled(puzzle, part))).parts:
             if "*" in segment:
@@ -129,15 +130,13 @@ def _regex(text: str) -> str:
     pieces: list[str] = []
     seen = set()
     for piece in filter(None, _PIECE.split(text)):
+        if piece in ("*", "{variant}") and pieces and pieces[-1].startswith("(?P"):
+            pieces.append("(?![0-9])")  # so that `day{day}*` does not read day 12 as day 1
         if piece == "*":
-            # A slug cannot go on with the number before it: `day1*` is not day 12.
-            after_number = pieces and pieces[-1].startswith("(?P")
-            pieces.append("(?![0-9])[^/]*" if after_number else "[^/]*")
+            pieces.append("[^/]*")
         elif piece in _FIELDS:
-            name, looks = _FIELDS[piece]
-            if name == "variant" and pieces and pieces[-1].startswith("(?P"):
-                pieces.append("(?![0-9])")
-            pieces.append(f"(?P={name})" if name in seen else f"(?P<{name}>{looks})")
+            name, expression = _FIELDS[piece]
+            pieces.append(f"(?P={name})" if name in seen else f"(?P<{name}>{expression})")
             seen.add(name)
         else:
             pieces.append(re.escape(piece))

@@ -14,24 +14,53 @@ from aoc.errors import SetupError
 from aoc.workspace.patterns import FIELD_NAMES, Pattern
 
 SCRIPT, FUNCTIONS = "script", "functions"
-RUN_KINDS = (SCRIPT, FUNCTIONS)
+_RUN_KINDS = (SCRIPT, FUNCTIONS)
 STDOUT, STDERR = "stdout", "stderr"
-INPUT_MODES = ("file", "stdin", "argument", "inline", "text", "lines", "path", "stream")
+_INPUT_MODES = ("file", "stdin", "argument", "inline", "text", "lines", "path", "stream")
 FILE_NAME = "pyproject.toml"
 _GENERAL_KEYS = ("year", "contact", "leaderboard", "event_days", "python", "ignore", "days")
+_SOLUTION_KEYS = ("solutions", "part1_file", "part2_file")
+_OUR_TABLE = rb"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*[.=]"""
+
+
+class Settings(NamedTuple):
+    """The checked settings of a workspace."""
+
+    year: int | None = None
+    contact: str | None = None
+    leaderboard: str | None = None
+    event_days: Mapping[int, int] = {}
+    python: str | None = None
+    ignore: tuple[Pattern, ...] = ()
+    """The files that fit `solutions` but are not solutions."""
+    scopes: tuple["Scope", ...] = ()
+    """The settings of the repository, of years and of days, the widest first."""
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether the solutions are where the user had them, and not in `days/`."""
+        return any(scope.solutions or scope.part_files for scope in self.scopes)
+
+    def run_config(self, puzzle: Puzzle) -> "RunConfig":
+        """Return the run config for the puzzle, in which narrower scopes override wider ones."""
+        run_config = RunConfig()
+        for scope in self.scopes:
+            if scope.covers(puzzle):
+                run_config = run_config.overridden_by(scope.run_config)
+        return run_config
 
 
 class RunConfig(NamedTuple):
-    """Each field is a setting of the same name. None leaves it to be read from the file."""
+    """The settings that say how to run a solution, by name. A field that is None is inferred."""
 
     kind: str | None = None
-    """`script`: the file is run, and prints. `functions`: it is imported, and they are called."""
+    """The way to run the file: as a `script` that prints, or by calling its `functions`."""
     folder: Pattern | None = None
     """The folder to run in. Without one, it is the file's own."""
     import_path: tuple[Pattern, ...] | None = None
     """Folders to import from, besides the file's own and those above it."""
     input_as: str | None = None
-    """How the input arrives.
+    """The input mode, which says how the input arrives.
 
     A solution may open its `file` by itself, read `stdin`, take its path as an `argument`, or hold
     it `inline`. The first function to be called may take its `text`, its `lines`, its `path` or an
@@ -51,7 +80,7 @@ class RunConfig(NamedTuple):
     """Regular expressions for the answers in the output. The last match counts."""
     join1: str | None = None
     join2: str | None = None
-    """What to put between the numbers or words that those expressions capture."""
+    """The text to put between the numbers or words that those expressions capture."""
     stream1: str | None = None
     stream2: str | None = None
     """The output that each expression reads: `stdout` by default, or `stderr`."""
@@ -60,9 +89,7 @@ class RunConfig(NamedTuple):
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
 
 
-_SOLUTION_KEYS = ("solutions", "part1_file", "part2_file")
 _SCOPE_KEYS = (*_SOLUTION_KEYS, "inputs", *RunConfig._fields)
-_OUR_TABLE = rb"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*[.=]"""
 
 
 class Scope(NamedTuple):
@@ -72,36 +99,12 @@ class Scope(NamedTuple):
     day: int | None = None
     solutions: tuple[Pattern, ...] = ()
     part_files: Mapping[int, Pattern] = {}
-    """For files whose names do not say which part they solve."""
+    """The file of each part, where the names do not say which part a file solves."""
     inputs: tuple[Pattern, ...] = ()
     run_config: RunConfig = RunConfig()
 
     def covers(self, puzzle: Puzzle) -> bool:
         return self.year in (None, puzzle.year) and self.day in (None, puzzle.day)
-
-
-class Settings(NamedTuple):
-    year: int | None = None
-    contact: str | None = None
-    leaderboard: str | None = None
-    event_days: Mapping[int, int] = {}
-    python: str | None = None
-    ignore: tuple[Pattern, ...] = ()
-    """Files that fit `solutions` but are none."""
-    scopes: tuple[Scope, ...] = ()
-    """The widest first."""
-
-    @property
-    def is_adopted(self) -> bool:
-        """Whether the solutions are where the user had them, and not in `days/`."""
-        return any(scope.solutions or scope.part_files for scope in self.scopes)
-
-    def run_config(self, puzzle: Puzzle) -> RunConfig:
-        run_config = RunConfig()
-        for scope in self.scopes:
-            if scope.covers(puzzle):
-                run_config = run_config.overridden_by(scope.run_config)
-        return run_config
 
 
 def read_settings(folder: Path) -> Settings:
@@ -135,7 +138,7 @@ def names_solutions(table: object) -> bool:
 
 
 def settings_from(content: object, path: Path) -> Settings:
-    """`content` is the `[tool.aoc]` table of the file at `path`."""
+    """Check `content`, the `[tool.aoc]` table of the file at `path`, and return its settings."""
     table = _Table(content, "tool.aoc", path, (*_GENERAL_KEYS, *_SCOPE_KEYS))
     year, board = table.values.get("year"), table.values.get("leaderboard")
     if year is not None and not is_year(year):
@@ -173,7 +176,7 @@ class _Table:
         self.values: dict[str, Any] = content
 
     def wrong(self, key: str, example: str) -> SetupError:
-        # Without the value: a leaderboard's link is a secret.
+        # The value is left out, because a leaderboard's link is a secret.
         return SetupError(f"{self.where} has a wrong `{key}`.", f"Write it as `{key} = {example}`.")
 
     def text(self, key: str, example: str) -> str | None:
@@ -183,10 +186,12 @@ class _Table:
         return value
 
     def texts(self, key: str, example: str) -> tuple[str, ...] | None:
-        """A list of texts, or a single one."""
+        """Return a list of texts, which may be written as a single one."""
         value = self.values.get(key)
-        if value is None or isinstance(value, str):
-            return None if value is None else (value,)
+        if value is None:
+            return None
+        if isinstance(value, str):
+            return (value,)
         if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
             raise self.wrong(key, example)
         return tuple(value)
@@ -264,7 +269,7 @@ def _scope(table: _Table, year: int | None, day: int | None, default_year: int |
                 f"{table.where} has `{pattern.text}`, which does not say the year.",
                 "Put {year} where the year stands, or add `year = 2023`.",
             )
-    return Scope(year, day, solutions, part_files, inputs, _run_config(table))
+    return Scope(year, day, solutions, part_files, inputs, run_config=_run_config(table))
 
 
 def _run_config(table: _Table) -> RunConfig:
@@ -272,10 +277,10 @@ def _run_config(table: _Table) -> RunConfig:
     for argument in arguments or ():
         table.parsed("arguments", argument.replace("{input}", ""))
     return RunConfig(
-        kind=table.choice("kind", RUN_KINDS),
+        kind=table.choice("kind", _RUN_KINDS),
         folder=table.pattern("folder", '"{year}"'),
         import_path=table.patterns("import_path", '["lib"]'),
-        input_as=table.choice("input_as", INPUT_MODES),
+        input_as=table.choice("input_as", _INPUT_MODES),
         arguments=arguments,
         class_name=table.text("class_name", '"Solution"'),
         parse=table.text("parse", '"read_input"'),
