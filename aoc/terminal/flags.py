@@ -1,4 +1,4 @@
-"""Checking the values of flags that several commands share, and turning them into records."""
+"""Turning the flags that several commands share into checked records, and reading pasted text."""
 
 import os
 import re
@@ -17,12 +17,6 @@ from aoc.workspace.inputs import flaw_in
 SEASON_TIMEOUT = 60.0
 
 
-def require_number(flag: str, value: float, example: int) -> float:
-    if not 0 <= value < float("inf"):
-        raise SetupError(f"{flag} cannot be {value:g}.", f"Give a number such as {example}.")
-    return value
-
-
 def run_options(
     timeout: float | None,
     default_timeout: float | None,
@@ -31,8 +25,9 @@ def run_options(
     measures_memory: bool = False,
     pdb: bool = False,
 ) -> RunOptions:
+    """Return the runner's options for these flags. A timeout of 0 is no limit."""
     seconds = default_timeout if timeout is None else require_number("--timeout", timeout, 15)
-    limits = Limits(seconds or None, _size(max_memory), measures_memory)
+    limits = Limits(seconds or None, _parse_size(max_memory), measures_memory)
     keyboard = FOR_SOLUTION if has_keyboard else NO_KEYBOARD
     return RunOptions(limits, timeout is not None, keyboard=keyboard, pdb=pdb)
 
@@ -45,7 +40,7 @@ def case_filter(
     no_examples: bool = False,
     all_inputs: bool = False,
 ) -> CaseFilter:
-    """The cases that those flags ask for."""
+    """Return the filter for the cases that these flags ask for."""
     if only_examples or example:
         for flag, is_given in (
             ("--no-examples", no_examples),
@@ -60,6 +55,13 @@ def case_filter(
     return CaseFilter(not no_examples, own=own, shrunk=own, named=all_inputs, given=given)
 
 
+def require_number(flag: str, value: float, example: int) -> float:
+    """Return a flag's value. Raises SetupError unless it is finite and not negative."""
+    if not 0 <= value < float("inf"):
+        raise SetupError(f"{flag} cannot be {value:g}.", f"Give a number such as {example}.")
+    return value
+
+
 def read_pasted(screen: Screen, what: str) -> str:
     """Return the text on standard input. In a terminal, first ask for `what` to be pasted."""
     if sys.stdin.isatty():
@@ -69,13 +71,13 @@ def read_pasted(screen: Screen, what: str) -> str:
 
 def _piped(screen: Screen) -> Case:
     text = read_pasted(screen, "input")
-    if flaw := flaw_in(text):
-        raise SetupError(f"Standard input {flaw}.", "Give the puzzle input itself.")
+    if reason := flaw_in(text):
+        raise SetupError(f"Standard input {reason}.", "Give the puzzle input itself.")
     return Case(CaseKind.INPUT, "", text)
 
 
-def _size(text: str | None) -> int | None:
-    """In bytes. As with --timeout, 0 is no limit."""
+def _parse_size(text: str | None) -> int | None:
+    """Return the bytes that --max-memory allows. As with --timeout, 0 is no limit."""
     if text is None:
         return None
     if text.strip() == "0":

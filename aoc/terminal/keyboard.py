@@ -13,7 +13,7 @@ from typing import Self
 HUNG_UP = "\x04"
 _POLL_SECONDS = 0.02
 _PAUSE_SECONDS = 0.7
-"""Keys that follow each other more closely than this are one piece of typing."""
+"""The shortest pause that ends a piece of typing."""
 
 
 class Keyboard:

@@ -1,4 +1,4 @@
-"""Arguments and options that several commands share."""
+"""Arguments and options that several commands share, and `begin`, their first step."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A puzzle's text: Markdown for a pipe, and that Markdown rendered for a terminal."""
+"""A puzzle's text: as Markdown for a pipe, rendered for a terminal, and shown in a pager."""
 
 import io
 import os
@@ -24,33 +24,46 @@ from aoc.site.client import ORIGIN
 from aoc.site.pages import parse_html
 from aoc.terminal.screen import Screen
 
-_WIDEST = 100
+_MAX_WIDTH = 100
 _THEME = Theme({"markdown.code": "cyan", "markdown.strong": "bold"})
-ON, OFF = "\ue000", "\ue001"
+_ON, _OFF = "\ue000", "\ue001"
 """Private-use characters that stand round emphasis, until it is known how to write it."""
 _EMPHASIS = ["em", "strong", "b"]
-_MARKED = re.compile(f"{ON}([^{ON}{OFF}]*){OFF}")
-
-
-def as_markdown(articles: Sequence[str], for_terminal: bool = False) -> str:
-    # In a terminal an address would be an escape code, or clutter, and blocks can show emphasis.
-    text = to_marked_markdown(articles) if for_terminal else to_markdown(articles)
-    return "".join(escape_controls(line) + "\n" for line in text.split("\n"))
+_MARKED = re.compile(f"{_ON}([^{_ON}{_OFF}]*){_OFF}")
 
 
 def rendered(screen: Screen, articles: Sequence[str]) -> str:
+    """Return the articles styled for the screen, or as Markdown if it is no terminal."""
     if not screen.is_terminal:
         return as_markdown(articles)
     output = io.StringIO()
     console = Console(
         file=output,
-        width=min(screen.width - 1, _WIDEST),
+        width=min(screen.width - 1, _MAX_WIDTH),
         force_terminal=screen.has_colour,
         color_system="standard" if screen.has_colour else None,
         theme=_THEME,
     )
     console.print(_Puzzle(as_markdown(articles, for_terminal=True)))
     return "".join(line.rstrip(" ") + "\n" for line in output.getvalue().splitlines())
+
+
+def as_markdown(articles: Sequence[str], for_terminal: bool = False) -> str:
+    """Return the articles as Markdown, with plain blocks so that an example can be copied.
+
+    `for_terminal` leaves the emphasis between _ON and _OFF, in blocks too. It also drops the links,
+    whose addresses would be escape codes or clutter.
+    """
+    document = _tidied(articles)
+    for link in document.select("a"):
+        if for_terminal:
+            link.unwrap()
+        elif str(link.get("href")).startswith("/"):
+            link["href"] = f"{ORIGIN}{link['href']}"
+    text = _Converter(marks_blocks=for_terminal).convert_soup(document).strip("\n")
+    if not for_terminal:
+        text = _MARKED.sub(_emphasised, text)
+    return "".join(escape_controls(line) + "\n" for line in text.split("\n"))
 
 
 def show_paged(screen: Screen, text: str, environment: Mapping[str, str]) -> None:
@@ -95,11 +108,11 @@ class _LeftHeading(Heading):
 
 
 class _PlainBlock(CodeBlock):
-    """Indented and not highlighted: it is an example, not a program."""
+    """A block that is indented and not highlighted, since it is an example and no program."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         block = Text(style="cyan", overflow="fold")
-        for number, piece in enumerate(self.text.plain.rstrip("\n").replace(OFF, ON).split(ON)):
+        for number, piece in enumerate(self.text.plain.rstrip("\n").replace(_OFF, _ON).split(_ON)):
             block.append(piece, "bold bright_white" if number % 2 else "")
         yield Padding(block, (0, 0, 0, 2))
 
@@ -115,48 +128,32 @@ class _Puzzle(Markdown):
 
 
 def _unmarked(token: Token) -> Iterator[Token]:
-    """The marks in a text as emphasis. Asterisks would not do: they fail inside a word."""
+    """Yield the token with its marks as emphasis. Asterisks would fail inside a word."""
     if token.type != "text":
         yield token
         return
-    for piece in re.split(f"([{ON}{OFF}])", token.content):
-        if piece == ON:
+    for piece in re.split(f"([{_ON}{_OFF}])", token.content):
+        if piece == _ON:
             yield Token("strong_open", "strong", 1)
-        elif piece == OFF:
+        elif piece == _OFF:
             yield Token("strong_close", "strong", -1)
         elif piece:
             yield Token("text", "", 0, content=piece)
 
 
-def to_markdown(articles: Sequence[str]) -> str:
-    """For any reader of Markdown. Blocks are plain, so that an example can be copied."""
-    document = _tidied(articles)
-    for link in document.select('a[href^="/"]'):
-        link["href"] = f"{ORIGIN}{link['href']}"
-    return _MARKED.sub(_written, _Converter(marks_blocks=False).text_of(document))
-
-
-def to_marked_markdown(articles: Sequence[str]) -> str:
-    """With no links, and with ON and OFF round emphasis, in blocks too."""
-    document = _tidied(articles)
-    for link in document.select("a"):
-        link.unwrap()
-    return _Converter(marks_blocks=True).text_of(document)
-
-
 def _tidied(articles: Sequence[str]) -> BeautifulSoup:
-    document = parse_html("".join(articles).replace(ON, "").replace(OFF, ""))
+    document = parse_html("".join(articles).replace(_ON, "").replace(_OFF, ""))
     for tag in document.select("script, style"):
         tag.decompose()
     for heading in document.select("h2"):
         heading.string = heading.get_text().strip("- ")
     for span in document.select("span"):
         span.unwrap()
-    _move_to_the_text(document)
+    _push_tags_down(document)
     return document
 
 
-def _move_to_the_text(document: BeautifulSoup) -> None:
+def _push_tags_down(document: BeautifulSoup) -> None:
     """Give each piece of text its own tags, emphasis outside code, as Markdown nests them."""
     pieces = [
         (text, bool(text.find_parent(_EMPHASIS)), bool(text.find_parent("code")))
@@ -174,20 +171,20 @@ def _move_to_the_text(document: BeautifulSoup) -> None:
             node.wrap(document.new_tag("strong"))  # the site makes it glow: nearer bold than italic
     for name in ("strong", "code"):
         for tag in document.find_all(name):
-            _join_to_the_one_before(tag)
+            _join_to_previous(tag)
     document.smooth()
 
 
-def _join_to_the_one_before(tag: Tag) -> None:
-    """Two code spans that touch would read as one with backticks in it."""
+def _join_to_previous(tag: Tag) -> None:
+    """Merge the tag into one like it just before. Touching code spans would show backticks."""
     before = tag.previous_sibling
     if isinstance(before, Tag) and before.name == tag.name:
         before.extend(list(tag.contents))
         tag.extract()
 
 
-def _written(marked: re.Match[str]) -> str:
-    """Between asterisks, or in a tag where Markdown would take those for text."""
+def _emphasised(marked: re.Match[str]) -> str:
+    """Return the marked text between asterisks, or in a tag where those would be read as text."""
     inside, text = marked[1], marked.string
     before, after = text[: marked.start()][-1:], text[marked.end() :][:1]
     ends = ((inside[:1], before), (inside[-1:], after))
@@ -197,7 +194,7 @@ def _written(marked: re.Match[str]) -> str:
 
 
 def _is_a_break(character: str) -> bool:
-    """Whether it is nothing, a space or punctuation."""
+    """Return whether the character is nothing, a space or punctuation."""
     if character.isascii():
         return not character.isalnum() and character != "*"
     return unicodedata.category(character)[0] in "PZ"
@@ -208,17 +205,15 @@ class _Converter(MarkdownConverter):
         super().__init__(heading_style="atx", bullets="-", escape_misc=True)
         self._marks_blocks = marks_blocks
 
-    def text_of(self, document: BeautifulSoup) -> str:
-        return self.convert_soup(document).strip("\n")
-
     def convert_strong(self, el: Tag, text: str, parent_tags: object) -> str:
-        """Spaces stay outside, where Markdown wants them."""
-        return re.sub(r"\S(.*\S)?", lambda words: ON + words[0] + OFF, text, flags=re.S)
+        """Mark the emphasis, and leave its outer spaces outside, where Markdown wants them."""
+        return re.sub(r"\S(.*\S)?", lambda words: _ON + words[0] + _OFF, text, flags=re.S)
 
     def convert_pre(self, el: Tag, text: str, parent_tags: object) -> str:
-        """With its spaces as they are, in a fence that nothing inside can close."""
-        for emphasis in el.select("strong") if self._marks_blocks else []:
-            emphasis.string = re.sub(r".+", lambda line: ON + line[0] + OFF, emphasis.get_text())
+        """Return the block with its spaces unchanged, in a fence that nothing in it can close."""
+        if self._marks_blocks:
+            for tag in el.select("strong"):
+                tag.string = re.sub(r".+", lambda line: _ON + line[0] + _OFF, tag.get_text())
         block = el.get_text().strip("\n")
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block))])
         return f"\n\n{fence}\n{block}\n{fence}\n\n"

@@ -14,117 +14,12 @@ from aoc.engine.runner import Observer
 from aoc.registry.solution import Solution
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
 
-_SLOW = 0.3
-_WIDEST_IN_A_PIPE = 200
-
-
-def heading(solution: Solution, python: InterpreterInfo | None = None) -> Line:
-    title = solution.title()
-    name = str(solution.puzzle or solution)
-    tags = [
-        solution.variant and f"variant {solution.variant}",
-        solution.plugin and f"plugin {solution.plugin}",
-        python and not python.is_host and python_label(python),
-    ]
-    return [bold(f"{name}: {title}" if title else name), [dim(f"  ({tag})") for tag in tags if tag]]
-
-
-def python_label(python: InterpreterInfo) -> str:
-    return f"{python}, {display_path(python.path)}"
-
-
-def verdict(result: Result) -> Line:
-    """The answer with its mark, or what came in place of one."""
-    status = result.status
-    if result.answer is None:
-        if status == Status.UNSOLVED:
-            return dim(status)
-        return Span(f"{status} ✗", "red") if result.failed else Span(status, "yellow")
-    answer = one_line(result.answer)
-    if result.ruled_out:
-        return Span(f"{answer} ✗ {result.ruled_out.replace('_', ' ')}", "red")
-    if status == Status.UNCHECKED:
-        return bold(answer)
-    if status == Status.WRONG:
-        return Span(f"{answer} ✗", "red")
-    return [answer, Span(" ✓", "green"), dim(" as recorded" if result.task.is_recorded else "")]
-
-
-def one_line(answer: str) -> str:
-    """Return an answer as it is shown in a row of a table."""
-    return "(drawing)" if "\n" in answer else truncate(answer) or '""'
-
-
-def duration(nanoseconds: float | None) -> Span:
-    return dim("" if nanoseconds is None else format_ns(nanoseconds))
-
-
-def part_time(result: Result) -> Span:
-    return duration(None if result.status == Status.UNSOLVED else result.outcome.part_ns)
-
-
-def explain_times(screen: Screen, results: list[Result]) -> None:
-    """Say so where a time is not one part's own."""
-    kinds = {result.outcome.timed for result in results if result.outcome.part_ns is not None}
-    if "script" in kinds:
-        screen.say("A script's time is the whole script's, without Python's start-up.", "dim")
-    if "both" in kinds:
-        screen.say("Where one call gives both parts, the time is that whole call's.", "dim")
-
-
-def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:
-    fault, colour = result.fault().split("\n"), "red" if result.failed else "yellow"
-    label = Span(f"{prefix}{result.task}:", f"{colour} bold")
-    if len(fault) == 1:
-        screen.print("")
-        screen.say(f"{label.text} {fault[0]}", colour)
-    else:
-        screen.print("", label)
-        for line in fault:  # source lines and their markers stay unfolded
-            (screen.print if line.startswith(" ") else screen.say)(f"  {line}")
-    for hint in result.hints():
-        screen.say(hint, "yellow")
-
-
-def explain_drawing(screen: Screen, result: Result) -> None:
-    if (answer := result.outcome.answer) and answer.art:
-        rows = answer.art.split("\n")
-        screen.print("", dim(f"{result.task} drew:"), *(f"  {row}" for row in rows))
-
-
-def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> None:
-    if context.workspace and context.store:
-        paste = f"paste it into {display_path(context.store.input_path(puzzle))}"
-    else:
-        paste = "pass it with `--input FILE`"
-    screen.say("No input yet. Run `aoc login` (or set AOC_SESSION) to have it fetched,")
-    screen.say(f"or {paste}.")
-
-
-def current_line(job: Job) -> str:
-    """The line that a job is on, if that is known."""
-    from aoc.engine.failures import described
-
-    return described(job.place) if job.place else ""
-
-
-def explain_interruption(screen: Screen, subject: str, job: Job) -> None:
-    where = f"\nIt was at {current_line(job)}" if job.place else ""
-    screen.warn(f"{subject}: interrupted after {job.seconds:.1f} s.{where}")
-
-
-def _doubts_in(report: DayReport) -> Iterator[str]:
-    """Yield what was inferred for each answer that no expected one has confirmed."""
-    for result in report.results:
-        part = result.task.part
-        if part and result.task.on_input and result.status == Status.UNCHECKED:
-            for doubt in result.open_doubts(report.on_examples(part)):
-                if doubt.cause != DoubtCause.LEFTOVER:  # which has a note of its own
-                    yield f"In doubt: {doubt.reason}."
+_SLOW_SECONDS = 0.3
+_MAX_PIPE_WIDTH = 200
 
 
 class QuietView(Observer):
-    """Shows what a solution prints and how a slow part is doing, but no results."""
+    """A view of what a solution prints and how a slow part is doing, without results."""
 
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
@@ -137,7 +32,7 @@ class QuietView(Observer):
         seconds = job.seconds if job else time.monotonic() - self._waiting[1]
         if job and job.is_paused:
             self._screen.clear_live()
-        elif seconds >= _SLOW:
+        elif seconds >= _SLOW_SECONDS:
             is_importing = job is None or job.phases is None
             facts = [job.bytes and format_bytes(job.bytes), current_line(job)] if job else []
             self._still_running(
@@ -148,10 +43,8 @@ class QuietView(Observer):
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         if self._screen.is_terminal and task is not self._printing:
-            # What gives both parts at once runs once for each case.
-            whole = (
-                task.case and task.solution.kind.prints_answers and len(task.solution.paths) == 1
-            )
+            # A file that gives both parts at once runs once for each case.
+            whole = task.solution.kind.prints_answers and len(task.solution.paths) == 1
             self._screen.print(dim(f"── {task.case.label if whole and task.case else task} ──"))
         self._printing = task
         self._screen.relay(text, to_stderr)
@@ -164,7 +57,7 @@ class QuietView(Observer):
 
 
 class DayView(QuietView):
-    """Quick days are printed once, when they end. Slow ones show what there is so far."""
+    """A view of a day's results: a table at the end, which is live while a part is slow."""
 
     def __init__(self, screen: Screen) -> None:
         super().__init__(screen)
@@ -217,6 +110,7 @@ class DayView(QuietView):
                     self._screen.say(f"{result.task}: the same as {first.task}", "red")
 
     def _table(self, running: Task | None = None, elapsed: Line = "") -> list[Line]:
+        """Return a row for each case, with `elapsed` in the cell of the part that is running."""
         if running and not running.case:
             return [*self._table(), [dim("  importing "), elapsed]]
         parses: dict[str, int | None] = {}
@@ -245,10 +139,10 @@ class DayView(QuietView):
             rows[-1] += [cell for part in parts for cell in cells.get(part, ["", "", ""])]
             rows[-1] += shared.get(label, ["", ""])
         lines = self._screen.columns(rows, "  <   >" + "    <  >  >" * len(parts) + "    >  >")
-        room = self._screen.width if self._screen.is_terminal else _WIDEST_IN_A_PIPE
+        room = self._screen.width if self._screen.is_terminal else _MAX_PIPE_WIDTH
         if max(map(self._screen.measure, lines)) < room:
             return lines
-        # Too wide side by side, and an answer is never cut: one row for each part.
+        # The parts do not fit side by side, and an answer is never cut, so each gets a row.
         rows = [["", "", rows[0][1], dim("time"), "", dim("answer")]]
         for label, cells in cases.items():
             parse = duration(parses.get(label))
@@ -256,5 +150,114 @@ class DayView(QuietView):
                 [label, f"part {part}", parse, time, memory, answer]
                 for part, (answer, time, memory) in cells.items()
             ]
-            rows += [[label, "both", "", *shared[label]]] if has_both and label in shared else []
+            if has_both and label in shared:
+                rows.append([label, "both", "", *shared[label]])
         return self._screen.columns(rows, "  <  <  >  >  >  <")
+
+
+def heading(solution: Solution, python: InterpreterInfo | None = None) -> Line:
+    title = solution.title()
+    name = str(solution.puzzle or solution)
+    tags = [
+        solution.variant and f"variant {solution.variant}",
+        solution.plugin and f"plugin {solution.plugin}",
+        python and not python.is_host and python_label(python),
+    ]
+    return [bold(f"{name}: {title}" if title else name), [dim(f"  ({tag})") for tag in tags if tag]]
+
+
+def python_label(python: InterpreterInfo) -> str:
+    return f"{python}, {display_path(python.path)}"
+
+
+def verdict(result: Result) -> Line:
+    """Return the answer with its tick or cross, or the status if there is no answer."""
+    status = result.status
+    if result.answer is None:
+        if status == Status.UNSOLVED:
+            return dim(status)
+        return Span(f"{status} ✗", "red") if result.failed else Span(status, "yellow")
+    answer = one_line(result.answer)
+    if result.ruled_out:
+        return Span(f"{answer} ✗ {result.ruled_out.replace('_', ' ')}", "red")
+    if status == Status.UNCHECKED:
+        return bold(answer)
+    if status == Status.WRONG:
+        return Span(f"{answer} ✗", "red")
+    return [answer, Span(" ✓", "green"), dim(" as recorded" if result.task.is_recorded else "")]
+
+
+def one_line(answer: str) -> str:
+    """Return an answer as it is shown in a row of a table."""
+    return "(drawing)" if "\n" in answer else truncate(answer) or '""'
+
+
+def duration(nanoseconds: float | None) -> Span:
+    return dim("" if nanoseconds is None else format_ns(nanoseconds))
+
+
+def part_time(result: Result) -> Span:
+    return duration(None if result.status == Status.UNSOLVED else result.outcome.part_ns)
+
+
+def explain_times(screen: Screen, results: list[Result]) -> None:
+    """Say what the times mean, if any of them is not one part's own."""
+    kinds = {result.outcome.timed for result in results if result.outcome.part_ns is not None}
+    if "script" in kinds:
+        screen.say("A script's time is the whole script's, without Python's start-up.", "dim")
+    if "both" in kinds:
+        screen.say("Where one call gives both parts, the time is that whole call's.", "dim")
+
+
+def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:
+    lines, colour = result.fault().split("\n"), "red" if result.failed else "yellow"
+    label = Span(f"{prefix}{result.task}:", f"{colour} bold")
+    if len(lines) == 1:
+        screen.print("")
+        screen.say(f"{label.text} {lines[0]}", colour)
+    else:
+        screen.print("", label)
+        for line in lines:
+            if line.startswith(" "):  # source lines and their markers stay unfolded
+                screen.print(f"  {line}")
+            else:
+                screen.say(f"  {line}")
+    for hint in result.hints():
+        screen.say(hint, "yellow")
+
+
+def explain_drawing(screen: Screen, result: Result) -> None:
+    if (answer := result.outcome.answer) and answer.art:
+        rows = answer.art.split("\n")
+        screen.print("", dim(f"{result.task} drew:"), *(f"  {row}" for row in rows))
+
+
+def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> None:
+    if context.workspace and context.store:
+        paste = f"paste it into {display_path(context.store.input_path(puzzle))}"
+    else:
+        paste = "pass it with `--input FILE`"
+    screen.say("No input yet. Run `aoc login` (or set AOC_SESSION) to have it fetched,")
+    screen.say(f"or {paste}.")
+
+
+def current_line(job: Job) -> str:
+    """Return the location and source of the line that a job is on, or "" if it is unknown."""
+    from aoc.engine.failures import described
+
+    return described(job.place) if job.place else ""
+
+
+def explain_interruption(screen: Screen, subject: str, job: Job) -> None:
+    where = f"\nIt was at {current_line(job)}" if job.place else ""
+    screen.warn(f"{subject}: interrupted after {job.seconds:.1f} s.{where}")
+
+
+def _doubts_in(report: DayReport) -> Iterator[str]:
+    """Yield what was inferred for each answer that no expected one has confirmed."""
+    for result in report.results:
+        part = result.task.part
+        if part and result.task.on_input and result.status == Status.UNCHECKED:
+            for doubt in result.open_doubts(report.on_examples(part)):
+                if doubt.cause != DoubtCause.LEFTOVER:  # which has a note of its own
+                    yield f"In doubt: {doubt.reason}."

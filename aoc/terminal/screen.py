@@ -11,7 +11,8 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from threading import RLock
 from typing import NamedTuple, TextIO
 
@@ -24,11 +25,14 @@ _PLAIN_SIGNS = {
     "✓": "ok", "✗": "X", "★": "*", "█": "#", "░": "-", "─": "-",
     "µ": "u", "×": "x", "±": "+-", "·": ".", "…": "...",
 }  # fmt: skip
-_LAST_WORDS = 1.0
-_WIDTH = 20
+_GRACE_SECONDS = 1.0
+"""The time for which a solution may go on printing to a closed pipe."""
+_PROGRESS_WIDTH = 20
 
 
 class Span(NamedTuple):
+    """A piece of text in one style."""
+
     text: str
     style: str = ""
     """A colour, `bold` or `dim`, or several with spaces between."""
@@ -37,69 +41,11 @@ class Span(NamedTuple):
 Line = str | Span | Sequence["Line"]
 
 
-def spans_of(line: Line) -> list[Span]:
-    if isinstance(line, str):
-        return [Span(line)]
-    if isinstance(line, Span):
-        return [line]
-    return [span for piece in line for span in spans_of(piece)]
-
-
-def dim(text: str) -> Span:
-    return Span(text, "dim")
-
-
-def bold(text: str) -> Span:
-    return Span(text, "bold")
-
-
-def cells(text: str) -> int:
-    """How many columns of a terminal `text` takes."""
-    if _ONE_CELL_EACH.fullmatch(text):
-        return len(text)
-
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
-def clipped(text: str, width: int) -> str:
-    """The start of `text` that fits `width` columns."""
-    text = text[: max(0, width) * 8]
-    while text and cells(text) > width:
-        text = text[: len(text) - max(1, (cells(text) - width) // 2)]
-    return text
-
-
-def bar(share: float, width: int) -> str:
-    """A bar of `share` of `width`. Anything above nothing shows."""
-    return "█" * max(1, round(share * width)) if share > 0 else ""
-
-
-def columns(
-    rows: Sequence[Sequence[Line]], align: str, measure: Callable[[Line], int]
-) -> list[Line]:
-    """`align` has `<` or `>` for each column, each after the spaces that precede the column."""
-    layout = re.findall(r"( *)([<>])", align)
-    sizes = [[measure(cell) for cell in row] for row in rows]
-    widths = [max((row[n] for row in sizes if n < len(row)), default=0) for n in range(len(layout))]
-    lines: list[Line] = []
-    for row, row_sizes in zip(rows, sizes, strict=True):
-        line: list[Line] = []
-        for cell, size, width, (gap, side) in zip(row, row_sizes, widths, layout, strict=False):
-            if width:
-                padding = " " * (width - size)
-                line += [gap, cell, padding] if side == "<" else [gap, padding, cell]
-        lines.append(line)
-    return lines
-
-
-class OutputClosed(Exception):
-    """A solution goes on printing, although the pipe that it prints to was closed a while ago."""
-
-
 class Screen:
-    """With `as_json`, standard output is kept for the JSON and all else goes to standard error."""
+    """The writer of all output, which adapts it to a terminal or a pipe.
+
+    With `as_json`, standard output is kept for the JSON and all else goes to standard error.
+    """
 
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.as_json = False
@@ -137,10 +83,30 @@ class Screen:
         return shutil.get_terminal_size((100, 24)).columns
 
     def measure(self, line: Line) -> int:
-        return sum(cells(self._fitted(span.text, self.stream)) for span in spans_of(line))
+        """Return the number of terminal columns that the line takes."""
+        return sum(cells(self._fitted(span.text, self.stream)) for span in _spans_of(line))
 
     def columns(self, rows: Sequence[Sequence[Line]], align: str) -> list[Line]:
-        return columns(rows, align, self.measure)
+        """Return the rows as lines whose cells line up. An empty column takes no room.
+
+        `align` has `<` (left) or `>` (right) for each column, after the spaces to put before it.
+        So `"  < >"` indents by two, and puts one space between a left and a right column:
+
+            [["parse", "12 ms"],    ->    "  parse  12 ms"
+             ["part 1", "3 s"]]           "  part 1   3 s"
+        """
+        layout = re.findall(r"( *)([<>])", align)
+        sizes = [[self.measure(cell) for cell in row] for row in rows]
+        widths = [max(column) for column in zip_longest(*sizes, fillvalue=0)]
+        lines: list[Line] = []
+        for row, row_sizes in zip(rows, sizes, strict=True):
+            line: list[Line] = []
+            for cell, size, width, (gap, side) in zip(row, row_sizes, widths, layout, strict=False):
+                if width:
+                    padding = " " * (width - size)
+                    line += [gap, cell, padding] if side == "<" else [gap, padding, cell]
+            lines.append(line)
+        return lines
 
     def print(self, *lines: Line, stream: TextIO | None = None) -> None:
         stream = stream or self.stream
@@ -192,23 +158,23 @@ class Screen:
     def relay(self, text: str, to_stderr: bool) -> None:
         """Pass on a solution's own output, as it is."""
         stream = sys.stderr if to_stderr else self.stream
-        if time.monotonic() - self._closed_at.get(stream, time.monotonic()) > _LAST_WORDS:
+        if time.monotonic() - self._closed_at.get(stream, time.monotonic()) > _GRACE_SECONDS:
             raise OutputClosed
         with self._lock:
             self.clear_live()
             self._send(text, stream)
             self._mid_line = None if text.endswith("\n") else stream
-            _, returns, bar = text.rpartition("\n")[2].rstrip("\r").rpartition("\r")
-            self._bar_width = cells(bar) if returns else 0
+            _, returns, progress = text.rpartition("\n")[2].rstrip("\r").rpartition("\r")
+            self._bar_width = cells(progress) if returns else 0
 
     def write(self, text: str, stream: TextIO) -> None:
         """Write text that is already safe and styled, starting on a line of its own."""
         with self._lock:
             self.clear_live()
             if self._mid_line and text:
-                # A progress bar is rubbed out and not left behind: it will draw itself again.
-                rubber = f"\r{' ' * self._bar_width}\r"
-                self._send(rubber if self._bar_width else "\n", self._mid_line)
+                # A progress bar is erased and not left behind, since it will draw itself again.
+                erasure = f"\r{' ' * self._bar_width}\r"
+                self._send(erasure if self._bar_width else "\n", self._mid_line)
                 self._mid_line = None
             self._send(text, stream)
 
@@ -243,12 +209,11 @@ class Screen:
     def _has_colour(self, stream: TextIO) -> bool:
         if self._environment.get("NO_COLOR"):
             return False
-        return self._environment.get("FORCE_COLOR", "") not in ("", "0") or self._is_terminal(
-            stream
-        )
+        is_forced = self._environment.get("FORCE_COLOR", "") not in ("", "0")
+        return is_forced or self._is_terminal(stream)
 
     def _fitted(self, text: str, stream: TextIO) -> str:
-        """Harmless, and in characters that the stream can carry."""
+        """Return the text with its controls escaped, in characters that the stream can encode."""
         text, encoding = escape_controls(text), stream.encoding or "utf-8"
         if text.isascii():
             return text
@@ -259,7 +224,7 @@ class Screen:
 
     def _rendered(self, line: Line, stream: TextIO, width: int | None = None) -> str:
         pieces, colour = [], self._has_colour(stream)
-        for span in spans_of(line):
+        for span in _spans_of(line):
             text = self._fitted(span.text, stream)
             if width is not None:
                 text = clipped(text, width)
@@ -284,6 +249,68 @@ class Screen:
                 raise explain(error, "write", "the output") from None
 
 
+class OutputClosed(Exception):
+    """The signal to stop a solution that goes on printing to a pipe that was closed."""
+
+
+class Countdown:
+    """A display of the seconds left, which is live in a terminal and printed once elsewhere."""
+
+    def __init__(self, screen: Screen, before: str) -> None:
+        self._screen, self._before, self._said = screen, before, False
+
+    def __call__(self, seconds: float) -> None:
+        line = [f"{self._before} ", Span(format_wait(seconds), "bold yellow")]
+        if not self._screen.show_live(line) and not self._said:
+            self._screen.print(line)
+            self._said = True
+
+
+def show_progress(screen: Screen, done: int, total: int, doing: str) -> None:
+    filled = _PROGRESS_WIDTH * done // total
+    meter = [Span("█" * filled, "cyan"), dim("░" * (_PROGRESS_WIDTH - filled))]
+    screen.show_live([meter, f" {done}/{total}  ", dim(doing)])
+
+
+def dim(text: str) -> Span:
+    return Span(text, "dim")
+
+
+def bold(text: str) -> Span:
+    return Span(text, "bold")
+
+
+def bar(share: float, width: int) -> str:
+    """Return a bar that fills `share` of `width`. Any share above zero is visible."""
+    return "█" * max(1, round(share * width)) if share > 0 else ""
+
+
+def cells(text: str) -> int:
+    """Return the number of terminal columns that `text` takes."""
+    if _ONE_CELL_EACH.fullmatch(text):
+        return len(text)
+
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def clipped(text: str, width: int) -> str:
+    """Return the start of `text` that fits `width` columns."""
+    text = text[: max(0, width) * 8]
+    while text and cells(text) > width:
+        text = text[: len(text) - max(1, (cells(text) - width) // 2)]
+    return text
+
+
+def _spans_of(line: Line) -> list[Span]:
+    if isinstance(line, str):
+        return [Span(line)]
+    if isinstance(line, Span):
+        return [line]
+    return [span for piece in line for span in _spans_of(piece)]
+
+
 def _encodable(text: str, stream: TextIO) -> str:
     encoding = stream.encoding or "utf-8"
     return text.encode(encoding, "backslashreplace").decode(encoding)
@@ -300,23 +327,3 @@ def _folded(line: str, width: int) -> list[str]:
         else:
             pieces[-1] += gap + word
     return pieces
-
-
-def show_progress(screen: Screen, done: int, total: int, doing: str) -> None:
-    filled = _WIDTH * done // total
-    screen.show_live(
-        [Span("█" * filled, "cyan"), dim("░" * (_WIDTH - filled)), f" {done}/{total}  ", dim(doing)]
-    )
-
-
-class Countdown:
-    """Shows the seconds left: live in a terminal, and once anywhere else."""
-
-    def __init__(self, screen: Screen, before: str) -> None:
-        self._screen, self._before, self._said = screen, before, False
-
-    def __call__(self, seconds: float) -> None:
-        line = [f"{self._before} ", Span(format_wait(seconds), "bold yellow")]
-        if not self._screen.show_live(line) and not self._said:
-            self._screen.print(line)
-            self._said = True
