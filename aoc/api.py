@@ -33,18 +33,59 @@ if TYPE_CHECKING:
     from aoc.worker.messages import JobSpec, ProgramSpec
 
 __all__ = ["Loaded", "Result", "load", "run"]
-# The names in `sys` that setting up a job, or the solution, may replace.
-_REPLACED = ("argv", "stdin", "path", "meta_path")
+# Setting up a job, or the solution, may replace these. They are restored afterwards.
+_SYS_NAMES = ("argv", "stdin", "path", "meta_path")
+
+
+def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loaded:
+    """Import a day afresh into this process, and parse its input or that example.
+
+    `day` is `"2023/4"`, a day of the default year, or a solution's file. A script is run to its
+    end. What the solution raises is passed on, and any other error is an `aoc.errors.AocError`.
+    The process is changed while this lasts, so no other thread should be at work.
+    """
+    with WorkerPool(stdin=DEVNULL) as pool:
+        with _private_aocd():
+            # It runs in this process's own Python, whichever the project has.
+            context, selection = _select(Context(pool=pool, python=sys.executable), day)
+            [solution] = selection.solutions
+            case = one_case(context, solution, example)
+        module, data = _load_in_process(
+            Runner(context).job_to_explore(solution, case, selection.part)
+        )
+    return Loaded(module, case.text, data)
+
+
+def run(
+    day: str | int | os.PathLike[str], example: int | None = None, *, part: int | None = None
+) -> list[Result]:
+    """Run a day as `aoc run` does: in the project's Python, with a process for each part.
+
+    A solution's failure is a result. Any other error raises an `aoc.errors.AocError`.
+    """
+    if part not in (None, *PARTS):
+        raise SetupError(f"There is no part {part!r}.", "Give 1 or 2.")
+    wanted = (
+        CaseFilter() if example is None else CaseFilter(example=example, own=False, shrunk=False)
+    )
+    with _private_aocd(), WorkerPool(stdin=DEVNULL) as pool:
+        context, selection = _select(Context(pool=pool), day)
+        report, schedule = DayReport(selection.solutions[0]), Schedule(part or selection.part)
+        check_day(Runner(context, _Relay()), report, CaseLoader(context, wanted), schedule)
+    if report.problems:
+        raise report.problems[0]
+    rows = (result.as_row() for result in report.results)
+    return [Result(**{each.name: row[each.name] for each in fields(Result)}) for row in rows]
 
 
 @dataclass(frozen=True)
 class Loaded:
-    """A day's module, with one text."""
+    """A day's module, with one input or example and its parsed data."""
 
     module: ModuleType
     text: str = field(repr=False)
     data: Any = field(repr=False)
-    """What `parse` made of the text, and so what the parts take."""
+    """The value that `parse` made of the text, which the parts take."""
 
 
 @dataclass(frozen=True)
@@ -73,47 +114,6 @@ class Result:
     python_path: str | None = field(repr=False)
 
 
-def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loaded:
-    """Import a day afresh into this process, and parse its input or that example.
-
-    `day` is `"2023/4"`, a day of the default year, or a solution's file. A script is run to its
-    end. What the solution raises is passed on, and any other trouble is an `aoc.errors.AocError`.
-    The process is changed while this lasts, so no other thread should be at work.
-    """
-    with WorkerPool(stdin=DEVNULL) as pool:
-        with _private_aocd():
-            # It runs in this process's own Python, whichever the project has.
-            context, selection = _select(Context(pool=pool, python=sys.executable), day)
-            [solution] = selection.solutions
-            case = one_case(context, solution, example)
-        module, data = _load_in_process(
-            Runner(context).job_to_explore(solution, case, selection.part)
-        )
-    return Loaded(module, case.text, data)
-
-
-def run(
-    day: str | int | os.PathLike[str], example: int | None = None, *, part: int | None = None
-) -> list[Result]:
-    """Run a day as `aoc run` does: in the project's Python, with a process for each part.
-
-    A solution's failure is a result. Any other trouble raises an `aoc.errors.AocError`.
-    """
-    if part not in (None, *PARTS):
-        raise SetupError(f"There is no part {part!r}.", "Give 1 or 2.")
-    wanted = (
-        CaseFilter() if example is None else CaseFilter(example=example, own=False, shrunk=False)
-    )
-    with _private_aocd(), WorkerPool(stdin=DEVNULL) as pool:
-        context, selection = _select(Context(pool=pool), day)
-        report, schedule = DayReport(selection.solutions[0]), Schedule(part or selection.part)
-        check_day(Runner(context, _Relay()), report, CaseLoader(context, wanted), schedule)
-    if report.problems:
-        raise report.problems[0]
-    rows = (result.as_row() for result in report.results)
-    return [Result(**{each.name: row[each.name] for each in fields(Result)}) for row in rows]
-
-
 def _select(context: Context, day: str | int | os.PathLike[str]) -> tuple[Context, Selection]:
     word = os.fspath(day) if isinstance(day, os.PathLike) else str(day)
     context = context_for(context, [word])
@@ -121,7 +121,7 @@ def _select(context: Context, day: str | int | os.PathLike[str]) -> tuple[Contex
 
 
 class _Relay(Observer):
-    """Passes a solution's output on to wherever the caller's goes, such as a notebook's cell."""
+    """An observer that sends a solution's output where the caller's goes, such as a notebook."""
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         if stream := sys.stderr if to_stderr else sys.stdout:
@@ -129,10 +129,10 @@ class _Relay(Observer):
 
 
 def _load_in_process(job: JobSpec) -> tuple[ModuleType, object]:
-    """The solution's module, imported afresh, and its data. What it raises is passed on."""
+    """Import the solution afresh, and return its module and data. Its errors are passed on."""
     spec = job["program"]
     with ExitStack() as undo:
-        undo.enter_context(_process_kept())
+        undo.enter_context(_restoring_process())
         undo.enter_context(_modules_aside(_packages_of(spec) | {"aocd"}))
         undo.callback(allow_posts)
         invalidate_caches()
@@ -167,9 +167,9 @@ def _private_aocd() -> Iterator[None]:
 
 
 @contextmanager
-def _process_kept() -> Iterator[None]:
+def _restoring_process() -> Iterator[None]:
     with ExitStack() as undo:
-        for name in _REPLACED:
+        for name in _SYS_NAMES:
             undo.callback(setattr, sys, name, getattr(sys, name))
         sys.path, sys.meta_path = list(sys.path), list(sys.meta_path)
         undo.enter_context(chdir(os.curdir))
@@ -207,7 +207,7 @@ def _modules_aside(packages: Collection[str]) -> Iterator[None]:
 
 
 def _packages_of(spec: ProgramSpec) -> set[str]:
-    """The top-level names under which the caller may hold older copies of the user's files."""
+    """Return the top-level names under which the caller may hold old copies of user files."""
     name, *package_folder = spec["package"] or [""]
     folders = [*package_folder, *spec["first_on_path"], *spec["last_on_path"]]
     inside = tuple(os.path.join(folder, "") for folder in folders)

@@ -15,7 +15,7 @@ from aoc.site.pages import parse_html, words_of
 
 __all__ = ["Example", "guess"]
 
-# What the sentence that leads into a block says about the block being an example input.
+# Each phrase in the sentence before a block adds its weight to the block's score as an input.
 _LEAD_SIGNS = (
     (r"\bfor (example|instance)\b", 2),
     (r"\bexample\b", 1),
@@ -44,7 +44,7 @@ _ASKS_FOR_NUMBER = re.compile(
 )
 _RULED_LINE = re.compile(r"-{6,}|^ {8,}\S{1,3}$", re.M)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
-# How much a value stands out.
+# These are the levels of a value's prominence, from the lowest up.
 _CODE, _NUMBER, _ANNOUNCED, _EMPHASISED = range(4)
 
 
@@ -54,6 +54,20 @@ class Example(NamedTuple):
     input: str
     part1: str | None = None
     part2: str | None = None
+
+
+def guess(html: str) -> list[Example]:
+    """Return the examples on a puzzle's page, the likeliest first. There may be none."""
+    # Each is taken out, so that a tag left open in part 1 does not enclose part 2.
+    tags = [article.extract() for article in parse_html(html).find_all("article")]
+    if not tags:
+        return []
+    first = _Article(tags[0], None)
+    examples = {text: Example(text, answer) for text, answer in first.pairs()}
+    if len(tags) > 1:
+        for text, answer in _Article(tags[1], first).pairs():
+            examples[text] = examples.get(text, Example(text))._replace(part2=answer)
+    return list(examples.values())
 
 
 class _Block(NamedTuple):
@@ -69,19 +83,6 @@ class _Value(NamedTuple):
     position: int
     prominence: int
     said_before: str
-
-
-def guess(html: str) -> list[Example]:
-    """The examples on a puzzle's page, likeliest first. Empty if it seems to have none."""
-    # Taken out, so that a tag left open in part 1 does not enclose part 2.
-    tags = [article.extract() for article in parse_html(html).find_all("article")]
-    if not tags:
-        return []
-    first = _Article(tags[0], None)
-    examples = {text: Example(text, answer) for text, answer in first.pairs()}
-    for text, answer in _Article(tags[1], first).pairs() if len(tags) > 1 else []:
-        examples[text] = examples.get(text, Example(text))._replace(part2=answer)
-    return list(examples.values())
 
 
 class _Article:
@@ -101,7 +102,7 @@ class _Article:
         self._answer = self._last_value()
 
     def pairs(self) -> list[tuple[str, str]]:
-        """(input, answer) pairs."""
+        """Return each example's input with its answer."""
         if listed := self._listed():
             return listed
         subject, answer = self._subject(), self._answer
@@ -110,7 +111,7 @@ class _Article:
         return []
 
     def _is_result(self, value: _Value) -> bool:
-        """Whether the value reads like what an example comes to, and not like part of the rules."""
+        """Return whether the value reads like an example's result, and not like a rule."""
         if _ASKS_FOR_NUMBER.search(self._question().lower()) and not re.search("[0-9]", value.text):
             return False
         if value.prominence == _EMPHASISED:
@@ -122,13 +123,13 @@ class _Article:
         return "example" in sentence or not _STATES_A_RULE.search(sentence)
 
     def _question(self) -> str:
-        """The article's last question, or nothing."""
+        """Return the article's last question, or "" if it has none."""
         if self._asking is None:
             return ""
         return _last_sentence(words_of(self._elements[self._asking]).rpartition("?")[0])
 
     def _subject(self) -> str | None:
-        """The input that the article's answer belongs to."""
+        """Return the input that the article's answer belongs to."""
         end = self._answer.position if self._answer else len(self._elements)
         for block in self._blocks:  # "For example, this one takes 6 steps:"
             introduced = block.score >= _CONVINCING and _INTRODUCES.search(block.lead)
@@ -152,10 +153,10 @@ class _Article:
         return best.text if best and (best.score > 0 or len(inline or "") < 3) else inline
 
     def _named_by(self, answer: _Value | None) -> str | None:
-        """The block that was introduced as "the smaller example", say, if the answer names one."""
-        names = _NAMED_EXAMPLE.findall(answer.said_before) if answer else []
-        blocks = self._earlier._blocks if self._earlier else self._blocks
-        for block in reversed(blocks if names else []):
+        """Return the block that the answer names, as in "the smaller example"."""
+        if not (answer and (names := _NAMED_EXAMPLE.findall(answer.said_before))):
+            return None
+        for block in reversed((self._earlier or self)._blocks):
             if f"{names[-1]} example" in block.lead and not _NAMED_EXAMPLE.search(block.lead):
                 return block.text
         return None
@@ -194,7 +195,7 @@ class _Article:
         return max(reversed(values), key=lambda value: value.prominence, default=None)
 
     def _listed(self) -> list[tuple[str, str]]:
-        """Inline examples, as early years give them: a list whose items hold input and answer."""
+        """Return the inputs and answers in the items of a list, as the early years give them."""
         position = self._answer.position if self._answer else 0
         lead = self._paragraph_before(position)
         if not re.search(r"\bexamples?\b", lead[-100:]):
@@ -215,7 +216,7 @@ class _Article:
         return pairs if len(pairs) * 2 > len(items) else []
 
     def _inline_subject(self, end: int) -> str | None:
-        """The longest code in a sentence that introduces an example."""
+        """Return the longest code in a sentence that introduces an example."""
         introduced = [
             code.get_text()
             for element in self._elements[: end + 1]
@@ -226,7 +227,7 @@ class _Article:
 
 
 def _values_in(element: Tag, position: int) -> list[_Value]:
-    """What could be an answer: code, and emphasised numbers."""
+    """Return the values that could be an answer: code, and emphasised numbers."""
     values = []
     for tag in element.select("code, em"):
         if tag.find_parent(["pre", "code"]) or (tag.name == "em" and tag.code):
@@ -255,7 +256,7 @@ def _values_in(element: Tag, position: int) -> list[_Value]:
 
 
 def _said_before(tag: Tag, element: Tag) -> str:
-    """The text of `element` up to `tag`."""
+    """Return the text of `element` up to `tag`, in lower case."""
     pieces = []
     for node in element.descendants:
         if node is tag:

@@ -88,7 +88,7 @@ def test_a_download_leaves_the_callers_aocd_alone(user):
     assert (ran.out, ran.err) == ("[10, 20, 30] True 0\n", "")
 
 
-def test_trouble_is_raised_with_its_remedy(user):
+def test_an_error_is_raised_with_its_remedy(user):
     user.day("def part_1(text): ...", None, "x")
     with pytest.raises(AocError, match="Rename it to `part1`"):
         aoc.load(5)
