@@ -1,4 +1,4 @@
-"""Importing the user's modules: from the right folders, and always from their source."""
+"""Importing the user's modules, always from their source, and preloading their libraries."""
 
 from __future__ import annotations
 
@@ -21,38 +21,39 @@ if TYPE_CHECKING:
 
 
 _NO_CODE = compile("", "<package>", "exec")
-AT_START = frozenset(["abc", "codecs", "encodings", "io", "os", "posixpath", "site", "stat"])
+_LOADED_AT_START = frozenset(
+    ["abc", "codecs", "encodings", "io", "os", "posixpath", "site", "stat"]
+)
 """The modules that Python has before it runs a script, and that no file can therefore hide."""
 
 
 class Importer:
-    """Once installed, it serves the program's package and sees every other import go by."""
+    """The first finder on `sys.meta_path`, which serves the user's modules and sees all imports."""
 
     def __init__(self, program: ProgramSpec, tracker: FileTracker) -> None:
         self.tracker = tracker
-        package: list[str] = program["package"] or ["", ""]
-        self._package, self._package_folder = package
-        self._first: list[str] = program["first_on_path"]
-        self._last: list[str] = program["last_on_path"]
+        self._package, self._package_folder = program["package"] or ["", ""]
+        self._first, self._last = program["first_on_path"], program["last_on_path"]
         self._own_names: set[str] = set()
         self._code: dict[str, CodeType] = {}
         self._hooks: dict[str, list[Callable[[ModuleType], None]]] = {}
         self.stubs: dict[str, Callable[[], ModuleType]] = {}
-        """By name, what makes a module to be imported in place of the real one."""
+        """The functions that make stub modules, by the name of the module that each replaces."""
 
     def install(self) -> None:
+        """Put the program's folders on the import path, and this finder before the others."""
         sys.path[:] = [*self._first, *sys.path, *self._last]
         sys.meta_path.insert(0, self)
         # A file beside a script hides a library of the same name, even one that we have imported.
         hidden = {
             name.removesuffix(".py") for folder in self._first for name in _modules_in(folder)
         }
-        if hidden := (hidden & sys.modules.keys()) - AT_START - {"__main__"}:
+        if hidden := (hidden & sys.modules.keys()) - _LOADED_AT_START - {"__main__"}:
             for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
                 del sys.modules[name]
 
     def owns(self, file: str) -> bool:
-        """Whether it is a file of the user's, or of the plugin that is being run."""
+        """Return whether the file is the user's, or belongs to the plugin that is being run."""
         in_package = self._package and file.startswith(self._package_folder + os.sep)
         return bool(in_package) or not is_library(file)
 
@@ -64,16 +65,17 @@ class Importer:
             self._hooks.setdefault(name, []).append(hook)
 
     def forget(self) -> None:
-        """Have the user's modules imported afresh."""
+        """Unload the user's modules, so that they are imported afresh."""
         while self._own_names:
             sys.modules.pop(self._own_names.pop(), None)
 
     def compiled(self, path: str) -> CodeType:
-        """Never from a .pyc file, which Python trusts after a quick edit of the same length."""
+        """Return a file's code, compiled from its source.
+
+        A .pyc file is never used, since Python trusts it after a quick edit of the same length.
+        """
         if path not in self._code:
             source = self.tracker.source_of(path)
-            if source[:2] in (b"\xff\xfe", b"\xfe\xff"):  # as PowerShell's `>` saves it
-                source = source.decode("utf-16").encode()
             # An editor's debugger has its breakpoints in the real file, and not in a copy.
             name = self.tracker.overlay.real(path) if "pydevd" in sys.modules else path
             self._code[path] = compile(source, name, "exec", dont_inherit=True)
@@ -82,12 +84,12 @@ class Importer:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        with unobserved():  # our own looking around is not the solution's
+        with unobserved():  # The files that this search looks at are not the solution's.
             return self._spec_for(name, path)
 
     def _spec_for(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         if name in self.stubs and not self._in_own_folders(name):
-            return ModuleSpec(name, _Maker(self.stubs[name]))  # type: ignore[arg-type]
+            return ModuleSpec(name, _StubLoader(self.stubs[name]))  # type: ignore[arg-type]
         spec = self._usual_spec(name, path)
         if spec and spec.submodule_search_locations and path is None and self._first:
             spec = self._with_namesakes(spec)
@@ -142,6 +144,7 @@ class Importer:
         return PathFinder.find_spec(name, real)
 
     def _in_own_folders(self, name: str) -> ModuleSpec | None:
+        """Find a top-level module or package in the user's folders alone."""
         spec = None if "." in name else PathFinder.find_spec(name, [*self._first, *self._last])
         folders = (spec and spec.submodule_search_locations) or []
         if spec and not spec.origin:  # a plain folder, which may hold only data
@@ -181,7 +184,7 @@ class _HookedLoader(SourceFileLoader):
             hook(module)
 
 
-class _Maker:
+class _StubLoader:
     def __init__(self, make: Callable[[], ModuleType]) -> None:
         self._make = make
 
@@ -189,7 +192,7 @@ class _Maker:
         return self._make()
 
     def exec_module(self, _module: ModuleType) -> None:
-        """It was complete when it was made."""
+        """Do nothing, since a stub is complete when it is made."""
 
 
 def _package_folders(spec: ModuleSpec) -> list[str]:
@@ -208,7 +211,7 @@ def _is_empty_package(spec: ModuleSpec) -> bool:
 
 
 def _search_folders(path: Sequence[str] | None) -> list[str]:
-    """Return the whole paths of the folders in which an import with this `path` is looked for."""
+    """Return the absolute paths of the folders that an import with this `path` searches."""
     folders = sys.path if path is None else path
     return [os.path.abspath(each) for each in folders if isinstance(each, str)]
 
@@ -218,7 +221,7 @@ def _folder_spec(name: str, folder: str) -> ModuleSpec:
     spec.submodule_search_locations = [folder]
     if os.path.isfile(init := os.path.join(folder, "__init__.py")):
         spec.origin, spec.has_location = init, True
-    else:  # without a loader, importlib.resources fails on it, and so do 3.15's tracebacks
+    else:  # Without a loader, importlib.resources fails on it, and so do 3.15's tracebacks.
         spec.loader = _SourceLoader(name, init, lambda _: _NO_CODE)
     return spec
 
@@ -236,10 +239,14 @@ def _modules_in(folder: str) -> list[str]:
     ]
 
 
-def import_ahead(imports: Sequence[Sequence[str]]) -> bool:
-    """Each is a module and the names to take from it. Returns whether all went cleanly.
+# Preloading: importing libraries once, ahead of the jobs that are forked afterwards.
 
-    A failure is left for the job to meet, where it has the user's traceback.
+
+def import_ahead(imports: Sequence[Sequence[str]]) -> bool:
+    """Preload libraries, and return whether that went cleanly and imported no file of the user's.
+
+    Each import is a module, followed by the names to take from it. A failure is left for the job
+    to meet, where it has the user's traceback.
     """
     before = set(sys.modules)
     is_clean = True
@@ -251,7 +258,7 @@ def import_ahead(imports: Sequence[Sequence[str]]) -> bool:
         except ModuleNotFoundError:
             continue
         except BaseException:
-            is_clean = False  # it may be half imported
+            is_clean = False  # It may be half imported.
     for stream in (sys.stdout, sys.stderr):
         stream.flush()
     added = (file_of(sys.modules.get(name)) for name in set(sys.modules) - before)
@@ -267,6 +274,7 @@ def reseed() -> None:
 
 
 def thread_count() -> int:
+    """Return the number of this process's threads, native ones too, or 1 if it is unknown."""
     with suppress(OSError):
         return len(os.listdir("/proc/self/task"))
     return 1

@@ -3,6 +3,18 @@
 A mirror is a temporary folder that stands for the top of the file system: the copy of
 /home/ann/aoc/input.txt is MIRROR/home/ann/aoc/input.txt. So a script finds the same folder names
 in its own path, and `..` never leads out of the mirror.
+
+The keys of a job's `FileRules` choose its overlay:
+
+- `root`, `mirror` and `left_out` give a `WorkspaceCopy`. The workspace at `root` has been copied
+  into the `mirror`, except for the paths that were `left_out`.
+- `mirror` and `substituted` give `Substitutes`. Only the `substituted` paths lead into the mirror.
+- `root`, `disposable` and `logs` give a `WriteGuard`. Of the files under `root`, the job may change
+  only the `disposable` ones, and append to the `logs`.
+
+The other keys let `FileTracker` tell when the solution reads the case's text. `text_paths` are the
+paths by which it may do so, `text_file` is the file that really holds the text, and any file with
+the `text_fingerprint` counts as the text too.
 """
 
 from __future__ import annotations
@@ -12,9 +24,24 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from .files import is_inside, mirrored, unmirrored
 from .interception import APPEND, ENTER, READ, WRITE
+
+if TYPE_CHECKING:
+    from .messages import FileRules
+
+
+def overlay_for(files: FileRules, on_refusal: Callable[[str], None]) -> Overlay:
+    """Return the overlay for a job's rules. `on_refusal` hears of a change that is refused."""
+    if "left_out" in files:
+        return WorkspaceCopy(files["mirror"], files["text_paths"], files["root"], files["left_out"])
+    if "mirror" in files:
+        return Substitutes(files["mirror"], files["substituted"])
+    if "disposable" in files:
+        return WriteGuard(files["root"], files["disposable"], files["logs"], on_refusal)
+    return Overlay()
 
 
 class Overlay:
@@ -70,7 +97,7 @@ class WorkspaceCopy(Substitutes):
     def real(self, path: str) -> str:
         real = super().real(path)
         if not is_inside(real, self._root):
-            resolved = os.path.realpath(real)  # a link may lead into the workspace
+            resolved = os.path.realpath(real)  # A link may lead into the workspace.
             if is_inside(resolved, self._resolved_root):
                 return self._root + resolved[len(self._resolved_root) :]
         return real
@@ -92,7 +119,7 @@ class WorkspaceCopy(Substitutes):
 
     def command_word(self, word: str) -> str:
         root = re.escape(self._root)
-        if sys.platform == "win32":  # which takes either slash, and either case
+        if sys.platform == "win32":  # Windows takes either slash, and either case.
             root = "(?i:" + root.replace(r"\\", r"[\\/]") + ")"
         inside = rf"(?<![\w.-]){root}(?![\w.-])[^\s'\";|&<>)]*"
         return re.sub(inside, lambda found: self._named_to_a_program(found[0]), word)

@@ -24,7 +24,7 @@ from typing import TYPE_CHECKING, Any
 from .actions import load, step_of
 from .driver import Driver
 from .interception import unobserved
-from .sampling import ready
+from .sampling import prepare_call
 
 if TYPE_CHECKING:
     from .messages import JobRequest, Reply
@@ -33,11 +33,12 @@ if TYPE_CHECKING:
 MARK, STAGE = 0, 1
 """The slots of the shared memory, each an unsigned integer."""
 IDLE, IMPORTING, PARSING, SOLVING = range(4)
-"""The stages."""
-_CALIBRATION_MARKS = 200
+"""The values of the STAGE slot."""
 MARKER = "__aoc_marker__"
+"""The name of the built-in through which the rewritten code stores its marks."""
 LINES_IN_A_FILE = 1 << 20
-"""A mark is the file's number times this, plus the line's."""
+"""The base of a mark, which is the file's number times this, plus the line's."""
+_CALIBRATION_MARKS = 200
 _CALLER = "__aoc_caller__"
 _JIT_LIBRARY = re.compile(rb"(?m)^\s*(import|from)\s.*\b(numba|jax|taichi)\b")
 _JIT_CALL = re.compile(r"jit|vectorize|cfunc|stencil")
@@ -46,10 +47,10 @@ _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 
 
 def profile(driver: Driver, job: JobRequest, reply: Reply) -> None:
-    """The reply gets the user's own functions. A library's time counts as its caller's own."""
+    """Time the user's functions under cProfile. A library's time counts as its caller's own."""
     load(driver, job, reply)
     profiler = cProfile.Profile(builtins=False)
-    function, argument = ready(driver, job["phase"])
+    function, argument = prepare_call(driver, job["phase"])
     profiler.runcall(function, argument)
 
     def is_own(code: CodeType | str) -> bool:
@@ -91,10 +92,10 @@ def sample_lines(driver: Driver, job: JobRequest, reply: Reply) -> None:
 
 
 def time_lines(driver: Driver, job: JobRequest, reply: Reply) -> None:
-    """Read the clock at every mark of one phase. This is for those too quick to be sampled."""
+    """Read the clock at every mark of one phase, for a phase that is too quick to be sampled."""
     _mark_statements(driver, [0])
     load(driver, job, reply)
-    function, argument = ready(driver, job["phase"])
+    function, argument = prepare_call(driver, job["phase"])
     overhead, stopwatch = _cost_of_a_mark(), _Stopwatch()
     setattr(builtins, MARKER, stopwatch)
     function(argument)
@@ -128,22 +129,22 @@ def _mark_statements(driver: Driver, marker: object) -> None:
             marked[path] = plain(path)
             tracker = driver.importer.tracker
             driver.report({"message": "marked", "path": tracker.overlay.real(path)})
-            with suppress(SyntaxError, RecursionError):  # it is nested too deeply for one more
+            with suppress(SyntaxError, RecursionError):  # It is too deeply nested for a `try`.
                 marked[path] = marked_code(tracker.source_of(path), path, len(marked))
         return marked[path]
 
     driver.importer.compiled = compiled  # type: ignore[method-assign]
     setattr(builtins, MARKER, marker)
-    if hasattr(os, "register_at_fork"):  # a child's time counts for the line that waits for it
+    if hasattr(os, "register_at_fork"):  # A child's time counts for the line that waits for it.
         os.register_at_fork(after_in_child=lambda: setattr(builtins, MARKER, [0]))
 
 
 class _Stopwatch:
-    """It takes marks as the shared memory does, and adds up the time from each to the next."""
+    """A replacement for the shared memory that adds up the time from each mark to the next."""
 
     def __init__(self) -> None:
         self.totals: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0])
-        """By mark, the nanoseconds and the number of times."""
+        """The nanoseconds and the number of hits of each mark."""
         self._mark, self._since = 0, perf_counter_ns()
 
     def __getitem__(self, _slot: int) -> int:
@@ -159,7 +160,7 @@ class _Stopwatch:
 
 
 def _cost_of_a_mark() -> int:
-    """The nanoseconds that the stopwatch adds to a statement that does nothing."""
+    """Return the nanoseconds that the stopwatch adds to a statement that does nothing."""
     stopwatch = _Stopwatch()
     for batch in range(1, 6):
         for _ in range(_CALIBRATION_MARKS):
@@ -168,30 +169,29 @@ def _cost_of_a_mark() -> int:
 
 
 def marked_code(source: bytes, path: str, file_number: int) -> CodeType:
-    if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        source = source.decode("utf-16").encode()
+    """Compile the source so that each statement first stores its mark."""
     tree = ast.parse(source, path)
-    compiled_by_jit = _jit_functions(tree) if _JIT_LIBRARY.search(source) else set()
-    tree.body = _Marker(file_number * LINES_IN_A_FILE, compiled_by_jit).module(tree)
+    skipped = _jit_functions(tree) if _JIT_LIBRARY.search(source) else set()
+    tree.body = _Instrumenter(file_number * LINES_IN_A_FILE, skipped).with_marks(tree.body)
     return compile(tree, path, "exec", dont_inherit=True)
 
 
-class _Marker:
-    def __init__(self, base: int, left_alone: set[str]) -> None:
-        self._base, self._left_alone = base, left_alone
+class _Instrumenter:
+    """The inserter of marks into one file's syntax tree. It leaves `skipped` functions alone."""
 
-    def module(self, tree: ast.Module) -> list[ast.stmt]:
-        head, rest = _split_head(tree.body)
-        return head + self._returning_to_caller(rest)
+    def __init__(self, base: int, skipped: set[str]) -> None:
+        self._base, self._skipped = base, skipped
 
-    def _returning_to_caller(self, body: list[ast.stmt]) -> list[ast.stmt]:
-        """Without this, what a line does after a call would count for the last line called."""
-        if not body:
-            return []
+    def with_marks(self, body: list[ast.stmt]) -> list[ast.stmt]:
+        """Return the body of a module or a function, with a mark before each statement."""
+        head, rest = _split_head(body)
+        if not rest:
+            return head
+        # The caller's mark is restored, or the rest of its line would count for this body's last.
         text = f"{_CALLER} = {MARKER}[0]\ntry: pass\nfinally: {MARKER}[0] = {_CALLER}"
-        keep, attempt = _statements(text, body[0].lineno)
-        attempt.body = self._block(body, None)
-        return [keep, attempt]
+        keep, attempt = _statements(text, rest[0].lineno)
+        attempt.body = self._block(rest, None)
+        return [*head, keep, attempt]
 
     def _block(self, body: list[ast.stmt], loop: ast.stmt | None) -> list[ast.stmt]:
         marked: list[ast.stmt] = []
@@ -203,9 +203,8 @@ class _Marker:
 
     def _descend(self, node: Any, loop: ast.stmt | None) -> None:
         if isinstance(node, _FUNCTIONS):
-            if node.name not in self._left_alone:
-                head, rest = _split_head(node.body)
-                node.body = head + self._returning_to_caller(rest)
+            if node.name not in self._skipped:
+                node.body = self.with_marks(node.body)
         elif isinstance(node, ast.ClassDef):
             for member in node.body:
                 self._descend(member, None)
@@ -226,7 +225,7 @@ class _Marker:
 
 
 def _statements(text: str, line: int) -> list[Any]:
-    """Parsed, and placed on `line`, so that a traceback names a line of the user's."""
+    """Parse statements and place them on `line`, so that a traceback names the user's line."""
     tree = ast.parse(text)
     for node in ast.walk(tree):
         if hasattr(node, "lineno"):
@@ -237,7 +236,7 @@ def _statements(text: str, line: int) -> list[Any]:
 
 
 def _split_head(body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt]]:
-    """A docstring and imports from `__future__` have to stay first."""
+    """Split off the docstring and the imports from `__future__`, which have to stay first."""
     count = 0
     for statement in body:
         is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
@@ -248,7 +247,7 @@ def _split_head(body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt]]:
 
 
 def _jit_functions(tree: ast.Module) -> set[str]:
-    """The functions that a JIT library may compile, which would refuse a mark."""
+    """Return the names of the functions that a JIT may compile, which would refuse a mark."""
     names: set[str] = set()
     for node in ast.walk(tree):
         if isinstance(node, _FUNCTIONS) and node.decorator_list:

@@ -31,21 +31,21 @@ _WORTH_COLLECTING_NS = 1_000_000
 _WARM_UP_SHARE = 0.25
 _JIT_LIBRARIES = ("numba", "jax", "taichi")
 _CACHED_FUNCTION = type(lru_cache(None)(len))
-# The caches that are not made with functools: by module, the function that empties it.
+# These modules cache compiled patterns or formats by themselves. Each function clears its cache.
 _PURGES = {"re": "purge", "regex": "purge", "struct": "_clearcache"}
 
 
 def sample(driver: Driver, job: JobRequest, reply: Reply) -> None:
-    """Time a first round, and then those that fit `budget`, which are at least `least_rounds`.
+    """Time a first round, and then as many as fit `budget`, but at least `least_rounds`.
 
-    With `least_rounds` at 0 the first round is the only one. So it is if it was a slow one.
+    The first round is the only one if `least_rounds` is 0, or if it was slow and the job is cold.
     """
     phase, is_warm = job["phase"], job["warm"]
     rounds = _Rounds(driver, phase) if job["least_rounds"] else None
     load(driver, job, reply)
     if phase not in driver.phases():
         return
-    function, argument = ready(driver, phase)
+    function, argument = prepare_call(driver, phase)
     _import_all(job["late_imports"])
     known = set(sys.modules)
     value, reply["first_ns"] = timed(function, argument)
@@ -56,7 +56,7 @@ def sample(driver: Driver, job: JobRequest, reply: Reply) -> None:
         del function, argument, value
         driver.reports_submits = False
         rounds.begin(is_warm)
-        if is_warm:  # a tracing JIT needs more than one call
+        if is_warm:  # A tracing JIT needs more than one call to warm up.
             rounds.take(job["budget"] * _WARM_UP_SHARE, 0)
         reply["samples_ns"] = rounds.take(job["budget"], job["least_rounds"])
         value = rounds.last_value
@@ -68,7 +68,7 @@ def sample(driver: Driver, job: JobRequest, reply: Reply) -> None:
 def sample_import(driver: Driver, job: JobRequest, reply: Reply) -> None:
     """Time the top level of the user's modules: a first time, and then a few times more."""
     _import_all(job["late_imports"])
-    rounds, stopwatch, known = _Rounds(driver, ""), ImportStopwatch(driver), set(sys.modules)
+    rounds, stopwatch, known = _Rounds(driver, ""), _ImportStopwatch(driver), set(sys.modules)
     reply["first_ns"] = stopwatch.time_load()
     driver.report({"message": "loaded", "phases": driver.phases()})
     reply["late_imports"] = _new_libraries(known)
@@ -84,8 +84,8 @@ def sample_import(driver: Driver, job: JobRequest, reply: Reply) -> None:
     reply["samples_ns"] = samples
 
 
-def ready(driver: Driver, phase: str) -> tuple[Callable[[Any], object], object]:
-    """The phase's function in a loaded program, and a newly parsed argument for it."""
+def prepare_call(driver: Driver, phase: str) -> tuple[Callable[[Any], object], object]:
+    """Return the phase's function in a loaded program, and a newly parsed argument for it."""
     argument = driver.given()
     if phase != "parse" and (parse := driver.step("parse")):
         argument = parse(argument)
@@ -97,31 +97,32 @@ class _Rounds:
 
     def __init__(self, driver: Driver, phase: str) -> None:
         self._driver, self._phase = driver, phase
-        self._cached = cached_functions_of_libraries()
+        self._cached = _cached_functions_of_libraries()
         self._folder = os.getcwd()
         self._streams: set[object] = set()
         self._is_warm = False
         self.last_value: object = None
 
     def begin(self, is_warm: bool) -> None:
-        """Answers that are printed are read from the first round, so later output is dropped."""
+        """Find the caches to clear, and drop further output: answers come from the first round."""
         with suppress(Exception):
             sys.stdout.flush()
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         self._is_warm = is_warm
-        cached, owns = cached_functions(), self._driver.importer.owns
+        cached, owns = _cached_functions(), self._driver.importer.owns
         if is_warm:
-            self._cached = [each for each in cached if is_own(each, owns)]
+            self._cached = [each for each in cached if _is_own(each, owns)]
         else:
-            self._cached += [each for each in cached if not is_own(each, owns)]
+            self._cached += [each for each in cached if not _is_own(each, owns)]
         self._driver.report({"message": "progress"})
 
     def take(self, budget: float, least: int) -> list[int]:
+        """Time rounds for `budget` seconds, but at least `least`, and return their nanoseconds."""
         samples: list[int] = []
         reported = now = perf_counter()
         deadline = now + budget
         while len(samples) < least or (now < deadline and len(samples) < _MAX_ROUNDS):
-            samples.append(self._one(samples[-1] if samples else _WORTH_COLLECTING_NS))
+            samples.append(self._time_one(samples[-1] if samples else _WORTH_COLLECTING_NS))
             now = perf_counter()
             if now - reported > _HEARTBEAT:
                 self._driver.report({"message": "progress"})
@@ -131,46 +132,41 @@ class _Rounds:
     def forget(self) -> None:
         """Undo the last round, so that the user's modules can be imported as for the first time."""
         self._driver.importer.forget()
-        empty(self._cached)
-        empty_other_caches()
+        self._clear_cached()
+        for module, name in _PURGES.items():
+            if purge := getattr(sys.modules.get(module), name, None):
+                purge()
         lift_limits()
         gc.enable()
         os.chdir(self._folder)
         # A stream that the solution wrapped would close the real one if it were collected.
         self._streams |= {sys.stdout, sys.stderr}
         if multiprocessing := sys.modules.get("multiprocessing"):
-            multiprocessing.set_start_method(None, force=True)  # it may be set only once
+            multiprocessing.set_start_method(None, force=True)  # It may be set only once.
 
-    def _one(self, last_ns: int) -> int:
+    def _clear_cached(self) -> None:
+        for function in self._cached:
+            function.cache_clear()
+
+    def _time_one(self, last_ns: int) -> int:
         self.last_value = None
         if self._is_warm:
-            empty(self._cached)
+            self._clear_cached()
             self._driver.rewind_stdin()
         else:
             self.forget()
             self._driver.load()
-        function, argument = ready(self._driver, self._phase)
-        # Or the last round's garbage would be collected on this one's time. But a collection
-        # also drives a quick function out of the processor's caches, and on PyPy it is slow.
+        function, argument = prepare_call(self._driver, self._phase)
+        # Collect now, so that the last round's garbage is not collected on this one's time. Quick
+        # warm rounds skip it: it drives them out of the processor's caches, and on PyPy it is slow.
         if not self._is_warm or last_ns >= _WORTH_COLLECTING_NS:
             gc.collect()
         self.last_value, nanoseconds = timed(function, argument)
         return nanoseconds
 
 
-def _import_all(names: list[str]) -> None:
-    for name in names:
-        with suppress(Exception):  # which the solution will meet by itself, if it matters
-            import_module(name)
-
-
-def _new_libraries(known: set[str]) -> list[str]:
-    files = {name: file_of(each) for name, each in list(sys.modules.items()) if name not in known}
-    return [name for name, file in files.items() if file and is_library(file)]
-
-
-class ImportStopwatch:
-    """It leaves out the compiling of the files, and the search for a day's packages on disk.
+class _ImportStopwatch:
+    """A timer of imports that leaves out compiling, and the search for a day's packages on disk.
 
     Either takes longer than many a part, and neither is any of the solution's work.
     """
@@ -183,7 +179,7 @@ class ImportStopwatch:
         def timed_execute(loader: SourceFileLoader, module: ModuleType) -> None:
             before, start = self._in_modules, perf_counter_ns()
             execute(loader, module)
-            self._in_modules = before + perf_counter_ns() - start  # which covers nested imports
+            self._in_modules = before + perf_counter_ns() - start  # This covers nested imports.
 
         def timed_compiled(path: str) -> CodeType:
             start = perf_counter_ns()
@@ -195,7 +191,7 @@ class ImportStopwatch:
         driver.importer.compiled = timed_compiled  # type: ignore[method-assign]
 
     def time_load(self) -> int:
-        """Load the program. Returns the nanoseconds."""
+        """Load the program, and return the nanoseconds that its own code took."""
         self._in_modules = self._in_compiler = 0
         start = perf_counter_ns()
         self._driver.load()
@@ -204,35 +200,35 @@ class ImportStopwatch:
         return max(0, running - self._in_compiler)
 
 
-def cached_functions() -> list[Any]:
-    """Every function with `functools.cache` or `lru_cache`, but for those that `gc.freeze` hid."""
+def _import_all(names: list[str]) -> None:
+    for name in names:
+        with suppress(Exception):  # The solution will meet the error itself, if it matters.
+            import_module(name)
+
+
+def _new_libraries(known: set[str]) -> list[str]:
+    files = {name: file_of(each) for name, each in list(sys.modules.items()) if name not in known}
+    return [name for name, file in files.items() if file and is_library(file)]
+
+
+def _cached_functions() -> list[Any]:
+    """Return every function under `cache` or `lru_cache` that `gc.freeze` did not hide."""
     found = [each for each in gc.get_objects() if type(each) is _CACHED_FUNCTION]
-    return [each for each in found if hasattr(each, "cache_clear")]  # on PyPy, any function is one
+    # On PyPy, every function has that type.
+    return [each for each in found if hasattr(each, "cache_clear")]
 
 
-def cached_functions_of_libraries() -> list[Any]:
-    """Call it before the solution is imported. It leaves all that exists then frozen."""
+def _cached_functions_of_libraries() -> list[Any]:
+    """Return the cached functions that exist before the solution does, and freeze all objects."""
     if not hasattr(gc, "freeze"):
-        return cached_functions()
+        return _cached_functions()
     gc.unfreeze()
-    found = cached_functions()
+    found = _cached_functions()
     gc.freeze()
     return [each for each in found if not str(each.__module__).startswith(str(__package__))]
 
 
-def is_own(function: Any, owns: Callable[[str], bool]) -> bool:
-    """Whether a cached function is the user's, and not a library's."""
+def _is_own(function: Any, owns: Callable[[str], bool]) -> bool:
+    """Return whether a cached function is the user's, and not a library's."""
     file = getattr(sys.modules.get(function.__module__), "__file__", None)
     return isinstance(file, str) and owns(file)
-
-
-def empty(functions: list[Any]) -> None:
-    for function in functions:
-        function.cache_clear()
-
-
-def empty_other_caches() -> None:
-    """Those of compiled patterns and formats."""
-    for module, name in _PURGES.items():
-        if purge := getattr(sys.modules.get(module), name, None):
-            purge()

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from .files import ANY_FOLDER, UNREAD_NS, file_fingerprint, is_library
 from .interception import APPEND, LIST, LOOK, READ, WRITE, Handler, unobserved
-from .overlay import Overlay, Substitutes, WorkspaceCopy, WriteGuard
+from .overlay import overlay_for
 
 if TYPE_CHECKING:
-    from .messages import FileRules, JobSpec, Report
+    from .messages import JobSpec, Report
 
 
 STDIN = "<stdin>"
@@ -22,22 +22,27 @@ UNSEEN = "<unseen>"
 """The name for a reading of the text by another program or by compiled code."""
 _STDIN_PATHS = ("/dev/stdin", "/dev/fd/0")
 _SYSTEM_FOLDERS = ("/dev/", "/proc/", "/sys/")
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _MAX_REPORTED = 2000
 _MAX_PATH_LENGTH = 1000
 
 
 class FileTracker(Handler):
-    """The observer of one job's files. It reports them by their real paths, also from a copy."""
+    """The observer of one job's files.
+
+    It reports a file by its `real` path, the user's own, even if the overlay sends the call to
+    another `place`.
+    """
 
     def __init__(self, job: JobSpec, report: Report) -> None:
         self._job, self._report = job, report
-        self.overlay = self._overlay_for(job["files"])
+        self.overlay = overlay_for(job["files"], self._note_refusal)
         self.on_text_read: Callable[[str], None] = lambda _: None
-        """Called with the path by which the solution has opened the case's text."""
+        """The callback for the path by which the solution has opened the case's text."""
         self.on_other_read: Callable[[str], None] = lambda _: None
-        """Called with the path of any other file that it has opened."""
-        self._text_file: str | None = job["files"].get("text_file")
-        self._text_fingerprint: str | None = job["files"].get("text_fingerprint")
+        """The callback for the path of any other file that it has opened."""
+        self._text_file = job["files"].get("text_file")
+        self._text_fingerprint = job["files"].get("text_fingerprint")
         self._text_paths = set(job["files"].get("text_paths", ()))
         self.has_refused = False
         """Whether the job was kept from changing a file, and so will be run again in a copy."""
@@ -57,18 +62,19 @@ class FileTracker(Handler):
             with unobserved():
                 self._job["scratch"] = os.path.realpath(mkdtemp(prefix="aoc-"))
             self._report({"message": "scratch", "path": self._job["scratch"]})
-        return str(self._job["scratch"])
+        return self._job["scratch"]
 
     def path(self, path: str, access: int) -> str:
+        """Report what a call does with the path, and return the path that it is to use."""
         if path in _STDIN_PATHS and self._text_file and access == READ:
             self.on_text_read(STDIN)
             return self._text_file
-        whole = os.path.abspath(path)
-        real = self.overlay.real(whole)
-        if _is_of_system(real):
-            return path if real == whole else real
-        place = self.overlay.locate(whole, access)
-        # What the job has written itself is nothing that it depends on.
+        absolute = os.path.abspath(path)
+        real = self.overlay.real(absolute)
+        if _is_system_path(real):
+            return path if real == absolute else real
+        place = self.overlay.locate(absolute, access)
+        # The job does not depend on a file that it has written itself.
         if not self._written.get(real, 0) & WRITE:
             if access & READ:
                 self._note_read(real, place)
@@ -78,7 +84,7 @@ class FileTracker(Handler):
                 self._note_missing(real, None if os.path.isabs(path) else path)
         if access & (WRITE | APPEND):
             self._note_write(real, place, access)
-        return path if place == whole else place
+        return path if place == absolute else place
 
     def command(self, words: list[str], folder: str) -> list[str]:
         """Note the files that a command names, since what it opens cannot be seen from here."""
@@ -87,53 +93,43 @@ class FileTracker(Handler):
         self._report({"message": "started_program"})
         for word in words:
             for name in {word, *(piece.strip("'\"<>;") for piece in word.split())}:
-                whole = os.path.abspath(os.path.join(folder, name))
-                if len(name) < _MAX_PATH_LENGTH and os.path.isfile(whole):
-                    self._note_named_file(whole)
+                absolute = os.path.abspath(os.path.join(folder, name))
+                if len(name) < _MAX_PATH_LENGTH and os.path.isfile(absolute):
+                    self._note_named_file(absolute)
         first = self._with_program_located(words[0], folder)
         return [self.overlay.command_word(word) for word in (first, *words[1:])]
 
     def import_folder(self, folder: str) -> str:
         """Return a folder of the import path as the solution is to know it."""
-        if not os.path.isabs(folder) or _is_of_system(os.path.join(folder, "")):
+        if not os.path.isabs(folder) or _is_system_path(os.path.join(folder, "")):
             return folder
         return self.overlay.locate(folder, LOOK)
 
     def source_of(self, path: str) -> bytes:
-        """Return the content of a module that is about to be run."""
+        """Return the source of a module that is about to be run, and report the file as used."""
         with unobserved():
-            whole = os.path.abspath(path)
-            real, place = self.overlay.real(whole), self.overlay.locate(whole, READ)
+            absolute = os.path.abspath(path)
+            real, place = self.overlay.real(absolute), self.overlay.locate(absolute, READ)
             with open(place, "rb") as stream:
                 source = stream.read()
             if real not in self._written:
                 self._note_used(real, place, file_fingerprint(place, source))
-        return source
+        # PowerShell's `>` saves UTF-16, which Python cannot compile.
+        return source.decode("utf-16").encode() if source.startswith(_UTF16_BOMS) else source
 
     def note_missing_module(self, name: str, folders: list[str]) -> None:
         """Note where a module was looked for in vain, since it may appear there later."""
         for folder in map(self.overlay.real, folders):
-            if not _is_of_system(os.path.join(folder, "")) and os.path.isdir(folder):
+            if not _is_system_path(os.path.join(folder, "")) and os.path.isdir(folder):
                 for path in (os.path.join(folder, name + end) for end in (".py", "")):
                     self._note_probe(path, path, lists=False)
-
-    def _overlay_for(self, files: FileRules) -> Overlay:
-        if "left_out" in files:
-            return WorkspaceCopy(
-                files["mirror"], files["text_paths"], files["root"], files["left_out"]
-            )
-        if "mirror" in files:
-            return Substitutes(files["mirror"], files["substituted"])
-        if "disposable" in files:
-            return WriteGuard(files["root"], files["disposable"], files["logs"], self._note_refusal)
-        return Overlay()
 
     def _note_refusal(self, path: str) -> None:
         self.has_refused = True
         self._report({"message": "refused", "path": path})
 
     def _note_read(self, real: str, place: str) -> None:
-        if real in self._text_paths:  # unread by us, so that its access time is the solution's
+        if real in self._text_paths:  # Fingerprinting it would change its access time.
             return self.on_text_read(real)
         fingerprint = file_fingerprint(place)
         self._note_used(real, place, fingerprint)
@@ -149,18 +145,18 @@ class FileTracker(Handler):
             if found := which(name):
                 self._note_named_file(os.path.abspath(found))
             return word
-        whole = os.path.abspath(os.path.join(folder, name))
-        real = self.overlay.real(whole)
-        if real == whole or os.path.lexists(whole) or not os.path.isfile(real):
+        absolute = os.path.abspath(os.path.join(folder, name))
+        real = self.overlay.real(absolute)
+        if real == absolute or os.path.lexists(absolute) or not os.path.isfile(real):
             return word
         return real + word[len(name) :] if name == word or " " not in real else word
 
-    def _note_named_file(self, whole: str) -> None:
-        real = self.overlay.real(whole)
+    def _note_named_file(self, absolute: str) -> None:
+        real = self.overlay.real(absolute)
         if real in self._text_paths:
-            if self.overlay.locate(whole, READ) == whole:
+            if self.overlay.locate(absolute, READ) == absolute:
                 self.on_text_read(real)
-        elif not _is_of_system(real) and real not in self._written:
+        elif not _is_system_path(real) and real not in self._written:
             self._note_probe(real, real, lists=False)
 
     def _note_used(self, real: str, place: str, fingerprint: str | None) -> None:
@@ -168,20 +164,14 @@ class FileTracker(Handler):
             return
         self._used.add(real)
         if len(self._used) <= _MAX_REPORTED:
-            self._report(
-                {
-                    "message": "used",
-                    "path": real,
-                    "fingerprint": ANY_FOLDER if os.path.isdir(place) else fingerprint,
-                }
-            )
-        elif (
-            len(self._used) == _MAX_REPORTED + 1
-        ):  # a fingerprint that will never be found unchanged
+            fingerprint = ANY_FOLDER if os.path.isdir(place) else fingerprint
+            self._report({"message": "used", "path": real, "fingerprint": fingerprint})
+        elif len(self._used) == _MAX_REPORTED + 1:
+            # No file has this fingerprint, so the result will never be taken from the cache.
             self._report({"message": "used", "path": real, "fingerprint": "one of too many"})
 
     def _note_probe(self, real: str, place: str, lists: bool) -> None:
-        """Report what the solution saw last, since it may have waited for a file to appear."""
+        """Report a look at a path, and again if it changes: a solution may wait for a file."""
         if real in self._text_paths or len(self._probed) > _MAX_REPORTED:
             return
         seen = None
@@ -190,9 +180,8 @@ class FileTracker(Handler):
             seen = status.st_size, status.st_mtime_ns
         if lists or self._probed.get(real, "nothing yet") != seen:
             self._probed[real] = seen
-            fingerprint = (
-                ANY_FOLDER if os.path.isdir(real) and not lists else file_fingerprint(real)
-            )
+            is_any_folder = os.path.isdir(real) and not lists
+            fingerprint = ANY_FOLDER if is_any_folder else file_fingerprint(real)
             self._report({"message": "probed", "path": real, "fingerprint": fingerprint})
 
     def _note_missing(self, real: str, relative: str | None) -> None:
@@ -205,20 +194,14 @@ class FileTracker(Handler):
         if before & WRITE or before == self._written[real]:
             return
         if place != real and real in self._text_paths:
-            with suppress(OSError):  # it is the last chance to see that another program read it
+            with suppress(OSError):  # This is the last chance to see that another program read it.
                 if not before and os.stat(place).st_atime_ns > UNREAD_NS:
                     self.on_text_read(UNSEEN)
         if place == real:
-            self._report(
-                {
-                    "message": "wrote",
-                    "path": real,
-                    "before": file_fingerprint(real),
-                    "appends": not access & WRITE,
-                }
-            )
+            old, appends = file_fingerprint(real), not access & WRITE
+            self._report({"message": "wrote", "path": real, "before": old, "appends": appends})
 
 
-def _is_of_system(path: str) -> bool:
+def _is_system_path(path: str) -> bool:
     is_device = path.startswith(_SYSTEM_FOLDERS) and not path.startswith("/dev/shm/")
     return is_device or is_library(path)
