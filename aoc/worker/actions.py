@@ -1,4 +1,4 @@
-"""The actions of a plain run: load a solution, and time one phase of it."""
+"""The actions of a plain run, which load a solution and time one phase, and their measurements."""
 
 from __future__ import annotations
 
@@ -18,12 +18,16 @@ if TYPE_CHECKING:
 
 
 def load(driver: Driver, _job: JobRequest, reply: Reply) -> None:
+    """Load the solution, time that, and report which phases it has."""
     _, reply["load_ns"] = timed(lambda _: driver.load(), None)
     driver.report({"message": "loaded", "phases": driver.phases()})
 
 
 def solve(driver: Driver, job: JobRequest, reply: Reply) -> None:
-    """The reply is filled in step by step, so that a failure keeps the times before it."""
+    """Load the solution, parse the text, and run the job's phase, timing each step.
+
+    The reply is filled in step by step, so that a failure keeps the times before it.
+    """
     load(driver, job, reply)
     phase = job["phase"]
     if phase not in driver.phases():
@@ -32,12 +36,12 @@ def solve(driver: Driver, job: JobRequest, reply: Reply) -> None:
     if parse := driver.step("parse"):
         argument, reply["parse_ns"] = timed(parse, argument)
     value, reply["part_ns"] = timed(step_of(driver, phase), argument)
-    lift_limits()  # which the solution may have lowered
+    lift_limits()  # The solution may have lowered them.
     reply["answers"] = driver.answers(phase, value)
 
 
 def step_of(driver: Driver, phase: str) -> Callable[[Any], object]:
-    """The phase's function. One that yields both answers is run to its end."""
+    """Return the phase's function, wrapped to run to its end if it yields both answers."""
     function = driver.step(phase)
     assert function is not None
 
@@ -49,13 +53,14 @@ def step_of(driver: Driver, phase: str) -> Callable[[Any], object]:
 
 
 def timed(function: Callable[[Any], object], argument: object) -> tuple[object, int]:
+    """Call the function, and return its value and the nanoseconds that it took."""
     start = perf_counter_ns()
     value = function(argument)
     return value, perf_counter_ns() - start
 
 
 def peak_bytes() -> int | None:
-    """The most memory that this process, or any one of its children, has held."""
+    """Return the most memory that this process, or any one of its children, has held."""
     if sys.platform == "win32":
         return _peak_on_windows()
 

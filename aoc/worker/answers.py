@@ -1,4 +1,4 @@
-"""Turning what a part returns into text, or refusing it."""
+"""Turning the value that a part returns into the text of an answer."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from typing import Any
 
 
 class NotAnAnswer(Exception):
-    """The value has no faithful text. The message says what it was."""
+    """A value that has no faithful text. The message says what it is, and why it is refused."""
 
 
 def text_of(value: object) -> str:
+    """Return the text of a string or a whole number. Raises NotAnAnswer for any other value."""
     if isinstance(value, str):
         return "".join(value)  # a plain str, whatever subclass it was
     return str(_whole_number(value))

@@ -9,7 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import Any
@@ -25,8 +25,8 @@ _SUBMODULES = {
     "aocd.models": ("Puzzle",),
 }
 _ANSWER_PATH = re.compile(r"/day/[0-9]+/answer\b")
-# The module, the class and the method that every request of a client goes through.
-_CLIENTS = {
+# For each client's module, the classes and methods that all of its requests go through.
+_HTTP_CLIENTS = {
     "http.client": [("HTTPConnection", "putrequest")],
     "urllib3.connectionpool": [("HTTPConnectionPool", "urlopen")],
     "httpx._client": [("Client", "send"), ("AsyncClient", "send")],
@@ -36,39 +36,36 @@ _replaced: list[tuple[object, str, object]] = []
 
 
 def install_stub(driver: Driver) -> None:
-    """Have `import aocd` give the stand-in, whether or not aocd is installed."""
-    loaded = list(sys.modules) if "aocd" in sys.modules else []
-    for name in [name for name in loaded if name.partition(".")[0] == "aocd"]:
-        del sys.modules[name]
+    """Have `import aocd` give the stub, whether or not aocd is installed."""
+    if "aocd" in sys.modules:
+        for name in [name for name in sys.modules if name.partition(".")[0] == "aocd"]:
+            del sys.modules[name]
     for name in ("aocd", *_SUBMODULES):
-        driver.importer.stubs[name] = _maker(name, driver)
+        driver.importer.stubs[name] = partial(_stub_module, name, driver)
 
 
-def _maker(name: str, driver: Driver) -> Callable[[], ModuleType]:
-    def make() -> ModuleType:
-        module, aocd = ModuleType(name), _Aocd(driver)
+def _stub_module(name: str, driver: Driver) -> ModuleType:
+    module, aocd = ModuleType(name), _Aocd(driver)
 
-        def attribute(key: str) -> object:
-            if key.startswith("_"):
-                raise AttributeError(key)
-            if name == "aocd" and f"aocd.{key}" in _SUBMODULES:
-                return __import__(f"aocd.{key}", fromlist=["*"])
-            if not hasattr(_Aocd, key):
-                raise AttributeError(f"`{name}.{key}` is not there while aoc runs a solution")
-            return getattr(aocd, key)
+    def attribute(key: str) -> object:
+        if key.startswith("_"):
+            raise AttributeError(key)
+        if name == "aocd" and f"aocd.{key}" in _SUBMODULES:
+            return __import__(f"aocd.{key}", fromlist=["*"])
+        if not hasattr(_Aocd, key):
+            raise AttributeError(f"`{name}.{key}` is not there while aoc runs a solution")
+        return getattr(aocd, key)
 
-        vars(module)["__getattr__"] = attribute
-        vars(module)["__all__"] = _SUBMODULES.get(name, ("data", "get_data", "puzzle", "submit"))
-        if name == "aocd":  # its other modules are the real ones, if it is installed
-            real = PathFinder.find_spec("aocd")
-            module.__path__ = [os.path.dirname(real.origin)] if real and real.origin else []
-        return module
-
-    return make
+    vars(module)["__getattr__"] = attribute
+    vars(module)["__all__"] = _SUBMODULES.get(name, ("data", "get_data", "puzzle", "submit"))
+    if name == "aocd":  # Its other submodules are the real ones, if it is installed.
+        real = PathFinder.find_spec("aocd")
+        module.__path__ = [os.path.dirname(real.origin)] if real and real.origin else []
+    return module
 
 
 class _Aocd:
-    """Each public attribute is one of aocd's names."""
+    """The contents of the stub. Each public attribute is one of aocd's names."""
 
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
@@ -84,8 +81,6 @@ class _Aocd:
 
     @property
     def numbers(self) -> object:
-        import re
-
         rows = [[int(word) for word in re.findall(r"-?\d+", line)] for line in self.lines]
         rows = [row for row in rows if row]
         if all(len(row) == 1 for row in rows):
@@ -145,22 +140,26 @@ class _Puzzle:
 
 
 class PostBlocked(BaseException):
-    """It is no Exception, so that a loop which retries on any error does not swallow it."""
+    """A solution's attempt to post an answer.
+
+    It is not an Exception, so that a loop which retries on any error does not swallow it.
+    """
 
 
 def block_posts(importer: Importer) -> None:
-    for name in _CLIENTS:
+    """Have the common HTTP clients raise PostBlocked when they are asked to post an answer."""
+    for name in _HTTP_CLIENTS:
         importer.after_import(name, _guard_module)
 
 
 def allow_posts() -> None:
-    """Undo `stop_guesses`, in a process that goes on to other work."""
+    """Undo `block_posts`, in a process that goes on to other work."""
     while _replaced:
         setattr(*_replaced.pop())
 
 
 def _guard_module(module: ModuleType) -> None:
-    for class_name, method in _CLIENTS[module.__name__]:
+    for class_name, method in _HTTP_CLIENTS[module.__name__]:
         owner = getattr(module, class_name, None)
         if hasattr(owner, method):
             _replaced.append((owner, method, getattr(owner, method)))
@@ -173,7 +172,7 @@ def _guarded(send: Callable[..., object]) -> Callable[..., object]:
         # A client is given the method and the address, or a request that has both.
         request = options.get("request") or next(iter(args), None)
         method = options.get("method") or getattr(request, "method", request)
-        url = options.get("url") or getattr(request, "url", None) or [*args[1:2], ""][0]
+        url = options.get("url") or getattr(request, "url", None) or next(iter(args[1:]), "")
         if str(method).upper() == "POST" and _ANSWER_PATH.search(str(url)):
             raise PostBlocked
         return send(self, *args, **options)

@@ -32,10 +32,10 @@ _FILE_MESSAGES = ("used", "probed", "wrote", "refused", "read", "started_program
 
 
 def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
-    """Return the job's program, ready to be loaded. From then on, its files are tracked."""
+    """Set this process up for the job and return its driver. From then on, files are tracked."""
     tracker = FileTracker(job, report)
-    spec = _as_the_program_sees_them(job["program"], tracker.overlay)
-    with suppress(OSError):  # if the folder is gone, so is the solution, which is reported
+    spec = _spec_in_overlay(job["program"], tracker.overlay)
+    with suppress(OSError):  # If the folder is gone, so is the solution, and that is reported.
         os.chdir(spec["folder"])
     sys.path[:] = map(tracker.import_folder, sys.path)
     importer = Importer(spec, tracker)
@@ -53,8 +53,8 @@ def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
     return driver
 
 
-def _as_the_program_sees_them(spec: ProgramSpec, overlay: Overlay) -> ProgramSpec:
-    """Return the program's fields, with its paths inside the copy if it runs in one."""
+def _spec_in_overlay(spec: ProgramSpec, overlay: Overlay) -> ProgramSpec:
+    """Return the spec with its paths inside the copy of the workspace, if the job runs in one."""
     package = spec["package"]
     return {
         **spec,
@@ -70,14 +70,14 @@ def pass_on(job: JobSpec, importer: Importer) -> None:
     """Have every process that multiprocessing spawns from this one call `take_over`."""
 
     def add_job(spawn: Any) -> None:
-        describe = spawn.get_preparation_data
+        usual_data = spawn.get_preparation_data
 
-        def describe_with_job(name: str) -> dict[str, Any]:
+        def data_with_job(name: str) -> dict[str, Any]:
             if job.get("is_followed"):
-                importer.tracker.scratch_folder()  # where the child reports its files
-            return {**describe(name), "aoc": _Inherited(job)}
+                importer.tracker.scratch_folder()  # The child reports its files there.
+            return {**usual_data(name), "aoc": _InheritedJob(job)}
 
-        spawn.get_preparation_data = describe_with_job
+        spawn.get_preparation_data = data_with_job
 
     importer.after_import("multiprocessing.spawn", add_job)
     importer.after_import("multiprocessing.util", _keep_folder_off_the_path)
@@ -94,7 +94,7 @@ def take_over(job: JobSpec) -> None:
 
 
 def _child_reporter(job: JobSpec) -> Report:
-    """Return what reports a spawned process's files: into a file, as it has no pipe to `aoc`."""
+    """Return a spawned process's reporter, which writes to a file, as it has no pipe to `aoc`."""
     log = None
     with suppress(KeyError, OSError), interception.unobserved():
         path = os.path.join(job["scratch"], f"{os.getpid()}{wire.CHILD_LOG_SUFFIX}")
@@ -107,8 +107,8 @@ def _child_reporter(job: JobSpec) -> Report:
     return report
 
 
-class _Inherited:
-    """Unpickling one runs main.py, which calls `take_over`."""
+class _InheritedJob:
+    """A job on its way to a spawned process. Unpickling it runs main.py, and so `take_over`."""
 
     def __init__(self, job: JobSpec) -> None:
         self._job = job
@@ -121,7 +121,7 @@ class _Inherited:
 
 
 def _keep_folder_off_the_path(util: ModuleType) -> None:
-    """The new Python starts with -c, where a queue.py in the current folder would stop it."""
+    """Start spawned Pythons with -P, since a queue.py in the current folder would break them."""
     if sys.version_info >= (3, 11):
         flags = util._args_from_interpreter_flags
         vars(util)["_args_from_interpreter_flags"] = lambda: [*flags(), "-P"]

@@ -1,4 +1,8 @@
-"""A day of our own layout: a module with `parse`, `part1` and `part2`."""
+"""Loading a day module, and checking it against `aoc.protocol`.
+
+That module describes `parse`, `part1` and `part2`, and `_check_protocol` below enforces it. The
+check is here because a solution is imported only in a worker, which cannot import `aoc`.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +16,7 @@ from .driver import (
     Driver,
     ProtocolError,
     accepts,
-    declared,
+    params_for,
     signature_of,
     takes_just_one,
     with_params,
@@ -22,11 +26,12 @@ if TYPE_CHECKING:
     from .messages import Reply
 
 
-_NEAR_MISSES = {
+_PHASES = ("parse", "part1", "part2")
+_MISSPELT_PARTS = {
     "part1": re.compile(r"(solve_?)?part_?(0?1|one|a)|p1|solve_?1", re.I),
     "part2": re.compile(r"(solve_?)?part_?(0?2|two|b)", re.I),
 }
-_LIKE_A_PARSER = re.compile(
+_PARSER_NAME = re.compile(
     r"parser?|_?parse_?(data|input|text|lines|file|puzzle(_input)?|raw|all)"
     r"|(read|load|prep|prepare|process|preprocess|get)_?(data|input)|prepare|preprocess",
     re.I,
@@ -34,7 +39,7 @@ _LIKE_A_PARSER = re.compile(
 
 
 class DayModule(Driver):
-    """The driver of a day module. This is where `aoc.protocol` is checked."""
+    """The driver of a day module, which is checked against `aoc.protocol` as it is loaded."""
 
     imports_by_name = True
     _steps: dict[str, Callable[..., object]]
@@ -42,7 +47,7 @@ class DayModule(Driver):
     def load(self) -> None:
         self.require_file()
         module = import_module(self.spec["module"])
-        self._steps = self._steps_in(vars(module))
+        self._steps = _check_protocol(vars(module))
         self.module = module
 
     def phases(self) -> list[str]:
@@ -56,66 +61,45 @@ class DayModule(Driver):
         if self.module is None:
             return {}
         params = self.case["params"]
-        used = {name for step in self._steps.values() for name in declared(step, params)}
+        used = {name for step in self._steps.values() for name in params_for(step, params)}
         return {
             "unused_params": sorted(params.keys() - used),
             "idle_parser": None if "parse" in self._steps else self._idle_parser(),
         }
 
-    def _steps_in(self, names: dict[str, Any]) -> dict[str, Callable[..., object]]:
-        for name, pattern in _NEAR_MISSES.items():
-            misspelt = [k for k, value in names.items() if pattern.fullmatch(k) and callable(value)]
-            if name not in names and misspelt:
-                raise ProtocolError(f"has `{misspelt[0]}` but no `{name}`. Rename it to `{name}`.")
-        if "part1" not in names:
-            raise ProtocolError("has no `part1`. Add `def part1(data): ...`.")
-        steps: dict[str, Any] = {
-            name: names[name] for name in ("parse", "part1", "part2") if name in names
-        }
-        if _is_the_parse_package(steps.get("parse")):
-            del steps["parse"]
-        for name, function in steps.items():
-            _check_function(name, function)
-        return steps
-
     def _idle_parser(self) -> str | None:
-        """A function that is named like a parser, and that no other function mentions."""
+        """Return the name of a function that looks like a parser, but that no part reaches."""
         names = vars(self.module)
         code = self.importer.compiled(self.spec["path"])
         inner = [each for each in code.co_consts if isinstance(each, CodeType)]
-        for name in (each.co_name for each in inner if _LIKE_A_PARSER.fullmatch(each.co_name)):
+        for name in (each.co_name for each in inner if _PARSER_NAME.fullmatch(each.co_name)):
             reached = _reached_from(list(self._steps.values()), names, inner)
             if callable(names.get(name)) and name not in reached:
                 return name
         return None
 
 
-def _reached_from(steps: list[Any], names: dict[str, Any], defined: list[CodeType]) -> set[str]:
-    """The global names that the parts mention, directly or through the module's functions."""
-    reached = {name for name, value in names.items() if any(value is step for step in steps)}
-    reached |= {getattr(step, "__name__", "") for step in steps}
-    while True:
-        more = {name for code in defined if code.co_name in reached for name in _mentioned(code)}
-        if more <= reached:
-            return reached
-        reached |= more
+def _check_protocol(names: dict[str, Any]) -> dict[str, Callable[..., object]]:
+    """Check a module's names against `aoc.protocol`, and return the functions of its phases.
 
-
-def _mentioned(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _mentioned(constant)
-
-
-def _is_the_parse_package(value: Any) -> bool:
-    """Whether it came from `import parse` or `from parse import parse`, which is PyPI's."""
-    if isinstance(value, ModuleType):
-        return True
-    return getattr(value, "__module__", None) == "parse" and not accepts(value, 1)
+    Raises ProtocolError, which says what to change.
+    """
+    for name, pattern in _MISSPELT_PARTS.items():
+        misspelt = [k for k, value in names.items() if pattern.fullmatch(k) and callable(value)]
+        if name not in names and misspelt:
+            raise ProtocolError(f"has `{misspelt[0]}` but no `{name}`. Rename it to `{name}`.")
+    if "part1" not in names:
+        raise ProtocolError("has no `part1`. Add `def part1(data): ...`.")
+    steps: dict[str, Any] = {name: names[name] for name in _PHASES if name in names}
+    if _is_the_parse_package(steps.get("parse")):
+        del steps["parse"]
+    for name, function in steps.items():
+        _check_function(name, function)
+    return steps
 
 
 def _check_function(name: str, function: object) -> None:
+    """Raise ProtocolError unless it is a plain function that can be called with one argument."""
     if takes_just_one(function):
         return
 
@@ -131,3 +115,28 @@ def _check_function(name: str, function: object) -> None:
             f"has `{name}({', '.join(signature.parameters)})`, which cannot be called with "
             f"one argument. {fix}, and give any other parameter a default."
         )
+
+
+def _is_the_parse_package(value: Any) -> bool:
+    """Return whether it is PyPI's `parse`, from `import parse` or `from parse import parse`."""
+    if isinstance(value, ModuleType):
+        return True
+    return getattr(value, "__module__", None) == "parse" and not accepts(value, 1)
+
+
+def _reached_from(steps: list[Any], names: dict[str, Any], defined: list[CodeType]) -> set[str]:
+    """Return the global names that the parts mention, directly or through other functions."""
+    reached = {name for name, value in names.items() if any(value is step for step in steps)}
+    reached |= {getattr(step, "__name__", "") for step in steps}
+    while True:
+        more = {name for code in defined if code.co_name in reached for name in _mentioned(code)}
+        if more <= reached:
+            return reached
+        reached |= more
+
+
+def _mentioned(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _mentioned(constant)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Keyboard:
-    """The job's keyboard. Making one sets up standard input and `breakpoint()`."""
+    """The job's keyboard. Making one sets up standard input and the hook of `breakpoint()`."""
 
     def __init__(self, reader: str, report: Report) -> None:
         self._report = report
@@ -31,9 +31,10 @@ class Keyboard:
 
     @property
     def __call__(self) -> Callable[..., object]:
-        """The debugger to enter.
+        """The function that `breakpoint()` calls.
 
-        Debuggers stop in the frame that calls them. As a property, this has returned by then.
+        This is a property because a debugger stops in its caller's frame. A method would be that
+        caller. A property has already returned, so the debugger stops in the solution.
         """
         choice = os.environ.get("PYTHONBREAKPOINT") or "pdb.set_trace"
         if choice != "0" and self._descriptor is None:
@@ -41,7 +42,7 @@ class Keyboard:
         if choice == "pdb.set_trace":
             return _enter_pdb
         if choice != "0":
-            self._lend()  # another debugger may not be built on pdb, and then keeps the keyboard
+            self._lend()  # A debugger that is not built on pdb keeps the keyboard from now on.
         return sys.__breakpointhook__
 
     def share_with(self, pdb: ModuleType) -> None:
@@ -86,7 +87,7 @@ class Keyboard:
         sys.stdout.flush()
         try:
             os.fstat(0)
-        except OSError:  # `open(0).read()` closed it, and the next file gets its number
+        except OSError:  # `open(0).read()` closed it. The next file to be opened gets its number.
             os.open(os.devnull, os.O_RDONLY)
         for number, ours in ((0, self._descriptor), (1, self._terminal)):
             theirs = os.dup(number)
@@ -104,7 +105,7 @@ class Keyboard:
 def _enter_pdb(*_args: object, **_options: object) -> None:
     import pdb
 
-    # Not pdb.set_trace, whose `q` ends the whole process from Python 3.14 on.
+    # With `pdb.set_trace`, `q` would end the whole process from Python 3.14 on.
     pdb.Pdb().set_trace(sys._getframe(1))
 
 

@@ -22,11 +22,11 @@ if TYPE_CHECKING:
     from .messages import CaseSpec, ProgramSpec, Reply, Report
 
 
-_STARRED_OR_ASYNC = 0x04 | 0x08 | 0x80
+_STARRED_OR_ASYNC = 0x04 | 0x08 | 0x80  # CO_VARARGS, CO_VARKEYWORDS and CO_COROUTINE
 
 
 class ProtocolError(Exception):
-    """The file cannot be run as its kind. The message gives the fix, and follows its name."""
+    """A file that does not fit its kind. The message follows the file's name, and gives the fix."""
 
 
 class Driver:
@@ -47,7 +47,7 @@ class Driver:
         self.spec, self.case, self.importer, self.report = spec, case, importer, report
         self._read_paths: set[str] = set()
         self.reports_submits = True
-        """False in the later rounds of a benchmark, which only repeat the first."""
+        """Whether calls of `aocd.submit` are reported. A benchmark's later rounds turn it off."""
 
     def hand_over_input(self) -> None:
         """Put the case's text wherever the program may look for it by itself."""
@@ -85,44 +85,45 @@ class Driver:
                 raise ProtocolError("is gone.")
 
     def load(self) -> None:
-        """Do all that comes before the work: import, and check. It may be called again."""
+        """Import and check the program. A benchmark calls this again for each round."""
         raise NotImplementedError
 
     def phases(self) -> list[str]:
-        """Those that the loaded program has."""
+        """Return the names of the phases that the loaded program has."""
         raise NotImplementedError
 
     def step(self, phase: str) -> Callable[[Any], object] | None:
-        """The phase's function, if there is one. It takes what `parse` gave, or else `given()`."""
+        """Return the phase's function, if any. It takes what `parse` gave, or else `given()`."""
         raise NotImplementedError
 
     def given(self) -> object:
-        """The input, in the form that the first step takes."""
+        """Return the input, in the form that the first step takes."""
         return self.case["text"]
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:
-        """By the part's number, the answers in what the phase's function returned."""
+        """Return the answers in a phase's result, by the number of their part."""
         values = dict(zip("12", value)) if phase == BOTH else {phase[-1]: value}
         return {part: text_of(each) for part, each in values.items() if each is not None}
 
     def extra_reply_fields(self) -> Reply:
-        """What else the job's reply should say."""
+        """Return what this kind of solution adds to the job's reply."""
         return {}
 
 
 def takes_just_one(function: object) -> bool:
-    """Whether it is a plain `def name(data)`, as nearly all are."""
+    """Return whether it is a plain `def name(data)`, as nearly all are.
+
+    This shortcut spares most jobs the import of `inspect`, which is slow.
+    """
     if not isinstance(function, FunctionType):
         return False
     code = function.__code__
-    return (code.co_argcount, code.co_kwonlyargcount, code.co_flags & _STARRED_OR_ASYNC) == (
-        1,
-        0,
-        0,
-    )
+    has_extras = code.co_kwonlyargcount or code.co_flags & _STARRED_OR_ASYNC
+    return code.co_argcount == 1 and not has_extras
 
 
 def signature_of(function: Callable[..., object]) -> Signature | None:
+    """Return the function's signature, or None for a built-in that has none."""
     import inspect
 
     try:
@@ -134,12 +135,12 @@ def signature_of(function: Callable[..., object]) -> Signature | None:
         pass
     try:
         return inspect.signature(function)
-    except (ValueError, TypeError):  # some built-ins have none
+    except (ValueError, TypeError):
         return None
 
 
 def accepts(function: Callable[..., object], count: int) -> bool:
-    """Whether it can be called with that many arguments, as far as can be told."""
+    """Return whether it can be called with `count` arguments, as far as can be told."""
     if takes_just_one(function):
         return count == 1
     try:
@@ -150,8 +151,8 @@ def accepts(function: Callable[..., object], count: int) -> bool:
     return True
 
 
-def declared(function: Callable[..., object], params: dict[str, Any]) -> dict[str, Any]:
-    """Those of an example's params that `function` takes by name."""
+def params_for(function: Callable[..., object], params: dict[str, Any]) -> dict[str, Any]:
+    """Return those of an example's params that `function` takes by name."""
     signature = signature_of(function) if params else None
     if signature is None:
         return {}
@@ -163,7 +164,8 @@ def declared(function: Callable[..., object], params: dict[str, Any]) -> dict[st
 
 
 def with_params(function: Callable[..., object], params: dict[str, Any]) -> Callable[..., object]:
-    if not (wanted := declared(function, params)):
+    """Return the function with its own copy of the params that it takes."""
+    if not (wanted := params_for(function, params)):
         return function
 
     from copy import deepcopy

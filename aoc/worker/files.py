@@ -1,4 +1,4 @@
-"""Facts about files that both sides need: whose they are, their fingerprints and their copies' paths."""
+"""Facts about files that both sides need: fingerprints, ownership, and paths in the mirror."""
 
 from __future__ import annotations
 
@@ -21,11 +21,11 @@ _STANDARD = (
     *(os.path.join(path, "") for path in sys.path if os.path.basename(path) == "lib_pypy"),
 )
 UNREAD_NS = 10**18
-"""The access time that a text has in the mirror until some program reads it."""
+"""The access time of a case's text in the mirror, until some program reads it."""
 
 
 def file_fingerprint(path: str, content: bytes | None = None) -> str | None:
-    """Return the fingerprint of a file or a folder, or None if there is none."""
+    """Return the fingerprint of a file or a folder, or None if it is missing or unreadable."""
     try:
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
@@ -38,22 +38,23 @@ def file_fingerprint(path: str, content: bytes | None = None) -> str | None:
                 content = stream.readall()
     except (OSError, ValueError):
         return None
-    # By content, because two quick saves can share a time.
+    # The content is hashed, because two quick saves can share a modification time.
     return f"{len(content)} with {crc32(content)}"
 
 
 def has_fingerprint(path: str, fingerprint: str | None) -> bool:
     """Return whether the file or folder is still as it was when it got this fingerprint."""
-    return (
-        os.path.isdir(path) if fingerprint == ANY_FOLDER else file_fingerprint(path) == fingerprint
-    )
+    if fingerprint == ANY_FOLDER:
+        return os.path.isdir(path)
+    return file_fingerprint(path) == fingerprint
 
 
 @lru_cache(maxsize=32)
 def _fingerprint_of_folder(path: str, _changed_at: int) -> str:
-    """Fingerprint a folder by its entries, since a mere import changes its time by making __pycache__."""
+    """Fingerprint a folder by its entries, since even making __pycache__ changes its time."""
     with os.scandir(path) as entries:
-        # A package is fingerprinted by its .dist-info, since an import may write inside the package.
+        # Only names with a dot count by their time: an import may write inside a package, but
+        # not inside its .dist-info.
         facts = [
             (entry.name, "." in entry.name and entry.stat(follow_symlinks=False).st_mtime_ns)
             for entry in entries
@@ -64,14 +65,14 @@ def _fingerprint_of_folder(path: str, _changed_at: int) -> str:
 
 @cache
 def is_library(file: str) -> bool:
-    """Whether it is Python's, a package's or ours. Any other file is the user's, wherever it is."""
+    """Return whether the file is Python's, a package's or ours. Any other is the user's."""
     if file.startswith(("<", _OURS, *_STANDARD)):
         return True
     return any(folder in _PACKAGE_FOLDERS for folder in file.split(os.sep))
 
 
 def package_folders() -> list[str]:
-    """The folders that change when a package is installed."""
+    """Return the folders that change when a package is installed."""
     return [path for path in sys.path if os.path.basename(path) in _PACKAGE_FOLDERS]
 
 
@@ -82,7 +83,7 @@ def newest_module() -> str:
 
 def package_files_since(module: str) -> list[str]:
     """Return the files of the installed packages' modules that were imported after that one."""
-    # From the end, since merely looking at a fork's thousand older modules copies their memory.
+    # Go from the end, since merely looking at a fork's thousand older modules copies their memory.
     names = list(takewhile(module.__ne__, reversed(sys.modules)))
     files = (file_of(sys.modules.get(name)) for name in names)
     return [
@@ -93,7 +94,8 @@ def package_files_since(module: str) -> list[str]:
 
 
 def file_of(module: object) -> str:
-    # Through the dictionary: some modules run code on any attribute that they lack.
+    """Return the path of a module's file, or "" if it has none."""
+    # Some modules run code for any attribute that they lack, so this avoids `getattr` on the name.
     file = getattr(module, "__dict__", {}).get("__file__")
     return file if isinstance(file, str) else ""
 
@@ -118,6 +120,5 @@ def unmirrored(mirror: str, path: str) -> str:
 
 def is_inside(path: str, folder: str) -> bool:
     """Return whether the absolute path is that folder, or is below it."""
-    return os.path.normcase(os.path.join(path, "")).startswith(
-        os.path.normcase(os.path.join(folder, ""))
-    )
+    prefix = os.path.normcase(os.path.join(folder, ""))
+    return os.path.normcase(os.path.join(path, "")).startswith(prefix)

@@ -19,7 +19,7 @@ from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
 LOOK, LIST, READ, APPEND, WRITE, ENTER = 1, 2, 4, 8, 16, 32
-"""What a call does with a path.
+"""The kinds of access: flags for what a call does with a path.
 
 LOOK asks whether it exists, LIST reads a folder, and ENTER makes it the current one. APPEND adds to
 what is there, and WRITE may lose some of it.
@@ -36,6 +36,11 @@ _OS_FUNCTIONS = {
 }
 # With these a path is relative to an open folder, which the handler saw when it was opened.
 _FOLDER_OPTIONS = ("dir_fd", "src_dir_fd", "dst_dir_fd")
+_REAL_OPEN, _REAL_FILE_IO = io.open, io.FileIO
+
+_handler: Handler | None = None
+_unobserved_threads: set[int] = set()
+_originals: list[tuple[object, str, object]] = []
 
 
 class Handler:
@@ -48,13 +53,6 @@ class Handler:
     def command(self, words: list[str], folder: str) -> list[str]:
         """Return the words to start a program with, in `folder`. A shell's line is one word."""
         return words
-
-
-_handler: Handler | None = None
-
-_busy_threads: set[int] = set()
-
-_originals: list[tuple[object, str, object]] = []
 
 
 def install() -> None:
@@ -75,10 +73,10 @@ def install() -> None:
     if sys.platform == "win32":
         _wrap_windows_shortcuts()
     # Up to Python 3.10, pathlib keeps the functions that it found when it was imported.
-    accessor = getattr(sys.modules.get("pathlib"), "_NormalAccessor", None)
-    for _, name, original in list(_originals) if accessor else []:
-        if vars(accessor).get(name) is original:
-            _replace(accessor, name, io.open if original is _REAL_OPEN else getattr(os, name))
+    if accessor := getattr(sys.modules.get("pathlib"), "_NormalAccessor", None):
+        for _, name, original in list(_originals):
+            if vars(accessor).get(name) is original:
+                _replace(accessor, name, io.open if original is _REAL_OPEN else getattr(os, name))
 
 
 def uninstall() -> None:
@@ -101,7 +99,7 @@ def wrap_subprocess(module: ModuleType) -> None:
     def start_handled(self: object, args: Any, *more: Any, **options: Any) -> None:
         is_line = isinstance(args, (str, bytes, os.PathLike))
         if options.get("cwd"):
-            options["cwd"] = handled(options["cwd"], ENTER)
+            options["cwd"] = _handled_path(options["cwd"], ENTER)
         words = _handled_command([args] if is_line else list(args), options.get("cwd"))
         start(self, words[0] if is_line else words, *more, **options)
 
@@ -119,38 +117,22 @@ def wrap_ctypes(module: ModuleType) -> None:
 
     def load_handled(self: object, name: Any, *more: Any, **options: Any) -> None:
         is_path = isinstance(name, (str, os.PathLike)) and os.path.dirname(name)
-        load(self, handled(name, READ) if is_path else name, *more, **options)
+        load(self, _handled_path(name, READ) if is_path else name, *more, **options)
 
     _replace(module.CDLL, "__init__", load_handled)
-
-
-def handled(path: Any, access: int) -> Any:
-    """Return the handler's path for a call. A descriptor, or a path that it keeps, stays as is."""
-    if _handler is None or not isinstance(path, (str, bytes, os.PathLike)):
-        return path
-    if _thread.get_ident() in _busy_threads:
-        return path
-    text = os.fsdecode(path)
-    if text in ("", ":memory:") or "\0" in text:
-        return path
-    with unobserved():
-        other = _handler.path(text, access)
-    if other == text:
-        return path
-    return os.fsencode(other) if isinstance(path, bytes) else other
 
 
 @contextmanager
 def unobserved() -> Iterator[None]:
     """Let this thread use files in the block without the handler seeing them."""
     thread = _thread.get_ident()
-    was_busy = thread in _busy_threads
-    _busy_threads.add(thread)
+    was_unobserved = thread in _unobserved_threads
+    _unobserved_threads.add(thread)
     try:
         yield
     finally:
-        if not was_busy:
-            _busy_threads.discard(thread)
+        if not was_unobserved:
+            _unobserved_threads.discard(thread)
 
 
 class _Wrapper:
@@ -170,9 +152,9 @@ class _Wrapper:
         arguments = list(args)
         for position, (name, access) in enumerate(self._paths(args, options)):
             if position < len(arguments):
-                arguments[position] = handled(arguments[position], access)
+                arguments[position] = _handled_path(arguments[position], access)
             elif name in options:
-                options[name] = handled(options[name], access)
+                options[name] = _handled_path(options[name], access)
         try:
             return self._function(*arguments, **options)
         except OSError as error:
@@ -215,9 +197,6 @@ class _System(_Wrapper):
         return self._function(*_handled_command([command]))
 
 
-_REAL_OPEN, _REAL_FILE_IO = io.open, io.FileIO
-
-
 class _AnyFileIO(type):
     """The metaclass that keeps `isinstance(raw, io.FileIO)` true of what `open` makes."""
 
@@ -229,7 +208,7 @@ class _AnyFileIO(type):
 
 class _FileIO(io.FileIO, metaclass=_AnyFileIO):  # type: ignore[metaclass]
     def __init__(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> None:
-        super().__init__(handled(file, _access_by_mode(mode)), mode, *args, **options)
+        super().__init__(_handled_path(file, _access_by_mode(mode)), mode, *args, **options)
 
 
 def _access_by_mode(mode: object) -> int:
@@ -239,6 +218,22 @@ def _access_by_mode(mode: object) -> int:
     if "a" in letters:
         return READ | WRITE if "+" in letters else APPEND
     return READ | WRITE if "+" in letters else READ
+
+
+def _handled_path(path: Any, access: int) -> Any:
+    """Return the path that the handler wants a call to use. A descriptor stays as it is."""
+    if _handler is None or not isinstance(path, (str, bytes, os.PathLike)):
+        return path
+    if _thread.get_ident() in _unobserved_threads:
+        return path
+    text = os.fsdecode(path)
+    if text in ("", ":memory:") or "\0" in text:
+        return path
+    with unobserved():
+        other = _handler.path(text, access)
+    if other == text:
+        return path
+    return os.fsencode(other) if isinstance(path, bytes) else other
 
 
 def _handled_command(words: list[Any], folder: Any = None) -> list[Any]:

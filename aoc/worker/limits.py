@@ -10,23 +10,24 @@ from contextlib import suppress
 from itertools import repeat, starmap
 from typing import TypeVar
 
-RECURSION_LIMIT = 1_000_000
+_RECURSION_LIMIT = 1_000_000
 _STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
-_C_RECURSION_UNITS = 300_000  # a level of a cached function takes up to three
+_C_RECURSION_UNITS = 300_000  # One level of a cached function takes up to three.
 _allowed_threads: set[int] = set()
-T = TypeVar("T")
+_T = TypeVar("_T")
 
 
 def lift_limits() -> None:
-    sys.setrecursionlimit(RECURSION_LIMIT)
+    """Allow deep recursion, and integers of any length in `str` and `int`."""
+    sys.setrecursionlimit(_RECURSION_LIMIT)
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
 
 
-def on_deep_stack(function: Callable[[], T]) -> T:
+def on_deep_stack(function: Callable[[], _T]) -> _T:
     """Call `function` with the limits lifted, and a stack for recursion through C (`@cache`)."""
 
-    def call() -> T:
+    def call() -> _T:
         _allow_recursion_through_c()
         lift_limits()
         return function()
@@ -40,15 +41,15 @@ def prepare_main_stack() -> None:
         _allow_recursion_through_c()
 
 
-def in_roomy_thread(function: Callable[[], T]) -> T:
-    """The portable way to a deep stack."""
+def in_roomy_thread(function: Callable[[], _T]) -> _T:
+    """Call `function` in a new thread that has a deep stack, which works on every system."""
     import threading
 
-    values: list[T] = []
+    values: list[_T] = []
     errors: list[BaseException] = []
 
     def call() -> None:
-        threading.stack_size(usual)  # the solution's own threads need no such stack
+        threading.stack_size(usual)  # The solution's own threads need no such stack.
         try:
             values.append(function())
         except BaseException as error:
@@ -64,8 +65,11 @@ def in_roomy_thread(function: Callable[[], T]) -> T:
 
 
 def _grow_main_stack() -> bool:
-    """Only Linux can. It is worth it, because signals and windows need the main thread."""
-    if sys.version_info >= (3, 14):  # which keeps to the size that it found at start-up
+    """Let the main thread's stack grow deep, and return whether that worked. Only Linux can.
+
+    It is better than a new thread, because signals and windows need the main one.
+    """
+    if sys.version_info >= (3, 14):  # It keeps to the size that it found at start-up.
         return False
     if sys.platform == "linux":
         import resource
@@ -80,9 +84,9 @@ def _grow_main_stack() -> bool:
 
 
 def _allow_recursion_through_c() -> None:
-    """Python 3.12 and 3.13 stop it after a few thousand levels at most, whatever the limit.
+    """Raise this thread's limit on recursion through C, a few thousand in Python 3.12 and 3.13.
 
-    Their allowance is a counter in each thread, with no setter. Py_LeaveRecursiveCall adds one.
+    That limit is a counter with no setter, but each call of Py_LeaveRecursiveCall adds one to it.
     """
     if (3, 12) <= sys.version_info < (3, 14) and _thread.get_ident() not in _allowed_threads:
         _allowed_threads.add(_thread.get_ident())

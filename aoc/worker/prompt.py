@@ -20,7 +20,7 @@ _MAX_NAMES = 12
 
 
 def start(arguments: list[str]) -> None:
-    """`arguments` are the role, and the file that holds the job."""
+    """Load the solution and open the prompt. `arguments` are the role and the job's file."""
     with open(arguments[1], encoding="utf-8") as stream:
         job = json.load(stream)
     interception.install()
@@ -30,18 +30,21 @@ def start(arguments: list[str]) -> None:
     keyboard, stdin = os.dup(0), sys.stdin
     driver = bootstrap.prepare_job(job)
     bootstrap.pass_on(job, driver.importer)
-    names = _names_of(driver)
-    os.dup2(keyboard, 0)  # it may have been given to the case's text
+    names = _load_namespace(driver)
+    os.dup2(keyboard, 0)  # Standard input may have been given the case's text.
     sys.stdin = stdin
     interact(names)
 
 
-def _names_of(driver: Driver) -> dict[str, Any]:
-    """The module's own namespace, so that its functions see what is changed at the prompt."""
+def _load_namespace(driver: Driver) -> dict[str, Any]:
+    """Load the solution, list its names, and return its namespace with `text` and `data` added.
+
+    It is the module's own namespace, so that its functions see what is changed at the prompt.
+    """
     ours: dict[str, object] = {"text": driver.case["text"]}
     try:
         ours["data"] = driver.load_data()
-    except BaseException as error:  # what failed is just what the user wants to look into
+    except BaseException as error:  # What failed is just what the user wants to look into.
         described = tracebacks.describe(error, driver.importer.owns)
         if described["kind"] == "protocol":
             described["text"] = f"{os.path.basename(driver.spec['path'])} {described['text']}"
@@ -66,7 +69,7 @@ def _best_prompt() -> Callable[[dict[str, Any]], None]:
         return _plain_prompt
     try:
         ipython = import_module("IPython")
-    except Exception:  # it is missing, or broken
+    except Exception:  # It is missing, or broken.
         with suppress(ImportError):  # Windows has no readline
             import_module("readline")
             import_module("rlcompleter")
@@ -87,7 +90,7 @@ def _plain_prompt(names: dict[str, Any]) -> None:
 
 class _Console(code.InteractiveConsole):
     def showtraceback(self) -> None:
-        """Without a limit, endless recursion would print for minutes."""
+        """Show only the last frames, since endless recursion would print for minutes."""
         kind, error, trace = sys.exc_info()
         vars(sys).update(last_type=kind, last_value=error, last_exc=error, last_traceback=trace)
         traceback.print_exception(kind, error, trace and trace.tb_next, limit=-40)

@@ -1,4 +1,4 @@
-"""Describing what went wrong in a job, in the user's own frames."""
+"""Describing the exception that ended a job, with only the user's frames in its traceback."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _KINDS: dict[type, str] = {ProtocolError: "protocol", NotAnAnswer: "answer"}
 
 
 def describe(error: BaseException, owns: Callable[[str], bool]) -> ErrorInfo:
-    """Its `kind`, `type` and `text`, and where there is one, its `place` and `missing` module."""
+    """Return the error as a reply carries it. Its traceback is trimmed in place."""
     name = type(error).__name__
     kind = "debugger" if name == "BdbQuit" else _KINDS.get(type(error), "exception")
     if kind != "exception":
@@ -48,7 +48,7 @@ def _formatted(error: BaseException, owns: Callable[[str], bool]) -> str:
         import traceback
 
         lines = traceback.format_exception(type(error), error, error.__traceback__)
-    except Exception:  # the solution may have left Python in any state
+    except Exception:  # The solution may have left Python in any state.
         lines = [f"{type(error).__name__}: {error}"]
     # A pool's traceback arrives as text, so library frames are taken out here too.
     text = _FRAME.sub(lambda frame: frame[0] if owns(frame[1]) else "", "".join(lines)).rstrip()
@@ -60,7 +60,7 @@ def _formatted(error: BaseException, owns: Callable[[str], bool]) -> str:
 def _trim(
     error: BaseException | None, owns: Callable[[str], bool], seen: set[int]
 ) -> TracebackType | None:
-    """Keep the innermost of the user's frames, here and in the errors behind. Returns the last."""
+    """Cut this traceback and those chained to it to the user's last frames. Return its last."""
     if error is None or id(error) in seen or len(seen) > _MAX_FRAMES:
         return None
     seen.add(id(error))

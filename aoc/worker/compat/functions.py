@@ -1,4 +1,4 @@
-"""Functions and classes under the names that their owner gave them, and aocd's plugins."""
+"""The drivers of functions and classes that their owner named, and of aocd's plugins."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import partial, reduce
 from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
 from types import ModuleType
 from typing import Any
 
@@ -16,7 +17,7 @@ from .script import ForeignDriver
 
 
 class ForeignFunctions(ForeignDriver):
-    """The program's `calls` name a function or a method for each phase that it has."""
+    """The driver of a file whose spec names, in `calls`, a function or method for each phase."""
 
     _owner: object = None
     """The module or the object that has the functions."""
@@ -26,15 +27,17 @@ class ForeignFunctions(ForeignDriver):
         if self.module is not None:
             self.begin_again()
         sys.argv = [self.spec["path"]]
-        self.module = self._owner = self._imported()
-        self._class = self._named(self.spec["class_name"]) if self.spec["class_name"] else None
+        self.module = self._owner = self._import_file()
+        self._class = (
+            self._require_callable(self.spec["class_name"]) if self.spec["class_name"] else None
+        )
         self._owner_has_input = False
         calls = self.spec["calls"]
         if self._class or not all(hasattr(self.module, name) for name in calls.values()):
-            import_module("inspect")  # calling a method needs it, and it is slow to import
+            import_module("inspect")  # A method call needs it, and its import must not be timed.
         # With a parser, the parts may be methods of what it returns.
         for name in [calls["parse"]] if "parse" in calls else calls.values():
-            self._named(name, self._class)
+            self._require_callable(name, self._class)
         if not set(calls) - {"parse"} and self._defines_anything():
             raise ProtocolError(
                 "prints nothing, and has no function that is named for a part. "
@@ -51,13 +54,13 @@ class ForeignFunctions(ForeignDriver):
         if not name:
             return None
         if not hasattr(self._owner, name):
-            return lambda parsed: self._prepared(self._named(name, parsed), phase)()
-        function = self._prepared(getattr(self._owner, name), phase)
+            return lambda parsed: self._with_options(self._require_callable(name, parsed), phase)()
+        function = self._with_options(getattr(self._owner, name), phase)
         if self._owner_has_input and accepts(function, 0):
             return lambda _: function()
         if accepts(function, 1) or accepts(function, 0):
-            return self._fed(function)
-        return lambda parsed: function(*parsed)  # the parser gave a value for each parameter
+            return self._taking_input(function)
+        return lambda parsed: function(*parsed)  # The parser gave a value for each parameter.
 
     def given(self) -> object:
         form, text = self.spec["input_as"], self.case["text"]
@@ -73,11 +76,11 @@ class ForeignFunctions(ForeignDriver):
         return text.split("\n") if form == "lines" else text
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:
-        is_pair = phase == BOTH and value is not None  # with none, it may have printed them
+        is_pair = phase == BOTH and value is not None  # With None, it may have printed them.
         return super().answers(phase, _pair(value) if is_pair else value)
 
-    def _fed(self, function: Callable[..., object]) -> Callable[[Any], object]:
-        """A function that needs no argument gets none: it has the input from somewhere else."""
+    def _taking_input(self, function: Callable[..., object]) -> Callable[[Any], object]:
+        """Return the function as a step. One that takes no argument finds the input by itself."""
         if not accepts(function, 1):
             return lambda _: function()
         if self.spec["input_as"] in ("text", "lines"):
@@ -85,24 +88,24 @@ class ForeignFunctions(ForeignDriver):
         return function
 
     def _build(self, given: object) -> object:
-        """Making the object counts as parsing, since that is where most classes do it."""
+        """Make the class's object, and parse. Both count as parsing, as `__init__` often parses."""
         assert self._class is not None
         name = self.spec["calls"].get("parse", "")
         is_unbound = isinstance(vars(self._class).get(name), (classmethod, staticmethod))
-        if is_unbound and not accepts(self._class, 0):  # the object is made of what is parsed
-            parsed = self._fed(getattr(self._class, name))(given)
+        if is_unbound and not accepts(self._class, 0):  # The object is made of what is parsed.
+            parsed = self._taking_input(getattr(self._class, name))(given)
             is_made = type(parsed) is self._class
             self._owner, self._owner_has_input = parsed if is_made else self._class(parsed), True
             return parsed
-        self._owner = self._fed(self._class)(given)
+        self._owner = self._taking_input(self._class)(given)
         self._owner_has_input = accepts(self._class, 1) and not accepts(self._class, 0) and not name
-        parsed = self._fed(getattr(self._owner, name))(given) if name else None
+        parsed = self._taking_input(getattr(self._owner, name))(given) if name else None
         if type(parsed) is self._class:
             self._owner, self._owner_has_input = parsed, True
         return given if parsed is None else parsed
 
-    def _prepared(self, function: Callable[..., object], phase: str) -> Callable[..., object]:
-        """The function with the example's parameters, and with its part if it solves either."""
+    def _with_options(self, function: Callable[..., object], phase: str) -> Callable[..., object]:
+        """Return the function with the example's params, and with its part if it solves either."""
         if phase.startswith("part") and not takes_just_one(function):
             function = _with_part(function, int(phase[-1]))
         return with_params(function, self.case["params"])
@@ -111,15 +114,13 @@ class ForeignFunctions(ForeignDriver):
         name = self.spec["module"]
         return any(getattr(each, "__module__", None) == name for each in vars(self.module).values())
 
-    def _named(self, name: str, within: object = None) -> Callable[..., object]:
+    def _require_callable(self, name: str, within: object = None) -> Callable[..., object]:
         found = getattr(self.module if within is None else within, name, None)
         if not callable(found):
             raise ProtocolError(f"has no `{name}`. Name what to call in [tool.aoc].")
         return found  # type: ignore[no-any-return]
 
-    def _imported(self) -> ModuleType:
-        from importlib.util import module_from_spec, spec_from_file_location
-
+    def _import_file(self) -> ModuleType:
         name, path = self.spec["module"], self.spec["path"]
         spec = spec_from_file_location(name, path)
         assert spec is not None
@@ -129,7 +130,7 @@ class ForeignFunctions(ForeignDriver):
 
 
 class AocdPlugin(ForeignDriver):
-    """An `adventofcode.user` entry point: `solve(year, day, data)` returns both answers."""
+    """The driver of an `adventofcode.user` entry point, which returns both answers."""
 
     def load(self) -> None:
         module, _, names = self.spec["module"].partition(":")
@@ -160,7 +161,7 @@ class _AnyPath(str):
 
 
 def _with_part(function: Callable[..., object], part: int) -> Callable[..., object]:
-    """The function told which part to solve, if it has a parameter `part` or `part2` for that."""
+    """Return the function with its `part` or `part2` parameter filled in, if it has one."""
     signature = signature_of(function)
     parameters = dict(signature.parameters) if signature else {}
     if "part2" in parameters:
@@ -168,7 +169,7 @@ def _with_part(function: Callable[..., object], part: int) -> Callable[..., obje
     if "part" not in parameters:
         return function
     members = list(getattr(parameters["part"].annotation, "__members__", {}).values())
-    value = members[part - 1] if len(members) == 2 else part  # an Enum has a member for each
+    value = members[part - 1] if len(members) == 2 else part  # An Enum has one for each part.
     if next(iter(parameters)) == "part":
         return partial(function, value)
     return partial(function, part=value)

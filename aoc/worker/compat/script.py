@@ -1,4 +1,4 @@
-"""Running a script, and what it shares with foreign functions: opening its input by itself."""
+"""The driver of scripts, its base class for all foreign programs, and the names of data files."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 SAMPLE_NAME = re.compile(r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])", re.I)
 _NOT_DATA = re.compile(r"session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?ml|md)$", re.I)
 NEXT_ROUND = "\x1b]aoc;round\x07"
-"""Printed between the rounds of a benchmark. A terminal shows nothing for it."""
+"""The separator that is printed between a benchmark's rounds. A terminal does not show it."""
 _SCREEN = os.terminal_size((200, 50))
 
 
@@ -37,16 +37,16 @@ def is_sample(path: str) -> bool:
 
 
 class ForeignDriver(Driver):
-    """A program that may open its input, or read standard input, and may print its answers."""
+    """The driver of a program that may fetch its input by itself, and may print its answers."""
 
     _stdin: int | None = None
     _has_run = False
     _early_lines = 0
-    """How many lines were printed before the input was opened."""
+    """The number of lines that were printed before the input was opened."""
     _late_lines: int | None = None
-    """How many were printed since a sample was opened, if they may be about it."""
+    """The number of lines printed since a sample was opened, if they may be about it."""
     _first_late_lines: int | None = None
-    """That count after the first round of a benchmark, which the later rounds repeat."""
+    """The value of `_late_lines` after a benchmark's first round, which later rounds repeat."""
 
     def hand_over_input(self) -> None:
         self._file: str | None = self.case["file"]
@@ -59,7 +59,7 @@ class ForeignDriver(Driver):
         self._count_lines()
 
     def prepare_output(self) -> None:
-        """Give it a wide screen of a fixed size, so that no terminal wraps an answer's line."""
+        """Give the program a wide, fixed screen, so that no terminal wraps an answer's line."""
         if not self.spec["prints_answers"]:
             return
         os.environ["COLUMNS"] = str(_SCREEN.columns)
@@ -74,7 +74,7 @@ class ForeignDriver(Driver):
         self.close()
         with unobserved():
             self._stdin = os.open(self._file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-        if self._stdin == 0:  # the last round closed it, as `open(0).read()` does
+        if self._stdin == 0:  # The last round closed it, as `open(0).read()` does.
             self._stdin = os.dup(0)
         os.dup2(self._stdin, 0)
         os.set_inheritable(0, True)
@@ -104,7 +104,7 @@ class ForeignDriver(Driver):
         return {"late_lines": (self._late_lines or 0) if first is None else first}
 
     def note_input_read(self, path: str) -> None:
-        if self._late_lines:  # the sample's results are printed, and the input's are to come
+        if self._late_lines:  # The sample's results are printed, and the input's are to come.
             self._late_lines = None
         if self._early_lines and not self._read_paths:
             self.report({"message": "early_output", "lines": self._early_lines})
@@ -123,7 +123,7 @@ class ForeignDriver(Driver):
             self._count_lines()
 
     def _count_lines(self) -> None:
-        """Wrap the output's `write` while its lines are in doubt. The wrapper removes itself."""
+        """Count printed lines while they may not be about the input. The wrapper removes itself."""
         stream, write = self._output, self._write
 
         def counting_write(text: str) -> int:
@@ -163,7 +163,7 @@ class Script(ForeignDriver):
         return None
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:
-        return super().answers(phase, None)  # they are read from its output, on the other side
+        return super().answers(phase, None)  # `aoc` reads them from the script's output.
 
     def load_data(self) -> object:
         """Run the script to its end, and return whatever it calls `data`, or else the text."""
@@ -190,7 +190,7 @@ class Script(ForeignDriver):
         while running := [
             thread
             for thread in _threads() - earlier_threads
-            if not thread.daemon and (ends_process or not _is_executors(thread))
+            if not thread.daemon and (ends_process or not _belongs_to_executor(thread))
         ]:
             running[0].join()
         if self._thread_errors:
@@ -205,7 +205,7 @@ class Script(ForeignDriver):
         if sys.version_info < (3, 14):
             module.__annotations__ = {}
         source = self.importer.tracker.source_of(path)
-        if re.search(rb"(?m)^\s*from \.", source):  # run as `python -m` would
+        if re.search(rb"(?m)^\s*from \.", source):  # Relative imports need what `python -m` sets.
             module.__spec__ = ModuleSpec(self.spec["module"], loader, origin=path)
             module.__package__ = module.__spec__.parent
         return module
@@ -228,5 +228,5 @@ def _threads() -> set[Any]:
     return set(threading.enumerate()) - {threading.current_thread(), threading.main_thread()}
 
 
-def _is_executors(thread: Any) -> bool:
+def _belongs_to_executor(thread: Any) -> bool:
     return "Executor" in thread.name + type(thread).__name__
