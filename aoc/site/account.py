@@ -1,4 +1,4 @@
-"""An account on the site, and the files that aocd and we keep for it."""
+"""An account on the site, and the files that aocd and this tool keep for it."""
 
 import json
 import re
@@ -17,27 +17,29 @@ Stars = dict[Puzzle, int]
 
 
 class Account(NamedTuple):
+    """A user of the site, with the folders that hold its inputs, guesses and stars."""
+
     aocd_id: str
-    """`provider.name.number`, which names aocd's folder."""
+    """The name of aocd's folder for it: `provider.name.number`."""
     folders: Folders
 
     @classmethod
     def known(cls, token: Token, folders: Folders) -> "Account | None":
-        """The token's account, if we or aocd have seen the token before."""
-        aocd_id = _owners(folders).get(token.fingerprint)
+        """Return the token's account, if this tool or aocd has seen the token before."""
+        aocd_id = _known_owners(folders).get(token.fingerprint)
         if aocd_id is None:
             with suppress(OSError, ValueError, AttributeError):
-                aocd_id = json.loads((folders.config / "token2id.json").read_bytes()).get(
-                    token.secret
-                )
+                ids = json.loads((folders.config / "token2id.json").read_bytes())
+                aocd_id = ids.get(token.secret)
         return cls._of(aocd_id, folders) if isinstance(aocd_id, str) else None
 
     @classmethod
     def remember(cls, token: Token, aocd_id: str, folders: Folders) -> "Account":
-        # By hash, and not in aocd's token2id.json, which shows every token to every user.
+        """Store which account the token belongs to, and return that account."""
+        # Only a fingerprint is stored, since aocd's token2id.json shows every token to every user.
         path = folders.ours / "tokens.json"
         with records.locked(path):
-            records.save(path, {"owners": _owners(folders) | {token.fingerprint: aocd_id}})
+            records.save(path, {"owners": _known_owners(folders) | {token.fingerprint: aocd_id}})
         return cls._of(aocd_id, folders)
 
     @classmethod
@@ -55,40 +57,29 @@ class Account(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        """Ours. By number, so that a renamed account keeps its guesses."""
+        """This tool's folder for it, named by number so that a rename loses no guesses."""
         return self.folders.ours / "accounts" / self.number
 
     def aocd_input_path(self, puzzle: Puzzle) -> Path:
         return self.folders.data / self.aocd_id / f"{puzzle.year}_{puzzle.day:02}_input.txt"
 
     def aocd_guess_files(self) -> list[tuple[Puzzle, Path]]:
-        """aocd's records of guesses, under every name that the account has had."""
+        """Return aocd's files of guesses, under every name that the account has had."""
         paths = self.folders.data.glob(f"*.{self.number}/2[0-9][0-9][0-9]_[0-9][0-9]_post.json")
         return [(Puzzle(int(path.name[:4]), int(path.name[5:7])), path) for path in sorted(paths)]
 
     def stars(self) -> Stars:
-        """The stars that the site has shown us."""
+        """Return the stars that the site has shown so far, without a request."""
         return records.load_cache(self.folder / "stars.json", _stars_from) or {}
 
     def note_stars(self, seen: Stars) -> None:
+        """Store the stars that the site has just shown, and keep those of other puzzles."""
         path = self.folder / "stars.json"
         with records.locked(path):
             stars = self.stars()
-            if news := {puzzle: n for puzzle, n in seen.items() if n != stars.get(puzzle, 0)}:
-                record = {puzzle.selector: n for puzzle, n in sorted((stars | news).items())}
+            if changed := {puzzle: n for puzzle, n in seen.items() if n != stars.get(puzzle, 0)}:
+                record = {puzzle.selector: n for puzzle, n in sorted((stars | changed).items())}
                 records.save(path, {"stars": record})
-
-
-def _owners(folders: Folders) -> dict[str, str]:
-    path = folders.ours / "tokens.json"
-    return records.load_cache(path, lambda record: records.expect(record["owners"], dict)) or {}
-
-
-def _stars_from(record: dict[str, Any]) -> Stars:
-    return {
-        Puzzle(*map(int, selector.split("/"))): records.expect(count, int)
-        for selector, count in record["stars"].items()
-    }
 
 
 def accounts_in(folders: Folders) -> list[Account]:
@@ -103,16 +94,30 @@ def accounts_in(folders: Folders) -> list[Account]:
 def owners_of(text: str, puzzle: Puzzle, folders: Folders) -> list[Account]:
     """Return the accounts whose cached input is `text`."""
     accounts = accounts_in(folders)
-    return [account for account in accounts if _content(account.aocd_input_path(puzzle)) == text]
+    return [each for each in accounts if _text_or_empty(each.aocd_input_path(puzzle)) == text]
 
 
 def accepted_answers(account: Account, puzzle: Puzzle) -> dict[int, str]:
+    """Return the answers that aocd has cached as right for the account, by part."""
     stem = account.folders.data / account.aocd_id / f"{puzzle.year}_{puzzle.day:02}"
-    answers = {part: _content(Path(f"{stem}{'ab'[part - 1]}_answer.txt")) for part in (1, 2)}
-    return {part: answer.strip() for part, answer in answers.items() if answer.strip()}
+    paths = {1: Path(f"{stem}a_answer.txt"), 2: Path(f"{stem}b_answer.txt")}
+    return {part: text for part, path in paths.items() if (text := _text_or_empty(path).strip())}
 
 
-def _content(path: Path) -> str:
+def _known_owners(folders: Folders) -> dict[str, str]:
+    """Return the account's id for each token's fingerprint."""
+    path = folders.ours / "tokens.json"
+    return records.load_cache(path, lambda record: records.expect(record["owners"], dict)) or {}
+
+
+def _stars_from(record: dict[str, Any]) -> Stars:
+    return {
+        Puzzle(*map(int, selector.split("/"))): records.expect(count, int)
+        for selector, count in record["stars"].items()
+    }
+
+
+def _text_or_empty(path: Path) -> str:
     with suppress(SetupError):
         return read_file(path)
     return ""

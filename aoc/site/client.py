@@ -11,8 +11,7 @@ import re
 import ssl
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module, metadata, resources
 from threading import Thread
@@ -34,15 +33,22 @@ from aoc.site.token import Token
 ORIGIN = "https://adventofcode.com"
 _TIMEOUT_VARIABLE = "AOC_HTTP_TIMEOUT"
 _DEFAULT_TIMEOUT = 10.0
-_NAP = 0.1
+_POLL_INTERVAL = 0.1
 _HOST = "adventofcode.com"
 # http_proxy serves for this https site too, because that is the one that aocd reads.
-_VARIABLES = ("https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY")
-_FILE, _FOLDER = "SSL_CERT_FILE", "SSL_CERT_DIR"
+_PROXY_VARIABLES = (
+    "https_proxy",
+    "HTTPS_PROXY",
+    "http_proxy",
+    "HTTP_PROXY",
+    "all_proxy",
+    "ALL_PROXY",
+)
+_CERT_FILE, _CERT_DIR = "SSL_CERT_FILE", "SSL_CERT_DIR"
 
 
 class Unreachable(TemporaryError):
-    """No reply came. If `sent` is false, the request certainly never left."""
+    """A request that got no reply. If `sent` is false, it certainly never left."""
 
     def __init__(
         self, why: str, sent: bool, remedy: str = "Check your connection and proxy, and try again."
@@ -52,6 +58,8 @@ class Unreachable(TemporaryError):
 
 
 class Reply(NamedTuple):
+    """The status and the whole body of an HTTP response."""
+
     status: int
     body: bytes
 
@@ -61,12 +69,12 @@ class Reply(NamedTuple):
 
 
 class Client:
-    """Makes one attempt at each request. Pacing is the caller's job."""
+    """An HTTP client that makes one attempt at each request. Pacing is the caller's job."""
 
     def __init__(self, environment: Mapping[str, str], contact: str | None) -> None:
         self._environment = environment
         self._timeout = _timeout_from(environment)
-        self._pool = make_pool(environment, {"User-Agent": user_agent(contact)})
+        self._pool = make_pool(environment, {"User-Agent": _user_agent(contact)})
         self._open = self._pool.urlopen
         self._pool.urlopen = self._open_once  # type: ignore[method-assign, assignment]
         self._last = Reply(0, b"")
@@ -74,14 +82,14 @@ class Client:
 
     def get(self, path: str, token: Token | None) -> Reply:
         self._http().get(ORIGIN + path, token=token and token.secret, redirect=False)
-        return _without(token, self._last)
+        return _redacted(token, self._last)
 
     def post(self, path: str, token: Token, fields: Mapping[str, str]) -> Reply:
         self._http().post(ORIGIN + path, token=token.secret, fields=fields)
-        return _without(token, self._last)
+        return _redacted(token, self._last)
 
     def owner(self, token: Token) -> tuple[str | None, Reply]:
-        """aocd's id for the token's account if the settings page gives one, and that page."""
+        """Fetch the settings page. Return aocd's id for its account, if any, and the reply."""
         self._http()
         try:
             owner: str = self._utils.get_owner(token.secret)
@@ -90,12 +98,14 @@ class Client:
         return (owner if re.search(r"\.[0-9]+$", owner) else None), self._last
 
     def _http(self) -> Any:
+        """Return aocd's HTTP client, set to use this client's pool."""
         http = self._utils.http
         http.pool_manager = self._pool
         http._max_t = -1  # its own throttle comes in bursts, and doubles for good
         return http
 
     def _open_once(self, method: str, url: str, **options: Any) -> urllib3.BaseHTTPResponse:
+        """Replace the pool's `urlopen`, with limits on time and size and no retry or redirect."""
         # Giving up on a guess costs a minute, so a POST is given longer.
         seconds = self._timeout * (2 if method == "POST" else 1)
         options.update(
@@ -118,7 +128,7 @@ class Client:
                 response.close()
 
         try:
-            self._last = _within(seconds, exchange)
+            self._last = _with_deadline(seconds, exchange)
         except (HTTPError, OSError) as error:
             raise _unreachable(error, seconds, self._environment) from None
         finally:
@@ -126,14 +136,8 @@ class Client:
         return urllib3.HTTPResponse(self._last.body, status=self._last.status)
 
 
-def user_agent(contact: str | None) -> str:
-    contact = " ".join((contact or "").split()).encode("ascii", "backslashreplace").decode()
-    agent = f"aoc-runner/{__version__}" + (f" ({contact})" if contact else "")
-    return "".join(filter(str.isprintable, agent))
-
-
 def reference_examples(puzzle: Puzzle, html: str) -> list[Any] | None:
-    """aocd-example-parser's examples, or None if it does not know this puzzle."""
+    """Return aocd-example-parser's examples, or None if it does not know this puzzle."""
     page = _aocd("examples").Page
     parser = import_module("aocd_example_parser")
     entries = json.loads((resources.files(parser) / "examples.json").read_bytes())
@@ -152,21 +156,24 @@ def reference_examples(puzzle: Puzzle, html: str) -> list[Any] | None:
 
 @cache
 def _aocd(submodule: str) -> ModuleType:
+    """Import a module of aocd, with its logging silenced."""
     logger = logging.getLogger("aocd")
     logger.addHandler(logging.NullHandler())
     logger.propagate = False
-    with _without_variables("http_proxy", "https_proxy"):  # on some values, the import raises
+    # The import raises on some values of these variables.
+    proxies = ("http_proxy", "https_proxy")
+    hidden = {name: os.environ.pop(name) for name in proxies if name in os.environ}
+    try:
         import_module("aocd")
+    finally:
+        os.environ.update(hidden)
     return import_module(f"aocd.{submodule}")
 
 
-@contextmanager
-def _without_variables(*names: str) -> Iterator[None]:
-    hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
-    try:
-        yield
-    finally:
-        os.environ.update(hidden)
+def _user_agent(contact: str | None) -> str:
+    contact = " ".join((contact or "").split()).encode("ascii", "backslashreplace").decode()
+    agent = f"aoc-runner/{__version__}" + (f" ({contact})" if contact else "")
+    return "".join(filter(str.isprintable, agent))
 
 
 def _timeout_from(environment: Mapping[str, str]) -> float:
@@ -181,8 +188,8 @@ def _timeout_from(environment: Mapping[str, str]) -> float:
     return seconds
 
 
-def _within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
-    """A limit on the whole: urllib3's is per read, which a slow drip never reaches."""
+def _with_deadline(seconds: float, exchange: Callable[[], Reply]) -> Reply:
+    """Limit the whole exchange. urllib3's timeout is per read, which a slow drip never reaches."""
     outcome: list[Reply | Exception] = []
 
     def attempt() -> None:
@@ -195,7 +202,7 @@ def _within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
     thread.start()
     deadline = time.monotonic() + seconds
     while thread.is_alive() and time.monotonic() < deadline:
-        thread.join(_NAP)  # on Windows, Ctrl-C is heard only between waits
+        thread.join(_POLL_INTERVAL)  # on Windows, Ctrl-C is heard only between waits
     if not outcome:
         raise TimeoutError
     if isinstance(outcome[0], Exception):
@@ -206,40 +213,39 @@ def _within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
 def _unreachable(
     error: BaseException, seconds: float, environment: Mapping[str, str]
 ) -> Unreachable:
-    """In our own words: the error's may quote a URL with a secret in it."""
+    """Describe a failed request without quoting the error, whose URL may hold a secret."""
     cause = getattr(error, "original_error", error)  # behind a ProxyError
     if any(isinstance(inner, ssl.SSLCertVerificationError) for inner in (cause, *cause.args)):
-        remedy = remedy_for_distrust(environment)
+        remedy = _certificate_remedy(environment)
         return Unreachable("its certificate could not be verified", sent=False, remedy=remedy)
-    if isinstance(cause, NewConnectionError | ConnectTimeoutError) or "Tunnel connection" in str(
-        cause
-    ):
-        return Unreachable(
-            "no connection" + " through the proxy" * (cause is not error), sent=False
-        )
+    is_tunnel_refused = "Tunnel connection" in str(cause)
+    if is_tunnel_refused or isinstance(cause, NewConnectionError | ConnectTimeoutError):
+        why = "no connection" if cause is error else "no connection through the proxy"
+        return Unreachable(why, sent=False)
     if isinstance(cause, TimeoutError | urllib3.exceptions.TimeoutError):
         return Unreachable(f"no reply in {seconds:g} s", sent=True)
     return Unreachable("the connection broke", sent=True)
 
 
-def _without(token: Token | None, reply: Reply) -> Reply:
-    """The reply, with any echo of the token blanked. A very short one could match by chance."""
+def _redacted(token: Token | None, reply: Reply) -> Reply:
+    """Blank any echo of the token in the reply, unless it is short enough to match by chance."""
     if token is None or len(token.secret) < 16:
         return reply
     return reply._replace(body=reply.body.replace(token.secret.encode(), b"[token]"))
 
 
 def make_pool(environment: Mapping[str, str], headers: dict[str, str]) -> urllib3.PoolManager:
-    variable = next((name for name in _VARIABLES if environment.get(name, "").strip()), None)
-    if variable is None or _is_exempt(environment):
-        return urllib3.PoolManager(headers=headers, ssl_context=tls_context(environment))
+    """Return a connection pool that obeys the variables for proxies and certificates."""
+    variable = next((name for name in _PROXY_VARIABLES if environment.get(name, "").strip()), None)
+    if variable is None or _bypasses_proxy(environment):
+        return urllib3.PoolManager(headers=headers, ssl_context=_tls_context(environment))
     value = environment[variable].strip()
     try:
         url = urllib3.util.parse_url(value if "://" in value else f"http://{value}")
     except ValueError:
         url = urllib3.util.Url()
     if url.scheme not in ("http", "https") or not url.host:
-        # Without the value, which may hold a password.
+        # The value is not quoted, because it may hold a password.
         raise SetupError(
             f"{variable} does not name an HTTP proxy.", "Set it to http://HOST:PORT, or unset it."
         )
@@ -248,22 +254,45 @@ def make_pool(environment: Mapping[str, str], headers: dict[str, str]) -> urllib
         url._replace(auth=None).url,
         headers=headers,
         proxy_headers=login,
-        ssl_context=tls_context(environment),
-        proxy_ssl_context=tls_context(environment) if url.scheme == "https" else None,
+        ssl_context=_tls_context(environment),
+        proxy_ssl_context=_tls_context(environment) if url.scheme == "https" else None,
     )
 
 
-def _is_exempt(environment: Mapping[str, str]) -> bool:
+def _bypasses_proxy(environment: Mapping[str, str]) -> bool:
     listed = environment.get("no_proxy") or environment.get("NO_PROXY") or ""
     names = (name.strip().lower().removesuffix(":443").lstrip(".") for name in listed.split(","))
     return any(name == "*" or f".{_HOST}".endswith(f".{name}") for name in names)
 
 
-def tls_context(environment: Mapping[str, str]) -> ssl.SSLContext:
+def _tls_context(environment: Mapping[str, str]) -> ssl.SSLContext:
+    if custom := _custom_tls_context(environment):
+        return custom
     if is_wine():  # whose imitation of Windows' check accepts a certificate of any issuer
-        return _named_by(environment) or ssl.create_default_context()
-    # Not Python's own default: python.org's macOS builds come with no certificates at all.
-    return _named_by(environment) or truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        return ssl.create_default_context()
+    # Python's default will not do: python.org's macOS builds come with no certificates at all.
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _custom_tls_context(environment: Mapping[str, str]) -> ssl.SSLContext | None:
+    """Return a context with the certificates that the variables name, or None if there are none."""
+    file, folders = (
+        environment.get(_CERT_FILE, ""),
+        environment.get(_CERT_DIR, "").split(os.pathsep),
+    )
+    folders = [folder for folder in folders if os.path.isdir(folder)]
+    if not file and not folders:
+        return None
+    context = create_urllib3_context()
+    try:
+        context.load_verify_locations(cafile=file)
+    except OSError:  # OpenSSL, too, passes over a stale path
+        if not folders:
+            return None
+    for folder in folders:
+        context.load_verify_locations(capath=folder)
+    context.load_default_certs()
+    return context
 
 
 def is_wine() -> bool:
@@ -275,31 +304,13 @@ def is_wine() -> bool:
     return hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
-def remedy_for_distrust(environment: Mapping[str, str]) -> str:
-    """What to do about a certificate that could not be verified."""
-    variable = next((name for name in (_FILE, _FOLDER) if environment.get(name)), None)
+def _certificate_remedy(environment: Mapping[str, str]) -> str:
+    variable = next((name for name in (_CERT_FILE, _CERT_DIR) if environment.get(name)), None)
     if variable is None:
         return (
             "Check your clock. If your network inspects HTTPS, add its certificate to the system's "
-            f"trust store, or set {_FILE} to a PEM file that holds it."
+            f"trust store, or set {_CERT_FILE} to a PEM file that holds it."
         )
-    flaw = "certificates that do not vouch for it" if _named_by(environment) else "no certificates"
-    return f"{variable} names {flaw}. Mend it, or unset it to use the system's trust store."
-
-
-def _named_by(environment: Mapping[str, str]) -> ssl.SSLContext | None:
-    """None if the variables name nothing of use. OpenSSL, too, passes over a stale path."""
-    file, folders = environment.get(_FILE, ""), environment.get(_FOLDER, "").split(os.pathsep)
-    folders = [folder for folder in folders if os.path.isdir(folder)]
-    if not file and not folders:
-        return None
-    context = create_urllib3_context()
-    try:
-        context.load_verify_locations(cafile=file)
-    except OSError:
-        if not folders:
-            return None
-    for folder in folders:
-        context.load_verify_locations(capath=folder)
-    context.load_default_certs()
-    return context
+    has_any = _custom_tls_context(environment) is not None
+    found = "certificates that do not vouch for it" if has_any else "no certificates"
+    return f"{variable} names {found}. Fix it, or unset it to use the system's trust store."

@@ -16,29 +16,32 @@ from aoc.site.verdicts import Verdict, parse_message
 
 _CLOCK_SLACK = 600
 _IF_DAMAGED = (
-    "It is the record of your guesses. Mend it, or move it away to start a new one, "
+    "It is the record of your guesses. Fix it, or move it away to start a new one, "
     "which will not know what was already rejected."
 )
 _INTEGER = re.compile(r"[-+]?[0-9]+")
 _FRACTION = re.compile(r"[-+]?([0-9]*+\.[0-9]+|[0-9]++\.|[0-9]++(\.[0-9]*)?e[-+][0-9]+)")
 _NOT_ANSWERS = ("None", "nan", "NaN", "inf", "-inf", "True", "False")
-_LONGEST_PLAUSIBLE = 100
+_MAX_PLAUSIBLE_LENGTH = 100
 # Python may be set to refuse `int` for anything longer.
 _MAX_DIGITS = 640
 
 
 class Guess(NamedTuple):
+    """An answer that was sent to the site, with the site's verdict."""
+
     puzzle: Puzzle
     part: int
     answer: str
     verdict: Verdict
     at: float
-    """When the verdict came or, without one, when the guess was sent."""
+    """The time at which the verdict came or, without one, at which the guess was sent."""
     wait: float
+    """The cooldown that began then, in seconds."""
 
 
 class Ledger:
-    """Reading needs no lock. Change it only inside `with ledger.locked()`."""
+    """An account's stored guesses. Read it freely, but change it only inside `locked()`."""
 
     def __init__(self, account: Account) -> None:
         self.path = account.folder / "ledger.json"
@@ -63,30 +66,19 @@ class Ledger:
         return records.load(self.path, _guesses_from, _IF_DAMAGED) or []
 
     def _write(self, guesses: list[Guess]) -> None:
-        rows = [
-            {
-                **puzzle._asdict(),
-                "part": part,
-                "answer": answer,
-                "verdict": verdict,
-                "at": at,
-                "wait": wait,
-            }
-            for puzzle, part, answer, verdict, at, wait in guesses
-        ]
-        records.save(self.path, {"guesses": rows})
+        records.save(self.path, {"guesses": [_row_of(guess) for guess in guesses]})
         self.guesses = guesses
 
 
 def cooldown_end(guesses: Iterable[Guess], now: float) -> float:
-    """When the last cooldown ends. It may cover other puzzles, so it is taken to."""
+    """Return when the last cooldown ends. Each is taken to cover every puzzle, since it may."""
     # A guess from well in the future was made on a wrong clock, and says nothing about now.
     ends = (g.at + g.wait for g in guesses if g.wait and g.at < now + _CLOCK_SLACK)
     return max(ends, default=0)
 
 
 def guesses_by_aocd(account: Account) -> tuple[list[Guess], dict[Puzzle, Path]]:
-    """The guesses that aocd recorded, and those of its files that cannot be read."""
+    """Return the guesses that aocd recorded, and those of its files that cannot be read."""
     guesses, damaged = [], {}
     for puzzle, path in account.aocd_guess_files():
         try:
@@ -94,33 +86,14 @@ def guesses_by_aocd(account: Account) -> tuple[list[Guess], dict[Puzzle, Path]]:
                 verdict, wait, _ = parse_message(row["message"])
                 part, at = "ab".index(row["part"]) + 1, datetime.fromisoformat(row["when"])
                 answer = str(row["value"]).strip()
-                guesses.append(Guess(puzzle, part, answer, verdict, at.timestamp(), wait))
+                guesses.append(Guess(puzzle, part, answer, verdict, at=at.timestamp(), wait=wait))
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             damaged[puzzle] = path
     return guesses, damaged
 
 
-def _guesses_from(record: dict[str, Any]) -> list[Guess]:
-    return [
-        Guess(
-            Puzzle(records.expect(row["year"], int), records.expect(row["day"], int)),
-            records.expect(row["part"], int),
-            records.expect(row["answer"], str),
-            Verdict(row["verdict"]),
-            records.expect_number(row["at"]),
-            records.expect_number(row["wait"]),
-        )
-        for row in records.expect(record["guesses"], list)
-    ]
-
-
-class _Objection(NamedTuple):
-    verdict: Verdict
-    reason: str
-
-
 def malformed(answer: str) -> str | None:
-    """Why no puzzle has this answer, if none does."""
+    """Return the reason why no puzzle has this answer, or None if it is well formed."""
     if not answer:
         return "the answer is empty."
     if "\n" in answer:
@@ -133,26 +106,26 @@ def malformed(answer: str) -> str | None:
 
 
 def implausible(answer: str) -> str | None:
-    """Why a puzzle is most unlikely to want this answer, if it is. The user may overrule this."""
-    if len(answer) <= _LONGEST_PLAUSIBLE or "\n" in answer:  # `malformed` speaks for drawings
+    """Return the reason why the answer is most unlikely, if any. The user may overrule it."""
+    if len(answer) <= _MAX_PLAUSIBLE_LENGTH or "\n" in answer:  # `malformed` speaks for drawings
         return None
     return f"{truncate(answer)} is too long to be a puzzle's answer."
 
 
 def ruled_out(answer: str, guesses: Iterable[Guess]) -> str | None:
-    """Why earlier guesses for the same part show this answer to be wrong, if they do."""
-    objection = _objection_to(answer, guesses)
-    return f"{truncate(answer)} {objection.reason}." if objection else None
+    """Return the reason why earlier guesses for the same part rule the answer out, if they do."""
+    rejection = _rejection_of(answer, guesses)
+    return f"{truncate(answer)} {rejection.reason}." if rejection else None
 
 
 def verdict_on(answer: str, guesses: Iterable[Guess]) -> Verdict | None:
-    """WRONG, TOO_HIGH or TOO_LOW, if earlier guesses for the same part rule this answer out."""
-    objection = _objection_to(answer, guesses)
-    return objection.verdict if objection else None
+    """Return WRONG, TOO_HIGH or TOO_LOW if earlier guesses for the part rule the answer out."""
+    rejection = _rejection_of(answer, guesses)
+    return rejection.verdict if rejection else None
 
 
 def bounds(guesses: Iterable[Guess]) -> tuple[int | None, int | None]:
-    """The highest guess that was too low, and the lowest that was too high."""
+    """Return the highest guess that was too low, and the lowest that was too high."""
     numbers = [(g.verdict, int(g.answer)) for g in guesses if isinstance(_number(g.answer), int)]
     return (
         max((n for verdict, n in numbers if verdict == Verdict.TOO_LOW), default=None),
@@ -160,27 +133,52 @@ def bounds(guesses: Iterable[Guess]) -> tuple[int | None, int | None]:
     )
 
 
-def _objection_to(answer: str, guesses: Iterable[Guess]) -> _Objection | None:
+class _Rejection(NamedTuple):
+    verdict: Verdict
+    reason: str
+
+
+def _rejection_of(answer: str, guesses: Iterable[Guess]) -> _Rejection | None:
     guesses = list(guesses)
     verdicts = [guess.verdict for guess in guesses if guess.answer == answer]
     if Verdict.RIGHT in verdicts:
         return None
     for verdict in verdicts:
         if verdict.rejects:
-            return _Objection(verdict, f"was already rejected as {verdict.replace('_', ' ')}")
+            return _Rejection(verdict, f"was already rejected as {verdict.replace('_', ' ')}")
     low, high = bounds(guesses)
     number = _number(answer)
     if high is not None and (number is None or number >= high):
         reason = f"is not a number below {truncate(str(high))}, which was too high"
-        return _Objection(Verdict.WRONG if number is None else Verdict.TOO_HIGH, reason)
+        return _Rejection(Verdict.WRONG if number is None else Verdict.TOO_HIGH, reason)
     if low is not None and (number is None or number <= low):
         reason = f"is not a number above {truncate(str(low))}, which was too low"
-        return _Objection(Verdict.WRONG if number is None else Verdict.TOO_LOW, reason)
+        return _Rejection(Verdict.WRONG if number is None else Verdict.TOO_LOW, reason)
     return None
 
 
 def _number(answer: str) -> float | None:
-    """Its value, if it is a whole number. An enormous one counts as infinite."""
+    """Return the answer's value if it is a whole number. An enormous one counts as infinite."""
     if not _INTEGER.fullmatch(answer):
         return None
     return int(answer) if len(answer) <= _MAX_DIGITS else float(answer)
+
+
+def _row_of(guess: Guess) -> dict[str, Any]:
+    fields = guess._asdict()
+    puzzle = fields.pop("puzzle")
+    return {**puzzle._asdict(), **fields}
+
+
+def _guesses_from(record: dict[str, Any]) -> list[Guess]:
+    return [
+        Guess(
+            puzzle=Puzzle(records.expect(row["year"], int), records.expect(row["day"], int)),
+            part=records.expect(row["part"], int),
+            answer=records.expect(row["answer"], str),
+            verdict=Verdict(row["verdict"]),
+            at=records.expect_number(row["at"]),
+            wait=records.expect_number(row["wait"]),
+        )
+        for row in records.expect(record["guesses"], list)
+    ]

@@ -9,6 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 
 class PuzzlePage(NamedTuple):
+    """A puzzle's page: its text, and the player's progress."""
+
     title: str | None
     articles: list[str]
     """The HTML of part 1 and, once it is open, of part 2."""
@@ -18,12 +20,8 @@ class PuzzlePage(NamedTuple):
     """Whether it has the button for an event's last star, in place of a field for an answer."""
 
 
-def is_logged_out(html: str) -> bool:
-    return re.search(r">\s*\[Log In\]\s*<|To play, please identify yourself", html) is not None
-
-
 def parse_puzzle_page(html: str) -> PuzzlePage | None:
-    """None if `html` is not a puzzle's page."""
+    """Return what a puzzle's page says, or None if `html` is not such a page."""
     main = parse_html(html).find("main")
     if not isinstance(main, Tag):
         return None
@@ -35,7 +33,7 @@ def parse_puzzle_page(html: str) -> PuzzlePage | None:
         code.get_text().strip()
         for paragraph in main.select("p")
         if words_of(paragraph).startswith("Your puzzle answer was")
-        # The innermost, because a <code> that the story left open goes on round this text.
+        # Take the innermost, because a <code> that the story left open goes on round this text.
         for code in paragraph.select("code:not(:has(code))")[:1]
     ]
     state = words_of(main)
@@ -57,7 +55,7 @@ def parse_puzzle_page(html: str) -> PuzzlePage | None:
 
 
 def parse_calendar(html: str) -> dict[int, int] | None:
-    """Stars by open day. None if `html` is not a calendar."""
+    """Return the number of stars for each open day, or None if `html` is not a calendar."""
     calendar = parse_html(html).select_one(".calendar")
     if calendar is None:
         return None
@@ -71,8 +69,12 @@ def parse_calendar(html: str) -> dict[int, int] | None:
     return stars
 
 
+def is_logged_out(html: str) -> bool:
+    return re.search(r">\s*\[Log In\]\s*<|To play, please identify yourself", html) is not None
+
+
 def parse_html(html: str) -> BeautifulSoup:
-    """The document that a browser would build. Any text gives one, if only an empty one."""
+    """Return the document that a browser would build. Any text gives one, if only an empty one."""
     # The site leaves some tags open. Lexbor closes them by the HTML standard's rules.
     balanced = LexborHTMLParser(html).html or ""
     with warnings.catch_warnings(action="ignore"):  # "this looks like a file name", and the like
@@ -83,5 +85,5 @@ def parse_html(html: str) -> BeautifulSoup:
 
 
 def words_of(tag: Tag) -> str:
-    """Its text, with single spaces."""
+    """Return the tag's text, with single spaces between the words."""
     return " ".join(tag.get_text().split())

@@ -1,4 +1,4 @@
-"""The site as one account sees it: paced requests, checked replies, and the caches."""
+"""The site as one account sees it: paced requests, checked replies, caches and the contact."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -18,20 +18,23 @@ from aoc.site.token import Folders, NoToken, Token
 from aoc.site.verdicts import SubmitResponse, parse_reply
 from aoc.workspace.inputs import flaw_in
 
-GAP = 1.0
-_LONGEST_QUEUE = 10.0
-_LONGEST = 200
+_REQUEST_GAP = 1.0
+_MAX_QUEUE_SECONDS = 10.0
+_MAX_CONTACT_LENGTH = 200
 
 
 class BadReply(TemporaryError):
-    """The site replied, but not with what was asked for."""
+    """A reply from the site that is not what was asked for."""
 
     def __init__(self, cause: str, remedy: str = "Try again in a minute.") -> None:
         super().__init__(cause, remedy)
 
 
 class Site:
-    """Without a token it offers only what is public: part 1 of a puzzle, a shared leaderboard."""
+    """The site's inputs, pages and answer forms, for one token.
+
+    Without a token it offers only what is public: part 1 of a puzzle, and a shared leaderboard.
+    """
 
     def __init__(
         self,
@@ -60,7 +63,7 @@ class Site:
         return Account.remember(token, owner, self._folders)
 
     def input(self, puzzle: Puzzle, *, refresh: bool = False) -> str:
-        """The account's input: from aocd's cache, or else downloaded into it."""
+        """Return the account's input from aocd's cache, downloading it there if need be."""
         self._calendar.require_open(puzzle)
         cached = self.cached_input(puzzle)
         if cached is not None and not refresh:
@@ -68,13 +71,12 @@ class Site:
         reply = self._get(f"/{puzzle.year}/day/{puzzle.day}/input", puzzle)
         try:
             text = decode(reply.body, "input")
-            flaw = flaw_in(text)
+            problem = flaw_in(text)
         except SetupError:
-            flaw = "is not text"
-        if flaw:
-            raise BadReply(
-                f"What the site sent as the input of {puzzle} {flaw}, so it was not kept."
-            )
+            problem = "is not text"
+        if problem:
+            sent = f"What the site sent as the input of {puzzle}"
+            raise BadReply(f"{sent} {problem}, so it was not kept.")
         if text != cached:
             path = self.account.aocd_input_path(puzzle)
             if path.exists():
@@ -91,7 +93,7 @@ class Site:
         return None if flaw_in(text) else text  # aocd keeps error pages for good
 
     def page(self, puzzle: Puzzle) -> PuzzlePage:
-        """The puzzle's page as it is now."""
+        """Download the puzzle's page, and cache it along with its stars."""
         self._calendar.require_open(puzzle)
         path = self._page_path(puzzle)
         page = parse_puzzle_page(self._get(f"/{puzzle.year}/day/{puzzle.day}", puzzle).text)
@@ -106,7 +108,7 @@ class Site:
         return records.load_cache(self._page_path(puzzle), _page_from)
 
     def stars(self, year: int) -> Stars:
-        """The stars on the year's calendar, for each open day."""
+        """Download the year's calendar, and return the stars of each open day."""
         self._calendar.require_open(Puzzle(year, 1))
         account = self.account
         days = parse_calendar(self._get(f"/{year}", Puzzle(year, 1)).text)
@@ -126,18 +128,17 @@ class Site:
         fields = {"level": str(part), "answer": answer}
         reply = client.post(f"/{puzzle.year}/day/{puzzle.day}/answer", token, fields)
         self._require_success(reply, token, puzzle)
-        ruling = parse_reply(reply.text)
-        if not ruling.message:
+        response = parse_reply(reply.text)
+        if not response.message:
             raise BadReply("The site's reply was empty.")
-        return ruling
+        return response
 
     def leaderboard(self, year: int, board: str, view_key: str | None) -> str | None:
-        """The board's JSON, or None if the site will not show it."""
+        """Download the board's JSON. Return None if the site will not show it."""
         token = None if view_key else self._required_token()
         query = "?" + urlencode({"view_key": view_key}) if view_key else ""
-        reply = self._take_turn().get(
-            f"/{year}/leaderboard/private/view/{board}.json{query}", token
-        )
+        path = f"/{year}/leaderboard/private/view/{board}.json{query}"
+        reply = self._take_turn().get(path, token)
         if 300 <= reply.status <= 404 or (reply.status == 200 and is_logged_out(reply.text)):
             return None
         self._require_success(reply, token)
@@ -148,9 +149,10 @@ class Site:
         return Client(self._environment, self._contact or stored_contact(self._folders))
 
     def _take_turn(self) -> Client:
-        client = self._client  # first: building it takes time, which would eat into the gap
+        """Wait until the next request may be sent, and return the client for it."""
+        client = self._client  # building it after the wait would shorten the next gap
         self._folders.prepare()
-        wait_for_turn(self._folders.ours / "pacing.json", self._clock)
+        _wait_for_turn(self._folders.ours / "pacing.json", self._clock)
         return client
 
     def _required_token(self) -> Token:
@@ -188,6 +190,32 @@ class Site:
         return folder / "pages" / f"{puzzle.year}-{puzzle.day:02}.json"
 
 
+def clean_contact(text: str) -> str:
+    """Return `text` on one line. It is shown and sent in clear, so a likely token is refused."""
+    contact = " ".join(text.split())
+    if len(contact) > _MAX_CONTACT_LENGTH or re.search(r"[0-9a-f]{48}|session=", contact, re.I):
+        raise SetupError(
+            "That looks like a token or a pasted text, so it was not kept as your contact.",
+            "Give an email address or your repository's URL: `aoc login --contact ADDRESS`.",
+        )
+    return contact
+
+
+def stored_contact(folders: Folders) -> str | None:
+    path = _contact_path(folders)
+    return records.load_cache(path, lambda record: records.expect(record["contact"], str)) or None
+
+
+def store_contact(contact: str, folders: Folders) -> None:
+    """Store the contact for the User-Agent. An empty one removes it."""
+    folders.prepare()
+    records.save(_contact_path(folders), {"contact": contact})
+
+
+def _contact_path(folders: Folders) -> Path:
+    return folders.ours / "contact.json"
+
+
 def _page_from(record: dict[str, Any]) -> PuzzlePage:
     return PuzzlePage(
         title=record["title"] and records.expect(record["title"], str),
@@ -198,41 +226,15 @@ def _page_from(record: dict[str, Any]) -> PuzzlePage:
     )
 
 
-def wait_for_turn(path: Path, clock: Clock) -> None:
+def _wait_for_turn(path: Path, clock: Clock) -> None:
     """Book the next free moment in the record at `path`, and sleep until it."""
     with records.locked(path):
         last = records.load_cache(path, lambda record: records.expect_number(record["last"])) or 0
         now = clock.now()
         # A booking far ahead means that the clock was set back.
-        turn = max(now, last + GAP) if last < now + _LONGEST_QUEUE else now + GAP
+        if last >= now + _MAX_QUEUE_SECONDS:
+            last = now
+        turn = max(now, last + _REQUEST_GAP)
         records.save(path, {"last": turn})
     if turn > now:
         clock.sleep(turn - now)
-
-
-def clean_contact(text: str) -> str:
-    """`text` on one line. It is shown and sent in clear, so what looks like a token is refused."""
-    contact = " ".join(text.split())
-    if len(contact) > _LONGEST or re.search(r"[0-9a-f]{48}|session=", contact, re.I):
-        raise SetupError(
-            "That looks like a token or a pasted text, so it was not kept as your contact.",
-            "Give an email address or your repository's URL: `aoc login --contact ADDRESS`.",
-        )
-    return contact
-
-
-def stored_contact(folders: Folders) -> str | None:
-    contact = records.load_cache(
-        _path(folders), lambda record: records.expect(record["contact"], str)
-    )
-    return contact or None
-
-
-def store_contact(contact: str, folders: Folders) -> None:
-    """An empty contact takes the stored one away."""
-    folders.prepare()
-    records.save(_path(folders), {"contact": contact})
-
-
-def _path(folders: Folders) -> Path:
-    return folders.ours / "contact.json"

@@ -15,12 +15,14 @@ TYPED = "what you entered"
 
 
 class Folders(NamedTuple):
+    """The folders in which aocd keeps its cache and its token."""
+
     data: Path
     config: Path
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Folders":
-        # `or`, because aocd takes an empty variable to mean the current folder.
+        # An empty variable counts as unset, although aocd takes it for the current folder.
         data = environment.get("AOCD_DIR") or "~/.config/aocd"
         config = environment.get("AOCD_CONFIG_DIR") or data
         return cls(*(Path(os.path.expanduser(folder)).absolute() for folder in (data, config)))
@@ -31,25 +33,28 @@ class Folders(NamedTuple):
 
     @property
     def ours(self) -> Path:
+        """This tool's own folder, inside aocd's."""
         return self.data / "aoc-runner"
 
     def prepare(self) -> None:
-        """Make our folder: private, and out of any git repository of dotfiles."""
+        """Make this tool's folder: private, and out of any git repository of dotfiles."""
         files.make_private_folder(self.ours)
         files.hide_from_git(self.ours)
 
 
 class NoToken(SetupError):
+    """The lack of a token where one is needed."""
+
     def __init__(self) -> None:
         super().__init__("This needs your session token.", f"Run `aoc login`, or set {VARIABLE}.")
 
 
 class Refused(SetupError):
-    """The site does not accept the token."""
+    """The site's refusal of a token."""
 
 
 class Token:
-    """A secret, and where it came from. Printing one shows only the latter."""
+    """A session token and where it came from. Printing one shows only the source."""
 
     def __init__(self, secret: str, source: str) -> None:
         self.secret, self.source = secret, source
@@ -66,6 +71,7 @@ class Token:
         return re.fullmatch(r"[0-9a-fA-F]+", self.secret) is not None
 
     def refusal(self) -> Refused:
+        """Return the error to raise if the site refuses this token."""
         remedy = {
             VARIABLE: "Set it to a new one, or unset it and run `aoc login`.",
             TYPED: "Copy the whole value of the `session` cookie, and try again.",
@@ -75,8 +81,20 @@ class Token:
         )
 
 
+def find_token(environment: Mapping[str, str], folders: Folders) -> Token | None:
+    """Return the token from where aocd looks for it: the variable, or else the file."""
+    token = clean_token(environment.get(VARIABLE, ""), VARIABLE)
+    if token is None and folders.token_file.exists():
+        return clean_token(read_file(folders.token_file), str(folders.token_file))
+    return token
+
+
+def store_token(token: Token, folders: Folders) -> None:
+    files.replace(folders.token_file, f"{token.secret}\n".encode(), private=True)
+
+
 def clean_token(text: str, source: str) -> Token | None:
-    """The token in `text`, however it was copied. None if there is nothing there."""
+    """Return the token in `text`, however it was copied, or None if the text is blank."""
     if not text.strip():
         return None
     if re.fullmatch(r"[0-9a-f]+", text):
@@ -98,20 +116,9 @@ def clean_token(text: str, source: str) -> Token | None:
 
 
 def holds_no_token(source: str) -> SetupError:
+    """Return the error for a source that is not blank, but has no token in it."""
     then = f"set {VARIABLE} to it" if source == VARIABLE else "give it to `aoc login`"
     return SetupError(
         f"There is no session token in {source}.",
         f"Copy the whole value of the `session` cookie, which is all 0-9 and a-f, and {then}.",
     )
-
-
-def find_token(environment: Mapping[str, str], folders: Folders) -> Token | None:
-    """The token, from where aocd looks for it."""
-    token = clean_token(environment.get(VARIABLE, ""), VARIABLE)
-    if token is None and folders.token_file.exists():
-        return clean_token(read_file(folders.token_file), str(folders.token_file))
-    return token
-
-
-def store_token(token: Token, folders: Folders) -> None:
-    files.replace(folders.token_file, f"{token.secret}\n".encode(), private=True)

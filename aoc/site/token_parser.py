@@ -35,27 +35,28 @@ _DEVTOOLS_ROW = re.compile(r"[^\t]+\t[^\t]*\t([\w.-]+)\t/")
 
 
 def tokens_in(text: str) -> list[str]:
-    """The values that `text` gives as the token. Several, if nothing tells which one is meant."""
+    """Return the values that `text` gives as the token: several, if it is ambiguous."""
     text = _INVISIBLE.sub("", text)
     if cookies := list(_exported_cookies(text)):
         ours = [f"{name}={value}" for name, value, is_ours in cookies if is_ours]
         text = "\n".join([*ours, text] if len(ours) == len(cookies) else ours)
-    return _distinct(next(filter(None, _candidates(_without_noise(text))), []))
+    surest = next(filter(None, _candidates(_without_noise(text))), [])
+    return list(dict.fromkeys(surest))
 
 
 def is_blank(text: str) -> bool:
-    """Whether `text` only keeps a place for a token, as `session=` does."""
+    """Return whether `text` only keeps a place for a token, as `session=` does."""
     return _BLANK.fullmatch(_INVISIBLE.sub("", text).strip()) is not None
 
 
 def _without_noise(text: str) -> str:
-    """Without comments, where old tokens linger, and without the cookies of other sites."""
+    """Remove comments, where old tokens linger, and the cookies of other sites."""
     lines = _COMMENT.sub("", text).splitlines()
     return "\n".join(line for line in lines if not _is_another_sites(line))
 
 
 def _candidates(text: str) -> Iterator[list[str]]:
-    """What each way of finding a token finds, the surest first."""
+    """Yield the values that each rule for finding a token finds, the surest rule first."""
     named = [(name.lower(), value) for name, value in _NAMED_VALUE.findall(text)]
     in_hex = [(name, value) for name, value in named if _HEX.fullmatch(value)]
     long = [(name, value) for name, value in in_hex if _LONG_HEX.fullmatch(value)]
@@ -75,7 +76,7 @@ def _candidates(text: str) -> Iterator[list[str]]:
 
 
 def _exported_cookies(text: str) -> Iterator[tuple[str, str, bool]]:
-    """The name and value of each cookie in a browser's JSON, and whether it may be this site's."""
+    """Yield each cookie in a browser's JSON: name, value and whether it may be this site's."""
     objects: list[dict[str, object]] = []
     try:
         json.loads(text, object_hook=objects.append)
@@ -94,7 +95,3 @@ def _is_another_sites(line: str) -> bool:
 
 def _is_ours(domain: str) -> bool:
     return f".{domain}".endswith(f".{_DOMAIN}")
-
-
-def _distinct(values: list[str]) -> list[str]:
-    return list(dict.fromkeys(values))

@@ -8,6 +8,8 @@ from aoc.core.formatting import format_wait, truncate
 
 
 class Verdict(StrEnum):
+    """The outcome of a guess."""
+
     RIGHT = "right"
     WRONG = "wrong"
     TOO_HIGH = "too_high"
@@ -22,17 +24,20 @@ class Verdict(StrEnum):
 
     @property
     def rejects(self) -> bool:
+        """Whether the site has said that the answer is not right."""
         return self in (Verdict.WRONG, Verdict.TOO_HIGH, Verdict.TOO_LOW)
 
 
 class SubmitResponse(NamedTuple):
+    """The site's reply to a guess."""
+
     verdict: Verdict
     wait: float = 0
     """The cooldown that the reply named, in seconds."""
     message: str = ""
 
     def summary(self, answer: str | None, bounds: tuple[int | None, int | None]) -> str:
-        """In one line. Without an answer, it was the claim of an event's last star."""
+        """Describe the reply in one line. No answer means the claim of an event's last star."""
         verdict, subject = self.verdict, truncate(answer or "The claim")
         wait = f" Wait {format_wait(self.wait)}." if self.wait else ""
         if verdict == Verdict.RIGHT:
@@ -40,7 +45,7 @@ class SubmitResponse(NamedTuple):
         if verdict.rejects:
             low, high = (truncate(str(bound)) for bound in bounds)
             between = "" if None in bounds else f" (it is between {low} and {high})"
-            other = ", but right for someone else" * ("for someone else" in self.message)
+            other = ", but right for someone else" if "for someone else" in self.message else ""
             return f"{subject} is {verdict.replace('_', ' ')}{between}{other}.{wait}"
         if verdict == Verdict.UNKNOWN:
             cause = f"{subject} was sent, but its outcome is unknown. {self.message}"
@@ -65,14 +70,13 @@ _PHRASES = (
     (r"you need to actually provide an answer", Verdict.EMPTY),
     (r"that's the right answer|you've finished every puzzle", Verdict.RIGHT),
 )
-
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
-
 _NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "five": 5, "ten": 10, "fifteen": 15}
 
 
 def parse_reply(html: str) -> SubmitResponse:
-    # Imported late: every `aoc run` reads the ledger, and must not wait for an HTML parser.
+    """Return the verdict and the cooldown in the page that the site sends after a guess."""
+    # This is late because every `aoc run` reads the ledger, and needs no HTML parser.
     from aoc.site.pages import parse_html, words_of
 
     page = parse_html(html)
@@ -83,7 +87,7 @@ def parse_reply(html: str) -> SubmitResponse:
 
 
 def parse_message(message: str) -> SubmitResponse:
-    """The ruling in a reply's text, which is what aocd stores."""
+    """Return the verdict and the cooldown in a reply's text, which is what aocd stores."""
     # The echo of the guess is the player's text, and could say anything.
     message = re.sub(r"\(You guessed .*\.\)", "", " ".join(message.split()))
     text = message.lower().replace("’", "'")
