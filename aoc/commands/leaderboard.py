@@ -25,8 +25,8 @@ from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
 _LINK = re.compile(
     r".*?/([0-9]{4})/leaderboard/private/view/([0-9]{1,20})(?:\.json)?/?(?:[?#](.*))?"
 )
-INTERVAL = 15 * 60
-# Told apart by shape as well as by colour.
+_REQUEST_INTERVAL = 15 * 60
+# The marks for 0, 1 and 2 stars differ in shape as well as in colour.
 _STARS = (dim("·"), Span("+", "cyan"), Span("★", "yellow"))
 
 
@@ -53,16 +53,43 @@ def command(
       aoc leaderboard 123456 --year 2023 --day 4
     """
     screen, context = begin(call, as_json=as_json, empty_json={"members": []})
-    found = standings(context, board, year, day)
+    board = board or context.environment.get("AOC_LEADERBOARD") or context.settings.leaderboard
+    if not board:
+        raise SetupError(
+            "This needs a leaderboard.",
+            "Give its number or link, or set `leaderboard` in [tool.aoc] of pyproject.toml.",
+        )
+    address = _Address(board)
+    # --year goes first, so that one saved link serves every year.
+    year = default_year(context, address.year if year is None else year)
+    (members, days), record = _newest_copy(context, year, address)
+    days = days or context.calendar.days_in(year)
+    puzzle = None if day is None else Puzzle(year, day)
+    if puzzle:
+        Calendar(context.clock, {year: days}).require_open(puzzle)
+    ranking = _rank_by_time(members, puzzle) if puzzle else _ranked(members, lambda m: (-m.score,))
+    age = max(0, int(context.clock.now() - record.fetched_at))
     if not as_json:
-        _show(screen, found)
-    if found.trouble:
-        context.notes.add(f"{found.trouble} This is the last copy.")
-    return screen.conclude(context.notes.take(), record=_json_of(found))
+        _show_heading(screen, f"Leaderboard {address.board}, {puzzle or year}", age)
+        if puzzle:
+            _show_day(screen, ranking, puzzle)
+        else:
+            _show_season(screen, ranking, days)
+    if record.failure:
+        context.notes.add(f"{record.failure} This is the last copy.")
+    result = {
+        "year": year,
+        "id": int(address.board),
+        "day": day,
+        "age_seconds": age,
+        "stale": bool(record.failure),
+        "members": [_json_of(rank, member, days, puzzle) for rank, member in ranking],
+    }
+    return screen.conclude(context.notes.take(), record=result)
 
 
-class Address:
-    """Which board. Not a tuple, so that printing one cannot show the key."""
+class _Address:
+    """A board's number, year and key. It is no tuple, so that printing it cannot show the key."""
 
     def __init__(self, text: str) -> None:
         self.year: int | None = None
@@ -81,24 +108,112 @@ class Address:
 
 
 class Member(NamedTuple):
+    """A player on a board."""
+
     id: int
     name: str
     score: int
     stars: dict[tuple[int, int], int]
-    """By day and part, the Unix time at which the star was won."""
+    """The Unix time at which each star was won, by day and part."""
 
 
 class Board(NamedTuple):
+    """A board's members, the best first, and the length of its event if it gives one."""
+
     members: list[Member]
-    """The best first."""
     days: int | None
 
 
-Ranked = list[tuple[int, Member]]
+_Ranking = list[tuple[int, Member]]
+
+
+class _Record(NamedTuple):
+    """The cached copy of a board, and what came of the last request for it."""
+
+    asked_at: float = 0
+    fetched_at: float = 0
+    text: str = ""
+    failure: str = ""
+    """The reason why the last request brought no newer copy."""
+    refused: str = ""
+    """The fingerprint of the token or key that the site last refused."""
+
+
+def _newest_copy(context: Context, year: int, address: _Address) -> tuple[Board, _Record]:
+    """Return the board and its record, from the site if a request is allowed by now."""
+    context.calendar.require_open(Puzzle(year, 1))
+    secret = address.view_key or (context.token and context.token.secret)
+    if not secret:
+        raise NoToken
+    context.folders.prepare()
+    path = context.folders.ours / "leaderboards" / f"{year}-{address.board}.json"
+    with records.locked(path):
+        record = records.load_cache(path, _record_from) or _Record()
+        age = context.clock.now() - record.asked_at
+        # After a refusal, a new token or key need not wait: the site sent no board.
+        if abs(age) >= _REQUEST_INTERVAL or record.refused not in ("", text_fingerprint(secret)):
+            record = _ask(context, year, address, path, record, text_fingerprint(secret))
+    if record.refused:
+        raise _refusal(context, address)
+    board = parse_board(record.text)
+    if board is None:
+        wait = record.asked_at + _REQUEST_INTERVAL - context.clock.now()
+        raise TemporaryError(
+            record.failure, f"Try again in {format_wait(wait)}." if wait > 0 else "Try again."
+        )
+    return board, record
+
+
+def _ask(
+    context: Context, year: int, address: _Address, path: Path, old: _Record, fingerprint: str
+) -> _Record:
+    """Request the board, and save and return the new record."""
+    now = context.clock.now()
+    # This is saved first, so that even a killed request counts.
+    new = old._replace(asked_at=now, failure="The last request was cut short.", refused="")
+    records.save(path, new._asdict())
+    try:
+        text = context.site.leaderboard(year, address.board, address.view_key)
+    except AocError as error:
+        if not isinstance(error, TemporaryError):
+            records.save(path, old._asdict())
+            raise
+        never_left = isinstance(error, Unreachable) and not error.sent
+        new = new._replace(asked_at=old.asked_at if never_left else now, failure=error.cause)
+    else:
+        if text is None:
+            new = new._replace(refused=fingerprint)
+        elif parse_board(text):
+            new = _Record(asked_at=now, fetched_at=now, text=text)
+        else:
+            new = new._replace(failure="What the site sent is not a leaderboard.")
+    records.save(path, new._asdict())
+    return new
+
+
+def _refusal(context: Context, address: _Address) -> SetupError:
+    cause = f"The site will not show leaderboard {address.board}."
+    if address.view_key or context.token is None:
+        return SetupError(cause, "Ask its owner for the current read-only link.")
+    return SetupError(
+        cause,
+        "Check the number, and that you are a member. If so, the token from "
+        f"{context.token.source} has expired: run `aoc login`.",
+    )
+
+
+def _record_from(record: dict[str, Any]) -> _Record:
+    return _Record(
+        asked_at=records.expect_number(record["asked_at"]),
+        fetched_at=records.expect_number(record["fetched_at"]),
+        text=records.expect(record["text"], str),
+        failure=records.expect(record["failure"], str),
+        refused=records.expect(record["refused"], str),
+    )
 
 
 def parse_board(text: str) -> Board | None:
-    """None if `text` is not a board. Older ones have strings for numbers, and fewer fields."""
+    """Parse a board's JSON, or return None. Old ones have strings for numbers, and fewer fields."""
     try:
         data = json.loads(text)
         members = [_member(key, member) for key, member in data["members"].items()]
@@ -117,195 +232,20 @@ def _member(key: str, data: dict[str, Any]) -> Member:
         for part, star in parts.items()
     }
     name = str(data.get("name") or f"(anonymous user #{number})")
-    return Member(number, name, int(data.get("local_score") or 0), stars)
+    return Member(id=number, name=name, score=int(data.get("local_score") or 0), stars=stars)
 
 
-def by_score(members: Sequence[Member]) -> Ranked:
-    return _ranked(members, lambda member: (-member.score,))
-
-
-def by_time(members: Sequence[Member], puzzle: Puzzle) -> Ranked:
-    """Those with a star that day: first by their second star, then by their first."""
+def _rank_by_time(members: Sequence[Member], puzzle: Puzzle) -> _Ranking:
+    """Rank the members who have a star that day, by their second star and then by their first."""
     starters = [member for member in members if (puzzle.day, 1) in member.stars]
     return _ranked(starters, lambda m: tuple(m.stars.get((puzzle.day, p), 2**63) for p in (2, 1)))
 
 
-def _ranked(members: Sequence[Member], key: Callable[[Member], tuple[int, ...]]) -> Ranked:
-    """Equals share a rank."""
+def _ranked(members: Sequence[Member], key: Callable[[Member], tuple[int, ...]]) -> _Ranking:
+    """Sort and number the members. Equals share a rank."""
     ranks: dict[tuple[int, ...], int] = {}
     ordered = enumerate(sorted(members, key=key), start=1)
     return [(ranks.setdefault(key(member), place), member) for place, member in ordered]
-
-
-class Standings(NamedTuple):
-    board: str
-    year: int
-    days: int
-    puzzle: Puzzle | None
-    """The day that the ranking is for, or None if it is for the whole event."""
-    ranking: Ranked
-    age: int
-    """Of this copy, in seconds."""
-    trouble: str | None
-    """Why this copy could not be replaced by a newer one."""
-
-
-class _Record(NamedTuple):
-    asked_at: float = 0
-    fetched_at: float = 0
-    text: str = ""
-    failure: str = ""
-    refused: str = ""
-    """The hash of the token or key that the site last refused."""
-
-
-def standings(context: Context, board: str | None, year: int | None, day: int | None) -> Standings:
-    """`board` is a number or a link. Without one, the variable or the setting names it."""
-    board = board or context.environment.get("AOC_LEADERBOARD") or context.settings.leaderboard
-    if not board:
-        raise SetupError(
-            "This needs a leaderboard.",
-            "Give its number or link, or set `leaderboard` in [tool.aoc] of pyproject.toml.",
-        )
-    address = Address(board)
-    # --year goes first, so that one saved link serves every year.
-    year = default_year(context, address.year if year is None else year)
-    (members, days), record = _newest_copy(context, year, address)
-    days = days or context.calendar.days_in(year)
-    puzzle = None if day is None else Puzzle(year, day)
-    if puzzle:
-        Calendar(context.clock, {year: days}).require_open(puzzle)
-    ranking = by_time(members, puzzle) if puzzle else by_score(members)
-    age = max(0, int(context.clock.now() - record.fetched_at))
-    return Standings(address.board, year, days, puzzle, ranking, age, record.failure or None)
-
-
-def _newest_copy(context: Context, year: int, address: Address) -> tuple[Board, _Record]:
-    context.calendar.require_open(Puzzle(year, 1))
-    secret = address.view_key or (context.token and context.token.secret)
-    if not secret:
-        raise NoToken
-    context.folders.prepare()
-    path = context.folders.ours / "leaderboards" / f"{year}-{address.board}.json"
-    with records.locked(path):
-        record = records.load_cache(path, _record_from) or _Record()
-        age = context.clock.now() - record.asked_at
-        # After a refusal, a new token or key need not wait: the site sent no board.
-        if abs(age) >= INTERVAL or record.refused not in ("", text_fingerprint(secret)):
-            record = _ask(context, year, address, path, record, text_fingerprint(secret))
-    if record.refused:
-        raise _refusal(context, address)
-    board = parse_board(record.text)
-    if board is None:
-        wait = record.asked_at + INTERVAL - context.clock.now()
-        raise TemporaryError(
-            record.failure, f"Try again in {format_wait(wait)}." if wait > 0 else "Try again."
-        )
-    return board, record
-
-
-def _ask(
-    context: Context, year: int, address: Address, path: Path, old: _Record, secret: str
-) -> _Record:
-    now = context.clock.now()
-    # Saved first, so that even a killed request counts.
-    new = old._replace(asked_at=now, failure="The last request was cut short.", refused="")
-    records.save(path, new._asdict())
-    try:
-        text = context.site.leaderboard(year, address.board, address.view_key)
-    except AocError as error:
-        if not isinstance(error, TemporaryError):
-            records.save(path, old._asdict())
-            raise
-        never_left = isinstance(error, Unreachable) and not error.sent
-        new = new._replace(asked_at=old.asked_at if never_left else now, failure=error.cause)
-    else:
-        if text is None:
-            new = new._replace(refused=secret)
-        elif parse_board(text):
-            new = _Record(now, now, text)
-        else:
-            new = new._replace(failure="What the site sent is not a leaderboard.")
-    records.save(path, new._asdict())
-    return new
-
-
-def _refusal(context: Context, address: Address) -> SetupError:
-    cause = f"The site will not show leaderboard {address.board}."
-    if address.view_key or context.token is None:
-        return SetupError(cause, "Ask its owner for the current read-only link.")
-    return SetupError(
-        cause,
-        "Check the number, and that you are a member. If so, the token from "
-        f"{context.token.source} has expired: run `aoc login`.",
-    )
-
-
-def _record_from(record: dict[str, Any]) -> _Record:
-    asked_at, fetched_at, *texts = (record[field] for field in _Record._fields)
-    times = records.expect_number(asked_at), records.expect_number(fetched_at)
-    return _Record(*times, *(records.expect(text, str) for text in texts))
-
-
-def _show(screen: Screen, standings: Standings) -> None:
-    board, year, days, puzzle, ranking, age, _ = standings
-    copy = f"fetched {format_wait(age)} ago" if age > 4 else "fetched just now"
-    screen.print([bold(f"Leaderboard {board}, {puzzle or year}"), dim(f"  {copy}")])
-    if puzzle:
-        _show_day(screen, ranking, puzzle)
-    else:
-        _show_season(screen, ranking, days)
-
-
-def _json_of(standings: Standings) -> dict[str, Any]:
-    board, year, days, puzzle, ranking, age, trouble = standings
-    return {
-        "year": year,
-        "id": int(board),
-        "day": puzzle.day if puzzle else None,
-        "age_seconds": age,
-        "stale": trouble is not None,
-        "members": _rows(ranking, days, puzzle),
-    }
-
-
-def _show_season(screen: Screen, ranking: Ranked, days: int) -> None:
-    numbers = [f"{day:2}" for day in range(1, days + 1)]
-    rows: list[list[Line]] = [
-        ["", "", dim("".join(number[0] for number in numbers))],
-        ["", dim("score"), dim("".join(number[1] for number in numbers))],
-    ]
-    for rank, member in ranking:
-        rows.append(
-            [f"{rank})", str(member.score), [_STARS[n] for n in _stars_by_day(member, days)]]
-        )
-    _show_with_names(screen, rows, ">  >  <  <", ranking)
-    screen.print(dim("★ both stars   + the first star"))
-
-
-def _show_day(screen: Screen, ranking: Ranked, puzzle: Puzzle) -> None:
-    if not ranking:
-        return screen.say(f"Nobody has a star for day {puzzle.day} yet.")
-    rows: list[list[Line]] = [["", dim("part 1"), dim("part 2"), dim("gap")]]
-    for rank, member in ranking:
-        times = _times(member, puzzle).values()
-        rows.append([f"{rank})", *(dim("-") if t is None else format_clock(t) for t in times)])
-    return _show_with_names(screen, rows, ">  >  >  >  <", ranking)
-
-
-def _rows(ranking: Ranked, days: int, puzzle: Puzzle | None) -> list[dict[str, Any]]:
-    return [
-        {
-            "rank": rank,
-            "id": member.id,
-            "name": member.name,
-            "score": member.score,
-            "stars": len(member.stars),
-            "days": _stars_by_day(member, days),
-            **(_times(member, puzzle) if puzzle else {}),
-        }
-        for rank, member in ranking
-    ]
 
 
 def _stars_by_day(member: Member, days: int) -> list[int]:
@@ -319,8 +259,49 @@ def _times(member: Member, puzzle: Puzzle) -> dict[str, int | None]:
     return {"part1_seconds": first, "part2_seconds": second, "gap_seconds": gap}
 
 
-def _show_with_names(screen: Screen, rows: list[list[Line]], align: str, ranking: Ranked) -> None:
-    """Names go last, where a width that the terminal disagrees about can shift nothing."""
+def _json_of(rank: int, member: Member, days: int, puzzle: Puzzle | None) -> dict[str, Any]:
+    return {
+        "rank": rank,
+        "id": member.id,
+        "name": member.name,
+        "score": member.score,
+        "stars": len(member.stars),
+        "days": _stars_by_day(member, days),
+        **(_times(member, puzzle) if puzzle else {}),
+    }
+
+
+def _show_heading(screen: Screen, title: str, age: int) -> None:
+    when = f"{format_wait(age)} ago" if age > 4 else "just now"
+    screen.print([bold(title), dim(f"  fetched {when}")])
+
+
+def _show_season(screen: Screen, ranking: _Ranking, days: int) -> None:
+    numbers = [f"{day:2}" for day in range(1, days + 1)]
+    rows: list[list[Line]] = [
+        ["", "", dim("".join(number[0] for number in numbers))],
+        ["", dim("score"), dim("".join(number[1] for number in numbers))],
+    ]
+    for rank, member in ranking:
+        stars = [_STARS[count] for count in _stars_by_day(member, days)]
+        rows.append([f"{rank})", str(member.score), stars])
+    _show_with_names(screen, rows, ">  >  <  <", ranking)
+    screen.print(dim("★ both stars   + the first star"))
+
+
+def _show_day(screen: Screen, ranking: _Ranking, puzzle: Puzzle) -> None:
+    if not ranking:
+        screen.say(f"Nobody has a star for day {puzzle.day} yet.")
+        return
+    rows: list[list[Line]] = [["", dim("part 1"), dim("part 2"), dim("gap")]]
+    for rank, member in ranking:
+        times = _times(member, puzzle).values()
+        rows.append([f"{rank})", *(dim("-") if t is None else format_clock(t) for t in times)])
+    _show_with_names(screen, rows, ">  >  >  >  <", ranking)
+
+
+def _show_with_names(screen: Screen, rows: list[list[Line]], align: str, ranking: _Ranking) -> None:
+    """Print the rows with the names last, where a name of uncertain width can shift nothing."""
     room = max(8, screen.width - 3 - max(map(screen.measure, screen.columns(rows, align))))
     for row, (_, member) in zip(rows[len(rows) - len(ranking) :], ranking, strict=True):
         name = escape_controls(member.name)

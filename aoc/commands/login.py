@@ -2,8 +2,7 @@
 
 import os
 import sys
-from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
 
@@ -15,7 +14,7 @@ from aoc.site.token import TYPED, VARIABLE, Token, clean_token, holds_no_token, 
 from aoc.terminal.options import begin
 from aoc.terminal.screen import Screen
 
-# Taken in and refused below, because the usual error would repeat a token given as an argument.
+# `command` refuses arguments itself, because typer's error would repeat a token given as one.
 SETTINGS = {"context_settings": {"allow_extra_args": True, "ignore_unknown_options": True}}
 _WHERE = """\
 Your session token is a cookie in your browser:
@@ -30,17 +29,18 @@ _WHY_CONTACT = (
 _HOW_CONTACT = "To give one, run `aoc login --contact ADDRESS`."
 _PROMPT = "Token (hidden): "
 _PAUSE_AFTER_PASTE = 0.1
-Contact = Annotated[
-    str | None,
-    typer.Option(
-        "--contact",
-        metavar="ADDRESS",
-        help="Store an email address or URL for the User-Agent. An empty one removes it.",
-    ),
-]
 
 
-def command(call: typer.Context, contact: Contact = None) -> None:
+def command(
+    call: typer.Context,
+    contact: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Store an email address or URL for the User-Agent. An empty one removes it.",
+        ),
+    ] = None,
+) -> None:
     """Check your session token and store it where aocd looks.
 
     \b
@@ -58,30 +58,56 @@ def command(call: typer.Context, contact: Contact = None) -> None:
     can_ask = sys.stdin.isatty()
     if contact is None:
         screen.say(_WHERE)
-        _log_in(screen, context, _ask_for_token(screen) if can_ask else _piped())
-        if not has_contact(context):
+        _log_in(screen, context, _ask_for_token(screen) if can_ask else _read_piped())
+        if not (_overriding_contact(context) or stored_contact(context.folders)):
             _offer_contact(screen, context, can_ask)
         return
     _keep_contact(screen, context, contact)  # first, so that the token's check carries it
-    if can_ask and contact and not has_token(context):
+    if can_ask and contact and not _has_token(context):
         screen.say(_WHERE)
         _log_in(screen, context, _ask_for_token(screen))
-    elif not can_ask and (pasted := _piped()).strip():
+    elif not can_ask and (pasted := _read_piped()).strip():
         _log_in(screen, context, pasted)
 
 
 def _log_in(screen: Screen, context: Context, pasted: str) -> None:
-    login = log_in(context, pasted)
-    screen.say(f"✓ Logged in as {login.account_name}.", "green")
-    screen.say(f"The token is in {login.token_file}, for your eyes only.")
-    screen.conclude(login.notes, [])
+    """Find the token in `pasted`, and store it if the site accepts it."""
+    token = clean_token(pasted, TYPED)
+    if token is None:
+        raise SetupError("No token was given.", "Run `aoc login` again, and paste it.")
+    if not token.looks_right:  # it may be a password
+        raise holds_no_token(TYPED)
+    account = context.site_for(token).check_token()
+    store_token(token, context.folders)
+    screen.say(f"✓ Logged in as {account.name}.", "green")
+    screen.say(f"The token is in {context.folders.token_file}, for your eyes only.")
+    if _is_hidden(token, context):
+        screen.warn(f"{VARIABLE} is set and hides the stored token. Unset it to use this one.")
+
+
+def _has_token(context: Context) -> bool:
+    try:
+        return context.token is not None
+    except SetupError:
+        return False
+
+
+def _is_hidden(token: Token, context: Context) -> bool:
+    """Return whether the variable holds something else, which is used in place of this token."""
+    try:
+        other = clean_token(context.environment.get(VARIABLE, ""), VARIABLE)
+    except SetupError:
+        return True
+    return other is not None and other.secret != token.secret
 
 
 def _keep_contact(screen: Screen, context: Context, text: str) -> None:
-    kept = keep_contact(context, text)
-    stored = f"✓ Your contact is stored: {kept.contact}"
-    screen.say(stored if kept.contact else "✓ No contact is stored now.", "green")
-    screen.conclude(kept.notes, [])
+    contact, override = clean_contact(text), _overriding_contact(context)
+    store_contact(contact, context.folders)
+    stored = f"✓ Your contact is stored: {contact}" if contact else "✓ No contact is stored now."
+    screen.say(stored, "green")
+    if override:
+        screen.warn(f"{override} is set, and is sent in place of the stored contact.")
 
 
 def _offer_contact(screen: Screen, context: Context, can_ask: bool) -> None:
@@ -94,12 +120,19 @@ def _offer_contact(screen: Screen, context: Context, can_ask: bool) -> None:
     screen.say(_HOW_CONTACT)
 
 
-def _piped() -> str:
+def _overriding_contact(context: Context) -> str | None:
+    """Return the name of the variable or setting that overrides the stored contact, if any."""
+    if context.environment.get("AOC_CONTACT"):
+        return "AOC_CONTACT"
+    return "This workspace's `contact`" if context.settings.contact else None
+
+
+def _read_piped() -> str:
     return read_stream(sys.stdin.buffer, "Standard input")
 
 
 def _ask_for_token(screen: Screen) -> str:
-    """A line that is not echoed, with any lines that were pasted along with it.
+    """Read a line without echo, and any lines that were pasted along with it.
 
     A copied curl command has many. Left unread, they would go to the next question or the shell.
     """
@@ -133,64 +166,3 @@ def _ask_for_token(screen: Screen) -> str:
     finally:
         termios.tcsetattr(terminal, termios.TCSAFLUSH, usual)
         screen.write("\n", sys.stderr)
-
-
-class Login(NamedTuple):
-    account_name: str
-    token_file: Path
-    notes: list[str]
-
-
-class KeptContact(NamedTuple):
-    contact: str
-    """Empty if the stored one was taken away."""
-    notes: list[str]
-
-
-def log_in(context: Context, pasted: str) -> Login:
-    """Find the token in `pasted`, and store it if the site accepts it."""
-    token = clean_token(pasted, TYPED)
-    if token is None:
-        raise SetupError("No token was given.", "Run `aoc login` again, and paste it.")
-    if not token.looks_right:  # it may be a password
-        raise holds_no_token(TYPED)
-    account = context.site_for(token).check_token()
-    store_token(token, context.folders)
-    notes = []
-    if _is_hidden(token, context):
-        notes.append(f"{VARIABLE} is set and hides the stored token. Unset it to use this one.")
-    return Login(account.name, context.folders.token_file, notes)
-
-
-def has_token(context: Context) -> bool:
-    try:
-        return context.token is not None
-    except SetupError:
-        return False
-
-
-def has_contact(context: Context) -> bool:
-    return bool(_overriding_contact(context) or stored_contact(context.folders))
-
-
-def keep_contact(context: Context, text: str) -> KeptContact:
-    contact, notes = clean_contact(text), []
-    if source := _overriding_contact(context):
-        notes.append(f"{source} is set, and is sent in place of the stored contact.")
-    store_contact(contact, context.folders)
-    return KeptContact(contact, notes)
-
-
-def _overriding_contact(context: Context) -> str | None:
-    """The name of what gives a contact ahead of the stored one."""
-    if context.environment.get("AOC_CONTACT"):
-        return "AOC_CONTACT"
-    return "This workspace's `contact`" if context.settings.contact else None
-
-
-def _is_hidden(token: Token, context: Context) -> bool:
-    try:
-        other = clean_token(context.environment.get(VARIABLE, ""), VARIABLE)
-    except SetupError:
-        return True
-    return other is not None and other.secret != token.secret

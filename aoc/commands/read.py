@@ -1,4 +1,4 @@
-"""`aoc read`."""
+"""`aoc read`: showing a puzzle's text."""
 
 from typing import Annotated
 

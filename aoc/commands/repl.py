@@ -69,7 +69,7 @@ def command(
         )
     screen.print([heading(solution, chosen), dim(f"  {case.label}")])
     screen.conclude(context.notes.take())
-    return open_prompt(chosen, job)
+    return _open_prompt(chosen, job)
 
 
 def _python_for(runner: Runner, solution: Solution) -> InterpreterInfo:
@@ -80,12 +80,12 @@ def _python_for(runner: Runner, solution: Solution) -> InterpreterInfo:
     return runner.pool.start(HOST_PYTHON).info() if solution in runner.fallbacks else python
 
 
-def open_prompt(python: InterpreterInfo, job: "JobSpec") -> int:
+def _open_prompt(python: InterpreterInfo, job: "JobSpec") -> int:
     """Hand the terminal to the prompt, and return its exit code once the user has left it."""
     with TemporaryDirectory(prefix="aoc-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "job.json")
         path.write_text(json.dumps(job, default=str), encoding="utf-8")
-        # Ctrl-C is the prompt's. A handler, since the prompt would inherit being told to ignore it.
+        # Ctrl-C is for the prompt, which would inherit SIG_IGN but does not inherit a handler.
         usual = signal.signal(signal.SIGINT, lambda *_: None)
         try:
             status = subprocess.call([python.path, main.__file__, "prompt", str(path)])

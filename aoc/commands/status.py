@@ -16,7 +16,8 @@ from aoc.terminal.options import begin
 from aoc.terminal.screen import Line, Screen, Span, bold, dim, show_progress
 
 _DAYS_IN_A_ROW = 5
-_CELL = 15
+_CELL_WIDTH = 15
+_LEGEND = "★ star   · no star   py written   +N variants   time: the saved benchmark"
 
 
 def command(
@@ -37,27 +38,30 @@ def command(
       aoc status --year 2023 --refresh
     """
     screen, context = begin(call, as_json=as_json, empty_json={"years": []})
-    years = (active_years(context) if year is None else []) or [default_year(context, year)]
-    problems: list[AocError] = []
+    years = (_active_years(context) if year is None else []) or [default_year(context, year)]
+    errors: list[AocError] = []
     if context.workspace is None:
         context.notes.add("There is no workspace here: the days marked as written are plugins'.")
-    try:
-        for done, each in enumerate(years if refresh else []):
-            if context.calendar.is_open(Puzzle(each, 1)):
-                show_progress(screen, done, len(years), str(each))
-                context.site.stars(each)
-    except AocError as error:  # what is known is still worth showing
-        problems.append(error)
-    seasons = survey(context, years)
+    if refresh:
+        try:
+            for done, each in enumerate(years):
+                if context.calendar.is_open(Puzzle(each, 1)):
+                    show_progress(screen, done, len(years), str(each))
+                    context.site.stars(each)
+        except AocError as error:  # what is known is still worth showing
+            errors.append(error)
+    seasons = _survey(context, years)
     if not as_json:
         for each, days in seasons.items():
-            show_year(screen, each, days)
-        show_legend(screen)
+            _show_year(screen, each, days)
+        screen.print(dim(_LEGEND))
     record = {"years": [_json_of(*item) for item in seasons.items()]}
-    return screen.conclude(context.notes.take(), problems, record)
+    return screen.conclude(context.notes.take(), errors, record)
 
 
-class DayState(NamedTuple):
+class _DayState(NamedTuple):
+    """One cell of the calendar."""
+
     puzzle: Puzzle
     is_open: bool
     stars: int
@@ -66,17 +70,16 @@ class DayState(NamedTuple):
     benchmark: Measurement | None
 
 
-def active_years(context: Context) -> list[int]:
-    """The years with a folder or a known star."""
+def _active_years(context: Context) -> list[int]:
+    """Return the years that have a folder or a known star."""
     account = context.known_account()
-    starred = {
-        puzzle.year for puzzle, stars in (account.stars() if account else {}).items() if stars
-    }
+    seen = account.stars() if account else {}
+    starred = {puzzle.year for puzzle, stars in seen.items() if stars}
     return sorted(year for year in context.registry.years | starred if year >= FIRST_YEAR)
 
 
-def survey(context: Context, years: list[int]) -> dict[int, list[DayState]]:
-    """Each year's days. Files that cannot be read are passed over, with a note."""
+def _survey(context: Context, years: list[int]) -> dict[int, list[_DayState]]:
+    """Return each year's days. Files that cannot be read are passed over, with a note."""
     account, store, calendar = context.known_account(), context.store, context.calendar
     seen = account.stars() if account else {}
     benchmarks = _benchmarks(context)
@@ -89,15 +92,15 @@ def survey(context: Context, years: list[int]) -> dict[int, list[DayState]]:
             return 0
         return max(set(accepted) & set(calendar.computed_parts(puzzle)), default=0)
 
-    def state_of(puzzle: Puzzle) -> DayState:
+    def state_of(puzzle: Puzzle) -> _DayState:
         variants = [solution.variant for solution in context.registry.solutions(puzzle)]
-        return DayState(
-            puzzle,
-            calendar.is_open(puzzle),
-            max(seen.get(puzzle, 0), answered(puzzle)),
-            None in variants,
-            [variant for variant in variants if variant],
-            benchmarks.get(puzzle),
+        return _DayState(
+            puzzle=puzzle,
+            is_open=calendar.is_open(puzzle),
+            stars=max(seen.get(puzzle, 0), answered(puzzle)),
+            written=None in variants,
+            variants=[variant for variant in variants if variant],
+            benchmark=benchmarks.get(puzzle),
         )
 
     context.notes.add(
@@ -107,7 +110,7 @@ def survey(context: Context, years: list[int]) -> dict[int, list[DayState]]:
 
 
 def _benchmarks(context: Context) -> dict[Puzzle, Measurement]:
-    """Each main module's newest saved timing on its own input or, without one, on an example."""
+    """Return each main module's newest saved timing on its own input, or else on an example."""
     if context.workspace is None:
         return {}
     saved: list[Measurement] = []
@@ -121,25 +124,7 @@ def _benchmarks(context: Context) -> dict[Puzzle, Measurement]:
     return {each.puzzle: each for each in saved if each.puzzle and not each.variant}
 
 
-def show_year(screen: Screen, year: int, days: list[DayState]) -> None:
-    stars, written = sum(day.stars for day in days), sum(day.written for day in days)
-    summary = f"  {stars}/{2 * len(days)} stars, {pluralize(written, 'day')} written"
-    screen.print([bold(str(year)), summary])
-    for start in range(0, len(days), _DAYS_IN_A_ROW):
-        week = days[start : start + _DAYS_IN_A_ROW]
-        for cells in (list(map(_headline, week)), list(map(_benchmark, week))):
-            if any(cells):
-                screen.print(
-                    ["  ", [[cell, " " * (_CELL - screen.measure(cell))] for cell in cells]]
-                )
-    screen.print("")
-
-
-def show_legend(screen: Screen) -> None:
-    screen.print(dim("★ star   · no star   py written   +N variants   time: the saved benchmark"))
-
-
-def _json_of(year: int, days: list[DayState]) -> dict[str, Any]:
+def _json_of(year: int, days: list[_DayState]) -> dict[str, Any]:
     return {
         "year": year,
         "stars": sum(day.stars for day in days),
@@ -158,15 +143,29 @@ def _json_of(year: int, days: list[DayState]) -> dict[str, Any]:
     }
 
 
-def _headline(day: DayState) -> Line:
+def _show_year(screen: Screen, year: int, days: list[_DayState]) -> None:
+    stars, written = sum(day.stars for day in days), sum(day.written for day in days)
+    summary = f"  {stars}/{2 * len(days)} stars, {pluralize(written, 'day')} written"
+    screen.print([bold(str(year)), summary])
+    for start in range(0, len(days), _DAYS_IN_A_ROW):
+        week = days[start : start + _DAYS_IN_A_ROW]
+        for cells in (list(map(_headline, week)), list(map(_timing, week))):
+            if any(cells):
+                padded = [[cell, " " * (_CELL_WIDTH - screen.measure(cell))] for cell in cells]
+                screen.print(["  ", padded])
+    screen.print("")
+
+
+def _headline(day: _DayState) -> Line:
     number = Span(f"{day.puzzle.day:2} ", "bold" if day.is_open else "dim")
-    code = Span(" py" * day.written + (f" +{len(day.variants)}" if day.variants else ""), "cyan")
+    variants = f" +{len(day.variants)}" if day.variants else ""
+    code = Span(f" py{variants}" if day.written else variants, "cyan")
     if not day.is_open:
         return [number, dim("locked"), code]
     return [number, Span("★" * day.stars, "yellow"), dim("·" * (2 - day.stars)), code]
 
 
-def _benchmark(day: DayState) -> Line:
+def _timing(day: _DayState) -> Line:
     if day.benchmark is None:
         return ""
     is_warm = day.benchmark.mode == Mode.WARM

@@ -73,62 +73,32 @@ def command(
     workspace = context.require_workspace("Keeping examples")
     puzzle = select_puzzle(context, day, year)
     path = workspace.examples_path(puzzle)
-    changes = Changes(None, parse_answers(part1, part2), parse_params(params or ()), confirm, drop)
-    if add is not None:
-        text = (
-            read_pasted(screen, "example")
-            if add == "-"
-            else text_to_add(context, puzzle, add, refresh)
-        )
-        changes = changes._replace(text=text)
-    for sentence in apply(path, changes):
+    answers, values = _parse_answers(part1, part2), _parse_params(params or ())
+    text = None if add is None else _text_to_add(screen, context, puzzle, add, refresh)
+    changes = _Changes(text=text, answers=answers, params=values, confirm=confirm, drop=drop)
+    with files.locked(path):
+        sentences = _apply(path, changes)
+    for sentence in sentences:
         screen.say(sentence, "green")
     examples = read_examples(path)
-    blocks = blocks_of(context, puzzle, refresh) if changes.are_none else []
+    blocks = [] if sentences else _blocks_to_list(context, puzzle, refresh)
     if not as_json:
         _show(screen, puzzle, path, examples, blocks)
     return screen.conclude(context.notes.take(), record=_json_of(puzzle, path, examples, blocks))
 
 
-class Changes(NamedTuple):
-    """Numbers are those that the examples have before any change."""
+class _Changes(NamedTuple):
+    """The changes that the flags ask for. Examples are numbered as they are before any change."""
 
     text: str | None
-    """That of an example to add."""
+    """The text of an example to add."""
     answers: Mapping[int, str]
     params: Mapping[str, Any]
     confirm: int | None
     drop: int | None
 
-    @property
-    def are_none(self) -> bool:
-        return self == (None, {}, {}, None, None)
 
-
-def blocks_of(context: Context, puzzle: Puzzle, refresh: bool) -> list[str]:
-    """The page's code blocks. A page that cannot be had is only a note."""
-    try:
-        return code_blocks(page_to_read(context, puzzle, None, refresh))
-    except AocError as error:
-        context.notes.add(f"The page's code blocks cannot be listed. {error}")
-        return []
-
-
-def text_to_add(context: Context, puzzle: Puzzle, word: str, refresh: bool) -> str:
-    """The text of the block that has this number, or else of the file that has this name."""
-    if not re.fullmatch("[0-9]{1,9}", word):
-        return read_file(context.folder / os.path.expanduser(word))
-    blocks = code_blocks(page_to_read(context, puzzle, None, refresh))
-    if not 1 <= int(word) <= len(blocks):
-        raise SetupError(
-            f"There is no block {word}: the page has {pluralize(len(blocks), 'code block')}.",
-            f"`aoc example {puzzle.selector} --refresh` lists them anew. For a file, "
-            f"write ./{word}.",
-        )
-    return blocks[int(word) - 1]
-
-
-def parse_answers(first: str | None, second: str | None) -> dict[int, str]:
+def _parse_answers(first: str | None, second: str | None) -> dict[int, str]:
     answers = {part: text.strip() for part, text in ((1, first), (2, second)) if text is not None}
     for part, answer in answers.items():
         if not answer or not answer.replace("\n", "").isprintable():
@@ -136,8 +106,8 @@ def parse_answers(first: str | None, second: str | None) -> dict[int, str]:
     return answers
 
 
-def parse_params(words: Sequence[str]) -> dict[str, Any]:
-    """A value is what TOML makes of it, and otherwise text."""
+def _parse_params(words: Sequence[str]) -> dict[str, Any]:
+    """Parse words like `steps=6`. A value is what TOML makes of it, and otherwise text."""
     params = {}
     for word in words:
         name, sign, value = word.partition("=")
@@ -150,13 +120,24 @@ def parse_params(words: Sequence[str]) -> dict[str, Any]:
     return params
 
 
-def apply(path: Path, changes: Changes) -> list[str]:
-    """Make the changes, or none if one is wrong. Returns a sentence for each."""
-    with files.locked(path):
-        return _apply(path, changes)
+def _text_to_add(screen: Screen, context: Context, puzzle: Puzzle, word: str, refresh: bool) -> str:
+    """Return the text that `--add` names: standard input, a file or a code block."""
+    if word == "-":
+        return read_pasted(screen, "example")
+    if not re.fullmatch("[0-9]{1,9}", word):
+        return read_file(context.folder / os.path.expanduser(word))
+    blocks = code_blocks(page_to_read(context, puzzle, None, refresh))
+    if not 1 <= int(word) <= len(blocks):
+        raise SetupError(
+            f"There is no block {word}: the page has {pluralize(len(blocks), 'code block')}.",
+            f"`aoc example {puzzle.selector} --refresh` lists them anew. For a file, "
+            f"write ./{word}.",
+        )
+    return blocks[int(word) - 1]
 
 
-def _apply(path: Path, changes: Changes) -> list[str]:
+def _apply(path: Path, changes: _Changes) -> list[str]:
+    """Make the changes, or none if one is wrong, and return a sentence for each."""
     before = read_examples(path)
     amended = _check(path, before, changes)
     done = []
@@ -165,14 +146,14 @@ def _apply(path: Path, changes: Changes) -> list[str]:
         done.append(f"Changed example {amended}.")
     if changes.confirm:
         confirm_example(path, changes.confirm)
-        is_guess = before[changes.confirm - 1].guessed
-        done.append(f"Example {changes.confirm} {'is confirmed' if is_guess else 'was no guess'}.")
+        state = "is confirmed" if before[changes.confirm - 1].guessed else "was no guess"
+        done.append(f"Example {changes.confirm} {state}.")
     if changes.drop:
         drop_example(path, changes.drop)
         later = " Those after it have moved up." if changes.drop < len(before) else ""
         done.append(f"Dropped example {changes.drop}.{later}")
     if changes.text is not None:
-        case = Case(CaseKind.EXAMPLE, "", changes.text, changes.answers, changes.params)
+        case = Case(CaseKind.EXAMPLE, "", changes.text, changes.answers, params=changes.params)
         present = read_examples(path)
         number = add_example(path, case)
         if number <= len(present) and present[number - 1].text:
@@ -182,8 +163,8 @@ def _apply(path: Path, changes: Changes) -> list[str]:
     return done
 
 
-def _check(path: Path, examples: list[Case], changes: Changes) -> int | None:
-    """Returns the number of the existing example that the answers and parameters are for."""
+def _check(path: Path, examples: list[Case], changes: _Changes) -> int | None:
+    """Raise if a change is wrong. Return the number of the existing example to amend, if any."""
     for number in filter(None, (changes.confirm, changes.drop)):
         require_example(path, number)
     if changes.confirm and changes.confirm == changes.drop:
@@ -202,26 +183,13 @@ def _check(path: Path, examples: list[Case], changes: Changes) -> int | None:
     )
 
 
-def _show(
-    screen: Screen, puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]
-) -> None:
-    screen.print([bold(str(puzzle)), dim(f"  {display_path(path)}")])
-    for case in examples:
-        facts = [f"part {part}: {one_line(answer)}" for part, answer in case.expected.items()]
-        facts = [*(facts or ["no answer"]), *(f"{k}={v!r}" for k, v in case.params.items())]
-        guess = Span("  guessed" * case.guessed, "yellow")
-        screen.print("", [bold(case.label), "  ", "  ".join(facts), guess])
-        screen.print(*_start_of(case.text, screen.width))
-    if not examples:
-        screen.print("", "There is no example yet.")
-    for number, text in enumerate(blocks, 1):
-        uses = ", ".join(case.label for case in examples if case.text == text)
-        screen.print("", [Span(f"block {number}", "cyan"), dim(f"  in use as {uses}" * bool(uses))])
-        screen.print(*_start_of(text, screen.width))
-    if blocks or not examples:
-        source = "BLOCK" if blocks else "FILE"
-        screen.print("")
-        screen.say(f"Add one with `aoc example {puzzle.selector} --add {source} --part1 X`.", "dim")
+def _blocks_to_list(context: Context, puzzle: Puzzle, refresh: bool) -> list[str]:
+    """Return the page's code blocks, or none, with a note, if the page cannot be had."""
+    try:
+        return code_blocks(page_to_read(context, puzzle, None, refresh))
+    except AocError as error:
+        context.notes.add(f"The page's code blocks cannot be listed. {error}")
+        return []
 
 
 def _json_of(puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]) -> dict[str, Any]:
@@ -244,7 +212,30 @@ def _json_of(puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]
     }
 
 
-def _start_of(text: str, width: int) -> list[Line]:
+def _show(
+    screen: Screen, puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]
+) -> None:
+    screen.print([bold(str(puzzle)), dim(f"  {display_path(path)}")])
+    for case in examples:
+        facts = [f"part {part}: {one_line(answer)}" for part, answer in case.expected.items()]
+        facts = [*(facts or ["no answer"]), *(f"{k}={v!r}" for k, v in case.params.items())]
+        guessed = Span("  guessed", "yellow") if case.guessed else ""
+        screen.print("", [bold(case.label), "  ", "  ".join(facts), guessed])
+        screen.print(*_preview(case.text, screen.width))
+    if not examples:
+        screen.print("", "There is no example yet.")
+    for number, text in enumerate(blocks, 1):
+        uses = ", ".join(case.label for case in examples if case.text == text)
+        in_use = dim(f"  in use as {uses}") if uses else ""
+        screen.print("", [Span(f"block {number}", "cyan"), in_use])
+        screen.print(*_preview(text, screen.width))
+    if blocks or not examples:
+        source = "BLOCK" if blocks else "FILE"
+        screen.print("")
+        screen.say(f"Add one with `aoc example {puzzle.selector} --add {source} --part1 X`.", "dim")
+
+
+def _preview(text: str, width: int) -> list[Line]:
     if not text:
         return [dim("    (empty)")]
     lines = text.split("\n")
@@ -252,7 +243,7 @@ def _start_of(text: str, width: int) -> list[Line]:
     start: list[Line] = []
     for line in lines[:count]:
         cut = clipped(line, width - 6)
-        start.append([f"    {cut}", dim("…" * (cut != line))])
+        start.append([f"    {cut}", dim("…") if cut != line else ""])
     if count < len(lines):
         start.append(dim(f"    … {pluralize(len(lines) - count, 'more line')}"))
     return start

@@ -1,4 +1,4 @@
-"""Changing an examples file, around the user's own edits and comments."""
+"""Changing an examples file, around the user's own edits and comments. Examples count from 1."""
 
 import re
 import tomllib
@@ -27,12 +27,12 @@ _HEADER = re.compile(r"""\s*\[\[\s*["']?example["']?\s*\]\]""")
 
 
 def write_examples(path: Path, examples: Sequence[Case]) -> None:
-    """A guess joins an earlier guess with the same input, and is otherwise added at the end."""
+    """Append guessed examples, or merge each into an earlier guessed one with the same input."""
 
     def add_all(text: str) -> str:
         document = editable("" if text == BLANK else text)
         for case in examples:
-            if not _join(document, case):
+            if not _merge(document, case):
                 _append(document, case._replace(guessed=True))
         return tomlkit.dumps(document)
 
@@ -41,7 +41,7 @@ def write_examples(path: Path, examples: Sequence[Case]) -> None:
 
 
 def add_example(path: Path, case: Case) -> int:
-    """Add one of the user's own, and make the file if need be. Returns the example's number.
+    """Add an example of the user's own, making the file if need be, and return its number.
 
     It takes the place of an empty example, or of one with the same input and parameters.
     """
@@ -55,7 +55,7 @@ def add_example(path: Path, case: Case) -> int:
         keeps_guess = old.guessed and not old.expected.keys() <= case.expected.keys()
         if (is_same and not keeps_guess) or not (old.text or old.expected):
             if not is_same:
-                _change(path, number, lambda table: table.update(input=_text(case.text)))
+                _change(path, number, lambda table: table.update(input=_toml_text(case.text)))
             amend_example(path, number, case.expected, case.params)
             confirm_example(path, number)
             return number
@@ -76,7 +76,7 @@ def amend_example(
     """Set those answers and parameters, and leave the example's others as they are."""
 
     def amend(table: Any) -> None:
-        table.update(_answers(answers))
+        table.update(_toml_answers(answers))
         if params and "params" not in table:
             table["params"] = tomlkit.inline_table()
         for name, value in params.items():
@@ -86,7 +86,7 @@ def amend_example(
 
 
 def confirm_example(path: Path, number: int) -> None:
-    """Vouch for a guessed example. Numbers begin at 1."""
+    """Mark an example as no longer guessed."""
 
     def confirm(table: Any) -> None:
         if "guessed" in table and table.value.item("guessed").trivia.comment:
@@ -98,16 +98,16 @@ def confirm_example(path: Path, number: int) -> None:
 
 
 def drop_example(path: Path, number: int) -> None:
-    """Every line that is a comment stays in the file."""
+    """Remove an example. Every line that is a comment stays in the file."""
     require_example(path, number)
 
     def drop(text: str) -> str:
-        excerpt = excerpt_of(text, number)
+        excerpt = _excerpt_of(text, number)
         if excerpt is None:
             document: Any = editable(text)
             del document["example"][number - 1]
             return tomlkit.dumps(document)
-        before = excerpt.before + "".join(filter(is_comment, excerpt.statements))
+        before = excerpt.before + "".join(filter(_is_comment, excerpt.statements))
         if not excerpt.after.strip():
             return before.rstrip("\n") + "\n" if before.strip() else ""
         has_gap = not before or before.endswith("\n\n")
@@ -117,20 +117,19 @@ def drop_example(path: Path, number: int) -> None:
 
 
 def require_example(path: Path, number: int) -> None:
+    """Raise unless the file has an example with this number."""
     count = len(read_examples(path))
     if not 1 <= number <= count:
-        raise SetupError(
-            f"There is no example {number}: {display_path(path)} has {pluralize(count, 'example')}.",
-            "`aoc example` lists them.",
-        )
+        has = f"{display_path(path)} has {pluralize(count, 'example')}"
+        raise SetupError(f"There is no example {number}: {has}.", "`aoc example` lists them.")
 
 
 def _change(path: Path, number: int, change: Callable[[Any], None]) -> None:
-    """Call `change` with that example's table."""
+    """Rewrite the file after calling `change` on that example's table."""
     require_example(path, number)
 
     def rewrite(text: str) -> str:
-        excerpt = excerpt_of(text, number)
+        excerpt = _excerpt_of(text, number)
         document: Any = editable("".join(excerpt.statements) if excerpt else text)
         change(document["example"][0 if excerpt else number - 1])
         new = tomlkit.dumps(document)
@@ -139,9 +138,9 @@ def _change(path: Path, number: int, change: Callable[[Any], None]) -> None:
     files.edit(path, rewrite)
 
 
-def _join(document: tomlkit.TOMLDocument, case: Case) -> bool:
-    """Add the answers to an earlier guess with the same input. Returns whether there was one."""
-    answers = _answers(case.expected)
+def _merge(document: tomlkit.TOMLDocument, case: Case) -> bool:
+    """Add the answers to a guessed example with the same input. Return whether there was one."""
+    answers = _toml_answers(case.expected)
     for table in document.get("example", []):
         same = (normalise(table["input"]), table.get("params", {})) == (case.text, case.params)
         if same and table.get("guessed") and not answers.keys() & table.keys():
@@ -152,7 +151,7 @@ def _join(document: tomlkit.TOMLDocument, case: Case) -> bool:
 
 def _append(document: tomlkit.TOMLDocument, case: Case) -> None:
     tables: Any = document.setdefault("example", tomlkit.aot())
-    entry: dict[str, object] = {"input": _text(case.text), **_answers(case.expected)}
+    entry: dict[str, object] = {"input": _toml_text(case.text), **_toml_answers(case.expected)}
     if case.params:
         params = tomlkit.inline_table()
         params.update(case.params)
@@ -164,20 +163,20 @@ def _append(document: tomlkit.TOMLDocument, case: Case) -> None:
     tables.append(entry)
 
 
-def _text(text: str) -> object:
+def _toml_text(text: str) -> object:
     if "'''" in text or not text.replace("\n", "").replace("\t", "").isprintable():
         return text
     return tomlkit.value(f"'''\n{text}\n'''")
 
 
-def _answers(answers: Mapping[int, str]) -> dict[str, int | str]:
+def _toml_answers(answers: Mapping[int, str]) -> dict[str, int | str]:
     return {
         f"part{part}": int(answer) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", answer) else answer
         for part, answer in answers.items()
     }
 
 
-class Excerpt(NamedTuple):
+class _Excerpt(NamedTuple):
     """A file in three pieces. The middle one goes from `[[example]]` to its last value."""
 
     before: str
@@ -185,24 +184,24 @@ class Excerpt(NamedTuple):
     after: str
 
 
-def excerpt_of(text: str, number: int) -> Excerpt | None:
-    """None if the examples are written inline, as `example = [...]`. Numbers begin at 1."""
+def _excerpt_of(text: str, number: int) -> _Excerpt | None:
+    """Split the file round an example. Return None if they are inline, as in `example = [...]`."""
     statements = list(_statements(text))
     starts = [n for n, statement in enumerate(statements) if _HEADER.match(statement)]
     if not starts:
         return None
     start, end = starts[number - 1], [*starts, len(statements)][number]
-    while is_comment(statements[end - 1]) or not statements[end - 1].strip():
+    while _is_comment(statements[end - 1]) or not statements[end - 1].strip():
         end -= 1
-    return Excerpt("".join(statements[:start]), statements[start:end], "".join(statements[end:]))
+    return _Excerpt("".join(statements[:start]), statements[start:end], "".join(statements[end:]))
 
 
-def is_comment(statement: str) -> bool:
+def _is_comment(statement: str) -> bool:
     return statement.lstrip().startswith("#")
 
 
 def _statements(text: str) -> Iterator[str]:
-    """The file's lines, except that a value of several lines comes in one piece."""
+    """Yield the file's lines, except that a value of several lines comes in one piece."""
     statement = ""
     for line in text.removesuffix("\n").split("\n"):
         statement += f"{line}\n"

@@ -13,20 +13,20 @@ from aoc.site.client import reference_examples
 from aoc.site.pages import PuzzlePage, parse_html
 from aoc.workspace.examples import read_examples
 
-# What aocd-example-parser gives as the answer where an example draws a picture and no letters.
+# aocd-example-parser gives these as the answer where an example draws a picture and no letters.
 _PLACEHOLDERS = ("□", "⟋", "CRT")
 
 
 def add_examples(path: Path, puzzle: Puzzle, page: PuzzlePage, parts: Iterable[int]) -> list[Case]:
-    """Add the page's examples for those `parts` that the file has none for. Returns them."""
+    """Add the page's examples for those `parts` that the file has none for, and return them."""
     with files.locked(path):
         present = read_examples(path)
         wanted = {part for part in parts if not any(part in case.expected for case in present)}
+        if not wanted:
+            return []
         found = []
-        for case in _examples_on(puzzle, page) if wanted else []:
-            if expected := {
-                part: answer for part, answer in case.expected.items() if part in wanted
-            }:
+        for case in _examples_on(puzzle, page):
+            if expected := {part: text for part, text in case.expected.items() if part in wanted}:
                 found.append(case._replace(expected=expected))
         if found:
             write_examples(path, found)
@@ -44,28 +44,20 @@ def example_answers(puzzle: Puzzle, page: PuzzlePage) -> set[str]:
 
 
 def code_blocks(page: PuzzlePage) -> list[str]:
-    """The text of the page's <pre> blocks, in order, as a solution would get it."""
+    """Return the text of the page's <pre> blocks, in order, as a solution would get it."""
     blocks = parse_html("".join(page.articles)).select("pre")
     return [normalise(block.get_text()) for block in blocks]
 
 
 def _examples_on(puzzle: Puzzle, page: PuzzlePage) -> list[Case]:
+    """Return the examples that aocd-example-parser knows, or else those of `aoc.extract`."""
     html = "".join(page.articles)
-    known = reference_examples(puzzle, html)
-    rows = (
-        [(example.input, example.part1, example.part2, None) for example in guess(html)]
-        if known is None
-        else known
-    )
+    rows = reference_examples(puzzle, html)
+    if rows is None:
+        rows = [(example.input, example.part1, example.part2, None) for example in guess(html)]
+    blank = Case(CaseKind.EXAMPLE, name="", text="", guessed=True)
     return [
-        Case(
-            CaseKind.EXAMPLE,
-            "",
-            normalise(text),
-            _expected(first, second),
-            params or {},
-            guessed=True,
-        )
+        blank._replace(text=normalise(text), expected=_expected(first, second), params=params or {})
         for text, first, second, params in rows
     ]
 
