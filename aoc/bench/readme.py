@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from aoc.bench.baselines import PUBLISHED, Baseline
 from aoc.bench.records import Measurement, Mode, Total, total_of
 from aoc.core import files
 from aoc.core.formatting import display_path, format_ns
@@ -17,62 +18,16 @@ from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.workspace.layout import Layout
 
-SIGNATURE = "<!-- Drawn by aoc bench, which will draw over any change. -->"
-_WIDTH, _ROW, _TOP, _BOTTOM, _RIGHT = 720, 24, 44, 34, 110
-_CHARACTER = 7.2
 START, END = "<!-- aoc-bench:start -->", "<!-- aoc-bench:end -->"
 _CHART = "aoc-bench.svg"
-
-
-class Bar(NamedTuple):
-    label: str
-    ns: float
-    share: str
-    is_variant: bool
-
-
-def draw_chart(bars: Sequence[Bar], total: str) -> str:
-    """The scale is logarithmic, because a season runs from microseconds to seconds."""
-    exponents = [math.log10(max(bar.ns, 1)) for bar in bars]
-    first, last = math.floor(min(exponents) - 0.3), math.floor(max(exponents)) + 1
-    left = 24 + min(300, round(_CHARACTER * max(len(bar.label) for bar in bars)))
-    bottom = _TOP + _ROW * len(bars)
-
-    def x(exponent: float) -> float:
-        return round(left + (_WIDTH - left - _RIGHT) * (exponent - first) / (last - first), 1)
-
-    def text(x: float, y: float, content: str, attributes: str = "") -> str:
-        content = escape("".join(filter(str.isprintable, content)))
-        return f'<text x="{x:g}" y="{y:g}"{attributes}>{content}</text>'
-
-    # On a background of its own, so that it reads in a light page and in a dark one.
-    shapes = [
-        f'<rect width="{_WIDTH}" height="{bottom + _BOTTOM}" rx="6" fill="#fff" stroke="#d0d7de"/>',
-        text(16, 26, "Time per day (median, log scale)", ' font-size="14" font-weight="bold"'),
-        text(_WIDTH - 16, 26, total, ' font-size="14" text-anchor="end"'),
-    ]
-    for power in range(first, last + 1):
-        tick = format_ns(10**power).replace(".0 ", " ")
-        shapes.append(f'<path d="M{x(power):g} {_TOP - 4}V{bottom + 2}" stroke="#e3e7eb"/>')
-        shapes.append(text(x(power), bottom + 18, tick, ' text-anchor="middle" fill="#57606a"'))
-    for row, (bar, exponent) in enumerate(zip(bars, exponents, strict=True)):
-        top, colour = _TOP + _ROW * row, "#9ecae1" if bar.is_variant else "#2171b5"
-        shapes += [
-            text(left - 8, top + 16, bar.label, ' text-anchor="end"'),
-            f'<path d="M{left} {top + 4}H{x(exponent):g}v16H{left}z" fill="{colour}"/>',
-            text(x(exponent) + 6, top + 16, format_ns(bar.ns)),
-            text(_WIDTH - 16, top + 16, bar.share, ' text-anchor="end" fill="#57606a"'),
-        ]
-    opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{bottom + _BOTTOM}" '
-        f'viewBox="0 0 {_WIDTH} {bottom + _BOTTOM}" role="img" aria-label="Time per day" '
-        'font-family="sans-serif" font-size="12" fill="#1f2328">'
-    )
-    return "\n".join([opening, SIGNATURE, *shapes, "</svg>", ""])
+_SIGNATURE = "<!-- Drawn by aoc bench, which will draw over any change. -->"
+# The chart's measures are in pixels.
+_WIDTH, _ROW, _TOP, _BOTTOM, _RIGHT = 720, 24, 44, 34, 110
+_CHARACTER_WIDTH = 7.2
 
 
 class Readme:
-    """Making one checks the markers and the chart, so that no long run is wasted."""
+    """A workspace's README. Making one checks its markers and chart, so that no run is wasted."""
 
     def __init__(self, workspace: Layout) -> None:
         self._root = workspace.root
@@ -80,20 +35,22 @@ class Readme:
         self.path: Path = next(found, self._root / "README.md")
         self.chart_path = self._root / _CHART
         self._around_table()
-        if self.chart_path.exists() and SIGNATURE.encode() not in self.chart_path.read_bytes():
+        if self.chart_path.exists() and _SIGNATURE.encode() not in self.chart_path.read_bytes():
             raise SetupError(
                 f"{display_path(self.chart_path)} was not drawn by aoc bench.", "Move it away."
             )
+        self.baseline = Baseline(workspace, PUBLISHED)
 
     def publish(self, rows: Sequence[tuple[Solution, Measurement]]) -> None:
+        """Draw the chart, and replace the table between the markers."""
         measurements = [measurement for _, measurement in rows]
         total = total_of(measurements)
         bars = [
-            Bar(_label(each), each.counted_ns, total.share_of(each), each.variant is not None)
+            _Bar(_label(each), each.counted_ns, total.share_of(each), each.variant is not None)
             for each in measurements
         ]
         caption = f"Total: {format_ns(total.ns)} for {total.scope}"
-        files.replace(self.chart_path, draw_chart(bars, caption).encode())
+        files.replace(self.chart_path, _draw_chart(bars, caption).encode())
         with files.locked(self.path):
             before, after, encoding = self._around_table()
             table = "\n".join(["", *self._table(rows, total), ""])
@@ -101,11 +58,11 @@ class Readme:
             files.replace(self.path, (before + table + after).encode(encoding, "surrogateescape"))
 
     def _around_table(self) -> tuple[str, str, str]:
-        """The text up to the table and after it, and its encoding. Markers are added if absent."""
+        """Return the text before and after the table, markers included, and its encoding."""
         data = self.path.read_bytes() if self.path.exists() else b""
         encoding = encoding_of(data)
         try:
-            text = data.decode(encoding, "surrogateescape")  # which gives back any byte as it was
+            text = data.decode(encoding, "surrogateescape")  # Any byte is written back as it was.
         except UnicodeDecodeError:
             raise SetupError(
                 f"{display_path(self.path)} is not text.", "Save it as UTF-8."
@@ -124,14 +81,9 @@ class Readme:
     def _table(self, rows: Sequence[tuple[Solution, Measurement]], total: Total) -> list[str]:
         measurements = [measurement for _, measurement in rows]
         has_imports = any(each.counted_import_ns for each in measurements)
-        names = [
-            *(["Import"] if has_imports else []),
-            "Parse",
-            "Part 1",
-            "Part 2",
-            "Total",
-            "Share",
-        ]
+        names = ["Parse", "Part 1", "Part 2", "Total", "Share"]
+        if has_imports:
+            names.insert(0, "Import")
         lines = ["", _row(["Day", "Puzzle", *names]), "|:--|:--|" + "--:|" * len(names)]
         for solution, measurement in rows:
             times = self._times(solution, measurement)
@@ -151,7 +103,7 @@ class Readme:
         return [*lines, "", f"![Time per day]({_CHART})", "", _footer(measurements, total), ""]
 
     def _times(self, solution: Solution, measurement: Measurement) -> list[str]:
-        """For parse and the two parts. Where each part has a file, its time is a link to that."""
+        """Return the cells of parse and both parts. A part with its own file links to it."""
         times = {phase: format_ns(each.median_ns) for phase, each in measurement.timings.items()}
         cells = [times.get("parse", "")]
         if "both" in times:
@@ -193,9 +145,56 @@ def _label(measurement: Measurement) -> str:
 
 
 def _escaped(text: str) -> str:
-    """Every sign that Markdown or GitHub gives a meaning within a line gets a backslash.
+    """Return the text with a backslash before each sign that has a meaning in GitHub's Markdown.
 
-    A colon does only where it could begin an emoji's name or be part of an address.
+    A colon has one only where it could begin an emoji's name or be part of an address.
     """
     printable = "".join(filter(str.isprintable, text))
     return re.sub(r"[\\`*_\[\]<>|&~$^={}#@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", printable)
+
+
+class _Bar(NamedTuple):
+    label: str
+    ns: float
+    share: str
+    is_variant: bool
+
+
+def _draw_chart(bars: Sequence[_Bar], total: str) -> str:
+    """Return the SVG. Its scale is logarithmic, as a season runs from microseconds to seconds."""
+    exponents = [math.log10(max(bar.ns, 1)) for bar in bars]
+    first, last = math.floor(min(exponents) - 0.3), math.floor(max(exponents)) + 1
+    left = 24 + min(300, round(_CHARACTER_WIDTH * max(len(bar.label) for bar in bars)))
+    bottom = _TOP + _ROW * len(bars)
+
+    def x(exponent: float) -> float:
+        return round(left + (_WIDTH - left - _RIGHT) * (exponent - first) / (last - first), 1)
+
+    def text(x: float, y: float, content: str, attributes: str = "") -> str:
+        content = escape("".join(filter(str.isprintable, content)))
+        return f'<text x="{x:g}" y="{y:g}"{attributes}>{content}</text>'
+
+    # It has a background of its own, so that it reads in a light page and in a dark one.
+    shapes = [
+        f'<rect width="{_WIDTH}" height="{bottom + _BOTTOM}" rx="6" fill="#fff" stroke="#d0d7de"/>',
+        text(16, 26, "Time per day (median, log scale)", ' font-size="14" font-weight="bold"'),
+        text(_WIDTH - 16, 26, total, ' font-size="14" text-anchor="end"'),
+    ]
+    for power in range(first, last + 1):
+        tick = format_ns(10**power).replace(".0 ", " ")
+        shapes.append(f'<path d="M{x(power):g} {_TOP - 4}V{bottom + 2}" stroke="#e3e7eb"/>')
+        shapes.append(text(x(power), bottom + 18, tick, ' text-anchor="middle" fill="#57606a"'))
+    for row, (bar, exponent) in enumerate(zip(bars, exponents, strict=True)):
+        top, colour = _TOP + _ROW * row, "#9ecae1" if bar.is_variant else "#2171b5"
+        shapes += [
+            text(left - 8, top + 16, bar.label, ' text-anchor="end"'),
+            f'<path d="M{left} {top + 4}H{x(exponent):g}v16H{left}z" fill="{colour}"/>',
+            text(x(exponent) + 6, top + 16, format_ns(bar.ns)),
+            text(_WIDTH - 16, top + 16, bar.share, ' text-anchor="end" fill="#57606a"'),
+        ]
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{bottom + _BOTTOM}" '
+        f'viewBox="0 0 {_WIDTH} {bottom + _BOTTOM}" role="img" aria-label="Time per day" '
+        'font-family="sans-serif" font-size="12" fill="#1f2328">'
+    )
+    return "\n".join([opening, _SIGNATURE, *shapes, "</svg>", ""])

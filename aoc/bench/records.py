@@ -11,9 +11,9 @@ from aoc.core.case import CaseKind
 from aoc.core.formatting import pluralize
 from aoc.core.puzzle import Puzzle
 
-_SMALLEST_CHANGE_NS = 2000
-_SMALLEST_IMPORT_NS = 200_000
-_SMALLEST_IMPORT_SHARE = 0.1
+_MIN_CHANGE_NS = 2000
+_MIN_IMPORT_NS = 200_000
+_MIN_IMPORT_SHARE = 0.1
 
 
 class Timing(NamedTuple):
@@ -28,6 +28,8 @@ class Timing(NamedTuple):
 
 
 class Machine(NamedTuple):
+    """The Python and the computer that a measurement was taken on."""
+
     python: str
     cpu: str
     system: str
@@ -37,8 +39,8 @@ class Machine(NamedTuple):
 
 
 def processor_name() -> str:
-    """As pytest-benchmark names it. That takes half a second, which Linux can mostly be spared."""
-    with suppress(OSError):
+    """Return the CPU's name as pytest-benchmark gives it."""
+    with suppress(OSError):  # This saves the half second that the library takes.
         for line in Path("/proc/cpuinfo").read_text(errors="replace").splitlines():
             if line.startswith("model name"):
                 return line.partition(":")[2].strip()
@@ -49,6 +51,8 @@ def processor_name() -> str:
 
 
 class Mode(StrEnum):
+    """The way in which rounds treat the solution's import."""
+
     CLEAN = "clean"
     """Every round imports the solution afresh."""
     WARM = "warm"
@@ -61,21 +65,21 @@ class Measurement(NamedTuple):
     puzzle: Puzzle | None
     variant: str | None
     case: str
-    """What was measured: `input`, or the examples' labels."""
+    """The label of what was measured: `input`, or the examples' labels."""
     sha256: str
     machine: Machine
     at: float
     timings: Mapping[str, Timing]
-    """By phase: `parse`, `part1`, `part2`, or `both` where one run gives the two answers."""
+    """The timing of each phase: `parse`, `part1`, `part2`, or `both` if one run gives the two."""
     is_own_input: bool = False
     """Whether it is of the day's own input, and not of an example or of what --input named."""
     mode: Mode = Mode.CLEAN
     import_ns: float | None = None
-    """The top level of the user's modules. Version 1.0 did not measure it."""
+    """The time of the top level of the user's modules. Version 1.0 did not measure it."""
     peak_bytes: Mapping[str, int] = {}
-    """By phase, but for `parse`, which is within each part's."""
+    """The peak memory of each phase but `parse`, which is included in each part's."""
     timed: str = "part"
-    """What a time is of: a `part`, `both` parts in one call, or a whole `script`."""
+    """The unit that was timed: a `part`, `both` parts in one call, or a whole `script`."""
     file: str | None = None
     """The path of a solution that is not one of the workspace's days."""
     is_partial: bool = False
@@ -86,13 +90,18 @@ class Measurement(NamedTuple):
         return self.case.startswith(CaseKind.INPUT)
 
     @property
+    def is_on_own_case(self) -> bool:
+        """Whether it is of the day's own input or examples, and not of some other input."""
+        return self.is_own_input or not self.is_on_input
+
+    @property
     def total_ns(self) -> float:
         return sum(timing.median_ns for timing in self.timings.values())
 
     @property
     def counted_import_ns(self) -> float:
-        """The import's time, if it is long enough to be hiding some of the work."""
-        least = max(_SMALLEST_IMPORT_NS, self.total_ns * _SMALLEST_IMPORT_SHARE)
+        """The import's time if it is long enough to hide some of the work, or else 0."""
+        least = max(_MIN_IMPORT_NS, self.total_ns * _MIN_IMPORT_SHARE)
         return self.import_ns if self.import_ns and self.import_ns >= least else 0
 
     @property
@@ -101,18 +110,20 @@ class Measurement(NamedTuple):
         return self.total_ns + self.counted_import_ns
 
     def median_ns(self, phase: str) -> float:
-        """The phase may also be `import`."""
+        """Return the median time of a phase, which may also be `import`."""
         return (self.import_ns or 0) if phase == "import" else self.timings[phase].median_ns
 
 
 class Change(StrEnum):
+    """The verdict on a new timing beside a baseline's."""
+
     SLOWER = "slower"
     FASTER = "faster"
     NOISE = "noise"
 
 
 def change_between(old: Timing, new: Timing, threshold: float) -> Change:
-    """`threshold` is a fraction: 0.1 lets a tenth pass."""
+    """Return the verdict on `new`. `threshold` is a fraction: 0.1 lets a tenth pass."""
     if _clearly_above(new, old, threshold):
         return Change.SLOWER
     return Change.FASTER if _clearly_above(old, new, threshold) else Change.NOISE
@@ -124,12 +135,12 @@ def _clearly_above(upper: Timing, lower: Timing, threshold: float) -> bool:
         upper.median_ns > lower.median_ns * (1 + threshold)
         and upper.min_ns > lower.min_ns * (1 + threshold)
         and upper.q1_ns > lower.q3_ns
-        and upper.median_ns - lower.median_ns > _SMALLEST_CHANGE_NS
+        and upper.median_ns - lower.median_ns > _MIN_CHANGE_NS
     )
 
 
 def import_change(old: Measurement, new: Measurement, threshold: float) -> Change | None:
-    """None, unless both have an import's time and one of those counts.
+    """Return the verdict on the import, or None unless both have its time and one of those counts.
 
     An import has few rounds, so it has to change by the threshold's share of the whole solution.
     """
@@ -137,13 +148,15 @@ def import_change(old: Measurement, new: Measurement, threshold: float) -> Chang
         return None
     if not (old.counted_import_ns or new.counted_import_ns):
         return None
-    least = max(_SMALLEST_IMPORT_NS, threshold * min(old.counted_ns, new.counted_ns))
+    least = max(_MIN_IMPORT_NS, threshold * min(old.counted_ns, new.counted_ns))
     if abs(new.import_ns - old.import_ns) <= least:
         return Change.NOISE
     return Change.SLOWER if new.import_ns > old.import_ns else Change.FASTER
 
 
 class Total(NamedTuple):
+    """The sum of the days' times."""
+
     days: list[Measurement]
     """Each day's fastest solution. Examples count only if no day was timed on an input."""
 
@@ -153,16 +166,16 @@ class Total(NamedTuple):
 
     @property
     def scope(self) -> str:
-        """`25 days`, or `3 days, on examples`."""
+        """The extent of the total in words, such as `25 days` or `3 days, on examples`."""
         is_on_input = all(day.is_on_input for day in self.days)
         return pluralize(len(self.days), "day") + ("" if is_on_input else ", on examples")
 
     def fraction_of(self, measurement: Measurement) -> float | None:
-        """None, if it is not part of the total."""
+        """Return the measurement's fraction of the total, or None if it is not part of it."""
         return measurement.counted_ns / (self.ns or 1) if measurement in self.days else None
 
     def share_of(self, measurement: Measurement) -> str:
-        """`12%`, or nothing if it is not part of the total."""
+        """Return that fraction as a percentage, such as `12%`, or else an empty string."""
         fraction = self.fraction_of(measurement)
         if fraction is None:
             return ""

@@ -1,15 +1,16 @@
-"""Benchmarking one day: timing the solutions that are right, ranking them, and comparing."""
+"""Benchmarking one day: checking its solutions, then timing, comparing and ranking them."""
 
 import os
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 from pytest_benchmark.stats import Stats
 
-from aoc.bench.baselines import Baseline, counterpart
+from aoc.bench.baselines import Baseline
 from aoc.bench.records import (
     Change,
     Machine,
@@ -21,61 +22,79 @@ from aoc.bench.records import (
     processor_name,
 )
 from aoc.bench.sampler import Sampler
+from aoc.core.case import Case
 from aoc.core.formatting import display_path, format_ns
-from aoc.core.puzzle import Clock
+from aoc.core.puzzle import Puzzle
 from aoc.core.text import text_fingerprint
+from aoc.engine.cases import CaseLoader, Cases
+from aoc.engine.check import DayReport, Schedule, run_cases
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.results import Result, Status, Task
 from aoc.engine.runner import Runner
 from aoc.errors import FAILED, OK, AocError, worst
 from aoc.registry.solution import Solution
 
-_SECOND_LOOKS = 2
-# Solutions and phases take turns, so that a busy moment on the machine is not all one's own.
+_MAX_RETRIES = 2
+"""The number of times that a slowdown is measured again before it counts."""
 _TURNS = 3
+"""The turns that each phase gets, so that a busy moment does not fall on one phase alone."""
 _IMPORT_BUDGET = 0.05
-_WORTH_WARMING = 1.5
+_MIN_WARM_SPEEDUP = 1.5
 
 
-class Entrant:
-    """It starts with the results of checking the solution, and is filled in as the race goes."""
+class BenchOptions(NamedTuple):
+    """The flags that say how to time a day, and what to compare it with."""
 
-    def __init__(self, solution: Solution, results: list[Result], is_partial: bool) -> None:
-        self.solution, self.results, self.is_partial = solution, results, is_partial
+    budget: float
+    """The seconds to spend on each phase."""
+    threshold: float
+    """The slowdown that passes, as a fraction."""
+    baseline: Baseline | None
+    mode: Mode
+    part: int | None
+    """The only part to time, if that part's file was asked for."""
+
+
+class Candidate:
+    """A solution in a benchmark: the results of its check, and its figures as they come in."""
+
+    def __init__(self, solution: Solution, results: list[Result]) -> None:
+        self.solution, self.results = solution, results
         self.failures = [result for result in results if result.failed]
-        self.faults: list[str] = []
-        """Why it has no rank, besides its failures."""
+        self.errors: list[str] = []
+        """The reasons why it has no rank, other than the failures of its check."""
         self.tasks: dict[str, Task] = {}
         self.samplers: dict[str, Sampler] = {}
         self.timings: dict[str, Timing] = {}
         self.peak_bytes: dict[str, int] = {}
-        """From the check, so that watching the memory does not disturb a timed round."""
+        """Each phase's memory in the check, since watching it would disturb a timed round."""
         self.timed = "part"
         self.import_ns: int | None = None
         self.measurement: Measurement | None = None
         self.before: Measurement | None = None
+        """The baseline's measurement that it was compared with."""
         self.changes: dict[str, Change] = {}
         self.rank: int | None = None
 
     @property
     def failed(self) -> bool:
-        return bool(self.faults or self.failures)
+        return bool(self.errors or self.failures)
 
     @property
     def file_name(self) -> str:
-        """An adopted solution's name alone may be that of every day's."""
+        """The name for messages. An adopted solution needs its path, as days may share a name."""
         path = self.solution.path
         return display_path(path) if self.solution.kind.prints_answers else path.name
 
     @property
     def python(self) -> InterpreterInfo | None:
-        """The one that it last ran in, which after a fallback is not the one that was chosen."""
+        """The Python that it last ran in, which after a fallback is not the chosen one."""
         ran = [result.outcome.python for result in self.results]
         ran += [sampler.python for sampler in self.samplers.values()]
         return next(filter(None, reversed(ran)), None)
 
     def choose_tasks(self, runner: Runner) -> None:
-        """One for each phase that gave an answer. Its case expects those answers again."""
+        """Choose a task for each phase that gave an answer. Its case expects that answer again."""
         results = [result for result in self.results if result.task.on_input] or self.results
         for result in results:
             (solution, case, part), outcome = result.task, result.outcome
@@ -96,168 +115,193 @@ class Entrant:
             if outcome.timed != "part":
                 self.timed = outcome.timed
 
-    def note_failures(self, results: list[Result], is_warm: bool) -> None:
-        """`results` are those of timed rounds."""
+    def record_failures(self, results: list[Result], is_warm: bool) -> None:
+        """Add an error for each of these timed rounds that failed."""
         when = "with --warm, where rounds share its globals" if is_warm else "while it was timed"
-        self.faults += [f"{when}: {result.fault()}" for result in results if result.failed]
+        self.errors += [f"{when}: {result.fault()}" for result in results if result.failed]
 
 
-def require_agreement(entrants: Sequence[Entrant]) -> None:
-    """A variant must give what the main module gives, or it could win by doing less."""
-    main, *variants = entrants
-    known = {str(result.task): result.answer for result in main.results if not result.failed}
-    for variant in variants:
-        for result in variant.results:
-            answer = known.get(str(result.task), result.answer)
-            if result.status in (Status.UNCHECKED, Status.UNSOLVED) and answer != result.answer:
-                theirs = f"{main.file_name} gives {answer}"
-                variant.faults.append(f"{result.task}: got {result.answer}, but {theirs}")
+class DayBenchmark(NamedTuple):
+    """The outcome of benchmarking one day."""
 
-
-class Rules(NamedTuple):
-    budget: float
-    """Seconds for each phase."""
-    baseline: Baseline | None
-    threshold: float
-    mode: Mode
-
-
-class Race(NamedTuple):
-    entrants: list[Entrant]
+    candidates: list[Candidate]
+    """The day's solutions, with the main one first."""
     notes: list[str]
+    """The notes to show under the day's table."""
     problems: list[AocError]
 
     @property
+    def puzzle(self) -> Puzzle | None:
+        return self.candidates[0].solution.puzzle
+
+    @property
     def measurements(self) -> list[Measurement]:
-        return [entrant.measurement for entrant in self.entrants if entrant.measurement]
+        return [each.measurement for each in self.candidates if each.measurement]
+
+    @property
+    def lacks_input(self) -> bool:
+        """Whether nothing ran on an input, although no candidate failed."""
+        has_run = any(result.task.on_input for each in self.candidates for result in each.results)
+        return not has_run and not any(each.failed for each in self.candidates)
 
     @property
     def exit_code(self) -> int:
-        is_bad = any(e.failed or Change.SLOWER in e.changes.values() for e in self.entrants)
+        is_bad = any(e.failed or Change.SLOWER in e.changes.values() for e in self.candidates)
         return worst([FAILED if is_bad else OK, *(problem.exit_code for problem in self.problems)])
 
 
-class Racer:
-    def __init__(self, runner: Runner, clock: Clock, rules: Rules) -> None:
-        self._runner, self._clock, self._rules = runner, clock, rules
+class BenchmarkRunner:
+    """The runner of a command's benchmarks, which times only solutions whose answers hold."""
+
+    def __init__(self, runner: Runner, loader: CaseLoader, options: BenchOptions) -> None:
+        self._runner, self._loader, self._options = runner, loader, options
+        self._context = runner.context
         self.machine = Machine(str(runner.python()), processor_name(), platform.system())
 
-    def race(self, entrants: Sequence[Entrant]) -> Race:
-        """The solutions of one day, the main one first."""
-        race = Race(list(entrants), [], [])
-        require_agreement(entrants)
-        running = [entrant for entrant in entrants if not entrant.failed]
-        for entrant in running:
-            entrant.choose_tasks(self._runner)
-        self._measure([(entrant, phase) for entrant in running for phase in entrant.tasks])
-        for entrant in running:
-            if entrant.timings and not entrant.failed:
-                self._measure_import(entrant)
-            if entrant.timings and not entrant.failed:
-                race.notes.extend(self._compare(entrant))
-            if entrant.timings and not entrant.failed:
-                entrant.measurement = self._measurement(entrant)
-                race.notes.extend(self._advice(entrant))
-        measured = [(e.measurement.counted_ns, e) for e in running if e.measurement]
-        for rank, (_, entrant) in enumerate(sorted(measured, key=lambda pair: pair[0]), start=1):
-            entrant.rank = rank
-        return race
+    def run_day(self, solutions: Sequence[Solution]) -> DayBenchmark:
+        """Check, time and rank the solutions of one day. The main one must come first."""
+        cases = self._loader.load(solutions[0])
+        cases.examples = [case for case in cases.examples if case.expected]
+        cases.inputs = [self._mark_if_own(solutions[0].puzzle, case) for case in cases.inputs]
+        candidates = self._check(solutions, cases)
+        self._time_and_rank([candidate for candidate in candidates if not candidate.failed])
+        for candidate in candidates:
+            if not (candidate.measurement or candidate.failed):
+                self._context.notes.add(*self._why_unmeasured(candidate, cases))
+        return DayBenchmark(candidates, self._context.notes.take(), cases.problems)
 
-    def _measure(self, work: list[tuple[Entrant, str]]) -> None:
-        """Fill in the entrants' timings, keeping the better of any two."""
-        is_warm = self._rules.mode == Mode.WARM
-        # Phase by phase, so that what is compared is measured close together in time.
+    def _mark_if_own(self, puzzle: Puzzle | None, case: Case) -> Case:
+        """Return the case, marked as the day's own input if --input named that or a copy of it."""
+        with suppress(AocError):
+            if puzzle and (store := self._context.store) and store.holds(puzzle, case.text):
+                return case._replace(is_own=True, name="")
+        return case
+
+    def _check(self, solutions: Sequence[Solution], cases: Cases) -> list[Candidate]:
+        """Run each solution once on the cases, for its answers and its peak memory."""
+        runner, schedule = self._runner, Schedule(self._options.part)
+        limits = runner.options.limits._replace(measures_memory=True)
+        checker = runner.derive(*runner.observers, options=runner.options._replace(limits=limits))
+        reports = [run_cases(checker, DayReport(each), cases, schedule) for each in solutions]
+        for report in reports:
+            self._context.notes.add(*report.remarks, *report.delivery_notes)
+        candidates = [Candidate(report.solution, report.results) for report in reports]
+        _reject_disagreeing(candidates)
+        return candidates
+
+    def _time_and_rank(self, candidates: list[Candidate]) -> None:
+        for candidate in candidates:
+            candidate.choose_tasks(self._runner)
+        self._measure([(each, phase) for each in candidates for phase in each.tasks])
+        for candidate in candidates:
+            # Each step runs the solution again, and so may be the one in which it fails.
+            if candidate.timings and not candidate.failed:
+                self._measure_import(candidate)
+            if candidate.timings and not candidate.failed and self._options.baseline:
+                self._compare(candidate, self._options.baseline)
+            if candidate.timings and not candidate.failed:
+                candidate.measurement = self._measurement(candidate)
+                self._context.notes.add(*self._caveats(candidate))
+        times = {each: each.measurement.counted_ns for each in candidates if each.measurement}
+        for rank, candidate in enumerate(sorted(times, key=lambda each: times[each]), start=1):
+            candidate.rank = rank
+
+    def _measure(self, work: list[tuple[Candidate, str]]) -> None:
+        """Time these phases in turns. A phase that was timed before keeps the better timing."""
+        is_warm = self._options.mode == Mode.WARM
+        # The work goes phase by phase, so that what is compared is measured close together in time.
         work = sorted(work, key=lambda item: item[1])
-        for entrant, phase in work:
-            entrant.samplers[phase] = Sampler(self._runner, entrant.tasks[phase], phase, is_warm)
-        for entrant, phase in work * _TURNS:
-            if not entrant.failed:
-                sampler = entrant.samplers[phase]
-                sampler.take_turn(self._rules.budget / _TURNS, 1)
-                entrant.note_failures(sampler.results, sampler.is_warm)
-        for entrant, phase in work:
-            if not entrant.failed and (samples := entrant.samplers[phase].samples):
+        for candidate, phase in work:
+            candidate.samplers[phase] = Sampler(
+                self._runner, candidate.tasks[phase], phase, is_warm
+            )
+        for candidate, phase in work * _TURNS:
+            if not candidate.failed:
+                sampler = candidate.samplers[phase]
+                sampler.take_turn(self._options.budget / _TURNS, 1)
+                candidate.record_failures(sampler.results, sampler.is_warm)
+        for candidate, phase in work:
+            if not candidate.failed and (samples := candidate.samplers[phase].samples):
                 timing = _statistics(samples)
-                entrant.timings[phase] = min(timing, entrant.timings.get(phase, timing))
+                candidate.timings[phase] = min(timing, candidate.timings.get(phase, timing))
 
-    def _measure_import(self, entrant: Entrant) -> None:
-        """Of each of its files, keeping the better of any two measurements."""
-        tasks = {task.solution.file_for(task.part or 1): task for task in entrant.tasks.values()}
+    def _measure_import(self, candidate: Candidate) -> None:
+        """Time the import of the candidate's files. If it was timed before, keep the better."""
+        tasks = {task.solution.file_for(task.part or 1): task for task in candidate.tasks.values()}
         whole = 0
         for task in tasks.values():
             program = self._runner.program(task.solution, task.part or 1)
-            if program and not program.is_script:  # whose top level is what its phase times
+            if program and not program.is_script:  # A script's phase times its top level.
                 sampler = Sampler(self._runner, task, "import")
                 sampler.take_turn(_IMPORT_BUDGET, 1)
-                entrant.note_failures(sampler.results, is_warm=False)
+                candidate.record_failures(sampler.results, is_warm=False)
                 whole += round(median(sampler.samples or [0]))
-        entrant.import_ns = whole if entrant.import_ns is None else min(whole, entrant.import_ns)
+        candidate.import_ns = (
+            whole if candidate.import_ns is None else min(whole, candidate.import_ns)
+        )
 
-    def _measurement(self, entrant: Entrant) -> Measurement:
-        solution, samplers = entrant.solution, entrant.samplers.values()
-        cases = {task.case.label: task.case for task in entrant.tasks.values() if task.case}
+    def _measurement(self, candidate: Candidate) -> Measurement:
+        solution, samplers = candidate.solution, candidate.samplers.values()
+        cases = {task.case.label: task.case for task in candidate.tasks.values() if task.case}
         file = solution.path if solution.is_standalone else None
         if file and file.is_relative_to(solution.layout.root):
             file = Path(os.path.relpath(file, solution.layout.root))
         return Measurement(
-            solution.puzzle,
-            solution.variant,
-            " and ".join(cases),
-            text_fingerprint("\n".join(case.text for case in cases.values())),
-            self.machine._replace(python=str(entrant.python)),
-            self._clock.now(),
-            dict(entrant.timings),
-            all(case.is_own for case in cases.values()),
-            Mode.WARM if any(sampler.is_warm for sampler in samplers) else Mode.CLEAN,
-            entrant.import_ns,
-            entrant.peak_bytes,
-            entrant.timed,
-            file.as_posix() if file else None,
-            entrant.is_partial,
+            puzzle=solution.puzzle,
+            variant=solution.variant,
+            case=" and ".join(cases),
+            sha256=text_fingerprint("\n".join(case.text for case in cases.values())),
+            machine=self.machine._replace(python=str(candidate.python)),
+            at=self._context.clock.now(),
+            timings=dict(candidate.timings),
+            is_own_input=all(case.is_own for case in cases.values()),
+            mode=Mode.WARM if any(sampler.is_warm for sampler in samplers) else Mode.CLEAN,
+            import_ns=candidate.import_ns,
+            peak_bytes=candidate.peak_bytes,
+            timed=candidate.timed,
+            file=file.as_posix() if file else None,
+            is_partial=self._options.part is not None,
         )
 
-    def _compare(self, entrant: Entrant) -> list[str]:
-        """A slowdown counts only if it is still there when measured again. Returns notes."""
-        baseline, threshold = self._rules.baseline, self._rules.threshold
-        if baseline is None:
-            return []
-        before, notes = counterpart(baseline, self._measurement(entrant), entrant.file_name)
+    def _compare(self, candidate: Candidate, baseline: Baseline) -> None:
+        """Fill in the changes from the baseline. A slowdown counts only if it outlasts retries."""
+        before, notes = baseline.find_comparable(self._measurement(candidate), candidate.file_name)
+        self._context.notes.add(*notes)
         if before is None:
-            return notes
-        entrant.before = before
-        for looks_left in range(_SECOND_LOOKS, -1, -1):
-            entrant.changes = {
+            return
+        candidate.before, threshold = before, self._options.threshold
+        for retries_left in range(_MAX_RETRIES, -1, -1):
+            candidate.changes = {
                 phase: change_between(before.timings[phase], timing, threshold)
-                for phase, timing in entrant.timings.items()
+                for phase, timing in candidate.timings.items()
                 if phase in before.timings
             }
-            slower = [phase for phase, each in entrant.changes.items() if each == Change.SLOWER]
-            if change := import_change(before, self._measurement(entrant), threshold):
-                entrant.changes["import"] = change
-            if looks_left:
-                self._measure([(entrant, phase) for phase in slower])
+            slower = [phase for phase, each in candidate.changes.items() if each == Change.SLOWER]
+            if change := import_change(before, self._measurement(candidate), threshold):
+                candidate.changes["import"] = change
+            if retries_left:
+                self._measure([(candidate, phase) for phase in slower])
                 if change == Change.SLOWER:
-                    self._measure_import(entrant)
+                    self._measure_import(candidate)
         if slower and before.import_ns is None:
-            notes.append(
+            self._context.notes.add(
                 f"`{baseline.name}` is from version 1.0, where a library's cache, such as that of "
                 "`re`, could make a round look faster. Save it again if the code is unchanged."
             )
-        return notes
 
-    def _advice(self, entrant: Entrant) -> list[str]:
-        """What the user should know about how the figures came about."""
-        name, samplers = entrant.file_name, entrant.samplers
-        if self._rules.mode == Mode.WARM:
-            if entrant.timed == "script":
+    def _caveats(self, candidate: Candidate) -> list[str]:
+        """Return the notes on a JIT, a hidden cache or --warm that bear on the figures."""
+        name, samplers = candidate.file_name, candidate.samplers
+        if self._options.mode == Mode.WARM:
+            if candidate.timed == "script":
                 return ["A script has no import for its rounds to share, so --warm does nothing."]
             return []
-        if entrant.timed != "script" and any(sampler.has_jit for sampler in samplers.values()):
-            phase = max(entrant.timings, key=lambda phase: entrant.timings[phase])
-            warm = Sampler(self._runner, entrant.tasks[phase], phase, is_warm=True)
-            warm.take_turn(self._rules.budget / _TURNS, 1)
-            ns = median(warm.samples or [entrant.timings[phase].median_ns])
-            if ns * _WORTH_WARMING < entrant.timings[phase].median_ns:
+        if candidate.timed != "script" and any(sampler.has_jit for sampler in samplers.values()):
+            phase = max(candidate.timings, key=lambda phase: candidate.timings[phase])
+            warm = Sampler(self._runner, candidate.tasks[phase], phase, is_warm=True)
+            warm.take_turn(self._options.budget / _TURNS, 1)
+            ns = median(warm.samples or [candidate.timings[phase].median_ns])
+            if ns * _MIN_WARM_SPEEDUP < candidate.timings[phase].median_ns:
                 return [
                     f"{name}: every round compiles {phase} again. Warmed up, it takes "
                     f"{format_ns(ns)}, which is what --warm measures."
@@ -269,10 +313,40 @@ class Racer:
             if sampler.has_hidden_cache
         ]
 
+    def _why_unmeasured(self, candidate: Candidate, cases: Cases) -> Iterator[str]:
+        puzzle, workspace = candidate.solution.puzzle, self._context.workspace
+        if candidate.results or puzzle is None:
+            yield f"{candidate.file_name} has no solved part to measure."
+        elif not cases.problems:
+            remedy = "give one with `--input FILE`"
+            if workspace:
+                remedy = f"paste it into {display_path(workspace.input_path(puzzle))}"
+            yield (
+                f"{puzzle} has no input, and no example with an answer, to be timed on. "
+                f"Run `aoc login` to have the input fetched, or {remedy}."
+            )
+
+
+def _reject_disagreeing(candidates: Sequence[Candidate]) -> None:
+    """Fail each variant whose answer is not the main one's, or it could win by doing less."""
+    main, *variants = candidates
+    known = {str(result.task): result.answer for result in main.results if not result.failed}
+    for variant in variants:
+        for result in variant.results:
+            answer = known.get(str(result.task), result.answer)
+            if result.status in (Status.UNCHECKED, Status.UNSOLVED) and answer != result.answer:
+                theirs = f"{main.file_name} gives {answer}"
+                variant.errors.append(f"{result.task}: got {result.answer}, but {theirs}")
+
 
 def _statistics(samples: list[int]) -> Timing:
     stats = Stats()  # type: ignore[no-untyped-call]
     stats.data += samples
     return Timing(
-        *map(round, (stats.median, stats.q1, stats.q3, stats.min, stats.max, stats.rounds))
+        median_ns=round(stats.median),
+        q1_ns=round(stats.q1),
+        q3_ns=round(stats.q3),
+        min_ns=round(stats.min),
+        max_ns=round(stats.max),
+        rounds=stats.rounds,
     )

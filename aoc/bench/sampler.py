@@ -16,23 +16,8 @@ _COLD_START_RATIO = 1.5
 _CONFIRMATIONS = 5
 
 
-def cases_to_time(
-    runner: Runner, solution: Solution, cases: Sequence[Case], parts: Sequence[int]
-) -> dict[str, Task]:
-    """By phase: the first of the cases that each part can be timed on."""
-    tasks: dict[str, Task] = {}
-    for part in parts:
-        fitting = (case for case in cases if not case.is_example or part in case.expected)
-        case, program = next(fitting, None), runner.program(solution, part)
-        if case and program:
-            if not program.is_script:
-                tasks.setdefault("parse", Task(solution, case, part))
-            tasks.setdefault(program.phase_of(part), Task(solution, case, part))
-    return tasks
-
-
 class Sampler:
-    """Collects the times of one phase's rounds, in one or more turns. The phase may be `import`.
+    """The collector of one phase's times, over one or more turns. The phase may be `import`.
 
     The rounds of a turn share a process, in which the worker empties the caches that it knows.
     Any other cache shows in a first round that is far slower than the rest. From then on, each
@@ -45,14 +30,14 @@ class Sampler:
         self._runner, self._task, self._phase, self._program = runner, task, phase, program
         self.is_warm = is_warm and not program.is_script
         self.samples: list[int] = []
-        """In nanoseconds. There are none if the solution lacks the phase."""
+        """The rounds' times in nanoseconds. There are none if the solution lacks the phase."""
         self.results: list[Result] = []
-        """What the last round gave for each part."""
+        """The last round's result for each part."""
         self.python: InterpreterInfo | None = None
         self.has_jit = self.has_hidden_cache = False
         self._first_rounds: list[int] = []
         self._late_imports: list[str] = []
-        self._is_over = False
+        self._has_stopped = False
         # A script has no import to do again, and PyPy cannot be made to forget what it compiled.
         is_pypy = task.solution not in runner.fallbacks and runner.python().implementation == "PyPy"
         keeps_work = is_pypy and phase != "import"
@@ -61,34 +46,34 @@ class Sampler:
     def take_turn(self, budget: float, least_rounds: int) -> None:
         """Add the rounds that fit `budget` seconds, and at least `least_rounds`."""
         deadline, wanted = monotonic() + budget, len(self.samples) + max(1, least_rounds)
-        if self._shares_process and not self._is_over:
-            samples = self._do_job(budget, max(1, least_rounds))
-            if self._is_over or (samples and (self.is_warm or not self._shows_cache(samples))):
+        if self._shares_process and not self._has_stopped:
+            samples = self._run_job(budget, max(1, least_rounds))
+            if self._has_stopped or (samples and (self.is_warm or not self._shows_cache(samples))):
                 self.samples += samples
                 return
             # With no samples, the first round was so slow that a warm-up would be wasted.
             self.has_hidden_cache, self._shares_process = bool(samples), False
-        while not self._is_over:
+        while not self._has_stopped:
             self.samples = list(self._first_rounds)
             if len(self.samples) >= wanted and monotonic() >= deadline:
                 return
-            self._do_job(0, 0)
+            self._run_job(0, 0)
 
     def _shows_cache(self, samples: list[int]) -> bool:
-        """It takes several slow first rounds, since a busy machine can cause any one."""
+        """Return whether several first rounds are slow. A busy machine can cause any single one."""
         usual = median(samples)
         limit = max(usual * _COLD_START_RATIO, usual + _COLD_START_NS)
-        while not self._is_over and all(ns > limit for ns in self._first_rounds):
+        while not self._has_stopped and all(ns > limit for ns in self._first_rounds):
             if len(self._first_rounds) >= _CONFIRMATIONS:
                 return True
-            self._do_job(0, 0)
+            self._run_job(0, 0)
         return False
 
-    def _do_job(self, budget: float, least_rounds: int) -> list[int]:
-        """Returns the times of the rounds after the first."""
+    def _run_job(self, budget: float, least_rounds: int) -> list[int]:
+        """Run rounds in a new process, and return the times of those after the first."""
         (solution, case, _), phase, program = self._task, self._phase, self._program
         assert case is not None
-        done = self._runner.run_job(
+        result = self._runner.run_job(
             "sample_import" if phase == "import" else "sample",
             self._task,
             program,
@@ -100,22 +85,35 @@ class Sampler:
                 "late_imports": self._late_imports,
             },
         )
-        reply, self.python = done.reply, done.python
+        reply, self.python = result.reply, result.python
         if phase in ("import", "parse"):
-            self.results = (
-                [Result(self._task, Outcome(failure=done.failure))] if done.failure else []
-            )
+            failure = result.failure
+            self.results = [Result(self._task, Outcome(failure=failure))] if failure else []
         else:
-            outcomes = program.outcomes(done, phase, case)
+            outcomes = program.outcomes(result, phase, case)
             self.results = [Result(Task(solution, case, n), each) for n, each in outcomes.items()]
-        self._is_over = bool(done.failure) or any(result.failed for result in self.results)
-        if self._is_over or "first_ns" not in reply:
-            self._is_over = True
+        if result.failure or any(each.failed for each in self.results) or "first_ns" not in reply:
+            self._has_stopped = True
             return []
-        self.has_jit = reply.get("has_jit") or done.python.implementation == "PyPy"
+        self.has_jit = reply.get("has_jit") or result.python.implementation == "PyPy"
         if reply["late_imports"] and not (self._late_imports or program.is_script):
             # Importing a library is no part of the work, even where a function does it.
             self._late_imports = reply["late_imports"]
         else:
             self._first_rounds.append(reply["first_ns"])
         return list(reply.get("samples_ns", []))
+
+
+def cases_to_time(
+    runner: Runner, solution: Solution, cases: Sequence[Case], parts: Sequence[int]
+) -> dict[str, Task]:
+    """Return a task for each phase, on the first of the cases that it can be timed on."""
+    tasks: dict[str, Task] = {}
+    for part in parts:
+        fitting = (case for case in cases if not case.is_example or part in case.expected)
+        case, program = next(fitting, None), runner.program(solution, part)
+        if case and program:
+            if not program.is_script:
+                tasks.setdefault("parse", Task(solution, case, part))
+            tasks.setdefault(program.phase_of(part), Task(solution, case, part))
+    return tasks

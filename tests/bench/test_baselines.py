@@ -159,6 +159,16 @@ def test_files_that_are_no_days_are_told_apart_in_a_baseline(user):
         ran = bench(user, name, "--input", "in.txt", "--save", "old", "--json")
         assert ran.rows("year", "status", "timed") == [(None, "measured", "script")]
     assert [row["file"] for row in saved(user, "old")] == ["a.py", "b.py"]
+    ran = bench(user, "a.py", "--input", "in.txt", "--compare", "old", "--json")
+    assert (list(ran.rows("changes")[0]), "day 0" in ran.text) == (["both"], False)
+
+
+def test_the_json_lists_each_days_notes_and_then_the_closing_ones(user):
+    user.day(QUICK, None)
+    user.day(QUICK, None, "x", name="2024/day06")
+    first, last = bench(user, "--all", "--json").json["notes"]
+    assert first.startswith("2024 day 5 has no input")
+    assert last.startswith("Not in the total")
 
 
 @pytest.mark.parametrize("flags", [[], ["--warm"]])

@@ -110,7 +110,7 @@ def test_only_right_variants_are_ranked(user):
         ("1/0", "ZeroDiv"),
     ],
 )
-def test_trouble_while_timing_costs_that_module_alone(user, action, words):
+def test_a_failure_while_timing_costs_that_module_alone(user, action, words):
     user.day(WHEN_TIMED.format(action))
     user.day(WHEN_TIMED.format("pass"), name="2024/day05_sound")
     user.day(name="2024/day06")
