@@ -11,7 +11,7 @@ from aoc.engine.cases import one_case
 from aoc.engine.results import Result
 from aoc.engine.selection import select_solution
 from aoc.errors import FAILED, OK, AocError
-from aoc.shrink.search import Finding, Search, Trial, keep, other_solution
+from aoc.shrink.search import Finding, Search, Trial, find_other_solution, store_finding
 from aoc.terminal import flags, options
 from aoc.terminal.options import begin
 from aoc.terminal.results import heading, one_line
@@ -56,27 +56,26 @@ def command(
     """
     screen, context = begin(call, day, python=python, as_json=as_json, empty_json=_EMPTY_JSON)
     flags.require_number("--budget", budget, 60)
-    how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
+    run_options = flags.run_options(timeout, None, max_memory, has_keyboard=False)
     selection = select_solution(context, day, year, variant, any_file=bool(given))
     [solution] = selection.solutions
-    other = None if against is None else other_solution(context, solution, against)
+    other = None if against is None else find_other_solution(context, solution, against)
     inputs = flags.case_filter(screen, [given] if given else None).given
     case = one_case(context, solution, given=inputs)
     only = part or selection.part or case.only_part
     parts = context.calendar.computed_parts(solution.puzzle)
 
     screen.print(heading(solution))
-    search = Search(context, solution, other, case, how, partial(_show_progress, screen))
+    search = Search(context, solution, other, case, run_options, partial(_show_progress, screen))
     search.run([only] if only else parts, budget)
     path, problems = None, []
     try:
-        path = keep(context, search)
-    except AocError as error:  # what was found is still worth showing
+        path = store_finding(context, search)
+    except AocError as error:  # What was found is still worth showing.
         problems.append(error)
     _show(screen, search, path)
     found = OK if search.finding == Finding.NOTHING else FAILED
-    notes = [*context.notes.take(), *dict.fromkeys(search.notes)]
-    exit_code = screen.conclude(notes, problems, _json_of(search, path), found)
+    exit_code = screen.conclude(context.notes.take(), problems, _json_of(search, path), found)
     if search.stopped_by == "interrupt":
         raise KeyboardInterrupt
     return exit_code
@@ -91,19 +90,86 @@ def _show_progress(screen: Screen, search: Search) -> None:
 
 
 def _show(screen: Screen, search: Search, path: Path | None) -> None:
-    if search.unsteady:
-        side, first, second = search.unsteady
+    if search.flaky:
+        subject, first, second = search.flaky
         screen.say(
-            f"{side.name} gives different answers to part {search.part} on the same text: "
-            f"{_gave(first)}, and then {_gave(second)}.",
+            f"{subject.name} gives different answers to part {search.part} on the same text: "
+            f"{_describe(first)}, and then {_describe(second)}.",
             "red",
         )
         screen.say("Look for the order of a set, random numbers or the clock. Nothing was kept.")
     elif search.best and search.whole:
-        _show_fault(screen, search, search.whole, search.best)
-        _show_afterword(screen, search, path)
+        _show_failure(screen, search, search.whole, search.best)
+        _show_next_steps(screen, search, path)
     else:
-        _show_no_fault(screen, search)
+        _show_no_failure(screen, search)
+
+
+def _show_no_failure(screen: Screen, search: Search) -> None:
+    for part, answer in search.passing_parts.items():
+        verb = "the two agree on" if search.other else "no crash, and the answer is"
+        screen.say(f"Part {part}: {verb} {truncate(answer)}.")
+        expected = search.case.expected.get(part, answer)
+        if expected != answer:
+            screen.say(f"The expected answer is {truncate(expected)}, though.", "yellow")
+    hint = "" if search.other else " For a wrong answer, name another solution with --against."
+    screen.say(f"There is nothing to shrink.{hint}")
+
+
+def _show_failure(screen: Screen, search: Search, whole: Trial, best: Trial) -> None:
+    what = "crashes" if search.finding == Finding.CRASH else "differs"
+    tries = "1 try" if search.tries == 1 else f"{search.tries} tries"
+    screen.say(
+        f"Part {search.part} {what} on these {len(best.text):,} of {len(whole.text):,} "
+        f"characters ({tries}):"
+    )
+    lines = best.text.split("\n")
+    screen.print("")
+    for line in lines[:_MAX_LINES]:
+        ellipsis = " …" if len(line) > _MAX_CHARACTERS else ""
+        screen.print([f"    {line[:_MAX_CHARACTERS]}", dim(ellipsis)])
+    if len(lines) > _MAX_LINES:
+        screen.print(dim(f"    … and {len(lines) - _MAX_LINES:,} more"))
+    rows: list[list[Line]] = [["", dim("shrunk"), dim("whole input")]]
+    pairs = ((best.result, whole.result), (best.other, whole.other))
+    sources = []
+    for subject, (small, large) in zip(search.subjects, pairs, strict=False):
+        if small and large:
+            is_accepted = large.answer is not None and large.answer == search.accepted
+            mark = Span(" ✓" if is_accepted else "", "green")
+            rows.append([subject.name, bold(_describe(small)), [_describe(large), mark]])
+            if source := small.outcome.read_from:
+                sources.append(f"The answer of {subject.name} was read from `{truncate(source)}`.")
+    screen.print("", *screen.columns(rows, "  <    <    <"), "")
+    if error := best.result.outcome.error:
+        screen.print(*(f"  {line}" for line in error.split("\n")), "")
+    for sentence in sources:
+        screen.say(sentence, "dim")
+
+
+def _show_next_steps(screen: Screen, search: Search, path: Path | None) -> None:
+    if search.stopped_by:
+        why = "The budget ran out" if search.stopped_by == "budget" else "It was interrupted"
+        name = path.stem.partition("_")[2] if path else None
+        more = f" Add `--input {name}` to go on from here." if name else ""
+        screen.say(f"{why}, so a smaller input may exist.{more}", "yellow")
+    if path:
+        check = "that it does not crash"
+        if search.reference:
+            check = f"it against the answer of {search.reference[0].name}, which may be wrong too"
+        screen.say(
+            f"Kept as {display_path(path)}. From now on run, watch and pytest check {check}."
+        )
+    advice = ": work the answer out by hand, and delete the file if this is no fair input"
+    screen.say(f"A cut may break a promise of the puzzle{advice if path else ''}.", "yellow")
+
+
+def _describe(result: Result) -> str:
+    if failure := result.outcome.failure:
+        return failure.type or str(result.status)
+    if result.answer is None:
+        return "no answer"
+    return one_line(result.answer)
 
 
 def _json_of(search: Search, path: Path | None) -> dict[str, Any]:
@@ -123,74 +189,3 @@ def _json_of(search: Search, path: Path | None) -> dict[str, Any]:
             error=best.result.outcome.error,
         )
     return record
-
-
-def _show_no_fault(screen: Screen, search: Search) -> None:
-    for part, answer in search.sound_parts.items():
-        verb = "the two agree on" if search.other else "no crash, and the answer is"
-        screen.say(f"Part {part}: {verb} {truncate(answer)}.")
-        expected = search.case.expected.get(part, answer)
-        if expected != answer:
-            screen.say(f"The expected answer is {truncate(expected)}, though.", "yellow")
-    hint = "" if search.other else " For a wrong answer, name another solution with --against."
-    screen.say(f"There is nothing to shrink.{hint}")
-
-
-def _show_fault(screen: Screen, search: Search, whole: Trial, best: Trial) -> None:
-    what = "crashes" if search.finding == Finding.CRASH else "differs"
-    tries = "1 try" if search.tries == 1 else f"{search.tries} tries"
-    screen.say(
-        f"Part {search.part} {what} on these {len(best.text):,} of {len(whole.text):,} "
-        f"characters ({tries}):"
-    )
-    lines = best.text.split("\n")
-    screen.print("")
-    for line in lines[:_MAX_LINES]:
-        screen.print([f"    {line[:_MAX_CHARACTERS]}", dim(" …" * (len(line) > _MAX_CHARACTERS))])
-    if len(lines) > _MAX_LINES:
-        screen.print(dim(f"    … and {len(lines) - _MAX_LINES:,} more"))
-    rows: list[list[Line]] = [["", dim("shrunk"), dim("whole input")]]
-    pairs = ((best.result, whole.result), (best.other, whole.other))
-    read = []
-    for side, (small, large) in zip(search.sides, pairs, strict=False):
-        if small and large:
-            is_accepted = large.answer is not None and large.answer == search.accepted
-            mark = Span(" ✓" * is_accepted, "green")
-            rows.append([side.name, bold(_gave(small)), [_gave(large), mark]])
-            if source := small.outcome.read_from:
-                read.append(f"The answer of {side.name} was read from `{truncate(source)}`.")
-    screen.print("", *screen.columns(rows, "  <    <    <"), "")
-    if error := best.result.outcome.error:
-        screen.print(*(f"  {line}" for line in error.split("\n")), "")
-    for sentence in read:
-        screen.say(sentence, "dim")
-
-
-def _show_afterword(screen: Screen, search: Search, path: Path | None) -> None:
-    if search.stopped_by:
-        why = "The budget ran out" if search.stopped_by == "budget" else "It was interrupted"
-        name = path.stem.partition("_")[2] if path else None
-        more = f" Add `--input {name}` to go on from here." if name else ""
-        screen.say(f"{why}, so a smaller input may exist.{more}", "yellow")
-    if path:
-        check = "that it does not crash"
-        if search.reference:
-            check = f"it against the answer of {search.reference[0].name}, which may be wrong too"
-        screen.say(
-            f"Kept as {display_path(path)}. From now on run, watch and pytest check {check}."
-        )
-    screen.say(
-        "A cut may break a promise of the puzzle: work the answer out by hand, and delete the "
-        "file if this is no fair input."
-        if path
-        else "A cut may break a promise of the puzzle.",
-        "yellow",
-    )
-
-
-def _gave(result: Result) -> str:
-    if failure := result.outcome.failure:
-        return failure.type or str(result.status)
-    if result.answer is None:
-        return "no answer"
-    return one_line(result.answer)

@@ -49,11 +49,11 @@ def test_what_is_left_is_still_such_an_input(text, needle, left):
 def test_two_lines_among_a_thousand_take_few_tries():
     tried = []
 
-    def holds(text):
+    def is_interesting(text):
         tried.append(text)
         return "a 123 b" in text and "a 877 b" in text
 
-    assert shrink("\n".join(f"a {n} b" for n in range(1000)), holds) == "a 123 b\na 877 b"
+    assert shrink("\n".join(f"a {n} b" for n in range(1000)), is_interesting) == "a 123 b\na 877 b"
     assert len(tried) < 58
 
 
@@ -62,7 +62,7 @@ def test_two_lines_among_a_thousand_take_few_tries():
 def test_any_text_only_gets_shorter_and_no_try_is_blank_or_repeated(text, modulus):
     tried, accepted = [], [text]
 
-    def holds(candidate):
+    def is_interesting(candidate):
         tried.append(candidate)
         assert candidate.strip()
         assert len(candidate) < len(accepted[-1])
@@ -70,5 +70,5 @@ def test_any_text_only_gets_shorter_and_no_try_is_blank_or_repeated(text, modulu
             accepted.append(candidate)
         return accepted[-1] == candidate
 
-    assert shrink(text, holds) == accepted[-1]
+    assert shrink(text, is_interesting) == accepted[-1]
     assert len(set(tried)) == len(tried)

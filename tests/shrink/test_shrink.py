@@ -27,7 +27,7 @@ def found(ran):
     return tuple(ran.json[key] for key in ("text", "part", "answer", "other_answer"))
 
 
-def test_a_difference_is_kept_and_checked_until_it_is_mended(user, shrink):
+def test_a_difference_is_kept_and_checked_until_it_is_fixed(user, shrink):
     ran = shrink("--json")
     assert (ran.code, found(ran)) == (1, ("13", 1, "0", "13"))
     assert (ran.json["path"], user.read(KEPT)) == (str(user.root / KEPT), "13\n")
@@ -79,10 +79,10 @@ def test_a_crash_keeps_its_type_and_line(user):
     assert [row for row in rows if row[0] == "input shrunk"] == [("input shrunk", 1, "error", None)]
 
 
-@pytest.mark.parametrize("mishap", ["return -1", "return None", "1 / 0", "while True: pass"])
-def test_a_cut_on_which_a_solution_gives_up_is_not_kept(user, shrink, mishap):
+@pytest.mark.parametrize("giving_up", ["return -1", "return None", "1 / 0", "while True: pass"])
+def test_a_cut_on_which_a_solution_gives_up_is_not_kept(user, shrink, giving_up):
     user.write("inputs/2024/day05.txt", "1\n2\n13\n4")
-    user.day(solution("if len(numbers) < 2:", f"    {mishap}", "return sum(numbers) % 13"), None)
+    user.day(solution("if len(numbers) < 2:", f"    {giving_up}", "return sum(numbers) % 13"), None)
     numbers = shrink("--json").json["text"].split()
     assert (len(numbers), "13" in numbers) == (2, True)
 
