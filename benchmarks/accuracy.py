@@ -55,7 +55,10 @@ def by_run(place: Scratch, *flags: str) -> float:
 
 
 def is_close(work: str, what: str, pairs: list[tuple[float, float]]) -> bool:
-    """By each side's first quartile. A shared machine has spells at half speed, which only add."""
+    """Judge whether the first quartiles of the two sides are within 10% of each other.
+
+    The median would not do: a shared machine has spells at half speed, which only add time.
+    """
     ours, theirs = (quantiles(side, n=4)[0] for side in zip(*pairs, strict=True))
     print(f"{work}: {what} is {ours / theirs:.2f}")
     return judge("  difference, in percent", abs(ours / theirs - 1) * 100, at_most=10)

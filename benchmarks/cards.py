@@ -7,7 +7,7 @@ WINNING, HELD = 10, 25
 
 
 def generate(cards: int = 200, seed: int = 4) -> str:
-    """Chains of wins end every 20 cards or so, which keeps the answers as small as real ones."""
+    """Return an input whose chains of wins end every 20 cards or so, to keep the answers small."""
     chance = random.Random(seed)
     id_width = max(3, len(str(cards)))
     lines = []

@@ -22,7 +22,7 @@ def solve(day: ModuleType, text: str) -> tuple[int, int]:
 
 
 def race(calls: list[Callable[[], object]], turns: int, batch: int) -> list[float]:
-    """Each call's median seconds. They take turns, so that all meet the same noise."""
+    """Return each call's median seconds. They take turns, so that all meet the same noise."""
     laps = [
         [timeit(call, "import gc; gc.enable()", number=batch) / batch for call in calls]
         for _ in range(turns)

@@ -1,4 +1,4 @@
-"""What `aoc bench` and the pytest plugin cost, on days that themselves take no time."""
+"""The overhead of `aoc bench` and of the pytest plugin, on days that take no time."""
 
 import sys
 from functools import partial
@@ -9,7 +9,7 @@ BENCHED_DAYS, TESTED_DAYS = 10, 50
 
 
 def bench_overhead() -> bool:
-    """With no budget, each phase has only its fewest rounds, so that all the time is overhead."""
+    """Judge `aoc bench` with no budget, where the rounds are so few that all time is overhead."""
     with scratch() as place:
         place.add_trivial_days(BENCHED_DAYS)
         bench = partial(place.time, "aoc", "bench", "--budget", "0")
@@ -24,7 +24,7 @@ def bench_overhead() -> bool:
 
 
 def pytest_overhead() -> bool:
-    """Each day has an example with both answers, and so two tests."""
+    """Judge pytest on days against as many plain tests. Each day's example makes two tests."""
     with scratch() as days, scratch() as plain:
         days.add_trivial_days(TESTED_DAYS)
         for path in days.root.glob("inputs/*/*"):

@@ -1,4 +1,4 @@
-"""Draws the README's picture from real output, on a generated input."""
+"""The script that draws the README's picture from real output, on a generated input."""
 
 import io
 import re

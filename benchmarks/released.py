@@ -27,7 +27,7 @@ def exported(revision: str, folder: Path) -> Path:
 
 
 def installed(source: Path, environment: Path) -> str:
-    """The path of `aoc` in a new environment."""
+    """Install the source in a new environment, and return the path of its `aoc`."""
     scripts = environment / ("Scripts" if sys.platform == "win32" else "bin")
     if shutil.which("uv"):
         subprocess.run(["uv", "venv", "-q", "-p", sys.executable, environment], check=True)

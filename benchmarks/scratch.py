@@ -1,4 +1,4 @@
-"""What the benchmarks share: a throwaway workspace, cut off from the real site."""
+"""The benchmarks' shared tools: a throwaway workspace cut off from the site, and timers."""
 
 import os
 import shutil
@@ -24,6 +24,8 @@ part2 = part1
 
 
 class Scratch(NamedTuple):
+    """A throwaway workspace, and the environment for the commands that run in it."""
+
     root: Path
     environment: dict[str, str]
 
@@ -34,7 +36,7 @@ class Scratch(NamedTuple):
         return path
 
     def add_day_4(self, *variants: str) -> str:
-        """Copy in the repository's day 4, with a generated input. Returns that input."""
+        """Copy in the repository's day 4 with a generated input, and return that input."""
         for name in ("day04.py", "day04.toml", *variants):
             source = REPOSITORY / "days/y2023" / name
             self.write(f"days/y2023/{name}", source.read_text(encoding="utf-8"))
@@ -50,7 +52,7 @@ class Scratch(NamedTuple):
         return first, second
 
     def add_trivial_days(self, count: int) -> None:
-        """Each has an example and an input, with both answers."""
+        """Add days that take no time. Each has an example and an input, with both answers."""
         for number in range(count):
             name = f"{2015 + number // 25}/day{number % 25 + 1:02}"
             self.write(f"days/y{name}.py", TRIVIAL_DAY)
@@ -59,7 +61,7 @@ class Scratch(NamedTuple):
             self.write(f"inputs/{name}.toml", "part1 = 3\npart2 = 3\n")
 
     def time(self, program: str, *arguments: str) -> tuple[float, str]:
-        """The seconds that the whole process took, and its output."""
+        """Run a program, and return the seconds that its whole process took and its output."""
         command = [script(program), *arguments]
         start = time.perf_counter()
         done = subprocess.run(
@@ -69,13 +71,13 @@ class Scratch(NamedTuple):
 
 
 def in_turns(rounds: int, *calls: Callable[[], tuple[float, str]]) -> list[float]:
-    """Each call's median seconds, after a warm-up. They take turns, to meet the same noise."""
+    """Return each call's median seconds after a warm-up. They take turns, to share the noise."""
     laps = [[call()[0] for call in calls] for _ in range(1 + rounds)]
     return [median(times) for times in zip(*laps[1:], strict=True)]
 
 
 def script(name: str) -> str:
-    """A program that is installed beside this Python, or else `name` if that is a whole path."""
+    """Return the path of a program installed beside this Python. `name` may be a whole path."""
     path = shutil.which(name, path=sysconfig.get_path("scripts"))
     if path is None:
         raise SystemExit(f"{name} is not installed beside this Python.")
@@ -96,7 +98,7 @@ def scratch() -> Iterator[Scratch]:
 
 
 def judge(what: str, value: float, *, at_most: float | None = None, at_least: float = 0) -> bool:
-    """Print a figure beside its goal. Returns whether it meets it."""
+    """Print a figure beside its goal, and return whether it meets it."""
     met = value >= at_least and (at_most is None or value <= at_most)
     goal = f"at least {at_least:g}" if at_most is None else f"at most {at_most:g}"
     print(f"{what}: {value:.2f} (goal: {goal}{'' if met else ', MISSED'})")

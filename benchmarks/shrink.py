@@ -18,6 +18,8 @@ SEEDS = range(5)
 
 
 class Bug(NamedTuple):
+    """A planted bug, with the generator of inputs that show it."""
+
     generate: Callable[[Random], str]
     source: str
     """A correct script's function `solve`."""
@@ -109,6 +111,8 @@ BUGS = {
 
 
 class Run(NamedTuple):
+    """The outcome of one `aoc shrink`. `before` is the length of the whole input."""
+
     before: int
     text: str
     tries: int

@@ -1,4 +1,4 @@
-"""From saving day 4 to its new answer on the terminal, in `aoc watch`, with and without libraries.
+"""The delay from saving day 4 to its new answer in `aoc watch`, with and without libraries.
 
 It needs the `benchmarks` extra.
 """
@@ -26,7 +26,7 @@ def part2(matches):
 
 
 def delays_in(place: Scratch, source: str) -> list[float]:
-    """The seconds from each save to its answer."""
+    """Return the seconds from each save to its answer."""
     place.write(MODULE, source)
     environment = place.environment | {"TERM": "xterm"}
     watch = pexpect.spawn(script("aoc"), ["watch", "4"], cwd=place.root, env=environment)

@@ -1,4 +1,4 @@
-"""Keeps the `aoc` command ours, although aocd installs one of the same name.
+"""A start-up hook that keeps the `aoc` command ours, although aocd installs one of that name.
 
 Whichever wheel is unpacked last owns that file. aocd's runs `from aocd.runner import main`, so in
 a process named `aoc`, and in no other, this answers that import with our launcher. Python calls it
@@ -13,7 +13,7 @@ import sys
 
 
 def stand_in() -> None:
-    """aoc.launcher takes the stand-in away again."""
+    """Put a stub in place of `aocd.runner` if this process is `aoc`. aoc.launcher removes it."""
     program = os.path.basename((getattr(sys, "argv", None) or [""])[0]).lower()
     if program in ("aoc", "aoc.exe", "aoc-script.py"):
         module = sys.modules.setdefault("aocd.runner", type(sys)("aoc_runner_stand_in"))

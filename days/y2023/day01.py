@@ -1,7 +1,7 @@
 """Day 1: Trebuchet?!
 
 Words may overlap, as in `oneight`, so digits are found by looking ahead, which consumes nothing.
-"""
+"""  # noqa: D400 (the first line is the puzzle's title)
 
 import re
 
@@ -11,7 +11,7 @@ SPELLED = {word: value for value, word in enumerate(WORDS, start=1)}
 
 
 def parse(text: str) -> dict[int, str]:
-    """The lines that are not blank, by line number."""
+    """Return the lines that are not blank, by line number."""
     lines = enumerate(text.split("\n"), start=1)
     return {line_number: line for line_number, line in lines if line.strip()}
 
@@ -25,7 +25,7 @@ def part2(lines: dict[int, str]) -> int:
 
 
 def calibration(lines: dict[int, str], digits: dict[str, int]) -> int:
-    """Each line's value is its first digit followed by its last."""
+    """Sum the lines' values. A line's value is its first digit followed by its last."""
     digit = re.compile(f"(?=({'|'.join(digits)}))")
     total = 0
     for line_number, line in lines.items():

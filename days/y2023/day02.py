@@ -11,6 +11,8 @@ CUBES = re.compile(r"\s*([0-9]+)\s*(red|green|blue)\s*")
 
 
 class Game(NamedTuple):
+    """A game, with the most cubes of each colour that it showed at once."""
+
     id: int
     red: int
     green: int
@@ -36,7 +38,7 @@ def parse_game(line: str, line_number: int) -> Game:
 
 
 def part1(games: list[Game], *, red: int = 12, green: int = 13, blue: int = 14) -> int:
-    """The games that a bag with these cubes allows."""
+    """Sum the ids of the games that a bag with these cubes allows."""
     return sum(
         game.id for game in games if game.red <= red and game.green <= green and game.blue <= blue
     )

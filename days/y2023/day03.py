@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 
 class Number(NamedTuple):
+    """A number in the schematic."""
+
     value: int
     symbols: dict[tuple[int, int], str]
     """The symbols that it touches, by row and column."""
@@ -39,7 +41,7 @@ def part1(numbers: list[Number]) -> int:
 
 
 def part2(numbers: list[Number]) -> int:
-    """A gear is a `*` that touches exactly two numbers."""
+    """Sum the gears' ratios. A gear is a `*` that touches exactly two numbers."""
     touching: dict[tuple[int, int], list[int]] = {}
     for number in numbers:
         for place, symbol in number.symbols.items():

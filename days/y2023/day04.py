@@ -9,7 +9,7 @@ CARD = re.compile(r"\s*(?i:card)\s*([0-9]+)\s*:([ 0-9\s]*)\|([ 0-9\s]*)")
 
 
 def parse(text: str) -> list[int]:
-    """The number of matches on each card."""
+    """Return the number of matches on each card."""
     matches = []
     for line_number, line in enumerate(text.split("\n"), start=1):
         if card := CARD.fullmatch(line):
@@ -21,12 +21,12 @@ def parse(text: str) -> list[int]:
 
 
 def part1(matches: list[int]) -> int:
-    """The first match scores a point, and each further one doubles it."""
+    """Sum the scores. The first match scores a point, and each further one doubles it."""
     return sum(1 << (count - 1) for count in matches if count)
 
 
 def part2(matches: list[int]) -> int:
-    """Cards only win later cards, so a card's copies are all known by the time it is reached."""
+    """Count the cards in one pass: they only win later cards, so all copies are known in time."""
     copies = [1] * len(matches)
     for card, count in enumerate(matches):
         if card + count >= len(matches):

@@ -16,7 +16,7 @@ BLOCK = 1024  # cards at a time, so that the many strided passes stay in the CPU
 
 
 def parse(text: str) -> Sequence[int]:
-    """The number of matches on each card."""
+    """Return the number of matches on each card."""
     data = text.encode("ascii", "replace") + b"\n"
     first = LINE.match(data)
     if not first or len(data) % first.end():
@@ -27,7 +27,7 @@ def parse(text: str) -> Sequence[int]:
 
 
 def parse_block(data: bytes, first: re.Match[bytes]) -> bytes:
-    """Each card's matches, or nothing unless every line is laid out like the first."""
+    """Return each card's matches, or nothing unless every line is laid out like the first."""
     width, colon, bar = first.end(), first.end(1), first.end(2) + 1
     cards = len(data) // width
     columns = [data[column::width] for column in range(width)]
@@ -57,7 +57,10 @@ def parse_block(data: bytes, first: re.Match[bytes]) -> bytes:
 
 
 def count_matches(winning: list[int], held: list[int], ones: int) -> int:
-    """Values are below 128, so `(a ^ b) + 0x7F` has its top bit set just where they differ."""
+    """Count the matches of all cards at once, in a byte for each card.
+
+    Values are below 128, so `(a ^ b) + 0x7F` has its top bit set just where they differ.
+    """
     carry, top = ones * 0x7F, ones * 0x80
     matches = 0
     for place, number in enumerate(winning):
@@ -76,9 +79,10 @@ def part1(matches: Sequence[int]) -> int:
 
 
 def part2(matches: Sequence[int]) -> int:
-    """From the last card back. `totals[n]` is how many cards the last n originals end up as.
+    """Count the cards from the last one back.
 
-    A card ends up as itself and all that its prizes end up as: a difference of two totals.
+    `totals[n]` is how many cards the last n originals end up as. A card ends up as itself and all
+    that its prizes end up as: a difference of two totals.
     """
     total, totals = 0, [0]
     try:

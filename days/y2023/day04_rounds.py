@@ -11,6 +11,8 @@ from .day04 import CARD
 
 @dataclass(frozen=True)
 class Card:
+    """A scratchcard, with both of its lists of numbers."""
+
     id: int
     winning: list[int]
     held: list[int]
