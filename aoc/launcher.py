@@ -1,16 +1,19 @@
 """The entry point of the `aoc` process, and the one handler for expected errors."""
 
+import gc
 import io
 import os
 import signal
 import sys
 from contextlib import suppress
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from aoc.core.puzzle import Clock
 from aoc.engine.context import Context
 from aoc.errors import AocError, explain
-from aoc.terminal.screen import OutputClosed, Screen
+
+if TYPE_CHECKING:
+    from aoc.terminal.screen import Screen
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
@@ -24,32 +27,42 @@ def main(clock: Clock | None = None) -> NoReturn:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _unwind)
     try:
-        sys.exit(run_command_line(sys.argv[1:], clock or Clock()))
+        exit_code = run_command_line(sys.argv[1:], clock or Clock())
     except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
+        exit_code = _INTERRUPTED
+    gc.freeze()  # which spares Python's exit a search for garbage among all the modules
+    sys.exit(exit_code)
 
 
 def run_command_line(arguments: list[str], clock: Clock) -> int:
     """Run a command, and return its exit code. An expected error is shown with no traceback."""
     sys.set_int_max_str_digits(0)
-    screen = Screen(os.environ)
-    try:
-        with Context(clock) as context:
+    with Context(clock) as context:
+        if _needs_usual_worker(arguments):
+            context.start_worker()
+        # Only now, since all that is imported from here on overlaps the worker's boot.
+        from aoc.terminal.screen import OutputClosed, Screen
+
+        screen = Screen(os.environ)
+        try:
             return _dispatch(arguments or ["--help"], screen, context)
-    except OutputClosed:
-        return _BROKEN_PIPE
-    except AocError as error:
-        with suppress(AocError):  # the output itself may be what failed
-            screen.conclude([], [error], screen.empty_json)
-        return error.exit_code
-    finally:
-        screen.clear_live()
+        except OutputClosed:
+            return _BROKEN_PIPE
+        except AocError as error:
+            with suppress(AocError):  # the output itself may be what failed
+                screen.conclude([], [error], screen.empty_json)
+            return error.exit_code
+        finally:
+            screen.clear_live()
 
 
-def _dispatch(arguments: list[str], screen: Screen, context: Context) -> int:
+def _needs_usual_worker(arguments: list[str]) -> bool:
+    is_other = any(word.startswith(("--python", "--help", "-h")) for word in arguments)
+    return arguments[:1] in (["run"], ["bench"]) and not is_other
+
+
+def _dispatch(arguments: list[str], screen: "Screen", context: Context) -> int:
     command, *words = arguments
-    if command in ("run", "bench") and not any(w.startswith(("--python", "--help")) for w in words):
-        context.start_worker()
     try:
         # `aoc run 4` has no flag to read, and importing typer would be a quarter of its time.
         if command == "run" and words and all(word[:1].isdigit() for word in words):

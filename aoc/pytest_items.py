@@ -12,7 +12,6 @@ from typing import Any, NoReturn
 
 import pytest
 
-from aoc.bench.sampler import Sampler, cases_to_time
 from aoc.core.case import Case
 from aoc.core.formatting import escape_controls
 from aoc.engine.cases import CaseFilter, CaseLoader, Cases
@@ -177,6 +176,8 @@ class SolutionFile(pytest.File):
         return self._item(f"{label}-part{part}", check)
 
     def _benchmarks(self, cases: Cases, parts: list[int]) -> Iterator[pytest.Function]:
+        from aoc.bench.sampler import cases_to_time
+
         timed = [cases.main_input] if cases.main_input else cases.examples
         for phase, task in cases_to_time(self._runner, self._solution, timed, parts).items():
             yield self._benchmark(phase, task)
@@ -186,6 +187,8 @@ class SolutionFile(pytest.File):
         readings: list[float] = []
 
         def measure(benchmark: Any) -> None:
+            from aoc.bench.sampler import Sampler
+
             assert task.case is not None
             budget = float(self.config.getoption("benchmark_max_time"))
             rounds = self.config.getoption("benchmark_min_rounds")

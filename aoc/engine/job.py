@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import signal
 import sys
 import time
@@ -247,6 +246,8 @@ class Job:
                 with suppress(OSError), path.open("rb") as log:
                     for event in receive(log):
                         self._note_file(event)
+            import shutil  # which is slow to import, and rarely needed
+
             shutil.rmtree(folder, ignore_errors=True)
 
     def _keep(self, text: str) -> None:

@@ -71,7 +71,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
 
     try:
         limits.on_deep_stack(wait_and_do)
-    except BaseException:  # a fault of ours, which must not return into the supervisor's code
+    except BaseException:  # a bug of ours, which must not return into the supervisor's code
         sys.__excepthook__(*sys.exc_info())
         os._exit(1)
     os._exit(0)
