@@ -1,4 +1,4 @@
-"""`aoc submit`."""
+"""The command line of `aoc submit`, and the questions that it asks."""
 
 import sys
 from functools import partial
@@ -11,9 +11,8 @@ from aoc.engine.runner import Runner
 from aoc.engine.selection import is_path, select_puzzle, select_solution, solution_for
 from aoc.errors import AocError, contradiction
 from aoc.registry.solution import Solution
-from aoc.submit.submission import COOLDOWN, Submission, SubmitPolicy, SubmitRequest
+from aoc.submit.submission import COOLDOWN, SubmitRequest
 from aoc.submit.view import SubmitView
-from aoc.submit.view import as_json as submission_json
 from aoc.terminal import flags, options
 from aoc.terminal.keyboard import drop_typed_keys
 from aoc.terminal.options import begin
@@ -60,31 +59,30 @@ def command(
         variant, part = selection.solutions[0].variant, part or selection.part
     if answer is None and context.workspace is None:
         _confirm_plugin_answer(screen, solution_for(context, puzzle, variant))
-    how = flags.run_options(timeout, None, max_memory, has_keyboard=True)
+    run_options = flags.run_options(timeout, None, max_memory, has_keyboard=True)
     if answer is None:
-        Runner(context).python()
-    view = SubmitView(screen, partial(_ask, screen))
+        Runner(context).python()  # A Python that does not start is reported before any request.
+    view = SubmitView(screen, context, partial(_ask, screen))
     can_ask = sys.stdin.isatty() and screen.stream.isatty()
-    checks = SubmitPolicy(
-        force, None if fresh else ResultCache(), view.confirm if can_ask else None
+    request = SubmitRequest(
+        puzzle,
+        make_runner=lambda: Runner(context, QuietView(screen), options=run_options),
+        part=part,
+        answer=answer,
+        variant=variant,
+        force=force,
+        cache=None if fresh else ResultCache(),
+        confirm=view.confirm if can_ask else None,
+        countdown=Countdown(screen, "Cooldown: sending in") if wait else None,
     )
-    countdown = Countdown(screen, "Cooldown: sending in") if wait else None
-    submission = Submission(
-        context,
-        lambda: Runner(context, QuietView(screen), options=how),
-        SubmitRequest(puzzle, part, answer, variant, checks, countdown),
-    )
-    with view.telling_notes(submission):
-        submission.send()
-    view.show_verdict(submission)
-    view.show_follow_up(submission.follow_up())
-    if submission.status == COOLDOWN:
+    result = view.submit(request)
+    if result.status == COOLDOWN:
         screen.say("`--wait` sits out a cooldown, and then sends.", "dim")
-    return screen.conclude([], record=submission_json(submission), exit_code=submission.exit_code)
+    return screen.conclude([], record=view.as_json(result), exit_code=result.exit_code)
 
 
 def _confirm_plugin_answer(screen: Screen, solution: Solution) -> None:
-    """A star cannot be given back, and the user may only be in the wrong folder."""
+    """Warn and ask, since a star cannot be given back and the user may be in the wrong folder."""
     screen.warn(
         f"There is no workspace here, so {solution.puzzle} would be solved by the plugin "
         f"`{solution.plugin}`, and not by code of yours."

@@ -2,24 +2,29 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from aoc.core.formatting import display_path, truncate
-from aoc.core.puzzle import Clock, Locked, Puzzle
+from aoc.core.puzzle import Locked, Puzzle
+from aoc.engine.context import Context
 from aoc.errors import AocError, SetupError
 from aoc.site.client import Unreachable
 from aoc.site.ledger import Guess, Ledger, cooldown_end, guesses_by_aocd, ruled_out
 from aoc.site.pages import PuzzlePage
-from aoc.site.site import BadReply, Site
+from aoc.site.site import BadReply
 from aoc.site.token import Refused
 from aoc.site.verdicts import SubmitResponse, Verdict
+from aoc.submit.checks import Objection
 
-ASSUMED_COOLDOWN = 60
+_ASSUMED_COOLDOWN = 60
 _UNDECIDED = (Verdict.PENDING, Verdict.UNKNOWN, Verdict.UNRECOGNISED)
 
 
 class SubmitBlocked(Exception):
-    """The answer is not sent. The message says why."""
+    """The answer is not sent. The message says why, and `objection` is set if a check did it."""
+
+    def __init__(self, message: str, objection: Objection | None = None) -> None:
+        super().__init__(message)
+        self.objection = objection
 
 
 class AlreadyWon(Exception):
@@ -30,74 +35,59 @@ class AlreadyWon(Exception):
 
 
 class CoolingDown(Exception):
+    """No guess may be sent before the time `until`."""
+
     def __init__(self, until: float) -> None:
         self.until = until
 
 
-class Look(NamedTuple):
-    page: PuzzlePage
-    recovered: list[Guess]
-    """Earlier guesses that had no verdict, now settled by the page as right or unknown."""
-
-
 class Sender:
-    """Sends guesses for one puzzle.
+    """The sender of one puzzle's guesses. `before_send` may raise to stop a guess."""
 
-    `notes` collects what the user should also hear. `last_chance` may raise to stop a guess.
-    """
-
-    def __init__(
-        self,
-        site: Site,
-        clock: Clock,
-        puzzle: Puzzle,
-        notes: list[str],
-        before_send: Callable[[], None],
-    ) -> None:
+    def __init__(self, context: Context, puzzle: Puzzle, before_send: Callable[[], None]) -> None:
         self.has_sent = False
-        self._before_send = before_send
-        self._site, self._clock = site, clock
-        self._puzzle, self._notes = puzzle, notes
+        self._site, self._clock, self._notes = context.site, context.clock, context.notes
+        self._puzzle, self._before_send = puzzle, before_send
         self._ledger = Ledger(self._site.account)
         # Whatever else turns up in the ledger is the work of a submit running beside this one.
-        self._familiar = set(self._ledger.guesses)
+        self._seen = set(self._ledger.guesses)
         self._by_aocd, unreadable = guesses_by_aocd(self._site.account)
         if puzzle in unreadable:
-            notes.append(
-                f"aocd's record of guesses cannot be read: {display_path(unreadable[puzzle])}."
-            )
+            path = display_path(unreadable[puzzle])
+            self._notes.add(f"aocd's record of guesses cannot be read: {path}.")
 
     def guesses(self, part: int) -> list[Guess]:
+        """Return the part's guesses so far, with those that were made through aocd."""
         known = [*self._by_aocd, *self._ledger.guesses]
         return [guess for guess in known if (guess.puzzle, guess.part) == (self._puzzle, part)]
 
-    def look(self) -> Look:
-        """Read the page. Under the lock, so that no guess is on its way meanwhile."""
-        with self._ledger.locked():
-            for guess in self._rivals():
+    def read_page(self) -> tuple[PuzzlePage, list[Guess]]:
+        """Return the puzzle's page, and the earlier guesses without a verdict that it settles."""
+        with self._ledger.locked():  # No other guess may be on its way meanwhile.
+            for guess in self._concurrent_guesses():
                 if guess.verdict == Verdict.RIGHT:
                     raise AlreadyWon(guess.part, guess.answer)
             page = self._site.page(self._puzzle)
-            return Look(page, self._settle_by(page))
+            return page, self._settle_by(page)
 
     def send(self, part: int, answer: str, is_claim: bool = False) -> SubmitResponse:
-        """The site's ruling. Raises Held, AlreadyWon or CoolingDown in place of sending."""
+        """Send a guess, or raise SubmitBlocked, AlreadyWon or CoolingDown."""
         with self._ledger.locked():
-            self._require_clear(part, answer, is_claim)
-            pending, ruling = self._post(part, answer)
+            self._require_sendable(part, answer, is_claim)
+            pending, response = self._post(part, answer)
             self.has_sent = True
             settled = pending._replace(
-                verdict=ruling.verdict, at=self._clock.now(), wait=ruling.wait
+                verdict=response.verdict, at=self._clock.now(), wait=response.wait
             )
             try:
                 self._settle(pending, settled)
-            except SetupError as error:  # the user must hear the verdict all the same
-                self._notes.append(f"The verdict could not be recorded. {error}")
-            if ruling.verdict in (*_UNDECIDED, Verdict.WRONG_LEVEL):
-                return self._ask_the_page(settled, ruling)
-            return ruling
+            except SetupError as error:  # The user must hear the verdict all the same.
+                self._notes.add(f"The verdict could not be recorded. {error}")
+            if response.verdict in (*_UNDECIDED, Verdict.WRONG_LEVEL):
+                return self._verify_by_page(settled, response)
+            return response
 
-    def _require_clear(self, part: int, answer: str, is_claim: bool) -> None:
+    def _require_sendable(self, part: int, answer: str, is_claim: bool) -> None:
         for guess in self.guesses(part):
             if guess.verdict == Verdict.RIGHT:
                 raise AlreadyWon(part, guess.answer)
@@ -106,45 +96,49 @@ class Sender:
         until = cooldown_end([*self._by_aocd, *self._ledger.guesses], self._clock.now())
         if until > self._clock.now():
             raise CoolingDown(until)
-        if any((guess.part, guess.answer) == (part, answer) for guess in self._rivals()):
+        if (part, answer) in [(guess.part, guess.answer) for guess in self._concurrent_guesses()]:
             raise SubmitBlocked(f"another submit has just sent {truncate(answer)}.")
 
     def _post(self, part: int, answer: str) -> tuple[Guess, SubmitResponse]:
+        """Record the guess as pending and post it. Return that record and the site's response."""
+
         def record() -> None:
             self._before_send()
             now = self._clock.now()
             self._ledger.add(
-                Guess(self._puzzle, part, answer, Verdict.PENDING, now, ASSUMED_COOLDOWN)
+                Guess(self._puzzle, part, answer, Verdict.PENDING, now, _ASSUMED_COOLDOWN)
             )
 
         try:
-            ruling = self._site.answer(self._puzzle, part, answer, record)
+            response = self._site.answer(self._puzzle, part, answer, record)
         except KeyboardInterrupt:
             if any(guess.verdict == Verdict.PENDING for guess in self.guesses(part)):
-                self._notes.append(
+                self._notes.add(
                     f"{truncate(answer)} may have been sent. The next submit will find out."
                 )
             raise
         except (Unreachable, BadReply, Refused, Locked) as error:
             if isinstance(error, BadReply) or (isinstance(error, Unreachable) and error.sent):
-                ruling = SubmitResponse(Verdict.UNKNOWN, ASSUMED_COOLDOWN, error.cause)
-            else:  # it was certainly not judged
+                response = SubmitResponse(Verdict.UNKNOWN, _ASSUMED_COOLDOWN, error.cause)
+            else:  # It was certainly not judged.
                 self._ledger.settle(self._ledger.guesses[-1], None)
                 raise
-        return self._ledger.guesses[-1], ruling
+        return self._ledger.guesses[-1], response
 
-    def _ask_the_page(self, guess: Guess, ruling: SubmitResponse) -> SubmitResponse:
+    def _verify_by_page(self, guess: Guess, response: SubmitResponse) -> SubmitResponse:
+        """Return the response, corrected by the page if that shows the part's star."""
         page = None
         with suppress(AocError):
             page = self._site.page(self._puzzle)
             self._settle_by(page)
         if page is None or page.stars < guess.part:
-            return ruling
-        if ruling.verdict != Verdict.WRONG_LEVEL and _won(guess, page):
+            return response
+        if response.verdict != Verdict.WRONG_LEVEL and _won(guess, page):
             return SubmitResponse(Verdict.RIGHT)
         raise AlreadyWon(guess.part, page.answers.get(guess.part))
 
     def _settle_by(self, page: PuzzlePage) -> list[Guess]:
+        """Mark undecided guesses as right or unknown by the page, and return those that changed."""
         recovered = []
         for guess in self._ledger.guesses:
             if guess.puzzle != self._puzzle or guess.verdict not in _UNDECIDED:
@@ -161,12 +155,13 @@ class Sender:
         return recovered
 
     def _settle(self, old: Guess, new: Guess) -> None:
-        self._familiar.add(new)
+        self._seen.add(new)
         self._ledger.settle(old, new)
 
-    def _rivals(self) -> list[Guess]:
+    def _concurrent_guesses(self) -> list[Guess]:
+        """Return the guesses that other submits have made since this one began."""
         guesses = self._ledger.guesses
-        return [g for g in guesses if g.puzzle == self._puzzle and g not in self._familiar]
+        return [g for g in guesses if g.puzzle == self._puzzle and g not in self._seen]
 
 
 def _won(guess: Guess, page: PuzzlePage) -> bool:

@@ -1,7 +1,7 @@
 """Submitting: which part is due, what its answer is, and what came of sending it."""
 
 from collections.abc import Callable
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from aoc.core.formatting import display_path, format_wait, truncate
 from aoc.core.puzzle import Puzzle
@@ -14,228 +14,257 @@ from aoc.errors import FAILED, OK, TRY_LATER, AocError
 from aoc.examples.from_page import add_examples
 from aoc.site.ledger import bounds
 from aoc.site.pages import PuzzlePage
-from aoc.site.verdicts import Verdict
-from aoc.submit.checks import Candidate, Computed, Objection, WayOn, changed_file, objections
+from aoc.site.verdicts import SubmitResponse, Verdict
+from aoc.submit.answers import ComputedAnswer, ProposedAnswer
+from aoc.submit.checks import Objection, Override, changed_file, objections
 from aoc.submit.sender import AlreadyWon, CoolingDown, Sender, SubmitBlocked
 
 HELD, DONE, COOLDOWN = "held", "done", "cooldown"
-_CLAIM = "0"  # what the site's own button sends
+_CLAIM = "0"  # The site's own button for the last star sends this.
 _MAX_SENDS = 3
 
 
-class SubmitPolicy(NamedTuple):
-    """How a submit deals with the reasons to hold an answer back."""
-
-    force: bool = False
-    cache: ResultCache | None = None
-    """Without one, everything is computed afresh."""
-    confirm: Callable[[Objection, list[str]], bool] | None = None
-    """Shown an objection and the notes so far, it returns whether the user says to go on."""
-    is_watch: bool = False
-
-
 class SubmitRequest(NamedTuple):
+    """What to submit, and how to deal with an objection or a cooldown."""
+
     puzzle: Puzzle
+    make_runner: Callable[[], Runner]
     part: int | None = None
     answer: str | None = None
+    """The answer that the user typed. Without one, the solution computes it."""
     variant: str | None = None
-    checks: SubmitPolicy = SubmitPolicy()
+    force: bool = False
+    cache: ResultCache | None = None
+    confirm: Callable[[Objection], bool] | None = None
+    """A function that asks the user whether to send in spite of an objection."""
+    is_watch: bool = False
     countdown: Callable[[float], None] | None = None
-    """With one, a cooldown is sat out, and this is shown the seconds left."""
+    """A function that shows the seconds of cooldown left. Without one, there is no waiting."""
     before_send: Callable[[], None] = lambda: None
-    """Called just before a guess leaves. It may raise to stop it."""
+    """A function that is called just before a guess leaves, and may raise to stop it."""
+
+
+class SubmitResult(NamedTuple):
+    """The outcome of a submit."""
+
+    puzzle: Puzzle
+    part: int | None
+    answer: str | None
+    status: str
+    """A Verdict, or HELD, DONE or COOLDOWN."""
+    message: str
+    exit_code: int
+    wait: float = 0.0
+    sent: bool = False
+    won: bool = False
+    """Whether `answer` turned out to have the star, by this guess or by an earlier one."""
+    objection: Objection | None = None
+    """The objection that blocked the answer."""
 
 
 class Submission:
-    """One submit. After `send`, the attributes say how it ended."""
+    """One submit, from the look at the puzzle's page to the verdict."""
 
-    def __init__(
-        self, context: Context, make_runner: Callable[[], Runner], order: SubmitRequest
-    ) -> None:
-        self._context, self._make_runner, self.order = context, make_runner, order
-        self._candidate: Candidate | None = None
-        self.part, self.answer = order.part, order.answer
-        self.status: str = HELD
-        """A Verdict, or HELD, DONE or COOLDOWN."""
-        self.message, self.exit_code, self.wait, self.sent = "", FAILED, 0.0, False
-        self.notes: list[str] = []
-        self.objection: Objection | None = None
-        """What held the answer back."""
-        self._accepted: dict[int, str] = {}
+    def __init__(self, context: Context, request: SubmitRequest) -> None:
+        context.calendar.require_open(request.puzzle)
+        self._context, self._request = context, request
+        self._sender = Sender(context, request.puzzle, self._before_send)
+        self._computed: ComputedAnswer | None = None
+        # These two are filled in as they become known, so that any result can name them.
+        self._part, self._answer = request.part, request.answer
 
-    @property
-    def won(self) -> bool:
-        """Whether the part turned out to have its star, by this guess or by an earlier one."""
-        return bool(self._accepted)
-
-    def send(self) -> None:
-        context, order = self._context, self.order
-        context.calendar.require_open(order.puzzle)
-        sender = Sender(context.site, context.clock, order.puzzle, self.notes, self._before_send)
+    def send(self) -> SubmitResult:
+        """Send the due part's answer, unless something stands against it."""
         try:
-            page = self._look(sender)
-            self.part = self._due_part(page)
-            if self.part is not None:
-                self.answer = self._answer_for(
-                    Candidate(self.part, page, sender.guesses(self.part), order.answer or "")
-                )
-                self._send(sender, self.part, self.answer)
-        except SubmitBlocked as held:
-            self._end(HELD, f"Not sent: {held}", FAILED)
+            return self._submit()
+        except SubmitBlocked as blocked:
+            return self._held(blocked)
         except AlreadyWon as won:
-            self._already_won(won.part, won.answer)
+            return self._already_won(won.part, won.answer)
         except CoolingDown as cooling:
-            self.wait = cooling.until - self._context.clock.now()
-            self._end(COOLDOWN, f"Not sent: {format_wait(self.wait)} of cooldown left.", TRY_LATER)
-        self.sent = sender.has_sent
+            wait = cooling.until - self._context.clock.now()
+            message = f"Not sent: {format_wait(wait)} of cooldown left."
+            return self._result(COOLDOWN, message, TRY_LATER)._replace(wait=wait)
 
-    def follow_up(self) -> list[str]:
-        """Store a new star's answer and add part 2's example. Returns what to tell the user.
+    def _submit(self) -> SubmitResult:
+        page = self._read_page()
+        self._part = part = self._due_part(page)
+        if part is None:
+            return self._nothing_due(page)
+        self._answer = answer = self._checked_answer(part, page)
+        response = self._send_after_cooldown(part, answer)
+        verdict, limits = response.verdict, bounds(self._sender.guesses(part))
+        if verdict == Verdict.RIGHT:
+            exit_code = OK
+        else:
+            exit_code = FAILED if verdict.rejects or verdict == Verdict.EMPTY else TRY_LATER
+        message = response.summary(None if self._is_claim() else answer, limits)
+        result = self._result(verdict, message, exit_code)
+        return result._replace(wait=response.wait, won=verdict == Verdict.RIGHT)
 
-        Apart from `send`, so that the verdict is not kept waiting for more requests.
-        """
-        context, puzzle = self._context, self.order.puzzle
-        if not self._accepted or self.part is None:
-            return []
-        notes = self._keep(self._accepted)
-        try:
-            if self.part > context.site.account.stars().get(puzzle, 0):
-                context.site.account.note_stars({puzzle: self.part})
-            if self.part == 1:
-                notes += self._add_second_example(page_to_read(context, puzzle, 2, False))
-                notes += context.notes.take()
-        except AocError as error:
-            notes.append(f"Part 2 could not be read. {error}")
-        self.notes += notes
-        return notes
-
-    def _add_second_example(self, page: PuzzlePage) -> list[str]:
-        workspace, puzzle = self._context.workspace, self.order.puzzle
-        path = workspace.examples_path(puzzle) if workspace else None
-        if path is None or not path.exists() or self._context.calendar.is_last(puzzle):
-            return []
-        try:
-            answers = ", ".join(case.expected[2] for case in add_examples(path, puzzle, page, [2]))
-        except AocError as error:
-            return [f"Part 2's example was not added. {error}"]
-        return [f"Guessed part 2's example (answer {answers}): see {display_path(path)}."] * bool(
-            answers
-        )
-
-    def _look(self, sender: Sender) -> PuzzlePage:
-        known_stars = self._context.site.account.stars().get(self.order.puzzle, 0)
-        page, recovered = sender.look()
-        self.notes += self._keep(page.answers)
-        if (known_stars, page.stars) == (0, 1):  # won in the browser
-            self.notes += self._add_second_example(page)
+    def _read_page(self) -> PuzzlePage:
+        """Return the puzzle's page, and catch up with what happened since it was last read."""
+        context, puzzle = self._context, self._request.puzzle
+        known_stars = context.site.account.stars().get(puzzle, 0)
+        page, recovered = self._sender.read_page()
+        _store_answers(context, puzzle, page.answers)
+        if known_stars == 0 and page.stars == 1:  # It was won in the browser.
+            _add_second_example(context, puzzle, page)
         for guess in recovered:
             if guess.verdict != Verdict.RIGHT:
-                self.notes.append(
+                context.notes.add(
                     f"A submit of {guess.answer} was cut short, and its outcome is unknown. "
                     "It won no star."
                 )
-            elif self.part in (None, guess.part) and self.answer in (None, guess.answer):
-                raise AlreadyWon(guess.part, guess.answer)  # this is that submit, tried again
+            elif self._part in (None, guess.part) and self._answer in (None, guess.answer):
+                raise AlreadyWon(guess.part, guess.answer)  # This is that submit, tried again.
         return page
 
     def _due_part(self, page: PuzzlePage) -> int | None:
-        asked, is_last = self.order.part, self._context.calendar.is_last(self.order.puzzle)
+        """Return the part to submit, or None if there is none. Raises if another was asked for."""
+        asked = self._request.part
         if page.stars == 2:
-            self._end(DONE, "Both stars are in: there is nothing left to send.", OK)
-        elif asked == 1 and page.stars == 1:
+            return None
+        if asked == 1 and page.stars == 1:
             raise AlreadyWon(1, page.answers.get(1))
-        elif asked == 2 and page.stars == 0:
+        if asked == 2 and page.stars == 0:
             raise SubmitBlocked("part 1 is not solved yet. Submit that first.")
-        elif is_last and page.stars == 1 and asked is None:
-            claim = f"`aoc submit {self.order.puzzle.selector} --part 2`"
-            self._end(DONE, f"Nothing left to compute. Claim the last star with {claim}.", OK)
-        else:
-            return page.stars + 1
-        return None
+        if asked is None and page.stars == 1 and self._is_last_day():
+            return None  # The last star is claimed only on request.
+        return page.stars + 1
 
-    def _is_claim(self) -> bool:
-        return self.part == 2 and self._context.calendar.is_last(self.order.puzzle)
-
-    def _answer_for(self, due: Candidate) -> str:
-        """Return the answer to send. Raises Held at the first objection that is not overruled."""
-        context, order = self._context, self.order
+    def _checked_answer(self, part: int, page: PuzzlePage) -> str:
+        """Return the answer to send. Raises at the first objection that is not overridden."""
+        context, request = self._context, self._request
         if self._is_claim():
-            if not due.page.can_claim:
+            if not page.can_claim:
                 raise SubmitBlocked("the last star needs all the other stars of the year first.")
             return _CLAIM
-        self._candidate = candidate = due
-        if order.answer is None:
-            solution = solution_for(context, order.puzzle, order.variant)
-            self._candidate = candidate = Computed(
-                due, context, solution, self._make_runner, order.checks.cache, self.notes
-            )
-        for hold, objection in objections(candidate):
-            self.answer = candidate.known_answer
-            if not self._is_overruled(hold.way_on, objection):
-                self._hold(objection, hold.way_on)
-        return candidate.answer
+        answer = ProposedAnswer(part, page, self._sender.guesses(part), request.answer or "")
+        if request.answer is None:
+            solution = solution_for(context, request.puzzle, request.variant)
+            answer = ComputedAnswer(answer, solution, request.make_runner(), request.cache)
+            self._computed = answer
+        for check, objection in objections(answer):
+            self._answer = answer.known_text
+            if not self._is_overridden(check.override, objection):
+                raise _blocked_by(objection, check.override)
+        return answer.text
 
-    def _is_overruled(self, way_on: WayOn, objection: Objection) -> bool:
-        checks = self.order.checks
-        if way_on == WayOn.NOTHING:
+    def _is_overridden(self, override: Override, objection: Objection) -> bool:
+        request = self._request
+        if override == Override.NEVER:
             return False
-        if checks.force:
-            self.notes.append(f"Going on although {objection.reason}")
+        if request.force:
+            self._context.notes.add(f"Going on although {objection.reason}")
             return True
-        may_ask = way_on == WayOn.YES or (way_on == WayOn.YES_IN_WATCH and checks.is_watch)
-        return may_ask and checks.confirm is not None and checks.confirm(objection, self.notes)
+        if override == Override.ASK or (override == Override.ASK_IN_WATCH and request.is_watch):
+            return request.confirm is not None and request.confirm(objection)
+        return False
 
-    def _hold(self, objection: Objection, way_on: WayOn) -> NoReturn:
-        self.objection = objection
-        force = "" if way_on == WayOn.NOTHING else "`aoc submit --force` sends it all the same."
-        raise SubmitBlocked(" ".join(filter(None, [objection.reason, objection.remedy, force])))
-
-    def _before_send(self) -> None:
-        """Stop a guess whose code was edited during a cooldown, or while the site was slow."""
-        self.order.before_send()
-        if isinstance(self._candidate, Computed) and (objection := changed_file(self._candidate)):
-            self._hold(objection, WayOn.NOTHING)
-
-    def _send(self, sender: Sender, part: int, answer: str) -> None:
-        clock, countdown = self._context.clock, self.order.countdown
-        sends = 0
+    def _send_after_cooldown(self, part: int, answer: str) -> SubmitResponse:
+        """Send the guess. With a countdown, wait for any cooldown to end in place of raising."""
+        countdown, sends = self._request.countdown, 0
         while True:
             try:
-                ruling = sender.send(part, answer, self._is_claim())
+                response = self._sender.send(part, answer, self._is_claim())
             except CoolingDown as cooling:
                 if countdown is None:
                     raise
-                clock.wait_until(cooling.until, countdown)
+                self._context.clock.wait_until(cooling.until, countdown)
                 continue
             sends += 1
             # "Too recently" was not judged, so sending it again wastes nothing.
-            again = countdown and ruling.verdict == Verdict.TOO_SOON and ruling.wait
+            again = countdown and response.verdict == Verdict.TOO_SOON and response.wait
             if not again or sends == _MAX_SENDS:
-                break
-        verdict, self.wait = ruling.verdict, ruling.wait
-        if verdict == Verdict.RIGHT:
-            self._accepted, code = {part: answer}, OK
-        else:
-            code = FAILED if verdict.rejects or verdict == Verdict.EMPTY else TRY_LATER
-        sent = None if self._is_claim() else answer
-        self._end(verdict, ruling.summary(sent, bounds(sender.guesses(part))), code)
+                return response
 
-    def _already_won(self, part: int, accepted: str | None) -> None:
-        offered, self.part = self.answer, part
+    def _before_send(self) -> None:
+        """Stop a guess whose code was edited during a cooldown, or while the site was slow."""
+        self._request.before_send()
+        if self._computed and (objection := changed_file(self._computed)):
+            raise _blocked_by(objection, Override.NEVER)
+
+    def _is_last_day(self) -> bool:
+        return self._context.calendar.is_last(self._request.puzzle)
+
+    def _is_claim(self) -> bool:
+        """Return whether the part is an event's last, which is claimed and not computed."""
+        return self._part == 2 and self._is_last_day()
+
+    def _nothing_due(self, page: PuzzlePage) -> SubmitResult:
+        if page.stars == 2:
+            return self._result(DONE, "Both stars are in: there is nothing left to send.", OK)
+        claim = f"`aoc submit {self._request.puzzle.selector} --part 2`"
+        return self._result(DONE, f"Nothing left to compute. Claim the last star with {claim}.", OK)
+
+    def _held(self, blocked: SubmitBlocked) -> SubmitResult:
+        objection, notes = blocked.objection, self._context.notes
+        if objection:  # The message gives its reason, so no note need repeat it.
+            notes.add(*(note for note in notes.take() if note != objection.reason))
+        return self._result(HELD, f"Not sent: {blocked}", FAILED)._replace(objection=objection)
+
+    def _already_won(self, part: int, accepted: str | None) -> SubmitResult:
+        self._part = part
         if accepted is None or self._is_claim():
-            return self._end(DONE, "The star is already in.", OK)
-        self._accepted, self.answer = {part: accepted}, accepted
-        if offered is None or offered.strip() == accepted:
-            return self._end(DONE, f"Already solved: {accepted} was right.", OK)
-        return self._end(DONE, f"Already solved, with {accepted} and not {truncate(offered)}.", OK)
+            return self._result(DONE, "The star is already in.", OK)
+        if self._answer is None or self._answer.strip() == accepted:
+            message = f"Already solved: {accepted} was right."
+        else:
+            message = f"Already solved, with {accepted} and not {truncate(self._answer)}."
+        return self._result(DONE, message, OK)._replace(answer=accepted, won=True)
 
-    def _keep(self, answers: dict[int, str]) -> list[str]:
-        puzzle = self.order.puzzle
-        try:
-            keep_answers(self._context, puzzle, answers)
-            return self._context.notes.take()
-        except AocError as error:
-            return [f"The accepted answer was not stored; `aoc fetch` will do that. {error}"]
+    def _result(self, status: str, message: str, exit_code: int) -> SubmitResult:
+        return SubmitResult(
+            puzzle=self._request.puzzle,
+            part=self._part,
+            answer=self._answer,
+            status=status,
+            message=message,
+            exit_code=exit_code,
+            sent=self._sender.has_sent,
+        )
 
-    def _end(self, status: str, message: str, exit_code: int) -> None:
-        self.status, self.message, self.exit_code = status, message, exit_code
+
+def follow_up(context: Context, result: SubmitResult) -> None:
+    """Store a new star's answer, and add part 2's example.
+
+    This is apart from the submit, so that the verdict is not kept waiting for more requests.
+    """
+    puzzle, part = result.puzzle, result.part
+    if not result.won or part is None or result.answer is None:
+        return
+    _store_answers(context, puzzle, {part: result.answer})
+    try:
+        if part > context.site.account.stars().get(puzzle, 0):
+            context.site.account.note_stars({puzzle: part})
+        if part == 1:
+            _add_second_example(context, puzzle, page_to_read(context, puzzle, 2, False))
+    except AocError as error:
+        context.notes.add(f"Part 2 could not be read. {error}")
+
+
+def _blocked_by(objection: Objection, override: Override) -> SubmitBlocked:
+    force = "" if override == Override.NEVER else "`aoc submit --force` sends it all the same."
+    message = " ".join(filter(None, [objection.reason, objection.remedy, force]))
+    return SubmitBlocked(message, objection)
+
+
+def _store_answers(context: Context, puzzle: Puzzle, answers: dict[int, str]) -> None:
+    try:
+        keep_answers(context, puzzle, answers)
+    except AocError as error:
+        context.notes.add(f"The accepted answer was not stored; `aoc fetch` will do that. {error}")
+
+
+def _add_second_example(context: Context, puzzle: Puzzle, page: PuzzlePage) -> None:
+    path = context.workspace.examples_path(puzzle) if context.workspace else None
+    if path is None or not path.exists() or context.calendar.is_last(puzzle):
+        return
+    try:
+        answers = ", ".join(case.expected[2] for case in add_examples(path, puzzle, page, [2]))
+    except AocError as error:
+        context.notes.add(f"Part 2's example was not added. {error}")
+        return
+    if answers:
+        context.notes.add(f"Guessed part 2's example (answer {answers}): see {display_path(path)}.")

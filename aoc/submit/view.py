@@ -1,15 +1,15 @@
 """A submit as the user sees it: its questions, its notes and its verdict."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from aoc.core.formatting import truncate
+from aoc.engine.context import Context
 from aoc.errors import FAILED, TRY_LATER
 from aoc.site.verdicts import Verdict
 from aoc.submit.checks import Objection
-from aoc.submit.submission import Submission
+from aoc.submit.submission import Submission, SubmitRequest, SubmitResult, follow_up
 from aoc.terminal.results import explain_drawing, explain_failure
 from aoc.terminal.screen import Screen
 
@@ -17,48 +17,60 @@ from aoc.terminal.screen import Screen
 class SubmitView:
     """The display of one submit. `ask` puts a question, and returns whether the reply was yes."""
 
-    def __init__(self, screen: Screen, ask: Callable[[str], bool]) -> None:
-        self._screen, self._ask = screen, ask
-        self._told: list[object] = []
+    def __init__(self, screen: Screen, context: Context, ask: Callable[[str], bool]) -> None:
+        self._screen, self._context, self._ask = screen, context, ask
+        self._shown_notes: list[str] = []
+        self._shown_objections: list[Objection] = []
 
-    @contextmanager
-    def telling_notes(self, submission: Submission) -> Iterator[None]:
-        """Show the notes however the submit ends, since one may say that a guess has left."""
+    def submit(self, request: SubmitRequest) -> SubmitResult:
+        """Carry out the request, and show what comes of it."""
         try:
-            yield
-        finally:
-            self._tell(submission.notes)
+            result = Submission(self._context, request).send()
+        finally:  # Even after Ctrl-C, since a note may say that a guess has left.
+            self._show_notes("yellow")
+        self._show_verdict(result)
+        follow_up(self._context, result)
+        self._show_notes("")
+        return result
 
-    def confirm(self, objection: Objection, notes: list[str]) -> bool:
+    def confirm(self, objection: Objection) -> bool:
         """Show what is in doubt, and return whether the user wants the answer sent."""
-        self._tell(notes)
-        self._show_grounds(objection)
+        self._show_notes("yellow")
+        self._show_evidence(objection)
         self._screen.say(f"In doubt: {objection.reason}", "yellow")
         return self._ask("Send the answer anyway? [y/N]")
 
-    def show_verdict(self, submission: Submission) -> None:
-        if submission.objection:
-            self._show_grounds(submission.objection)
-        puzzle, part = submission.order.puzzle, submission.part
-        star = "★ " if submission.status == Verdict.RIGHT else ""
-        colour = {FAILED: "red", TRY_LATER: "yellow"}.get(submission.exit_code, "green")
-        subject = f"{puzzle}, part {part}" if part else str(puzzle)
-        self._screen.say(f"{star}{subject}: {submission.message}", f"{colour} bold")
+    def as_json(self, result: SubmitResult) -> dict[str, Any]:
+        """Return the result for `--json`, with all the notes that were shown."""
+        return {
+            **result.puzzle._asdict(),
+            "part": result.part,
+            "answer": result.answer,
+            "status": result.status,
+            "sent": result.sent,
+            "wait_seconds": math.ceil(result.wait),
+            "message": result.message,
+            "notes": self._shown_notes,
+        }
 
-    def show_follow_up(self, notes: list[str]) -> None:
-        for note in notes:
-            self._screen.say(note)
+    def _show_verdict(self, result: SubmitResult) -> None:
+        if result.objection:
+            self._show_evidence(result.objection)
+        star = "★ " if result.status == Verdict.RIGHT else ""
+        colour = {FAILED: "red", TRY_LATER: "yellow"}.get(result.exit_code, "green")
+        subject = f"{result.puzzle}, part {result.part}" if result.part else str(result.puzzle)
+        self._screen.say(f"{star}{subject}: {result.message}", f"{colour} bold")
 
-    def _tell(self, notes: list[str]) -> None:
-        for note in notes:
-            if note not in self._told:
-                self._told.append(note)
-                self._screen.say(note, "yellow")
+    def _show_notes(self, style: str) -> None:
+        for note in self._context.notes.take():
+            if note not in self._shown_notes:
+                self._shown_notes.append(note)
+                self._screen.say(note, style)
 
-    def _show_grounds(self, objection: Objection) -> None:
-        if objection in self._told:
+    def _show_evidence(self, objection: Objection) -> None:
+        if objection in self._shown_objections:
             return
-        self._told.append(objection)
+        self._shown_objections.append(objection)
         for result in objection.evidence:
             if result.task.on_input and result.answer:
                 explain_drawing(self._screen, result)
@@ -66,16 +78,3 @@ class SubmitView:
                 explain_failure(self._screen, result)
         if objection.lines:
             self._screen.print("It printed:", *(f"  {truncate(each)}" for each in objection.lines))
-
-
-def as_json(submission: Submission) -> dict[str, Any]:
-    return {
-        **submission.order.puzzle._asdict(),
-        "part": submission.part,
-        "answer": submission.answer,
-        "status": submission.status,
-        "sent": submission.sent,
-        "wait_seconds": math.ceil(submission.wait),
-        "message": submission.message,
-        "notes": list(dict.fromkeys(submission.notes)),
-    }

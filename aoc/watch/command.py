@@ -1,4 +1,4 @@
-"""`aoc watch`."""
+"""The command line of `aoc watch`."""
 
 from subprocess import DEVNULL
 
@@ -11,8 +11,11 @@ from aoc.engine.selection import is_path, select_solution
 from aoc.errors import SetupError
 from aoc.terminal import flags, options
 from aoc.terminal.options import begin
-from aoc.watch.day import GUESSED_EXAMPLE_TIMEOUT, Watch
+from aoc.watch.day import Watch
 from aoc.watch.loop import WatchLoop
+
+_UNVERIFIED_TIMEOUT = 3.0
+"""The seconds for a guessed example. They are few, since the input's answer waits for it."""
 
 
 def command(
@@ -45,12 +48,11 @@ def command(
     selection = select_solution(context, day, year, variant, any_file=bool(inputs))
     [solution] = selection.solutions
     wanted = flags.case_filter(screen, inputs, only_examples, example, no_examples)
-    CaseLoader(context, wanted).given_cases(solution.puzzle)
-    how = flags.run_options(timeout, None, max_memory, has_keyboard=False)
-    how = how._replace(unverified_timeout=GUESSED_EXAMPLE_TIMEOUT)
+    CaseLoader(context, wanted).given_cases(solution.puzzle)  # A wrong --input raises here.
+    run_options = flags.run_options(timeout, None, max_memory, has_keyboard=False)
+    run_options = run_options._replace(unverified_timeout=_UNVERIFIED_TIMEOUT)
     screen.conclude(context.notes.take())
-    with WorkerPool(stdin=DEVNULL) as workers:  # the keys are ours
-        Runner(context, pool=workers).python()
-        WatchLoop(
-            screen, Watch(context, workers, solution, wanted, part or selection.part, how)
-        ).run()
+    with WorkerPool(stdin=DEVNULL) as pool:  # A solution must not read the keys.
+        Runner(context, pool=pool).python()
+        watch = Watch(context, pool, solution, wanted, part or selection.part, run_options)
+        WatchLoop(screen, watch).run()

@@ -59,7 +59,7 @@ def test_any_changed_file_has_it_computed_again(user, site, name, content):
     assert site.guesses == [(1, "61")]
 
 
-def test_so_do_another_input_another_python_and_a_new_package(user, site):
+def test_another_input_another_python_or_a_new_package_has_it_computed_again(user, site):
     user.write("days/helper.py", "BASE = 0")
     user.aoc("run", "-p1", "--input", user.write("other.txt", "1"))
     user.aoc("submit")
@@ -104,7 +104,7 @@ def test_a_trial_by_a_variable_or_the_keyboard_is_not_reused(user, site):
     assert site.guesses == [(1, "60"), (2, "6000")]
 
 
-def stale_or_not(user, site, code, change):
+def guesses_after_change(user, site, code, change):
     """Run the day, make the change after which it gives 60, and submit."""
     user.day(f"import os, sys\n{code}", "")
     assert user.aoc("run", "-p1", "--json").rows("answer") == ["99"]
@@ -117,7 +117,7 @@ def stale_or_not(user, site, code, change):
 def test_a_variable_of_any_name_counts(user, site, name):
     user.env[name] = "1"
     code = f"def part1(t): return 99 if '{name}' in os.environ else 60"
-    assert stale_or_not(user, site, code, lambda: user.env.pop(name)) == [(1, "60")]
+    assert guesses_after_change(user, site, code, lambda: user.env.pop(name)) == [(1, "60")]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_variable_of_any_name_counts(user, site, name):
 )
 def test_a_flag_file_that_was_removed_counts(user, site, name, test):
     code = f"def part1(t): return 99 if {test} else 60"
-    assert stale_or_not(user, site, code, user.write(name, "").unlink) == [(1, "60")]
+    assert guesses_after_change(user, site, code, user.write(name, "").unlink) == [(1, "60")]
 
 
 @pytest.mark.parametrize("folder", [".", "../lib"])
@@ -139,7 +139,9 @@ def test_an_optional_import_that_appeared_counts(user, site, folder):
     user.write("../lib/other.py", "")
     code = "sys.path.append('../lib')\ntry: from tuned import N\nexcept ImportError: N = 99\n"
     code += "def part1(t): return N"
-    guesses = stale_or_not(user, site, code, lambda: user.write(f"{folder}/tuned.py", "N = 60"))
+    guesses = guesses_after_change(
+        user, site, code, lambda: user.write(f"{folder}/tuned.py", "N = 60")
+    )
     assert guesses == [(1, "60")]
 
 
@@ -147,7 +149,7 @@ def test_an_edit_inside_an_installed_package_counts(user, site):
     package = bare_environment(user.root / ".venv") / "tools"
     user.write(package / "__init__.py", "N = 99")
     code = "def part1(t):\n    import tools\n    return tools.N"
-    guesses = stale_or_not(
+    guesses = guesses_after_change(
         user, site, code, lambda: user.write(package / "__init__.py", "N = 6 * 10")
     )
     assert guesses == [(1, "60")]
@@ -196,5 +198,5 @@ def test_what_another_program_uses_counts(user, site, name, call):
     user.env["PATH"] += f":{user.home}/bin"
     user.write(name, "#!/bin/sh\necho 99").chmod(0o755)
     code = f"def part1(t): return os.popen({call}).read().split()[-1]"
-    guesses = stale_or_not(user, site, code, lambda: user.write(name, "#!/bin/sh\necho 60"))
+    guesses = guesses_after_change(user, site, code, lambda: user.write(name, "#!/bin/sh\necho 60"))
     assert guesses == [(1, "60")]

@@ -5,7 +5,7 @@ import pytest
 from aoc.compat.stdout.certainty import doubt_about
 from aoc.compat.stdout.reader import Printout, read_answers
 from aoc.compat.stdout.values import plain_text
-from aoc.submit.checks import HOLDS
+from aoc.submit.checks import CHECKS
 from support.user import EXAMPLES, REPOSITORY
 
 SETTINGS = '[tool.aoc]\nsolutions = "{year}/{day}.py"\n'
@@ -123,7 +123,7 @@ def test_after_a_failure_only_a_bare_line_is_sure(output, expected):
         ("Part 1: 1e+16", None),
     ],
 )
-def test_nor_is_the_wrong_value_shown(output, shown):
+def test_a_wrong_value_is_not_shown(output, shown):
     answer = read_answers(Printout(output), (1,), {})[1].answer
     assert (answer and answer.text) == shown
 
@@ -211,8 +211,8 @@ def test_a_file_that_was_only_inferred_to_be_the_input_needs_an_example(user, si
     assert (user.aoc("submit").code, site.guesses) == (0, [(1, "60")])
 
 
-def test_the_manual_lists_the_holds_in_their_order():
+def test_the_manual_lists_the_checks_in_their_order():
     page = (REPOSITORY / "docs/submitting.md").read_text(encoding="utf-8")
     table = page.partition("## What is held back")[2].partition("\n## ")[0]
     rows = [row.split(" | ")[0].removeprefix("| ") for row in table.split("\n") if row[:2] == "| "]
-    assert rows[1:] == [hold.summary for hold in HOLDS]
+    assert rows[1:] == [check.summary for check in CHECKS]

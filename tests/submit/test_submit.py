@@ -62,6 +62,14 @@ def test_json(user):
     }
 
 
+def test_json_lists_the_notes_from_before_and_after_the_verdict(user):
+    user.day(examples="")
+    ran = user.aoc("submit", "--json")
+    before, after = ran.json["notes"]
+    assert ("has no example" in before, "Guessed part 2's example" in after) == (True, True)
+    assert ran.err.index(before) < ran.err.index("60 is right") < ran.err.index(after)
+
+
 def test_an_answer_by_hand_needs_no_module(user, site):
     assert user.aoc("submit", "2019/3", "--answer", " 60 ").code == 0
     assert 'part1 = "60"' in user.read("inputs/2019/day03.toml")
@@ -130,7 +138,7 @@ def test_what_is_no_answer_is_held_back_even_when_forced(user, site, value):
 
 
 @pytest.mark.parametrize("value", ["", "13.5", "None", "1e+16"])
-def test_nor_is_it_sent_by_hand(user, site, value):
+def test_what_is_no_answer_is_not_sent_by_hand(user, site, value):
     assert (guess(user, value, "--force").code, site.guesses) == (1, [])
 
 
@@ -403,7 +411,7 @@ def test_misnamed_examples_are_not_taken_for_none(user, site):
     (user.root / "days/y2024/day05.toml").rename(user.root / "days/y2024/day5.toml")
     ran = user.aoc("submit")
     assert (ran.code, site.guesses) == (1, [])
-    assert "rename it" in ran.text
+    assert ran.text.count("rename it") == 1
 
 
 def test_answers_for_a_text_that_is_gone_make_way_and_are_kept(user, site):

@@ -68,10 +68,10 @@ def test_a_save_cancels_a_run_and_a_syntax_error_ends_nothing(user, terminal):
     assert "cancelled" in screen.text
     (user.root / MODULE).unlink()
     screen.wait_for("day05.py is gone")
-    user.write(MODULE, "def part1(text):\n    breakpoint()\n    return 'mended'")
-    screen.wait_for("mended")
+    user.write(MODULE, "def part1(text):\n    breakpoint()\n    return 'fixed'")
+    screen.wait_for("fixed")
     screen.press("r")
-    screen.wait_for("mended", times=2)
+    screen.wait_for("fixed", times=2)
 
 
 def test_s_wins_both_stars_through_the_guards(user, site, terminal):

@@ -1,4 +1,4 @@
-"""`aoc watch` on a hard day: nothing stale, nothing computed twice, and the further keys."""
+"""`aoc watch`: the files that it tracks, the results that it reuses, and its keys."""
 
 import shlex
 import shutil
@@ -54,7 +54,7 @@ def has_run(user, parts):
         ("table.txt", "return open('table.txt').read()[4:]"),
     ],
 )
-def test_every_file_that_a_run_used_is_followed(user, site, terminal, name, reading):
+def test_every_file_that_a_run_used_is_tracked(user, site, terminal, name, reading):
     user.write(name, "N = 99")
     user.day(f"def part1(text): {reading}", "")
     screen = terminal("watch", 5)
@@ -193,7 +193,7 @@ def test_keys_choose_the_cases_and_the_part(user, terminal):
     screen.wait_for(" 111 ")
 
 
-def test_another_input_is_followed_but_never_sent(user, site, terminal):
+def test_another_input_is_tracked_but_never_sent(user, site, terminal):
     user.day()
     user.write("other.txt", "100\n11")
     screen = terminal("watch", "--input", "other.txt")
@@ -203,6 +203,31 @@ def test_another_input_is_followed_but_never_sent(user, site, terminal):
     screen.press("s")
     screen.wait_for("Not sent")
     assert site.guesses == []
+
+
+@pytest.mark.parametrize("has_workspace", [True, False])
+def test_every_key_works_or_says_why_not_on_a_file_of_no_day(user, site, terminal, has_workspace):
+    if not has_workspace:
+        user.leave_workspace()
+    user.write(user.cwd / "loose.py", SOLUTION)
+    user.write(user.cwd / "other.txt", "100\n11")
+    screen = terminal("watch", "loose.py", "--input", "other.txt")
+    screen.wait_for(READY)
+    for times, key in enumerate("epcd", start=1):
+        screen.press(key)
+        screen.wait_for("loose.py is not known as the solution of a day", times)
+    for key, words, times in [
+        ("s", "Not sent: this watch is on --input", 1),
+        ("?", "confirm or drop", 1),
+        ("r", " 1100 ", 2),
+        ("2", " 1100 ", 3),
+        ("1", "part 1 only", 1),
+        ("b", " 1100 ", 4),
+    ]:
+        screen.press(key)
+        screen.wait_for(words, times)
+    screen.press("q")
+    assert (screen.wait_for_exit(), site.requests) == (0, [])
 
 
 def test_keys_confirm_and_drop_guessed_examples(user, terminal):

@@ -1,0 +1,140 @@
+"""An answer on its way to the site, with the facts about it that the checks ask for."""
+
+import os
+from functools import cached_property
+
+from aoc.core.case import Case, CaseKind, answer_of
+from aoc.core.formatting import display_path, format_ns, truncate
+from aoc.engine.cache import ResultCache
+from aoc.engine.cases import CaseFilter, CaseLoader, Cases
+from aoc.engine.check import DayReport, Schedule, run_cases
+from aoc.engine.results import Outcome, Result, Status
+from aoc.engine.runner import Runner
+from aoc.registry.solution import Solution
+from aoc.site.ledger import Guess
+from aoc.site.pages import PuzzlePage
+from aoc.worker.files import file_fingerprint
+
+
+class ProposedAnswer:
+    """An answer for a part, with what the site has said about that part so far."""
+
+    def __init__(self, part: int, page: PuzzlePage, guesses: list[Guess], typed: str = "") -> None:
+        self.part, self.page, self.guesses, self._typed = part, page, guesses, typed
+
+    @property
+    def text(self) -> str:
+        return answer_of(self._typed).text
+
+    @property
+    def known_text(self) -> str | None:
+        """The answer, if it is there without computing anything."""
+        return self.text
+
+
+class ComputedAnswer(ProposedAnswer):
+    """An answer that a solution gives. Nothing runs until a fact that needs it is asked for."""
+
+    def __init__(
+        self, due: ProposedAnswer, solution: Solution, runner: Runner, cache: ResultCache | None
+    ) -> None:
+        super().__init__(due.part, due.page, due.guesses)
+        self.context, self.solution = runner.context, solution
+        self.puzzle = solution.require_puzzle()
+        self._runner, self._cache = runner, cache
+        self._computed_text: str | None = None
+        self._fingerprints: dict[str, str | None] = {}
+        misses = self.context.registry.misnamed(self.puzzle, ".py")
+        self.context.notes.add(*(miss.advice(self.puzzle.year) for miss in misses))
+
+    @property
+    def text(self) -> str:
+        return self.result.answer or ""
+
+    @property
+    def known_text(self) -> str | None:
+        return self._computed_text
+
+    @cached_property
+    def account_input(self) -> str:
+        return self.context.site.input(self.puzzle)
+
+    @cached_property
+    def examples(self) -> list[Case]:
+        """All the examples on file, for either part."""
+        cases = CaseLoader(self.context, CaseFilter(own=False, shrunk=False)).load(self.solution)
+        if cases.problems:
+            raise cases.problems[0]
+        return cases.examples
+
+    @cached_property
+    def on_examples(self) -> list[Result]:
+        """The part's results on its examples, or the one failure to load the solution."""
+        cases = Cases()
+        cases.examples = [case for case in self.examples if self.part in case.expected]
+        results = self._run(cases) if cases.examples else []
+        if not results:
+            self.context.notes.add(
+                f"Part {self.part} has no example, so nothing checked this answer."
+            )
+        return results
+
+    @property
+    def passed_examples(self) -> list[Result]:
+        return [result for result in self.on_examples if result.status == Status.CORRECT]
+
+    @property
+    def unmet_examples(self) -> list[Result]:
+        return [result for result in self.on_examples if result.status != Status.CORRECT]
+
+    @cached_property
+    def result(self) -> Result:
+        """The part's result on the account's input, or the failure to load the solution."""
+        # Loading it keeps it in the workspace. What was expected of it has no say in a submit.
+        loader = CaseLoader(self.context, CaseFilter(examples=False, shrunk=False))
+        stored = loader.load(self.solution)
+        path = stored.main_input.path if stored.main_input else None
+        cases = Cases()
+        cases.inputs.append(Case(CaseKind.INPUT, "", self.account_input, path=path, is_own=True))
+        [result] = self._run(cases)
+        self._computed_text, self._fingerprints = result.answer, _fingerprints_of(result.outcome)
+        if result.answer is not None:
+            self._note_origin(result)
+        return result
+
+    def changed_file(self) -> str | None:
+        """Return a file that the answer depends on, and that has changed since it was computed."""
+        for path, fingerprint in self._fingerprints.items():
+            if file_fingerprint(path) != fingerprint:
+                return path
+        return None
+
+    def _run(self, cases: Cases) -> list[Result]:
+        report, schedule = DayReport(self.solution), Schedule(self.part, cache=self._cache)
+        return run_cases(self._runner, report, cases, schedule).results
+
+    def _note_origin(self, result: Result) -> None:
+        outcome, notes = result.outcome, self.context.notes
+        if outcome.python and not outcome.python.is_host:
+            notes.add(f"It ran in {outcome.python} ({display_path(outcome.python.path)}).")
+        if result.from_cache:
+            notes.add(
+                f"Reusing the answer of an earlier run, which took {format_ns(outcome.total_ns)}: "
+                "nothing has changed since. `aoc submit --fresh` computes it again."
+            )
+        notes.add(*outcome.notes)
+        if outcome.later_error:
+            notes.add(f"After part {self.part} the run failed:\n{outcome.later_error}")
+        if outcome.read_from:
+            notes.add(f"The answer was read from the line `{truncate(outcome.read_from)}`.")
+
+
+def _fingerprints_of(outcome: Outcome) -> dict[str, str | None]:
+    """Return the fingerprints that a run's files must still have when its answer is sent."""
+    # Any other file may have been changed in the run, by a program that it started.
+    as_read = {p for p in outcome.opened if p.endswith(".py") or not outcome.has_started_program}
+    return {
+        path: fingerprint if path in as_read else file_fingerprint(path)
+        for path, fingerprint in outcome.dependencies.items()
+        if path not in outcome.written and not os.path.isdir(path)
+    }
