@@ -33,10 +33,9 @@ if TYPE_CHECKING:
     from aoc.engine.program import RunJob
     from aoc.worker.messages import FileRules, JobSpec
 
-
 _INPUT_SUFFIXES = ("", ".txt", ".in", ".input")
 _INPUT_WORDS = re.compile(r"(?:inp?(?:uts?)?|data|puzzle|real|full|my|aoc|day|dec|part|[abdpq])*")
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _MAX_ATTEMPTS = 4
 _BLIND = Doubt(
     DoubtCause.UNCLEAR_INPUT,
@@ -53,6 +52,7 @@ class InputPaths(NamedTuple):
     stated: tuple[str, ...] = ()
     """The paths by which the program opens its input."""
     has_setting: bool = True
+    """Whether the input's path is stated. If it is not, it may be inferred from a run."""
     folders_above: tuple[str, ...] = ()
     """The program's own folder and those above it, from which its owner may have run it."""
 
@@ -92,13 +92,13 @@ class Attempts:
         """Run the program, and again by another route for as long as one may help."""
         program, route = self._program, self._first_route()
         first = last = self._attempt(run, route)
-        for _ in range(_MAX_ATTEMPTS - 1 if self._needs_text else 0):
-            better = _next_route(route, program, last.job)
+        for _ in range(_MAX_ATTEMPTS - 1):
+            better = _next_route(route, program, last.job) if self._needs_text else None
             if better is None:
                 break
             route, last = better, self._attempt(run, better)
-            if _is_refuted(route, program, last.job):
-                return first
+            if _unnamed_paths(route, program) and not last.job.read_paths <= set(route.paths):
+                return first  # it read the text elsewhere, so the inferred path is not its input
         if last.job.has_read_input:
             is_unseen = last.job.read_paths == {UNSEEN} and _BLIND not in last.doubts
             self._sandbox.routes[self._key] = route._replace(reads_unseen=is_unseen)
@@ -140,7 +140,7 @@ class Attempts:
         return Delivery(job, tuple(notes), tuple(doubts))
 
     def _look_for_unseen_read(self, job: Job) -> list[Doubt]:
-        """Note a reading of the text in a copy that did not go through Python's file functions."""
+        """Record a read of the text in a copy that bypassed Python's file functions."""
         mirror = self._sandbox.mirror(self._program.root)
         is_blind = job.has_started_program and not mirror.shows_reading
         if job.has_read_input or not (is_blind or mirror.has_been_read()):
@@ -149,9 +149,9 @@ class Attempts:
         return [_BLIND] if is_blind else []
 
     def _look_in_a_copy(self, run: RunJob, job: Job, route: Route) -> list[Doubt]:
-        """Note whether a job that ran in place read its text unseen, by starting it in a copy.
+        """Record whether a job that ran in place read its text unseen, by starting it in a copy.
 
-        Only there may the file's access time be set back, so that a reading shows.
+        Only there may the file's access time be set back, so that a read shows.
         """
         if route.reads_unseen:
             job.read_paths.add(UNSEEN)
@@ -207,6 +207,12 @@ class Attempts:
         return files
 
 
+def data_files(job: Job) -> list[str]:
+    """Return the files that the job opened and that could be an input or a sample."""
+    files = (path for path in job.used if job.used[path] not in (None, ANY_FOLDER))
+    return list(filter(may_be_data, files))
+
+
 def _next_route(route: Route, program: ForeignProgram, job: Job) -> Route | None:
     """Return the route to try after this job, or None if there is nothing more to try."""
     if job.is_paused or (job.has_read_input and not _fatal_paths(job)):
@@ -225,14 +231,9 @@ def _may_have_read_unseen(program: ForeignProgram, job: Job) -> bool:
     return job.has_started_program or (job.has_succeeded and not program.seems_inline)
 
 
-def _is_refuted(route: Route, program: ForeignProgram, job: Job) -> bool:
-    """Return whether a path that was taken for the input is not, as the text was read elsewhere."""
-    return bool(_unnamed_paths(route, program)) and not job.read_paths <= set(route.paths)
-
-
 def _unnamed_paths(route: Route, program: ForeignProgram) -> list[str]:
     """Return the paths that got the text although their names do not say that they are inputs."""
-    return [path for path in route.paths if not is_named_as_input(path, program)]
+    return [path for path in route.paths if not _is_named_as_input(path, program)]
 
 
 def _route_notes(route: Route, program: ForeignProgram, job: Job) -> list[str]:
@@ -250,15 +251,7 @@ def _route_notes(route: Route, program: ForeignProgram, job: Job) -> list[str]:
     return notes
 
 
-def data_files(job: Job) -> list[str]:
-    """Return the files that the job opened and that could be an input or a sample."""
-    return [
-        path for path, fingerprint in job.used.items() if fingerprint not in (None, ANY_FOLDER)
-        if may_be_data(path)
-    ]  # fmt: skip
-
-
-def is_named_as_input(path: str, program: ForeignProgram) -> bool:
+def _is_named_as_input(path: str, program: ForeignProgram) -> bool:
     """Return whether the file's whole name says that it is this day's input, as `day05.in` does."""
     if path in program.inputs.stated:
         return True
@@ -281,7 +274,7 @@ def _resembles_input(path: str, program: ForeignProgram) -> bool:
 
 
 def _fatal_paths(job: Job) -> list[str]:
-    """Return the missing files that the job's error names."""
+    """Return the missing file that the job's error names, in a list of at most one."""
     error = job.error
     if error is None or error["type"] not in ("FileNotFoundError", "NotADirectoryError", "OSError"):
         return []
@@ -295,10 +288,13 @@ def _folder_with_missing_path(route: Route, program: ForeignProgram, job: Job) -
 
     Its owner may have run it from there.
     """
-    for path in [] if route.folder else _fatal_paths(job) or job.missing:
-        relative = job.missing[path]
-        for folder in program.inputs.folders_above if relative else ():
-            found = os.path.normpath(os.path.join(folder, relative or ""))
+    if route.folder:
+        return None
+    for path in _fatal_paths(job) or job.missing:
+        if not (relative := job.missing[path]):
+            continue
+        for folder in program.inputs.folders_above:
+            found = os.path.normpath(os.path.join(folder, relative))
             is_input = found in program.inputs.stated
             if found != path and (is_input or (_fatal_paths(job) and os.path.exists(found))):
                 return folder
@@ -307,15 +303,16 @@ def _folder_with_missing_path(route: Route, program: ForeignProgram, job: Job) -
 
 def _path_meant_as_input(program: ForeignProgram, job: Job) -> str | None:
     """Return the path at which the job seems to have looked for its input."""
-    guesses = not program.inputs.has_setting and not job.has_read_input
-    for path in _fatal_paths(job):
+    may_infer = not program.inputs.has_setting and not job.has_read_input
+    if fatal := _fatal_paths(job):
+        path = fatal[0]
         if job.has_read_input:
-            return path if is_named_as_input(path, program) else None
+            return path if _is_named_as_input(path, program) else None
         is_data = may_be_data(path) and not is_sample(path)
-        return path if _resembles_input(path, program) or (guesses and is_data) else None
+        return path if _resembles_input(path, program) or (may_infer and is_data) else None
     opened = [path for path in data_files(job) if not is_sample(path)]
-    opened = [path for path in opened if guesses or path in program.inputs.stated]
-    named = [path for path in (*job.missing, *opened) if is_named_as_input(path, program)]
+    opened = [path for path in opened if may_infer or path in program.inputs.stated]
+    named = [path for path in (*job.missing, *opened) if _is_named_as_input(path, program)]
     if named:
         return named[-1]
     return opened[0] if len(opened) == 1 and not job.stopped_by else None
@@ -327,7 +324,7 @@ def _only_input_beside(program: ForeignProgram) -> tuple[str, ...]:
         return ()
     folder = program.spec["folder"]
     paths = (os.path.join(folder, name) for name in names_in(folder))
-    named = [path for path in paths if is_named_as_input(path, program) and os.path.isfile(path)]
+    named = [path for path in paths if _is_named_as_input(path, program) and os.path.isfile(path)]
     return tuple(named) if len(named) == 1 and named[0] not in program.inputs.stated else ()
 
 
@@ -341,7 +338,7 @@ def _text_paths(
     if own := _read(program.inputs.own):
         assert program.inputs.own is not None
         paths += [program.inputs.own, os.path.realpath(program.inputs.own)]
-        # Some keep a copy of the input for each part.
+        # Some owners keep a copy of the input for each part.
         alike = (path for path, state in files.items() if state.size == len(own))
         paths += [path for path in alike if _read(path) == own]
     paths = [os.path.normpath(path) for path in paths]
@@ -356,7 +353,7 @@ def _is_under_file(path: str, files: Mapping[str, FileState]) -> bool:
 def _content_for(case: Case, program: ForeignProgram) -> bytes:
     """Return what the program is to find: the very bytes of the case's file, if they will do."""
     content = _read(case.path) if case.path and case.path.is_file() else None
-    if content is not None and not content.startswith(_UTF16_MARKS):
+    if content is not None and not content.startswith(_UTF16_BOMS):
         return content
     # Some scripts fail on a final newline and some without, so it ends as their own input does.
     own = _read(program.inputs.own)

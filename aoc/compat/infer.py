@@ -1,4 +1,4 @@
-"""Inferring from a file's source how it is run: as a script, or by calling its functions."""
+"""Inferring from a file's source how to run it, and how far to trust what it prints."""
 
 import ast
 import re
@@ -6,16 +6,18 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from aoc.compat.input_mode import PART_PARAMETERS, function_input_mode, script_input_mode
 from aoc.compat.syntax import (
+    PART_PARAMETERS,
     Function,
     Source,
+    function_input_mode,
     functions_in,
     is_test_name,
     last_name,
     parameters,
     read_source,
     results_of,
+    script_input_mode,
 )
 from aoc.worker.compat.script import SAMPLE_NAME
 from aoc.workspace.settings import FUNCTIONS, SCRIPT, RunConfig
@@ -50,31 +52,51 @@ _CHECK = re.compile(r"assert|check|expect|verify", re.I)
 _READER = re.compile(r"open|read|load|input|get_data", re.I)
 
 
+class SourceHints(NamedTuple):
+    """The facts in a file's source that bear on its printed answers. No setting overrides them."""
+
+    checks_itself: bool = False
+    """Whether the file asserts something, and so may read a sample and print nothing about it."""
+    prints_part2_first: bool = False
+    replaced_at: int | None = None
+    """The line on which a sample takes the place of the input, which was read but not used."""
+
+
 def infer_run_config(path: Path, parts: tuple[int, ...], stated: RunConfig) -> RunConfig:
-    """`stated`, with what it leaves open read from the file, which serves these `parts`."""
+    """Return the run config of the file for `parts`, inferring what `stated` leaves open."""
     source = read_source(path)
     if source is None:  # running it will show what is wrong with it
         source = Source(path, ast.Module([], []))
         stated = RunConfig(kind=SCRIPT, input_as="file").overridden_by(stated)
-    calls = calls_in(source, parts, stated)
+    calls = _calls_in(source, parts, stated)
     if (stated.kind or _kind(source, calls, stated)) == FUNCTIONS:
         return calls._replace(kind=FUNCTIONS)
-    way, arguments = script_input_mode(source)
-    if stated.input_as:
-        arguments = ("{input}",) if stated.input_as == "argument" else ()
-    elif stated.arguments and any("{input}" in each for each in stated.arguments):
-        way = "argument"
-    return RunConfig(kind=SCRIPT, input_as=way, arguments=arguments).overridden_by(stated)
+    names_input = any("{input}" in each for each in stated.arguments or ())
+    mode = stated.input_as or ("argument" if names_input else script_input_mode(source))
+    arguments = ("{input}",) if mode == "argument" else ()
+    return RunConfig(kind=SCRIPT, input_as=mode, arguments=arguments).overridden_by(stated)
 
 
 def is_solution(source: Source) -> bool:
-    """Whether the file gives answers when it is run, or has functions to call for them."""
-    calls = calls_in(source, (1, 2), RunConfig())
+    """Return whether the file gives answers when it is run, or has functions to call for them."""
+    calls = _calls_in(source, (1, 2), RunConfig())
     if calls.part1 or calls.part2 or calls.both:
         return True
     reached = _reached_when_run(source)
     has_guard = any(last_name(node) == "__name__" for node in reached)
-    return has_guard or any(_gives_an_answer(source, n) or _hands_over(source, n) for n in reached)
+    return has_guard or any(_gives_an_answer(source, n) or _delegates(source, n) for n in reached)
+
+
+def scan_hints(path: Path) -> SourceHints:
+    """Return the file's source hints. A file that does not parse has none."""
+    source = read_source(path)
+    if source is None:
+        return SourceHints()
+    return SourceHints(
+        checks_itself=any(map(_is_check, source.nodes)),
+        prints_part2_first=_prints_part2_first(source),
+        replaced_at=_line_replacing_input(source),
+    )
 
 
 def _reached_when_run(source: Source) -> list[ast.AST]:
@@ -93,11 +115,11 @@ def _kind(source: Source, calls: RunConfig, stated: RunConfig) -> str:
     if not (calls.part1 or calls.part2 or calls.both):
         has_calls = any(isinstance(node, ast.Call) for node in reached)
         return SCRIPT if has_calls else FUNCTIONS
-    return SCRIPT if any(_hands_over(source, node) for node in reached) else FUNCTIONS
+    return SCRIPT if any(_delegates(source, node) for node in reached) else FUNCTIONS
 
 
 def _gives_an_answer(source: Source, node: ast.AST) -> bool:
-    """Whether it prints something that was computed, or gives it to aocd."""
+    """Return whether the node prints something that was computed, or gives it to aocd."""
     if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
         return node.attr in ("answer_a", "answer_b")
     if not isinstance(node, ast.Call):
@@ -108,8 +130,8 @@ def _gives_an_answer(source: Source, node: ast.AST) -> bool:
     return name in _WRITERS and not all(isinstance(each, ast.Constant) for each in node.args)
 
 
-def _hands_over(source: Source, node: ast.AST) -> bool:
-    """Whether it is a statement that leaves the printing to a helper of the owner's."""
+def _delegates(source: Source, node: ast.AST) -> bool:
+    """Return whether the node is a statement that leaves the printing to the owner's helper."""
     if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
         return False
     callee: ast.expr = node.value.func
@@ -127,8 +149,8 @@ def _hands_over(source: Source, node: ast.AST) -> bool:
     return name != "print" and bool(re.search("run|solve|main|print|answer|report|show", name))
 
 
-def calls_in(source: Source, parts: tuple[int, ...], stated: RunConfig) -> RunConfig:
-    """`stated`, with the functions to call for these parts and the form of their input."""
+def _calls_in(source: Source, parts: tuple[int, ...], stated: RunConfig) -> RunConfig:
+    """Return `stated`, completed with the functions to call for `parts` and their input mode."""
     owners = {"": source.functions}
     owners |= {name: functions_in(node.body) for name, node in reversed(source.classes.items())}
     if stated.class_name is not None:
@@ -143,31 +165,28 @@ def calls_in(source: Source, parts: tuple[int, ...], stated: RunConfig) -> RunCo
     )
     owner, solvers = next(chosen, (next(iter(owners)), {}))
     functions = owners[owner]
-    run_config = _with_solvers(owner, solvers).overridden_by(stated)
-    called = [
-        functions[n]
-        for n in (run_config.part1, run_config.part2, run_config.both)
-        if n in functions
-    ]
-    if run_config.parse is None:
-        run_config = run_config._replace(parse=_parser(source, functions, called))
+    config = _with_solvers(owner, solvers).overridden_by(stated)
+    called = [functions[n] for n in (config.part1, config.part2, config.both) if n in functions]
+    if config.parse is None:
+        config = config._replace(parse=_parser(source, functions, called))
     constructor = functions.get("__init__") if owner else None
     takers = [constructor] if constructor and parameters(constructor) else []
-    if parser := functions.get(run_config.parse or ""):
+    if parser := functions.get(config.parse or ""):
         is_static = bool(getattr(parser, "decorator_list", None))
         takers = [parser] if is_static else [*takers, parser]
-    takers += [] if run_config.parse else called
-    # The parts take the same, so one that shows nothing goes by the other.
-    takes_lines = not run_config.parse and "lines" in [
-        function_input_mode(source, each) for each in called
-    ]
+    if not config.parse:
+        takers += called
+    # Both parts take the same input, so one whose source shows no mode follows the other.
+    takes_lines = not config.parse and any(
+        function_input_mode(source, each) == "lines" for each in called
+    )
     default = "lines" if takes_lines and takers == called else "text"
-    way = function_input_mode(source, takers[0], default) if takers else "text"
-    return run_config._replace(input_as=stated.input_as or way)
+    mode = function_input_mode(source, takers[0], default) if takers else "text"
+    return config._replace(input_as=stated.input_as or mode)
 
 
-def part_named(name: str) -> int | None:
-    """The part that a function or a variable is named for."""
+def _part_named(name: str) -> int | None:
+    """Return the part that a function or a variable is named for."""
     return next((part for part, named in _PARTS.items() if named.fullmatch(_plain(name))), None)
 
 
@@ -179,7 +198,7 @@ def _with_solvers(owner: str, solvers: Mapping[str, str]) -> RunConfig:
 def _made_by_parser(
     source: Source, owners: Mapping[str, _Functions], parts: tuple[int, ...], stated: RunConfig
 ) -> RunConfig | None:
-    """The calls, if one function makes an object of the input, and the parts are its methods."""
+    """Return the run config for a parser that makes an object whose methods solve the parts."""
     if _solvers(source, source.functions, parts, stated, by_name_only=False):
         return None
     for owner, functions in owners.items():
@@ -187,14 +206,14 @@ def _made_by_parser(
             if stated.parse not in (None, name) or len(parameters(function)) != 1:
                 continue
             is_parser = stated.parse or _PARSER.fullmatch(_plain(name)) or name.startswith("from_")
-            for made in (
-                _classes_returned(function, owner) if is_parser or len(functions) == 1 else ()
-            ):
+            if not is_parser and len(functions) != 1:
+                continue
+            for made in _classes_returned(function, owner):
                 methods = source.methods_of(made)
                 solvers = _solvers(source, methods, parts, stated, by_name_only=False)
-                if solvers and (way := function_input_mode(source, function)):
-                    run_config = _with_solvers(owner, solvers)._replace(parse=name, input_as=way)
-                    return run_config.overridden_by(stated)
+                if solvers and (mode := function_input_mode(source, function)):
+                    config = _with_solvers(owner, solvers)._replace(parse=name, input_as=mode)
+                    return config.overridden_by(stated)
     return None
 
 
@@ -210,10 +229,10 @@ def _solvers(
     stated: RunConfig,
     by_name_only: bool,
 ) -> dict[str, str]:
-    """The settings `part1`, `part2` and `both`, for those that are among `functions`."""
-    are_the_files = functions is source.functions
-    said = {"part1": stated.part1, "part2": stated.part2, "both": stated.both}
-    found = {key: name for key, name in said.items() if name and name in functions}
+    """Return the values of the settings `part1`, `part2` and `both` that are among `functions`."""
+    is_top_level = functions is source.functions
+    named = {"part1": stated.part1, "part2": stated.part2, "both": stated.both}
+    found = {key: name for key, name in named.items() if name and name in functions}
     if stated.both:
         return found
     functions = {name: each for name, each in functions.items() if not name.startswith("_")}
@@ -226,7 +245,7 @@ def _solvers(
     returning = {name: each for name, each in functions.items() if results_of(each)}
     names = [name for name in returning if _BOTH.fullmatch(_plain(name))]
     names += [name for whole in _WHOLE for name in returning if _plain(name) == whole]
-    if not names and len(parts) == 1 and are_the_files:
+    if not names and len(parts) == 1 and is_top_level:
         names = _outermost(source, returning)
     if not names:
         return {}
@@ -237,7 +256,7 @@ def _solvers(
 
 
 def _outermost(source: Source, functions: _Functions) -> list[str]:
-    """The one function of one parameter that no other uses, if there is just one."""
+    """Return the name of the one-parameter function that no other uses, if there is just one."""
     used = {
         last_name(node)
         for name, function in {**source.methods, **source.functions}.items()
@@ -257,7 +276,7 @@ def _outermost(source: Source, functions: _Functions) -> list[str]:
 
 
 def _parser(source: Source, functions: _Functions, solvers: list[Function]) -> str:
-    """The function whose result the parts take. One that they call themselves is not it."""
+    """Return the name of the function whose result the parts take, and which they do not call."""
     is_method = functions is not source.functions
     if not is_method and not any(parameters(each) for each in solvers):
         return ""
@@ -268,7 +287,7 @@ def _parser(source: Source, functions: _Functions, solvers: list[Function]) -> s
     if not is_method and source.imported.get("parse", "parse").partition(".")[0] != "parse":
         names.append("parse")
     unused = [name for name in names if name not in used]
-    # Of `read_file` and `parse`, the parts take what comes last: that which is not called.
+    # Of `read_file` and `parse`, the parts take the result of the one that the other does not call.
     inner = {
         last_name(node)
         for name in unused
@@ -286,25 +305,6 @@ def _plain(name: str) -> str:
     return name.lower().replace("_", "")
 
 
-class SourceHints(NamedTuple):
-    """What a file's source says about its printed answers. These are no settings."""
-
-    checks_itself: bool = False
-    """Whether it asserts something, so that it may read a sample and print nothing about it."""
-    prints_part2_first: bool = False
-    replaced_at: int | None = None
-    """The line on which a sample takes the place of the input, which was read but not used."""
-
-
-def scan_hints(path: Path) -> SourceHints:
-    source = read_source(path)
-    if source is None:
-        return SourceHints()
-    return SourceHints(
-        any(map(_is_check, source.nodes)), _prints_part2_first(source), _replaced(source)
-    )
-
-
 def _is_check(node: ast.AST) -> bool:
     is_call = isinstance(node, ast.Call) and _CHECK.match(last_name(node.func))
     return bool(is_call) or isinstance(node, ast.Assert)
@@ -320,15 +320,16 @@ def _prints_part2_first(source: Source) -> bool:
 
 
 def _parts_printed(statement: ast.stmt) -> Iterator[int]:
-    """As in `print(part2(data))` or `print(answer2)`."""
+    """Yield the parts that a statement prints, as in `print(part2(data))` or `print(answer2)`."""
     call = statement.value if isinstance(statement, ast.Expr) else None
     if isinstance(call, ast.Call) and last_name(call.func) == "print":
         for value in call.args:
-            if part := part_named(last_name(value.func if isinstance(value, ast.Call) else value)):
+            if part := _part_named(last_name(value.func if isinstance(value, ast.Call) else value)):
                 yield part
 
 
-def _replaced(source: Source) -> int | None:
+def _line_replacing_input(source: Source) -> int | None:
+    """Return the line that assigns a sample to a variable whose input is still unused."""
     unused: set[str] = set()  # the variables that hold what was read
     line = None
     for statement in _in_order(source.tree.body):
@@ -349,7 +350,7 @@ def _replaced(source: Source) -> int | None:
 
 
 def _in_order(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements that are run whenever the file is, apart from definitions."""
+    """Yield the statements that run whenever the file does, apart from definitions."""
     for statement in body:
         if isinstance(statement, ast.With) or (
             isinstance(statement, ast.If) and "__main__" in ast.unparse(statement.test)
@@ -364,7 +365,7 @@ def _is_reading(node: ast.AST) -> bool:
 
 
 def _is_sample(node: ast.AST) -> bool:
-    """Whether it is a text of several lines, or the name of a sample's file."""
+    """Return whether the node is a text of several lines, or the name of a sample's file."""
     if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
         return False
     name = node.value.replace("\\", "/").rpartition("/")[2]

@@ -32,7 +32,7 @@ _TRIAL_SECONDS = 1.0
 
 
 class ForeignProgram(Program):
-    """A program that may open its input by itself, and so gets any other text in a copy."""
+    """A program that may open its input by itself, and so runs in a copy on any other text."""
 
     may_open_input = True
     run_config = RunConfig()
@@ -85,7 +85,7 @@ class PythonFile(ForeignProgram):
         stated = solution.stated_run_config()
         config = infer_run_config(file, self.parts, stated)
         if puzzle and Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
-            # So that the one number which it prints is taken for part 1's.
+            # The last day has no part 2, so the one number that it prints is part 1's.
             config = RunConfig(answer2="").overridden_by(config)
         self.run_config, self.is_script = config, config.kind == SCRIPT
         self.holds_input = stated.input_as == "inline"

@@ -11,7 +11,7 @@ from aoc.workspace.settings import Settings
 
 
 class AdoptedLayout(Layout):
-    """Solutions and inputs are where the settings say. All that we add goes under `.aoc/`."""
+    """A layout in which the settings locate solutions and inputs. Our own files go in `.aoc/`."""
 
     def __init__(self, root: Path, settings: Settings, private_inputs: Path | None = None) -> None:
         super().__init__(root, settings, private_inputs)
@@ -22,7 +22,7 @@ class AdoptedLayout(Layout):
         return (match for _, match in self._patterns_and_files())
 
     def new_solution_files(self, puzzle: Puzzle, slug: str = "") -> dict[int | None, Path]:
-        """By the pattern of the nearest day that is written."""
+        """Return where a new day's files go, by the pattern of the nearest day that is written."""
         for scope in reversed(self.settings.scopes):
             is_its_year = puzzle.year == (scope.year or self.settings.year)
             files = [
@@ -30,11 +30,6 @@ class AdoptedLayout(Layout):
             ]
             if scope.covers(puzzle) and len(files) == 2:
                 return {part: each.path(self.root, puzzle, part, slug) for part, each in files}
-        used = [
-            (abs(puzzle.year - (m.year or 0)), abs(puzzle.day - (m.day or 0)), m.part or 0, pattern)
-            for pattern, m in self._patterns_and_files()
-            if not m.variant
-        ]
         stated = [
             pattern
             for scope in reversed(self.settings.scopes)
@@ -43,12 +38,14 @@ class AdoptedLayout(Layout):
             and (scope.covers(puzzle) or (pattern.has_year and pattern.has_day))
             and (pattern.has_year or puzzle.year == (scope.year or self.settings.year))
         ]
-        nearest = [row[3] for row in sorted(used, key=lambda row: row[:3]) if row[3] in stated]
-        for pattern in (*nearest, *stated):
-            if pattern.has_part:
-                return {part: pattern.path(self.root, puzzle, part, slug) for part in (1, 2)}
-            return {None: pattern.path(self.root, puzzle, slug=slug)}
-        return {}
+        if not stated:
+            return {}
+        used = sorted(self._patterns_and_files(), key=lambda each: _distance(each[1], puzzle))
+        nearest = [pattern for pattern, match in used if pattern in stated and not match.variant]
+        pattern = (nearest or stated)[0]
+        if pattern.has_part:
+            return {part: pattern.path(self.root, puzzle, part, slug) for part in (1, 2)}
+        return {None: pattern.path(self.root, puzzle, slug=slug)}
 
     @property
     def template_path(self) -> Path:
@@ -97,7 +94,7 @@ class AdoptedLayout(Layout):
         return years.pop() if len(years) == 1 and folder != self.root else None
 
     def _patterns_and_files(self) -> Iterator[tuple[Pattern, Match]]:
-        """A file is what its first pattern makes it, and a day is what its narrowest scope does."""
+        """Yield each solution file with its pattern. The first pattern and narrowest scope win."""
         seen: set[Path] = set()
         settled: set[tuple[int | None, int | None]] = set()
         for scope in reversed(self.settings.scopes):
@@ -105,13 +102,12 @@ class AdoptedLayout(Layout):
             patterns = [*scope.part_files.items(), *((None, each) for each in scope.solutions)]
             for part, pattern in patterns:
                 for match in pattern.find(self.root):
-                    year, day = (
-                        match.year or scope.year or self.settings.year,
-                        match.day or scope.day,
-                    )
+                    year = match.year or scope.year or self.settings.year
+                    day = match.day or scope.day
                     if not (year and day and scope.covers(Puzzle(year, day))):
                         continue
-                    if match.path in seen or self._is_ignored(match.path):
+                    name = Path(os.path.relpath(match.path, self.root)).as_posix()
+                    if match.path in seen or is_ignored(name, self):
                         continue
                     if (year, day) in settled and not match.variant:
                         continue
@@ -121,14 +117,20 @@ class AdoptedLayout(Layout):
                     yield pattern, match._replace(year=year, day=day, part=part or match.part)
             settled |= found
 
-    def _is_ignored(self, path: Path) -> bool:
-        name = Path(os.path.relpath(path, self.root)).as_posix()
-        return any(pattern.match(self.root, name) for pattern in self.settings.ignore)
-
     def _stated_input_paths(self, puzzle: Puzzle, root: Path) -> list[Path]:
-        """The likeliest first: a missing input belongs where the year's others are."""
+        """Return the paths that the settings give for the puzzle's input, the likeliest first."""
         scopes = [scope for scope in self.settings.scopes if scope.inputs and scope.covers(puzzle)]
         patterns = list(scopes[-1].inputs) if scopes else [DEFAULT_INPUTS]
         if len(patterns) > 1 and not any(p.path(root, puzzle).is_file() for p in patterns):
+            # A missing input belongs where the year's other inputs are.
             patterns.sort(key=lambda p: not any(m.year == puzzle.year for m in p.find(root)))
         return [pattern.path(root, puzzle) for pattern in patterns]
+
+
+def is_ignored(name: str, layout: Layout) -> bool:
+    """Return whether the setting `ignore` covers this path, which is relative to the root."""
+    return any(pattern.match(layout.root, name) for pattern in layout.settings.ignore)
+
+
+def _distance(match: Match, puzzle: Puzzle) -> tuple[int, int, int]:
+    return abs(puzzle.year - (match.year or 0)), abs(puzzle.day - (match.day or 0)), match.part or 0

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from aoc.compat.delivery import data_files
 from aoc.compat.stdout.certainty import doubt_about, form_of
+from aoc.compat.stdout.labelled import LABEL
 from aoc.compat.stdout.reader import (
+    PATTERN,
     Reading,
     printout_of,
     read_answers,
@@ -25,12 +27,11 @@ from aoc.worker.compat.script import is_sample
 if TYPE_CHECKING:
     from aoc.compat.kinds import ForeignProgram
 
-
 _SUBMIT = "submit"
-_WAYS_THAT_NAME_THE_PART = ("label", "pattern", _SUBMIT)
+_EXTRACTIONS_NAMING_A_PART = (LABEL, PATTERN, _SUBMIT)
 _MAX_FILES_NAMED = 3
 _MAX_TYPED_IN = 300
-"""The length of an input whose numbers an owner would type into the source."""
+"""The greatest length of an input whose numbers an owner would type into the source."""
 
 
 def with_printed_answers(
@@ -38,15 +39,14 @@ def with_printed_answers(
 ) -> dict[int, Outcome]:
     """Return the parts' outcomes, with the answers that the job printed or gave to aocd.
 
-    An answer that a function returned goes first. None counts if the job never read its text.
+    A returned answer takes precedence. No answer counts if the job never read its text.
     """
     parts = tuple(returned)
     blank = returned[parts[0]]._replace(answer=None)
-    failure = blank.failure
     given = _printed(job, program, parts, blank) | _submitted(job, parts, blank)
     given |= {part: each for part, each in returned.items() if each.answer}
-    if failure:
-        given = _given_before_failure(given, parts, failure)
+    if blank.failure:
+        given = _given_before_failure(given, parts, blank.failure)
     outcomes = {part: given.get(part, blank) for part in parts}
     if job.has_read_input and not program.hints.replaced_at:
         return outcomes
@@ -62,7 +62,7 @@ def _given_before_failure(
     return {
         part: each._replace(failure=None, later_error=failure.text)
         for part, each in given.items()
-        if part < parts[-1] and each.extraction in _WAYS_THAT_NAME_THE_PART
+        if part < parts[-1] and each.extraction in _EXTRACTIONS_NAMING_A_PART
     }
 
 
@@ -101,7 +101,6 @@ def _may_hold(program: ForeignProgram, text: str) -> bool:
 
 
 def _why_unread(job: Job, program: ForeignProgram) -> str:
-
     script = display_path(program.path)
     if job.has_read_input:
         return (
@@ -126,7 +125,7 @@ def _printed(
         return dict.fromkeys(parts, blank._replace(failure=failure))
     whole, rules = printout_of(job, program), rules_of(program.run_config)
     printed = without_early_values(whole.stdout, job.early_lines)
-    # If it left the input aside, that is the thing to say.
+    # If the input went unused, that is the failure to report, and not a sample's late lines.
     uses_input = job.has_read_input and not program.hints.replaced_at
     late_lines = (job.reply or {}).get("late_lines", 0) if uses_input else 0
 
@@ -157,12 +156,14 @@ def _submitted(job: Job, parts: tuple[int, ...], blank: Outcome) -> dict[int, Ou
     for part, text in zip(rest, unnamed, strict=False):
         calls[part] = [*unnamed, text] if len(unnamed) > len(rest) else [text]
     outcomes = {}
-    for part, texts in ((part, texts) for part, texts in calls.items() if texts):
+    for part, texts in calls.items():
+        if not texts:
+            continue
         lines = tuple(f"aocd.submit({text})" for text in dict.fromkeys(texts))
         doubts = list(blank.doubts)
         if blank.failure:
             reason = f"the run failed after it gave {texts[-1]}, which may not be the final answer"
-            doubts.append(Doubt(DoubtCause.FAILURE, reason, "Mend the failure.", lines))
+            doubts.append(Doubt(DoubtCause.FAILURE, reason, "Fix the failure.", lines))
         elif len(lines) > 1:
             reason = f"{texts[-1]} is not the only value that it gave to `aocd.submit`"
             doubts.append(Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, "Give it one.", lines))

@@ -1,15 +1,32 @@
-"""A solution's source as a syntax tree, and the questions that are asked of it."""
+"""Questions about a solution's syntax tree: what it defines, and how it takes its input."""
 
 import ast
+import re
+import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 Function = ast.FunctionDef | ast.Lambda
+PART_PARAMETERS = ("part", "part2")
+"""The names of parameters that tell one function which part to solve."""
+_OPENERS = ("open", "loadtxt", "genfromtxt", "fromfile", "memmap", "read_csv", "FileInput")
+_FILE_READER = re.compile(r"(?:read|load|get)_?(?:file|input|lines|data)|(?:read|input)$", re.I)
+_PATH_NAME = re.compile(r"path|file_?name|^f_?name$|^fn$|^(?:in|input_?|data_?)?file$", re.I)
+_LINES_NAME = re.compile(r"lines|rows|list|^grid$", re.I)
+_TEXT_NAME = re.compile(r"text|txt|raw|string|str$|^s$|content", re.I)
+_MODE_BY_METHOD = {
+    **dict.fromkeys(("read_text", "read_bytes", "open"), "path"),
+    **dict.fromkeys(("read", "readline", "readlines"), "stream"),
+    **dict.fromkeys(("split", "splitlines", "strip", "rstrip", "replace", "partition"), "text"),
+}
+_COMPUTING_PACKAGES = {"numpy", "scipy", "sympy", "networkx", "z3", "tqdm", "more_itertools"}
+_MAX_CALLS_FOLLOWED = 3
+_Test = Callable[[ast.AST], bool]
 
 
 class Source:
-    """What a file defines and imports. Nothing of it is run."""
+    """A parsed Python file, with what it defines and imports. None of it is run."""
 
     def __init__(self, path: Path, tree: ast.Module) -> None:
         self.path, self.tree = path, tree
@@ -35,11 +52,11 @@ class Source:
 
     @property
     def packages(self) -> set[str]:
-        """The top-level names that it imports from. A relative import gives an empty one."""
+        """The top-level packages that the file imports. A relative import gives an empty name."""
         return {name.partition(".")[0] for name in self.imported.values()}
 
     def called(self, call: ast.Call) -> Function | None:
-        """The function, method or constructor of this file that is called."""
+        """Return the function, method or constructor of this file that `call` calls."""
         name = last_name(call.func)
         if isinstance(call.func, ast.Attribute):
             return self.methods.get(name)
@@ -48,7 +65,7 @@ class Source:
         return self.functions.get(name)
 
     def methods_of(self, class_name: str) -> dict[str, Function]:
-        """Those of a class of this file, or of one that it imports from a file beside it."""
+        """Return the methods of a class that is in this file, or imported from one beside it."""
         owner = self.classes.get(class_name)
         if owner is None and class_name in self.imported:
             module = self.imported[class_name].split(".")[-2:][0]
@@ -57,7 +74,7 @@ class Source:
         return functions_in(owner.body) if owner else {}
 
     def reached_from(self, roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
-        """The nodes of `roots` and of all that they mention in this file, apart from tests."""
+        """Yield the nodes of `roots` and of all that they mention in this file, except tests."""
         waiting, seen = list(roots), set()
         while waiting:
             node = waiting.pop()
@@ -72,7 +89,7 @@ class Source:
 
 
 def read_source(path: Path) -> Source | None:
-    """None if the file cannot be read, or is not Python as this interpreter knows it."""
+    """Parse a file. Return None if it cannot be read, or this interpreter cannot parse it."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # such as those about `"\d"`
@@ -81,7 +98,53 @@ def read_source(path: Path) -> Source | None:
         return None
 
 
+def script_input_mode(source: Source) -> str:
+    """Return the input mode of a script, as a value of the setting `input_as`."""
+    if _mode_by_use(source, source.nodes, _is_first_argument) == "path" or _declares_file(source):
+        return "argument"
+    calls = [node for node in source.nodes if isinstance(node, ast.Call)]
+    names = {last_name(node) for node in source.nodes}
+    if "stdin" in names or any(map(_opens_stdin, calls)):
+        return "stdin"
+    if names & {*_OPENERS, "read_text", "read_bytes", "fileinput", "subprocess", "popen"}:
+        return "file"
+    is_builtin = "input" not in source.functions and "input" not in source.imported
+    if is_builtin and any(isinstance(c.func, ast.Name) and c.func.id == "input" for c in calls):
+        return "stdin"
+    if source.packages - set(sys.stdlib_module_names) - _COMPUTING_PACKAGES or "argv" in names:
+        return "file"  # a helper may open it
+    return "inline"
+
+
+def function_input_mode(source: Source, function: Function, default: str = "text") -> str:
+    """Return the input mode of the first function to be called, or `default` if nothing shows it.
+
+    The mode is empty if the function wants data that was parsed elsewhere, such as a `list[int]`.
+    """
+    taken = [each for each in parameters(function) if each.arg not in PART_PARAMETERS]
+    if not taken:
+        return script_input_mode(source).replace("argument", "file")
+    name = taken[0].arg
+    annotation = ast.unparse(taken[0].annotation) if taken[0].annotation else ""
+    if re.match(r"(?:\w+\.)?(?:list|sequence|iterable|iterator|tuple)\b", annotation, re.I):
+        holds_lines = re.fullmatch(r"[\w.]+(?:\[str(?:, \.\.\.)?\])?", annotation)
+        return "lines" if holds_lines else ""
+    if re.match(r"(?:\w+\.)?(?:dict|set|int|ndarray)\b", annotation, re.I):
+        return ""
+    nodes = list(ast.walk(function))
+    if mode := _mode_by_use(source, nodes, _is_named(name)):
+        return mode
+    if "IO" in annotation:
+        return "stream"
+    if "Path" in annotation or _PATH_NAME.search(name):
+        return "path"
+    if annotation == "str" or _TEXT_NAME.search(name):
+        return "text"
+    return "lines" if _LINES_NAME.search(name) or _is_used_as_lines(nodes, name) else default
+
+
 def functions_in(body: list[ast.stmt]) -> dict[str, Function]:
+    """Return the functions and named lambdas that these statements define, by name."""
     functions: dict[str, Function] = {}
     for node in body:
         if isinstance(node, ast.FunctionDef):
@@ -92,20 +155,20 @@ def functions_in(body: list[ast.stmt]) -> dict[str, Function]:
 
 
 def last_name(node: ast.AST | None) -> str:
-    """`c` for `a.b.c` or `c`, and empty for any other expression."""
+    """Return `c` for `a.b.c` or `c`, and an empty string for any other expression."""
     if isinstance(node, ast.Attribute):
         return node.attr
     return node.id if isinstance(node, ast.Name) else ""
 
 
 def parameters(function: Function) -> list[ast.arg]:
-    """Those that are passed by position, without `self`."""
+    """Return the function's positional parameters, without `self` or `cls`."""
     listed = [*function.args.posonlyargs, *function.args.args]
     return listed[1:] if listed and listed[0].arg in ("self", "cls") else listed
 
 
 def results_of(function: Function) -> list[ast.expr]:
-    """What it returns or yields, leaving out the functions inside it."""
+    """Return the expressions that the function returns or yields, ignoring nested functions."""
     if isinstance(function, ast.Lambda):
         return [function.body]
     results: list[ast.expr] = []
@@ -122,3 +185,112 @@ def results_of(function: Function) -> list[ast.expr]:
 def is_test_name(name: str) -> bool:
     words = name.lower().split("_")
     return any(word in ("test", "tests", "testmod", "examples") for word in words)
+
+
+def _mode_by_use(source: Source, nodes: list[ast.AST], test: _Test, depth: int = 0) -> str | None:
+    """Return the input mode shown by what `nodes` do with the value that passes `test`."""
+    holds = _with_aliases(nodes, test)
+    modes = {
+        mode
+        for node in nodes
+        if isinstance(node, ast.Call)
+        for mode in _modes_in(source, node, holds, depth)
+    }
+    return next((mode for mode in ("path", "stream", "text", "lines") if mode in modes), None)
+
+
+def _modes_in(source: Source, call: ast.Call, holds: _Test, depth: int) -> Iterator[str | None]:
+    name = last_name(call.func)
+    if isinstance(call.func, ast.Attribute) and holds(call.func.value):
+        yield _MODE_BY_METHOD.get(name)
+    for place, argument in enumerate(call.args):
+        if not holds(argument):
+            continue
+        function = source.called(call)
+        if function and depth < _MAX_CALLS_FOLLOWED and place < len(parameters(function)):
+            inner, nodes = parameters(function)[place].arg, list(ast.walk(function))
+            mode = _mode_by_use(source, nodes, _is_named(inner), depth + 1)
+            yield mode or ("lines" if _is_used_as_lines(nodes, inner) else None)
+        elif name in ("findall", "finditer"):
+            yield "text"
+        elif name in _OPENERS or _FILE_READER.match(name):
+            yield "path"
+
+
+def _with_aliases(nodes: list[ast.AST], test: _Test) -> _Test:
+    """Return a test that also passes the variables that the value is assigned to."""
+    aliases: set[str] = set()
+
+    def holds(node: ast.AST) -> bool:
+        if isinstance(node, ast.IfExp):
+            return holds(node.body) or holds(node.orelse)
+        if isinstance(node, ast.BoolOp):
+            return any(map(holds, node.values))
+        if isinstance(node, ast.Call) and last_name(node.func) in ("Path", "str", "abspath"):
+            return len(node.args) == 1 and holds(node.args[0])
+        return test(node) or last_name(node) in aliases
+
+    for node in nodes:
+        if isinstance(node, ast.Assign) and holds(node.value):
+            aliases.add(last_name(node.targets[0]))
+        if isinstance(node, ast.AnnAssign) and node.value and holds(node.value):
+            aliases.add(last_name(node.target))
+        if isinstance(node, ast.For) and _is_first_argument(node.iter) and test(node.iter):
+            aliases.add(last_name(node.target))
+        aliases.discard("")
+    return holds
+
+
+def _is_used_as_lines(nodes: list[ast.AST], name: str) -> bool:
+    """Return whether the variable's items are split, indexed or looped over, as no character is."""
+    items = set()
+    for node in nodes:
+        if isinstance(node, ast.For | ast.comprehension):
+            looped, item = node.iter, node.target
+            if isinstance(looped, ast.Call) and last_name(looped.func) == "enumerate":
+                looped = looped.args[0] if looped.args else looped
+                item = item.elts[-1] if isinstance(item, ast.Tuple) else item
+            if last_name(looped) == name:
+                items.add(last_name(item))
+
+    def is_item(node: ast.AST) -> bool:
+        if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice):
+            return last_name(node.value) == name
+        return isinstance(node, ast.Name) and node.id in items
+
+    return bool(items & {"line", "row", "ln"}) or any(
+        (isinstance(node, ast.Subscript) and is_item(node.value))
+        or (
+            isinstance(node, ast.Attribute) and node.attr in _MODE_BY_METHOD and is_item(node.value)
+        )
+        or (isinstance(node, ast.For | ast.comprehension) and is_item(node.iter))
+        for node in nodes
+    )
+
+
+def _is_named(name: str) -> _Test:
+    return lambda node: isinstance(node, ast.Name) and node.id == name
+
+
+def _is_first_argument(node: ast.AST) -> bool:
+    is_argv = isinstance(node, ast.Subscript) and last_name(node.value) == "argv"
+    return is_argv and ast.unparse(node).endswith(("[1]", "[-1]", "[1:]"))
+
+
+def _opens_stdin(call: ast.Call) -> bool:
+    if last_name(call.func) == "input" and ast.unparse(call.func) == "fileinput.input":
+        return not call.args and not any(each.arg == "files" for each in call.keywords)
+    first = call.args[0] if call.args and last_name(call.func) == "open" else None
+    return isinstance(first, ast.Constant) and first.value in (0, "/dev/stdin")
+
+
+def _declares_file(source: Source) -> bool:
+    """Return whether the only positional argument that is declared to argparse is a file."""
+    declared = [
+        node.args[0].value
+        for node in source.nodes
+        if isinstance(node, ast.Call) and last_name(node.func) == "add_argument"
+        if node.args and isinstance(node.args[0], ast.Constant)
+    ]
+    positional = [name for name in declared if isinstance(name, str) and name[:1] != "-"]
+    return len(positional) == 1 and bool(re.search("file|path|input", positional[0], re.I))

@@ -281,7 +281,7 @@ def test_bench_reads_bare_answers_from_one_round(adopt, code):
     assert (ran.code, "not clear" in ran.text) == (0, False)
 
 
-def test_a_part_that_shows_no_way_goes_by_the_other(adopt):
+def test_a_part_that_shows_no_input_mode_goes_by_the_other(adopt):
     code = "def part1(data): return len(data)\ndef part2(data): return data[-1].strip()\n"
     assert answers(adopt(code), "5", "--no-examples") == ["3", "30"]
 

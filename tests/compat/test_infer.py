@@ -10,13 +10,13 @@ GUARD = "if __name__ == '__main__':\n    "
 
 
 @pytest.fixture
-def shape(tmp_path):
-    def shape(code, parts=(1, 2), **stated):
+def config_of(tmp_path):
+    def config_of(code, parts=(1, 2), **stated):
         (tmp_path / "day.py").write_text(code, encoding="utf-8")
         run_config = infer_run_config(tmp_path / "day.py", parts, RunConfig(**stated))
         return {key: value for key, value in run_config._asdict().items() if value}
 
-    return shape
+    return config_of
 
 
 @pytest.mark.parametrize(
@@ -35,12 +35,12 @@ def shape(tmp_path):
         ("def broken(:", "script"),
     ],
 )
-def test_kind(shape, code, kind):
-    assert shape(code)["kind"] == kind
+def test_kind(config_of, code, kind):
+    assert config_of(code)["kind"] == kind
 
 
 @pytest.mark.parametrize(
-    ("code", "way"),
+    ("code", "mode"),
     [
         ("print(open('input.txt').read())", "file"),
         ("print(sys.stdin.read())", "stdin"),
@@ -59,18 +59,18 @@ def test_kind(shape, code, kind):
         ("import math\nprint(math.isqrt(3017957))", "inline"),
     ],
 )
-def test_how_a_script_takes_its_input(shape, code, way):
-    arguments = {"arguments": ("{input}",)} if way == "argument" else {}
-    assert shape(code) == {"kind": "script", "input_as": way, **arguments}
+def test_how_a_script_takes_its_input(config_of, code, mode):
+    arguments = {"arguments": ("{input}",)} if mode == "argument" else {}
+    assert config_of(code) == {"kind": "script", "input_as": mode, **arguments}
 
 
 @pytest.mark.parametrize(
     "names",
     ["part_one part_two", "part_1 part_2", "solve_part_1 solve_part_2", "partA partB", "p1 p2"],
 )
-def test_names_of_parts(shape, names):
+def test_names_of_parts(config_of, names):
     first, second = names.split()
-    found = shape(PARTS.replace("part1", first).replace("part2", second))
+    found = config_of(PARTS.replace("part1", first).replace("part2", second))
     assert (found["part1"], found["part2"]) == (first, second)
 
 
@@ -86,12 +86,12 @@ def test_names_of_parts(shape, names):
         ("def parse(s): return s\ndef load(p): return parse(open(p).read())\n" + PARTS, "load"),
     ],
 )
-def test_parser(shape, code, parser):
-    assert shape(code).get("parse") == parser
+def test_parser(config_of, code, parser):
+    assert config_of(code).get("parse") == parser
 
 
 @pytest.mark.parametrize(
-    ("function", "way"),
+    ("function", "mode"),
     [
         ("(data): return len(data.splitlines())", "text"),
         ("(data): return sum(c == '(' for c in data)", "text"),
@@ -104,26 +104,29 @@ def test_parser(shape, code, parser):
         ("(data: list[int]): return max(data)", None),
     ],
 )
-def test_how_a_function_takes_its_input(shape, function, way):
-    assert shape(f"def part1{function}").get("input_as") == way
+def test_how_a_function_takes_its_input(config_of, function, mode):
+    assert config_of(f"def part1{function}").get("input_as") == mode
 
 
-def test_one_function_for_the_whole_file(shape):
-    assert shape("def solve(text): return 1, 2")["both"] == "solve"
-    assert shape("def solve(text): return 1", parts=(2,))["part2"] == "solve"
-    assert shape("def f(x): return x\ndef lamps(text): return f(1)", parts=(1,))["part1"] == "lamps"
-    assert "parse" not in shape("def process_lines(text): return 1", parts=(1,))
-    assert shape("def solve(text, part): return part")["part2"] == "solve"
+def test_one_function_for_the_whole_file(config_of):
+    assert config_of("def solve(text): return 1, 2")["both"] == "solve"
+    assert config_of("def solve(text): return 1", parts=(2,))["part2"] == "solve"
+    assert (
+        config_of("def f(x): return x\ndef lamps(text): return f(1)", parts=(1,))["part1"]
+        == "lamps"
+    )
+    assert "parse" not in config_of("def process_lines(text): return 1", parts=(1,))
+    assert config_of("def solve(text, part): return part")["part2"] == "solve"
 
 
-def test_a_class(shape):
+def test_a_class(config_of):
     code = "class Solution:\n def __init__(self, lines): pass\n def part_one(self): return 1"
     expected = {"class_name": "Solution", "part1": "part_one", "input_as": "lines"}
-    assert shape(code) == {"kind": "functions", **expected}
+    assert config_of(code) == {"kind": "functions", **expected}
 
 
-def test_what_is_stated_stays(shape):
+def test_what_is_stated_stays(config_of):
     code = "def lamps(rows): return 1\n" + PARTS + "print(part1('x'))"
-    found = shape(code, part1="lamps", part2="")
+    found = config_of(code, part1="lamps", part2="")
     assert found == {"kind": "functions", "part1": "lamps", "input_as": "lines"}
-    assert shape(code, input_as="argument")["arguments"] == ("{input}",)
+    assert config_of(code, input_as="argument")["arguments"] == ("{input}",)

@@ -83,7 +83,7 @@ def test_a_file_for_each_part(owner, first, second):
     assert "days" not in settings(owner)
 
 
-def test_years_with_different_habits_and_all_that_is_no_solution(owner):
+def test_years_with_different_conventions_and_all_that_is_no_solution(owner):
     for year in (2022, 2023):
         lay_out(owner, "{year}/day{day:02}.py", "{year}/in/{day}.txt", year=year, code=BOTH)
     lay_out(owner, "{year}/in/{day}_sample.txt", "{year}/day{day:02}_test.py", "{year}/{day}.rs")
@@ -114,7 +114,7 @@ def test_an_input_that_is_not_committed_is_where_the_source_opens_it(owner):
     assert settings(owner)["inputs"] == "{year}/data/{day:02}.txt"
 
 
-def test_freely_named_parts_are_guessed_only_with_a_word_of_warning(owner):
+def test_freely_named_parts_are_inferred_only_with_a_word_of_warning(owner):
     for name, lines in {"1/lamps": 1, "1/dimmer": 5, "2/socks": 5, "2/pairs": 5}.items():
         owner.write(f"2022/{name}.py", SCRIPT * lines)
     ran = owner.aoc("init", "--json")
@@ -206,7 +206,7 @@ def test_folders_that_are_not_for_it(owner, monkeypatch):
     owner.leave_workspace()
     for number in range(4):
         (owner.cwd / str(number)).touch()
-    monkeypatch.setattr(files, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(files, "_MAX_ENTRIES", 3)
     assert "holds over 3 files" in owner.aoc("init").text
     owner.env |= {"HOME": str(owner.cwd), "USERPROFILE": str(owner.cwd)}
     assert "is a home folder" in owner.aoc("init").text

@@ -226,7 +226,7 @@ def test_which_file_gives_which_part(user, day, files, expected):
     assert answers(user) == expected
 
 
-def test_a_guess_by_length_is_put_right(user, day):
+def test_parts_inferred_by_length_are_put_right(user, day):
     for number, names in enumerate([("lamps", "dimmer"), ("socks", "pairs"), ("elves", "map")], 3):
         files = {
             f"{names[0]}.py": SOLVE + DEBUG * 3 + "print(a)",

@@ -60,7 +60,7 @@ def test_labels(output):
 
 
 @pytest.mark.parametrize(
-    ("output", "way"),
+    ("output", "extraction"),
     [
         ("41\n907\n", "bare"),
         ("Day 5\n\n41\n907\nDone in 0.4 s", "bare"),
@@ -76,9 +76,9 @@ def test_labels(output):
         ("width 4\nThe result is 41\nseen 19\nThe result is 907", "sentence"),
     ],
 )
-def test_two_answers_by_their_place(output, way):
+def test_two_answers_by_their_place(output, extraction):
     assert read(output) == ["41", "907"]
-    assert readings_of(output)[2].extraction == way
+    assert readings_of(output)[2].extraction == extraction
 
 
 @pytest.mark.parametrize(

@@ -14,23 +14,26 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, InlineTable
 
-from aoc.compat.init.roles import Day
+from aoc.compat.init.roles import DayFiles
 from aoc.compat.layout import AdoptedLayout
 from aoc.core import files
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import Puzzle
 from aoc.core.text import editable
 from aoc.errors import SetupError
+from aoc.registry.registry import Registry
 from aoc.workspace.settings import FILE_NAME, settings_from
 
 Table = dict[str, Any]
+INFERRED_COMMENT = "guessed: part 2 is the longer file"
 _LISTS = ("solutions", "inputs", "ignore", "import_path")
 _FEW_EXCEPTIONS = 2
-GUESSED = "guessed: part 2 is the longer file"
 _WIDEST_LIST = 80
 
 
 class Draft:
+    """A `[tool.aoc]` table under construction, which starts as the stated one and only grows."""
+
     def __init__(self, root: Path, stated: Table) -> None:
         self.root, self.table = root, deepcopy(stated)
         self.is_rerun = self.layout().settings.is_adopted
@@ -38,31 +41,34 @@ class Draft:
     def layout(self) -> AdoptedLayout:
         return AdoptedLayout(self.root, settings_from(self.table, self.root / FILE_NAME))
 
+    def registry(self) -> Registry:
+        return Registry([(self.layout(), None)])
+
     def add(self, settings: Table, scope: str | None = None) -> None:
-        """Lists grow at their end, and any other setting is only made if it is missing."""
+        """Add settings, under a year or day if `scope` names one. Lists grow, and the rest stay."""
         if not any(settings.values()):
             return
         table = self.table.setdefault("days", {}).setdefault(scope, {}) if scope else self.table
         for key, value in settings.items():
             if key not in _LISTS:
                 table.setdefault(key, value)
-            elif new := [each for each in as_list(value) if each not in as_list(table.get(key))]:
-                merged = [*as_list(table.get(key)), *dict.fromkeys(new)]
+            elif new := [each for each in _as_list(value) if each not in _as_list(table.get(key))]:
+                merged = [*_as_list(table.get(key)), *dict.fromkeys(new)]
                 table[key] = merged[0] if len(merged) == 1 else merged
 
     def settle(
         self,
-        days: list[Day],
-        usual: Callable[[list[Day]], Table],
-        exact: Callable[[Day], Table],
-        wrong: Callable[[list[Day]], list[Day]],
+        days: list[DayFiles],
+        usual: Callable[[list[DayFiles]], Table],
+        exact: Callable[[DayFiles], Table],
+        wrong: Callable[[list[DayFiles]], list[DayFiles]],
     ) -> None:
         """Add as few settings as make every day right: the repository's, a year's, then a day's.
 
         `usual` gives the settings that fit most of a year's days, `exact` those of one day, and
         `wrong` picks the days that the table does not get right yet.
         """
-        by_year: dict[int, list[Day]] = defaultdict(list)
+        by_year: dict[int, list[DayFiles]] = defaultdict(list)
         for day in days:
             by_year[day.puzzle.year].append(day)
         proposals = {year: usual(listed) for year, listed in sorted(by_year.items(), reverse=True)}
@@ -81,18 +87,14 @@ class Draft:
             self.add(exact(day), day.puzzle.selector)
 
 
-def as_list(value: str | list[str] | None) -> list[str]:
-    return [value] if isinstance(value, str) else list(value or ())
-
-
-def customary(patterns: Iterable[str]) -> list[str]:
-    """The commonest pattern and any that is used more than once, if they say the day."""
+def common_patterns(patterns: Iterable[str]) -> list[str]:
+    """Return the commonest pattern and any that is used more than once, of those with a day."""
     counted = Counter(pattern for pattern in patterns if "{day" in pattern).most_common()
     return [pattern for rank, (pattern, count) in enumerate(counted) if count > 1 or rank == 0]
 
 
 def with_slug(template: str) -> str:
-    """The template with `*` for the free words in its file's name."""
+    """Return the template with `*` for the free words in its file's name."""
     folder, slash, name = template.rpartition("/")
     stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
     fixed = r"(^.*\{day(?::02)?\}[ _.-]*|[ _.-]?(?:part|pt|p)?[_-]?\{(?:part|letter)\}[ _.-]*)"
@@ -102,7 +104,7 @@ def with_slug(template: str) -> str:
 
 
 def additions(old: Table, new: Table) -> Table:
-    """The settings of `new` that `old` lacks or has otherwise."""
+    """Return the settings of `new` that `old` lacks or gives another value."""
     return {
         key: additions(old.get(key, {}), value) if isinstance(value, dict) else value
         for key, value in new.items()
@@ -111,7 +113,7 @@ def additions(old: Table, new: Table) -> Table:
 
 
 def as_text(added: Table, comments: Mapping[str, str]) -> str:
-    """The lines of these settings. `comments` are for some of the days."""
+    """Return the settings as TOML. `comments` go beside the days that they are keyed by."""
     return _with_settings("", added, comments)
 
 
@@ -120,17 +122,11 @@ def write_settings(path: Path, table: Table, added: Table, comments: Mapping[str
 
     def change(text: str) -> str:
         expected = tomllib.loads(text)
-        try:
+        with suppress(TOMLKitError, ValueError, TypeError):
             expected.setdefault("tool", {})["aoc"] = table
-            changed = _with_settings(text, added, comments)
-            if tomllib.loads(changed) == expected:
+            if tomllib.loads(changed := _with_settings(text, added, comments)) == expected:
                 return changed
-        except (TOMLKitError, ValueError, TypeError):
-            pass
-        raise SetupError(
-            f"The settings cannot be added to {display_path(path)} as it is laid out.",
-            "Run `aoc init --dry-run`, and put the lines that it shows there yourself.",
-        )
+        raise _cannot_add(path, "init")
 
     if not files.create(path, as_text(added, comments).encode()):
         files.edit(path, change)
@@ -144,30 +140,30 @@ def with_day_settings(table: Table, puzzle: Puzzle, changes: Table) -> Table:
 
 
 def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
-    """Make those changes in the file, whose other lines stay as they are."""
+    """Change one day's settings in the file, whose other lines stay as they are."""
 
     def change(text: str) -> str:
         expected = tomllib.loads(text)
         old = expected["tool"]["aoc"]
         key = _key_of(puzzle, old)
         expected["tool"]["aoc"] = with_day_settings(old, puzzle, changes)
+        in_place = partial(_with_day_changed, key=key, changes=changes)
         if key in old.get("days", {}):
-            attempts = [partial(_with_section_changed, text, key, changes)]
+            heading = rf"\[tool\.aoc\.days\.[\"']{key}[\"']"
+            attempts = [partial(_changed_up_to, text, heading, in_place)]
         else:
             lines = [setting_line(name, v) for name, v in changes.items() if v is not None]
             section = "\n".join([f'[tool.aoc.days."{key}"]', *lines, ""])
+            # A new table goes after the last one of [tool.aoc], if the file's form allows one.
             attempts = [
-                partial(_with_section, text, section),
-                partial(_with_day_changed, text, key, changes),
+                partial(_changed_up_to, text, r"\[tool\.aoc\b", lambda head: f"{head}\n{section}"),
+                partial(in_place, text),
             ]
         for attempt in attempts:
             with suppress(TOMLKitError, ValueError, TypeError):
                 if tomllib.loads(changed := attempt()) == expected:
                     return changed
-        raise SetupError(
-            f"The settings cannot be added to {display_path(path)} as it is laid out.",
-            "Run `aoc learn --dry-run`, and put the lines that it shows there yourself.",
-        )
+        raise _cannot_add(path, "learn")
 
     files.edit(path, change)
 
@@ -175,6 +171,22 @@ def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
 def setting_line(name: str, value: str) -> str:
     """Return the line of TOML for a setting whose value is text."""
     return f"{name} = {_text_item(name, value).as_string()}"
+
+
+def setting_path(path: Path, root: Path) -> str:
+    """Return a file's path as a setting gives it: relative to the root, if it is below that."""
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
+def _cannot_add(path: Path, command: str) -> SetupError:
+    return SetupError(
+        f"The settings cannot be added to {display_path(path)} as it is laid out.",
+        f"Run `aoc {command} --dry-run`, and put the lines that it shows there yourself.",
+    )
+
+
+def _as_list(value: str | list[str] | None) -> list[str]:
+    return [value] if isinstance(value, str) else list(value or ())
 
 
 def _text_item(name: str, value: str) -> Any:
@@ -186,17 +198,6 @@ def _text_item(name: str, value: str) -> Any:
 def _key_of(puzzle: Puzzle, table: Table) -> str:
     padded = f"{puzzle.year}/{puzzle.day:02}"
     return padded if padded in table.get("days", {}) else puzzle.selector
-
-
-def _with_section(text: str, section: str) -> str:
-    """Return the text with a table added after the last one of `[tool.aoc]`."""
-    return _changed_up_to(text, r"\[tool\.aoc\b", lambda head: f"{head}\n{section}")
-
-
-def _with_section_changed(text: str, key: str, changes: Table) -> str:
-    """Return the text with changes to a day that has a table of its own."""
-    heading = rf"\[tool\.aoc\.days\.[\"']{key}[\"']"
-    return _changed_up_to(text, heading, lambda head: _with_day_changed(head, key, changes))
 
 
 def _changed_up_to(text: str, heading: str, change: Callable[[str], str]) -> str:
@@ -224,7 +225,10 @@ def _with_day_changed(text: str, key: str, changes: Table) -> str:
     if isinstance(day, InlineTable):  # written anew, since tomlkit spaces its additions unevenly
         pairs = ", ".join(f"{name} = {value.as_string()}" for name, value in day.items())
         days[key] = tomlkit.value(f"{{ {pairs} }}")
-        if GUESSED in days[key].trivia.comment and changes.keys() & {"part1_file", "part2_file"}:
+        if INFERRED_COMMENT in days[key].trivia.comment and changes.keys() & {
+            "part1_file",
+            "part2_file",
+        }:
             days[key].trivia.comment_ws = days[key].trivia.comment = ""
     return tomlkit.dumps(document)
 
@@ -250,7 +254,7 @@ def _with_settings(text: str, added: Table, comments: Mapping[str, str]) -> str:
 
 
 def _table_in(parent: Any, key: str, is_implied: bool = False) -> Any:
-    """`is_implied` leaves out the heading of a table that only holds others."""
+    """Return a subtable, made if need be. One that `is_implied` gets no heading of its own."""
     if key not in parent:
         parent[key] = tomlkit.table(is_super_table=is_implied)
     return parent[key]

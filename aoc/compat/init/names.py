@@ -18,7 +18,7 @@ _DAY_IN_WORDS = re.compile(r"day[ _-]?((?:twenty[ _-]?)?[a-z]*)", re.I)
 LAST_DAY = 25
 
 
-class Located(NamedTuple):
+class DayPath(NamedTuple):
     """A path that names a day."""
 
     name: str
@@ -30,69 +30,70 @@ class Located(NamedTuple):
     """Whether the number is plainly a day's, as in `day4` or `04/`, and not as in `md5`."""
 
 
-class _Draft(NamedTuple):
+class _NumberedPath(NamedTuple):
     name: str
     year: int | None
     text: str
     """The path with its year as a field."""
     numbers: list[re.Match[str]]
-    """Those in `text`, from the day's on."""
+    """The numbers in `text`, from the day's on."""
+
+
+def locate(names: Iterable[str]) -> dict[str, DayPath]:
+    """Return the paths that name a day, by name. Where one is ambiguous, the others settle it."""
+    usable = [name for name in names if not re.search(r"[{}*\\]", name)]
+    short_years = _folders_of_short_years(usable)
+    is_dated = _are_dates(usable)
+    located, paths = {}, []
+    for name in usable:
+        year, text = _with_year_field(name, short_years)
+        if numbers := _numbers_from_day(text, is_dated):
+            paths.append(_NumberedPath(name, year, text, numbers))
+        elif day := _day_in_words(text):
+            located[name] = DayPath(name, year, day, text, says_day=True)
+    paths = _with_slugs(paths)
+    conventions = _NamingConventions(paths)
+    for path in paths:
+        first = path.numbers[0]
+        before, after = path.text[: first.start()], path.text[first.end() :]
+        is_alone = re.search(r"(?:^|/|\}[_-]?)$", before) and not re.match(r"[a-z]{2}", after)
+        says_day = bool(_DAY_MARK.search(before) or is_alone)
+        template = conventions.template(path)
+        located[path.name] = DayPath(path.name, path.year, int(first[0]), template, says_day)
+    return located
 
 
 def year_in(text: str) -> int | None:
-    """The year that a title or a folder's name gives, if it gives just one."""
+    """Return the year that a title or a folder's name gives, if it gives just one."""
     years = {int(year) for year in re.findall(rf"(?<!\d){_YEAR}(?!\d)", text)}
     short = re.findall(r"(?:aoc|advent|code)[ _'-]*(1[5-9]|[23]\d)(?!\d)", text, re.I)
     years |= {2000 + int(year) for year in short}
     return years.pop() if len(years) == 1 else None
 
 
-def locate(names: Iterable[str]) -> dict[str, Located]:
-    """Those of the paths that name a day. What one leaves in doubt, the others settle."""
-    usable = [name for name in names if not re.search(r"[{}*\\]", name)]
-    short_years = _folders_of_short_years(usable)
-    is_dated = _are_dates(usable)
-    located, drafts = {}, []
-    for name in usable:
-        year, text = _with_year_field(name, short_years)
-        if numbers := _numbers_from_day(text, is_dated):
-            drafts.append(_Draft(name, year, text, numbers))
-        elif day := _day_in_words(text):
-            located[name] = Located(name, year, day, text, says_day=True)
-    customs = _Customs(drafts := _with_slugs(drafts))
-    for draft in drafts:
-        first = draft.numbers[0]
-        before, after = draft.text[: first.start()], draft.text[first.end() :]
-        is_alone = re.search(r"(?:^|/|\}[_-]?)$", before) and not re.match(r"[a-z]{2}", after)
-        says_day = bool(_DAY_MARK.search(before) or is_alone)
-        template = customs.template(draft)
-        located[draft.name] = Located(draft.name, draft.year, int(first[0]), template, says_day)
-    return located
+class _NamingConventions:
+    """The paths' votes on each position of a number: whether it is the day, and is padded."""
 
-
-class _Customs:
-    """For each place where a number stands: whether it is the day, and whether that is padded."""
-
-    def __init__(self, drafts: list[_Draft]) -> None:
+    def __init__(self, paths: list[_NumberedPath]) -> None:
         self._padded: dict[tuple[int | None, str], Counter[bool]] = defaultdict(Counter)
         self._is_day: dict[str, Counter[bool]] = defaultdict(Counter)
         self._not_always_day: set[str] = set()
-        for draft in drafts:
-            day = int(draft.numbers[0][0])
-            for number in draft.numbers:
+        for path in paths:
+            day = int(path.numbers[0][0])
+            for number in path.numbers:
                 if int(number[0]) != day:
-                    self._not_always_day.add(_place(number))
+                    self._not_always_day.add(_position(number))
                 if day > 2:  # 1 and 2 may be parts
-                    self._is_day[_place(number)][int(number[0]) == day] += 1
+                    self._is_day[_position(number)][int(number[0]) == day] += 1
                 if int(number[0]) == day < 10:
-                    for year in {draft.year, None}:
-                        self._padded[year, _place(number)][len(number[0]) == 2] += 1
+                    for year in {path.year, None}:
+                        self._padded[year, _position(number)][len(number[0]) == 2] += 1
 
-    def template(self, draft: _Draft) -> str:
-        text = draft.text
-        for number in reversed(draft.numbers):
-            if number is draft.numbers[0] or self._repeats_day(number, draft.numbers[0]):
-                field = "{day:02}" if self._is_padded(number, draft.year) else "{day}"
+    def template(self, path: _NumberedPath) -> str:
+        text = path.text
+        for number in reversed(path.numbers):
+            if number is path.numbers[0] or self._repeats_day(number, path.numbers[0]):
+                field = "{day:02}" if self._is_padded(number, path.year) else "{day}"
                 text = text[: number.start()] + field + text[number.end() :]
         return text
 
@@ -100,9 +101,9 @@ class _Customs:
         before = number.string[: number.start()]
         if int(number[0]) != int(first[0]) or _OTHER_MARK.search(before):
             return False
-        if votes := self._is_day[_place(number)]:
+        if votes := self._is_day[_position(number)]:
             return votes[True] >= votes[False]
-        if _place(number) in self._not_always_day:
+        if _position(number) in self._not_always_day:
             return False
         word, first_word = (each.string[: each.start()].split("/")[-1] for each in (number, first))
         is_marked = _DAY_MARK.search(word) or word.endswith("input") or word == first_word
@@ -111,11 +112,11 @@ class _Customs:
     def _is_padded(self, number: re.Match[str], year: int | None) -> bool:
         if int(number[0]) < 10:
             return len(number[0]) == 2
-        votes = self._padded[year, _place(number)] or self._padded[None, _place(number)]
+        votes = self._padded[year, _position(number)] or self._padded[None, _position(number)]
         return votes[True] >= votes[False]
 
 
-def _place(number: re.Match[str]) -> str:
+def _position(number: re.Match[str]) -> str:
     return re.sub(r"\d+", "#", number.string[: number.start()])
 
 
@@ -133,7 +134,7 @@ def _with_year_field(name: str, short_years: set[str]) -> tuple[int | None, str]
 
 
 def _folders_of_short_years(names: list[str]) -> set[str]:
-    """The beginnings of paths that go on with a year in two digits: no day is below 15 there."""
+    """Return the path prefixes that a two-digit year follows: no number is below 15 there."""
     firsts: dict[str, set[int]] = defaultdict(set)
     seconds: dict[str, set[int]] = defaultdict(set)
     for name in names:
@@ -149,7 +150,7 @@ def _folders_of_short_years(names: list[str]) -> set[str]:
 
 
 def _are_dates(names: list[str]) -> bool:
-    """Whether `12-04` is 4 December, as it is if no other number comes before such a dash."""
+    """Return whether `12-04` means 4 December: only 12 ever comes before such a dash."""
     months = {
         month for name in names for month in re.findall(r"(?<!\d)(\d\d)[_.-]\d\d(?!\d)", name)
     }
@@ -177,25 +178,24 @@ def _day_in_words(text: str) -> int | None:
     return next((_WORDS.index(word) + 1 for word in words if word in _WORDS), None)
 
 
-def _with_slugs(drafts: list[_Draft]) -> list[_Draft]:
-    """Puts `*` for the words after the number in a day's folder, unless other days share them."""
+def _with_slugs(paths: list[_NumberedPath]) -> list[_NumberedPath]:
+    """Put `*` for the words after the number in a day's folder, unless other days share them."""
     days_by_words: dict[str, set[int]] = defaultdict(set)
-    for draft in drafts:
-        days_by_words[_words_after_day(draft)].add(int(draft.numbers[0][0]))
+    for path in paths:
+        days_by_words[_words_after_day(path)].add(int(path.numbers[0][0]))
     changed = []
-    for draft in drafts:
-        words, end = _words_after_day(draft), draft.numbers[0].end()
+    for path in paths:
+        words, end = _words_after_day(path), path.numbers[0].end()
         is_slug = re.search(r"[^\W\d_]{2}", words) and not _PART_AFTER_DAY.match(words)
         if is_slug and len(days_by_words[words]) <= 2 and "{" not in words:
             joint = words[: len(words) - len(words.lstrip(" _.:-"))]
-            text = f"{draft.text[:end]}{joint}*{draft.text[end + len(words) :]}"
-            draft = draft._replace(
-                text=text, numbers=list(_NUMBER.finditer(text, draft.numbers[0].start()))
-            )
-        changed.append(draft)
+            text = f"{path.text[:end]}{joint}*{path.text[end + len(words) :]}"
+            numbers = list(_NUMBER.finditer(text, path.numbers[0].start()))
+            path = path._replace(text=text, numbers=numbers)
+        changed.append(path)
     return changed
 
 
-def _words_after_day(draft: _Draft) -> str:
-    words, slash, _ = draft.text[draft.numbers[0].end() :].partition("/")
+def _words_after_day(path: _NumberedPath) -> str:
+    words, slash, _ = path.text[path.numbers[0].end() :].partition("/")
     return words if slash else ""

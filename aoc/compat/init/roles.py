@@ -3,12 +3,13 @@
 import ast
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from aoc.compat.infer import is_solution
-from aoc.compat.init.names import LAST_DAY, Located
+from aoc.compat.init.names import LAST_DAY, DayPath
 from aoc.compat.syntax import Source, last_name, read_source
 from aoc.core.puzzle import Puzzle
 
@@ -32,11 +33,13 @@ _NAMES_PART = {
     2: re.compile(r"(?:part|^p|answer)[ _]?(?:2|two|b)(?![a-z0-9])", re.I),
 }
 _CLEARLY_LONGER = 1.2
-_FEWEST_DAYS_OF_A_CUSTOM = 3
+_MIN_DAYS_OF_A_CONVENTION = 3
 
 
 class Candidate:
-    def __init__(self, root: Path, located: Located, year: int) -> None:
+    """A Python file that is named for a day, and so may be a solution."""
+
+    def __init__(self, root: Path, located: DayPath, year: int) -> None:
         self.name, self.template = located.name, located.template
         self.path = root / located.name
         self.puzzle = Puzzle(year, located.day)
@@ -47,7 +50,7 @@ class Candidate:
         self.has_sure_mark = bool(mark and sure)
         self.mark_span = mark.span(mark.lastindex or 0) if mark else (0, 0)
         self.mark = self.template[slice(*self.mark_span)]
-        """What stands for the part in its name: `2`, `b`, `two`, or nothing."""
+        """The text that stands for the part in its name: `2`, `b`, `two`, or nothing."""
         self.part = (1 if self.mark.lower() in _FIRST_MARKS else 2) if mark else None
 
     @property
@@ -55,15 +58,15 @@ class Candidate:
         return self.name.rpartition("/")[0]
 
     @property
-    def family(self) -> str:
-        """Its template with a field for the part. Files of one family are named by one habit."""
+    def part_template(self) -> str:
+        """The template with a field for the part, which files that are named alike share."""
         field = {"1": "{part}", "2": "{part}", "a": "{letter}", "b": "{letter}"}.get(self.mark)
         start, end = self.mark_span
         return self.template[:start] + (field or self.mark) + self.template[end:]
 
     @property
     def is_test(self) -> bool:
-        """Whether it is named as a test, a sample or a template. A slug's words do not count."""
+        """Whether the file is named as a test, a sample or a template. A slug does not count."""
         *folders, stem = self.template.removesuffix(".py").lower().split("/")
         words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}", " ", stem))
         return bool(_NOT_SOLUTION.search(" ".join([*folders, *words[:1], *words[-1:]])))
@@ -74,12 +77,14 @@ class Candidate:
 
     @cached_property
     def is_runnable(self) -> bool:
-        """Whether it has something to run or call. A file that does not parse may have."""
+        """Whether the file has something to run or call. One that does not parse may have."""
         return self.source is None or is_solution(self.source)
 
     def names_part(self, part: int) -> bool:
-        """Whether one of its texts, functions or variables is named for the part."""
-        for node in self.source.nodes if self.source else ():
+        """Return whether a string, function or variable in the file is named for the part."""
+        if self.source is None:
+            return False
+        for node in self.source.nodes:
             word = node.value if isinstance(node, ast.Constant) else getattr(node, "name", None)
             word = word or last_name(node)
             if isinstance(word, str) and len(word) < 80 and _NAMES_PART[part].search(word):
@@ -87,38 +92,43 @@ class Candidate:
         return False
 
     def imports(self, other: "Candidate") -> bool:
-        imported = self.source.imported.values() if self.source and other is not self else ()
-        return any(other.path.stem in name.split(".") for name in imported)
+        if self.source is None or other is self:
+            return False
+        return any(other.path.stem in name.split(".") for name in self.source.imported.values())
 
 
-class Day(NamedTuple):
+class DayFiles(NamedTuple):
+    """The files of one day, sorted into their roles."""
+
     puzzle: Puzzle
     files: tuple[Candidate | None, Candidate | None]
     """The file of part 1 and that of part 2."""
-    others: list[Candidate]
-    """Further files that can be run: second versions."""
+    others: Sequence[Candidate] = ()
+    """The further files that can be run, which may be variants."""
     has_slug: bool = False
     """Whether its files are named freely, as for the puzzle's title."""
-    is_guessed: bool = False
+    is_inferred: bool = False
     """Whether nothing but their lengths says which file is which part."""
     is_unsettled: bool = False
     """Whether it seems to have a file for each part, and nothing says which is which."""
 
     @property
     def mains(self) -> list[Candidate]:
+        """The distinct files that solve the parts."""
         return list(dict.fromkeys(file for file in self.files if file))
 
 
-def days_of(candidates: list[Candidate]) -> list[Day]:
-    customs = _Customs(candidates)
+def days_of(candidates: list[Candidate]) -> list[DayFiles]:
+    """Group the candidates by day, leave out the helpers, and give each part its file."""
+    conventions = _NamingConventions(candidates)
     by_puzzle: dict[Puzzle, list[Candidate]] = defaultdict(list)
     for each in candidates:
-        if each.says_day or customs.is_kept_up(each):
+        if each.says_day or conventions.is_established(each):
             by_puzzle[each.puzzle].append(each)
     ranked = {}
     for puzzle, files in sorted(by_puzzle.items()):
-        if solutions := _without_helpers(files, customs):
-            ranked[puzzle] = sorted(solutions, key=customs.rank)
+        if solutions := _without_helpers(files, conventions):
+            ranked[puzzle] = sorted(solutions, key=conventions.rank)
     slugged = _years_with_slugs([files[0] for files in ranked.values()])
     days = [_day(files, puzzle.year in slugged) for puzzle, files in ranked.items()]
     # Where `day4a.py` often has no `day4b.py` beside it, the second part is added to the first.
@@ -132,69 +142,71 @@ def days_of(candidates: list[Candidate]) -> list[Day]:
     ]
 
 
-def _is_lone_first(day: Day) -> bool:
-    first, second = day.files
-    return bool(first and not second and not first.has_sure_mark and day.puzzle.day < LAST_DAY)
-
-
-class _Customs:
-    """How many days follow each way of naming."""
+class _NamingConventions:
+    """The number of days that follow each naming pattern."""
 
     def __init__(self, candidates: list[Candidate]) -> None:
-        followed = {(each.family, each.puzzle) for each in candidates}
-        self._in_all = Counter(family for family, _ in followed)
-        self._in_year = Counter((family, puzzle.year) for family, puzzle in followed)
+        followed = {(each.part_template, each.puzzle) for each in candidates}
+        self._in_all = Counter(pattern for pattern, _ in followed)
+        self._in_year = Counter((pattern, puzzle.year) for pattern, puzzle in followed)
         self._days = Counter(puzzle.year for puzzle in {each.puzzle for each in candidates})
         beginnings = {(each.template.partition("{day")[0], each.puzzle) for each in candidates}
         self._beginnings = Counter(beginning for beginning, _ in beginnings)
 
     def rank(self, file: Candidate) -> tuple[int, int, int, str]:
-        in_year = self._in_year[file.family, file.puzzle.year]
-        return -in_year, -self._in_all[file.family], len(file.name), file.name
+        in_year = self._in_year[file.part_template, file.puzzle.year]
+        return -in_year, -self._in_all[file.part_template], len(file.name), file.name
 
     def is_usual(self, file: Candidate) -> bool:
-        return 2 * self._in_year[file.family, file.puzzle.year] > self._days[file.puzzle.year]
+        year = file.puzzle.year
+        return 2 * self._in_year[file.part_template, year] > self._days[year]
 
-    def is_kept_up(self, file: Candidate) -> bool:
-        """Whether enough days begin like it for its number to be a day's."""
+    def is_established(self, file: Candidate) -> bool:
+        """Return whether enough days' paths begin like this file's for its number to be a day's."""
         days = self._beginnings[file.template.partition("{day")[0]]
         is_first = file.puzzle.day <= days == self._days[file.puzzle.year]
-        return days >= _FEWEST_DAYS_OF_A_CUSTOM or is_first
+        return days >= _MIN_DAYS_OF_A_CONVENTION or is_first
 
 
-def _without_helpers(files: list[Candidate], customs: _Customs) -> list[Candidate]:
+def _is_lone_first(day: DayFiles) -> bool:
+    first, second = day.files
+    return bool(first and not second and not first.has_sure_mark and day.puzzle.day < LAST_DAY)
+
+
+def _without_helpers(files: list[Candidate], conventions: _NamingConventions) -> list[Candidate]:
     def is_helper(file: Candidate) -> bool:
-        """Where there are just two files, part 2 may import part 1."""
         beside = [each for each in files if each.folder == file.folder]
         users = [each for each in beside if each.imports(file) and each.is_runnable]
-        if customs.is_usual(file):
-            return any(each.part is None and customs.is_usual(each) for each in users)
-        return bool(users) and len(files) > 2
+        if conventions.is_usual(file):
+            return any(each.part is None and conventions.is_usual(each) for each in users)
+        return bool(users) and len(files) > 2  # of just two files, part 2 may import part 1
 
     runnable = [file for file in files if file.is_runnable and (file.part or not is_helper(file))]
     # A day that has only been begun has nothing to run yet.
-    begun = [file for file in files if customs.is_usual(file) and file.path.name != "__init__.py"]
+    begun = [
+        file for file in files if conventions.is_usual(file) and file.path.name != "__init__.py"
+    ]
     if runnable and (not begun or any(file.folder == begun[0].folder for file in runnable)):
         return runnable + [file for file in begun if file.part and file not in runnable]
     return [file for file in begun if file.part] or begun[:1]
 
 
 def _years_with_slugs(leaders: list[Candidate]) -> set[int]:
-    """The years in which most days' files have a name of their own."""
-    uses = Counter((file.family, file.puzzle.year) for file in leaders)
+    """Return the years in which most days' files have a name of their own."""
+    uses = Counter((file.part_template, file.puzzle.year) for file in leaders)
     days = Counter(file.puzzle.year for file in leaders)
     unique = Counter(
         file.puzzle.year
         for file in leaders
-        if uses[file.family, file.puzzle.year] == 1 and "{day" in file.template
+        if uses[file.part_template, file.puzzle.year] == 1 and "{day" in file.template
     )
     return {year for year, count in unique.items() if count > 1 and 2 * count > days[year]}
 
 
-def _day(ranked: list[Candidate], has_slug: bool) -> Day:
+def _day(ranked: list[Candidate], has_slug: bool) -> DayFiles:
     leader = ranked[0]
     if has_slug and len(ranked) == 1 and not leader.has_sure_mark:  # the `2` may be the title's
-        return Day(leader.puzzle, (leader, leader), [], has_slug)
+        return DayFiles(leader.puzzle, (leader, leader), has_slug=True)
     near = [file for file in ranked if _without_mark(file) == _without_mark(leader)]
     whole, first, second = (next((f for f in near if f.part == n), None) for n in (None, 1, 2))
     unmarked = [file for file in near if file.part is None]
@@ -211,7 +223,7 @@ def _day(ranked: list[Candidate], has_slug: bool) -> Day:
         files = (first, first)
     elif second and not files[0] and _names_both(second):
         files = (second, second)
-    return Day(leader.puzzle, files, [file for file in ranked if file not in files], has_slug)
+    return DayFiles(leader.puzzle, files, [file for file in ranked if file not in files], has_slug)
 
 
 def _names_both(file: Candidate) -> bool:
@@ -219,18 +231,18 @@ def _names_both(file: Candidate) -> bool:
 
 
 def _without_mark(file: Candidate) -> str:
-    """Its folder, apart from any part's mark in the folder's name."""
+    """Return the template of the file's folder, without any part's mark in it."""
     start, end = file.mark_span
     folder = file.template.rpartition("/")[0]
     return re.sub(r"\{day:02\}", "{day}", folder[:start] + folder[end:])
 
 
-def _freely_named_pair(shorter: Candidate, longer: Candidate) -> Day:
-    """Part 2 most often begins as a copy of part 1, and grows."""
+def _freely_named_pair(shorter: Candidate, longer: Candidate) -> DayFiles:
     for first, second in ((shorter, longer), (longer, shorter)):
         if second.imports(first) or first.names_part(1) or second.names_part(2):
-            return Day(first.puzzle, (first, second), [], has_slug=True)
+            return DayFiles(first.puzzle, (first, second), has_slug=True)
+    # Part 2 most often begins as a copy of part 1, and grows.
     if longer.path.stat().st_size >= _CLEARLY_LONGER * shorter.path.stat().st_size:
-        return Day(shorter.puzzle, (shorter, longer), [], has_slug=True, is_guessed=True)
+        return DayFiles(shorter.puzzle, (shorter, longer), has_slug=True, is_inferred=True)
     first, second = sorted((shorter, longer), key=lambda file: file.name)
-    return Day(first.puzzle, (first, first), [second], has_slug=True, is_unsettled=True)
+    return DayFiles(first.puzzle, (first, first), [second], has_slug=True, is_unsettled=True)

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from aoc.compat.init.draft import Draft, Table, customary, with_slug
+from aoc.compat.init.draft import Draft, Table, common_patterns, with_slug
 from aoc.compat.init.files import Tree
-from aoc.compat.init.names import LAST_DAY, Located, locate, year_in
-from aoc.compat.init.roles import Candidate, Day
+from aoc.compat.init.names import LAST_DAY, DayPath, locate, year_in
+from aoc.compat.init.roles import Candidate, DayFiles
 from aoc.compat.syntax import last_name
 from aoc.core.puzzle import Puzzle
 from aoc.registry.registry import Registry
@@ -27,17 +27,26 @@ _NOT_INPUT = re.compile(
 _INPUT_WORD = re.compile(
     r"(?:inp?(?:uts?)?|dat[a]?|puzzle|real|full|actual|my|aoc|day|dec|part|txt|csv|[abdpqy])+"
 )
-_TIMES_AN_EXAMPLE = 10
+_MIN_INPUT_TO_SAMPLE_RATIO = 10
 
 
-def add_solutions(draft: Draft, days: list[Day], located: Mapping[str, Located]) -> None:
+class _SourcePath(NamedTuple):
+    """A path that a solution's source spells out."""
+
+    name: str
+    """The path from the repository's root."""
+    folder: str
+    """The template of the folder from which the path leads there."""
+
+
+def add_solutions(draft: Draft, days: list[DayFiles], located: Mapping[str, DayPath]) -> None:
     """Make the draft find these days' files, and no helper or test beside them."""
     known = {match.path for match in draft.layout().solution_files()}
     wanted = known | {file.path for day in days for file in (*day.mains, *day.others)}
 
-    def wrong(some: list[Day]) -> list[Day]:
+    def wrong(some: list[DayFiles]) -> list[DayFiles]:
         _ignore_all_but(wanted, draft, located)
-        registry = Registry([(draft.layout(), None)])
+        registry = draft.registry()
         return [day for day in some if not _is_found(day, registry)]
 
     draft.settle(days, _usual, _exact, wrong)
@@ -54,10 +63,9 @@ def add_solutions(draft: Draft, days: list[Day], located: Mapping[str, Located])
         draft.add(_exact(day), day.puzzle.selector)
 
 
-def add_second_parts(draft: Draft, days: list[Day]) -> None:
-    """For days that the settings find, name a file for part 2 that they do not take as that."""
-    layout = draft.layout()
-    registry = Registry([(layout, None)])
+def add_second_parts(draft: Draft, days: list[DayFiles]) -> None:
+    """Name part 2's file for each day that the settings find without it."""
+    layout, registry = draft.layout(), draft.registry()
     for day in days:
         solution, (first, second) = registry.find(day.puzzle), day.files
         if not (solution and first and second and second.part == 2 and second is not first):
@@ -69,53 +77,111 @@ def add_second_parts(draft: Draft, days: list[Day]) -> None:
             draft.add(_exact(day), day.puzzle.selector)
 
 
-def _is_found(day: Day, registry: Registry) -> bool:
+def add_inputs(draft: Draft, days: list[DayFiles], tree: Tree) -> None:
+    """Make the draft find these days' inputs, and name the folder that they are opened from."""
+    on_disk = {name for name in tree.files if _may_be_input(name)}
+    mentions = {day.puzzle: list(_mentions(day, tree, on_disk)) for day in days}
+    chosen = _chosen_inputs(days, mentions, on_disk, tree)
+
+    def usual(some: list[DayFiles]) -> Table:
+        templates = [chosen[day.puzzle].template for day in some]
+        if len(some) > 1 and 2 * list(Counter(templates).values()).count(1) > len(some):
+            templates = [with_slug(each) for each in templates]
+        patterns = common_patterns(templates)
+        return {"inputs": patterns} if patterns else {}
+
+    def wrong(some: list[DayFiles]) -> list[DayFiles]:
+        layout = draft.layout()
+        if not any(scope.inputs for scope in layout.settings.scopes):
+            return some
+        return [d for d in some if layout.input_path(d.puzzle) != tree.root / chosen[d.puzzle].name]
+
+    with_input = [day for day in days if day.puzzle in chosen]
+    draft.settle(with_input, usual, lambda day: {"inputs": chosen[day.puzzle].name}, wrong)
+    _add_folder(draft, [(day, mentions[day.puzzle][0]) for day in days if mentions[day.puzzle]])
+
+
+def add_import_path(
+    draft: Draft, days: list[DayFiles], tree: Tree, located: Mapping[str, DayPath]
+) -> None:
+    """Add the folders of the owner's modules that a solution imports and could not reach."""
+    homes: dict[str, set[PurePosixPath]] = defaultdict(set)
+    modules = (name for name in tree.files if name.endswith(".py"))
+    for path in (PurePosixPath(name) for name in modules if not _is_empty(tree.root / name)):
+        for module in (path.with_suffix(""), *path.parents[:-1]):
+            homes[module.name].add(module.parent)
+    nested = (each for each in located.values() if "{day" in posixpath.dirname(each.template))
+    in_days = {PurePosixPath(each.name).parent for each in nested}
+    needed: Counter[str] = Counter()
+    for file in (file for day in days for file in day.mains):
+        if file.source is None:
+            continue
+        reachable = set(PurePosixPath(file.name).parents)
+        for package in file.source.packages:
+            if package in sys.stdlib_module_names or homes[package] & reachable:
+                continue
+            year = str(file.puzzle.year)
+            folders = sorted(map(str, homes[package] - in_days))
+            if folders := [each for each in folders if year_in(each) in (None, file.puzzle.year)]:
+                nearest = min(folders, key=lambda each: (year not in each, each.count("/")))
+                needed[nearest.replace(year, "{year}")] += 1
+    if not (draft.is_rerun and "import_path" in draft.table):
+        draft.add({"import_path": sorted(needed, key=lambda folder: (-needed[folder], folder))})
+
+
+def _is_found(day: DayFiles, registry: Registry) -> bool:
     solution = registry.find(day.puzzle)
     paths = tuple(file and file.path for file in day.files)
     count = 1 if day.puzzle.day == LAST_DAY and paths[0] and len(day.mains) == 1 else 2
     return solution is not None and solution.files[:count] == paths[:count]
 
 
-def _usual(days: list[Day]) -> Table:
+def _usual(days: list[DayFiles]) -> Table:
+    """Return the settings that find most of these days' files."""
     patterns: dict[str, list[str]] = {"solutions": [], "part1_file": [], "part2_file": []}
     for day in days:
         for file in day.mains:
             serves_both = day.files[0] is day.files[1]
-            pattern = file.template if serves_both else file.family
+            pattern = file.template if serves_both else file.part_template
             is_in_words = file.part and not serves_both and pattern == file.template
             key = f"part{file.part}_file" if is_in_words else "solutions"
-            patterns[key].append(
-                with_slug(pattern) if day.has_slug and not is_in_words else pattern
-            )
+            has_slug = day.has_slug and not is_in_words
+            patterns[key].append(with_slug(pattern) if has_slug else pattern)
     # A file is what its first pattern makes it, and `day4a.py` may hold both parts.
-    solutions = sorted(customary(patterns.pop("solutions")), key=lambda p: Pattern(p).has_part)
+    solutions = sorted(
+        common_patterns(patterns.pop("solutions")), key=lambda p: Pattern(p).has_part
+    )
     if len(days) <= 3:
-        solutions += [f.family for day in days for f in day.mains if Pattern(f.family).has_part]
+        templates = (file.part_template for day in days for file in day.mains)
+        solutions += [each for each in templates if Pattern(each).has_part]
     settings: Table = {"solutions": list(dict.fromkeys(p for p in solutions if "{day" in p))}
-    settings |= {key: usual[0] for key, listed in patterns.items() if (usual := customary(listed))}
+    settings |= {
+        key: usual[0] for key, listed in patterns.items() if (usual := common_patterns(listed))
+    }
     return {key: value for key, value in settings.items() if value}
 
 
-def _exact(day: Day) -> Table:
+def _exact(day: DayFiles) -> Table:
+    """Return the settings that name this day's files outright."""
     if day.files[0] is day.files[1]:
         return {"solutions": day.mains[0].name}
     return {f"part{part}_file": file.name for part, file in enumerate(day.files, 1) if file}
 
 
-def _variant_patterns(day: Day, other: Candidate) -> Iterator[str]:
-    """The pattern of a file that is named as one of the day's own, with a word added."""
+def _variant_patterns(day: DayFiles, other: Candidate) -> Iterator[str]:
+    """Yield the pattern of a file that is named like one of the day's own, with a word added."""
     for main in sorted(day.mains, key=lambda file: -len(file.name)):
         added = other.name.removeprefix(main.name.removesuffix(".py"))
         joint = re.fullmatch(r"([ _.-]?)\w[\w-]*\.py", added) if added != other.name else None
         serves_both = day.files[0] is day.files[1]
-        pattern = main.template if serves_both else main.family
+        pattern = main.template if serves_both else main.part_template
         if joint and "{day" in pattern and not day.has_slug:
             if serves_both or Pattern(pattern).has_part:
                 yield f"{pattern.removesuffix('.py')}{joint[1]}{{variant}}.py"
             return
 
 
-def _ignore_all_but(wanted: set[Path], draft: Draft, located: Mapping[str, Located]) -> None:
+def _ignore_all_but(wanted: set[Path], draft: Draft, located: Mapping[str, DayPath]) -> None:
     root = draft.root
     found = [match.path for match in draft.layout().solution_files() if match.path not in wanted]
     names = [path.relative_to(root).as_posix() for path in found if path.is_relative_to(root)]
@@ -129,52 +195,17 @@ def _ignore_all_but(wanted: set[Path], draft: Draft, located: Mapping[str, Locat
             draft.add({"ignore": name})
 
 
-class _Mention(NamedTuple):
-    """A path that a solution's source spells out."""
-
-    name: str
-    """From the repository's root."""
-    folder: str
-    """The template of the folder from which the path leads there."""
-
-
-def add_inputs(draft: Draft, days: list[Day], tree: Tree) -> None:
-    on_disk = {name for name in tree.files if _may_be_input(name)}
-    mentions = {day.puzzle: list(_mentions(day, tree, on_disk)) for day in days}
-    chosen = _chosen_inputs(days, mentions, on_disk, tree)
-
-    def usual(some: list[Day]) -> Table:
-        templates = [chosen[day.puzzle].template for day in some]
-        if len(some) > 1 and 2 * list(Counter(templates).values()).count(1) > len(some):
-            templates = [with_slug(each) for each in templates]
-        return {"inputs": customary(templates)} if customary(templates) else {}
-
-    def wrong(some: list[Day]) -> list[Day]:
-        layout = draft.layout()
-        is_stated = any(scope.inputs for scope in layout.settings.scopes)
-        paths = {day.puzzle: layout.input_path(day.puzzle) for day in some}
-        return [
-            day
-            for day in some
-            if not is_stated or paths[day.puzzle] != tree.root / chosen[day.puzzle].name
-        ]
-
-    with_input = [day for day in days if day.puzzle in chosen]
-    draft.settle(with_input, usual, lambda day: {"inputs": chosen[day.puzzle].name}, wrong)
-    _add_folder(draft, [(day, mentions[day.puzzle][0]) for day in days if mentions[day.puzzle]])
-
-
 def _chosen_inputs(
-    days: list[Day], mentions: dict[Puzzle, list[_Mention]], on_disk: set[str], tree: Tree
-) -> dict[Puzzle, Located]:
-    """Each day's input: a file that is there, or else the path that its solution opens."""
+    days: list[DayFiles], mentions: dict[Puzzle, list[_SourcePath]], on_disk: set[str], tree: Tree
+) -> dict[Puzzle, DayPath]:
+    """Return each day's input: a file that exists, or else the path that its solution opens."""
     located = locate(on_disk | {each.name for listed in mentions.values() for each in listed})
-    by_day: dict[int, list[Located]] = defaultdict(list)
+    by_day: dict[int, list[DayPath]] = defaultdict(list)
     for file in located.values():
         by_day[file.day].append(file)
     has_one_year = len({day.puzzle.year for day in days}) == 1
 
-    def best(day: Day, uses: Counter[str], any_name: bool = False) -> Located | None:
+    def best(day: DayFiles, uses: Counter[str], any_name: bool = False) -> DayPath | None:
         named = {each.name for each in mentions[day.puzzle]}
         years = (day.puzzle.year, None) if has_one_year else (day.puzzle.year,)
         options = [
@@ -189,7 +220,7 @@ def _chosen_inputs(
     # The second round prefers the patterns that most days chose in the first.
     uses = Counter(each.template for day in days if (each := best(day, Counter())))
     chosen = {day.puzzle: each for day in days if (each := best(day, uses))}
-    # A file of any other name is the input only in a year where that is the custom.
+    # A file of any other name is the input only in a year where that is the convention.
     rest = [day for day in days if day.puzzle not in chosen]
     free = {day.puzzle: each for day in rest if (each := best(day, uses, any_name=True))}
     lengths = Counter(day.puzzle.year for day in days)
@@ -197,12 +228,12 @@ def _chosen_inputs(
     return chosen | {p: each for p, each in free.items() if 2 * counts[p.year] > lengths[p.year]}
 
 
-def _is_named_as_input(file: Located) -> bool:
+def _is_named_as_input(file: DayPath) -> bool:
     name = re.sub(r"\{.*?\}", " ", posixpath.basename(file.template).lower())
     return all(_INPUT_WORD.fullmatch(word) for word in re.findall(r"[a-z]+", name))
 
 
-def _without_dwarfed(files: list[Located], tree: Tree) -> list[Located]:
+def _without_dwarfed(files: list[DayPath], tree: Tree) -> list[DayPath]:
     """Drop each file that is tiny beside one in its folder whose name is no longer.
 
     That is an example in `input2.txt` beside `input.txt`, even if the solution was left on it.
@@ -213,18 +244,18 @@ def _without_dwarfed(files: list[Located], tree: Tree) -> list[Located]:
     for file in sorted(files, key=lambda file: (len(file.name), -sizes[file])):
         folder = posixpath.dirname(file.name)
         largest[folder] = max(largest[folder], sizes[file])
-        if 0 < _TIMES_AN_EXAMPLE * sizes[file] < largest[folder]:
+        if 0 < _MIN_INPUT_TO_SAMPLE_RATIO * sizes[file] < largest[folder]:
             dwarfed.add(file)
     return [file for file in files if file not in dwarfed]
 
 
-def _size(file: Located, tree: Tree) -> int:
+def _size(file: DayPath, tree: Tree) -> int:
     path = tree.root / file.name
     return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def _merit(
-    option: Located, day: Day, named: set[str], uses: Counter[str], tree: Tree
+    option: DayPath, day: DayFiles, named: set[str], uses: Counter[str], tree: Tree
 ) -> tuple[int, ...]:
     shared = posixpath.commonpath([day.mains[0].name, option.name])
     return (
@@ -237,7 +268,7 @@ def _merit(
     )
 
 
-def _add_folder(draft: Draft, mentions: list[tuple[Day, _Mention]]) -> None:
+def _add_folder(draft: Draft, mentions: list[tuple[DayFiles, _SourcePath]]) -> None:
     """Name the folder to run in, if most solutions look from one above their own."""
     above = Counter(
         mention.folder
@@ -257,18 +288,18 @@ def _may_be_input(name: str) -> bool:
     return posixpath.splitext(file)[1] in _SUFFIXES and not is_other
 
 
-def _mentions(day: Day, tree: Tree, on_disk: set[str]) -> Iterator[_Mention]:
+def _mentions(day: DayFiles, tree: Tree, on_disk: set[str]) -> Iterator[_SourcePath]:
     for file in day.mains:
         for written in _paths_in(file):
             if mention := _resolved(written, file, tree, on_disk):
                 yield mention
 
 
-def _resolved(written: str, file: Candidate, tree: Tree, on_disk: set[str]) -> _Mention | None:
-    """Where a relative path leads, from the file's folder or one above it."""
+def _resolved(written: str, file: Candidate, tree: Tree, on_disk: set[str]) -> _SourcePath | None:
+    """Return where a relative path leads, from the file's folder or one above it."""
     names, templates = file.name.split("/")[:-1], file.template.split("/")[:-1]
     options = [
-        _Mention(
+        _SourcePath(
             posixpath.normpath(posixpath.join(*names[:depth], written)),
             "/".join(templates[:depth]) or ".",
         )
@@ -278,13 +309,17 @@ def _resolved(written: str, file: Candidate, tree: Tree, on_disk: set[str]) -> _
     existing = [each for each in options if each.name in on_disk]
     with_folder = [each for each in options if (tree.root / each.name).parent.is_dir()]
     # A path that spells out the day or the year starts above the folder that is named for it.
-    fields = ["{day"] * bool(re.search(r"(?<!\d)\d\d?(?!\d)", written))
-    fields += ["{year}"] * (str(file.puzzle.year) in written)
+    fields = []
+    if re.search(r"(?<!\d)\d\d?(?!\d)", written):
+        fields.append("{day")
+    if str(file.puzzle.year) in written:
+        fields.append("{year}")
     likely = [each for each in options if not any(field in each.folder for field in fields)]
     return next(iter(existing + with_folder + likely + options), None)
 
 
 def _paths_in(file: Candidate) -> Iterator[str]:
+    """Yield the possible paths of inputs that the file's source spells out."""
     if file.source is None:
         return
     constants: dict[str, object] = {
@@ -310,7 +345,7 @@ def _is_joining(node: ast.AST) -> bool:
 
 
 def _spelled_out(node: ast.AST, constants: dict[str, object]) -> str | None:
-    """The text of an expression, if the source gives it. An unknown first folder is left out."""
+    """Return an expression's text, if the source gives it. An unknown first folder is left out."""
     if isinstance(node, ast.Constant):
         return node.value if isinstance(node.value, str) else None
     if isinstance(node, ast.FormattedValue) and last_name(node.value) in constants:
@@ -326,34 +361,6 @@ def _spelled_out(node: ast.AST, constants: dict[str, object]) -> str | None:
     else:
         return None
     return None if None in pieces[1:] else "/".join(filter(None, pieces))
-
-
-def add_import_path(
-    draft: Draft, days: list[Day], tree: Tree, located: Mapping[str, Located]
-) -> None:
-    homes: dict[str, set[PurePosixPath]] = defaultdict(set)
-    modules = (name for name in tree.files if name.endswith(".py"))
-    for path in (PurePosixPath(name) for name in modules if not _is_empty(tree.root / name)):
-        for module in (path.with_suffix(""), *path.parents[:-1]):
-            homes[module.name].add(module.parent)
-    in_days = {PurePosixPath(name).parent for name in located if _is_in_a_day(located[name])}
-    needed: Counter[str] = Counter()
-    for file in (file for day in days for file in day.mains if file.source):
-        reachable = set(PurePosixPath(file.name).parents)
-        for package in file.source.packages if file.source else ():
-            if package in sys.stdlib_module_names or homes[package] & reachable:
-                continue
-            year = str(file.puzzle.year)
-            folders = sorted(map(str, homes[package] - in_days))
-            if folders := [each for each in folders if year_in(each) in (None, file.puzzle.year)]:
-                nearest = min(folders, key=lambda each: (year not in each, each.count("/")))
-                needed[nearest.replace(year, "{year}")] += 1
-    if not (draft.is_rerun and "import_path" in draft.table):
-        draft.add({"import_path": sorted(needed, key=lambda folder: (-needed[folder], folder))})
-
-
-def _is_in_a_day(file: Located) -> bool:
-    return "{day" in file.template.rpartition("/")[0]
 
 
 def _is_empty(path: Path) -> bool:

@@ -3,20 +3,19 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from aoc.compat.init.draft import Draft, Table
 from aoc.compat.init.files import Tree, read_tree
-from aoc.compat.init.names import Located, locate, year_in
-from aoc.compat.init.roles import Candidate, Day, days_of
+from aoc.compat.init.names import DayPath, locate, year_in
+from aoc.compat.init.roles import Candidate, DayFiles, days_of
 from aoc.compat.init.settings import add_import_path, add_inputs, add_second_parts, add_solutions
-from aoc.compat.layout import AdoptedLayout
+from aoc.compat.layout import is_ignored
 from aoc.core.puzzle import Puzzle
 from aoc.errors import SetupError
-from aoc.registry.registry import Registry
-from aoc.workspace.settings import Settings
+from aoc.workspace.layout import Layout
 
 _OTHER_LANGUAGE = re.compile(
     r"\.(?:ipynb|rs|go|[jt]s|c|cc|cpp|cs|fs|java|kt|scala|clj|hs|ml|exs?|erl|rb|pl|php|lua|jl|r|"
@@ -27,26 +26,29 @@ _NO_YEAR = 0
 
 
 class Survey(NamedTuple):
+    """The settings that a repository needs, and what was found on the way to them."""
+
     table: Table
-    """The whole `[tool.aoc]` table: what was stated, and what was worked out."""
-    layout: AdoptedLayout
-    new_days: list[Day]
+    """The whole `[tool.aoc]` table: what was stated, and what was inferred."""
+    layout: Layout
+    new_days: Sequence[DayFiles] = ()
     """The days that the stated settings did not find."""
-    passed_over: dict[str, list[str]]
+    passed_over: Mapping[str, list[str]] = {}
     """The paths that are not taken as solutions, by the reason."""
-    year_source: str | None
-    """Where the year came from, if the paths do not say it and it was worked out."""
+    year_source: str | None = None
+    """The place that gave the year, if it was inferred from something other than the paths."""
 
 
 def survey(root: Path, stated: Table, year: int | None) -> Survey:
+    """Find the solutions under `root`, and add the settings that they need to the `stated` ones."""
     tree = read_tree(root)
     located = locate(name for name in tree.files if name.endswith(".py"))
     draft = Draft(root, stated)
-    ignored = draft.layout().settings.ignore
-    usable = [f for f in located.values() if not any(p.match(root, f.name) for p in ignored)]
+    layout = draft.layout()
+    usable = [file for file in located.values() if not is_ignored(file.name, layout)]
     dated = _days(root, [file for file in usable if file.year], _NO_YEAR)
     yearless = [file for file in usable if not file.year]
-    year = year or draft.layout().settings.year
+    year = year or layout.settings.year
     undated, year_source = _days(root, yearless, year or _NO_YEAR), None
     if undated and not year:
         year, year_source = _year_of(tree)
@@ -61,7 +63,7 @@ def survey(root: Path, stated: Table, year: int | None) -> Survey:
         undated = []
     if undated:
         draft.add({"year": year})
-    known = Registry([(draft.layout(), None)])
+    known = draft.registry()
     days = [day for day in (*dated, *undated) if not known.solutions(day.puzzle)]
     days = [day for day in days if not any(known.at(file.path) for file in day.mains)]
     add_solutions(draft, days, located)
@@ -71,27 +73,30 @@ def survey(root: Path, stated: Table, year: int | None) -> Survey:
     add_inputs(draft, lacking, tree)
     add_import_path(draft, days, tree, located)
     layout = draft.layout()
-    passed_over = _passed_over(tree, located, layout, [*dated, *undated], bool(undated))
-    return Survey(draft.table, layout, days, passed_over, year_source if undated else None)
+    return Survey(
+        table=draft.table,
+        layout=layout,
+        new_days=days,
+        passed_over=_passed_over(tree, located, layout, [*dated, *undated], bool(undated)),
+        year_source=year_source if undated else None,
+    )
 
 
-def runnable_files(root: Path, settings: Settings) -> dict[Puzzle, list[Path]]:
+def runnable_files(layout: Layout) -> dict[Puzzle, list[Path]]:
     """Return all the files that could solve each day, whether or not the settings name them."""
-    located = locate(name for name in read_tree(root).files if name.endswith(".py"))
-    usable = [
-        f for f in located.values() if not any(p.match(root, f.name) for p in settings.ignore)
-    ]
-    days = _days(root, usable, settings.year or _NO_YEAR)
+    located = locate(name for name in read_tree(layout.root).files if name.endswith(".py"))
+    usable = [file for file in located.values() if not is_ignored(file.name, layout)]
+    days = _days(layout.root, usable, layout.settings.year or _NO_YEAR)
     return {day.puzzle: [file.path for file in (*day.mains, *day.others)] for day in days}
 
 
-def _days(root: Path, files: list[Located], year: int) -> list[Day]:
+def _days(root: Path, files: list[DayPath], year: int) -> list[DayFiles]:
     candidates = [Candidate(root, file, file.year or year) for file in files]
     return days_of([each for each in candidates if not each.is_test and each.path.is_file()])
 
 
 def _year_of(tree: Tree) -> tuple[int | None, str | None]:
-    """The year of a repository whose paths do not have it, and where that is said."""
+    """Return the year of a repository whose paths do not have it, and where that is said."""
     if year := year_in(tree.root.name):
         return year, "the folder's name"
     for name in tree.files:
@@ -106,11 +111,7 @@ def _year_of(tree: Tree) -> tuple[int | None, str | None]:
 
 
 def _passed_over(
-    tree: Tree,
-    located: Mapping[str, Located],
-    layout: AdoptedLayout,
-    days: list[Day],
-    has_year: bool,
+    tree: Tree, located: Mapping[str, DayPath], layout: Layout, days: list[DayFiles], has_year: bool
 ) -> dict[str, list[str]]:
     taken = {match.path for match in layout.solution_files()}
     versions = {file.name for day in days for file in (*day.mains, *day.others)}
@@ -121,7 +122,7 @@ def _passed_over(
             reason = "notebooks and other languages"
         elif not name.endswith(".py") or tree.root / name in taken or name.endswith("__init__.py"):
             continue
-        elif any(pattern.match(tree.root, name) for pattern in layout.settings.ignore):
+        elif is_ignored(name, layout):
             reason = "ignored by the settings"
         elif name in versions:
             reason = "other versions of a day"

@@ -1,20 +1,18 @@
 """`aoc learn`: its flags, and gathering each day's accepted answers to learn from."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from aoc.compat.init.draft import Table, with_day_settings, write_day_settings
+from aoc.compat.init.draft import with_day_settings, write_day_settings
 from aoc.compat.init.survey import runnable_files
-from aoc.compat.learn.learner import Known, Learner, Lesson, Verdict
-from aoc.compat.learn.places import Value
+from aoc.compat.learn.learner import Known, Learner, Lesson, Status
 from aoc.compat.learn.trials import Trials
-from aoc.compat.learn.view import LearnView, as_json
+from aoc.compat.learn.view import LearnView, json_of
 from aoc.core.case import Case, CaseKind
 from aoc.core.puzzle import Puzzle
 from aoc.engine.cases import CaseFilter, CaseLoader
@@ -29,8 +27,6 @@ from aoc.terminal import flags, options
 from aoc.terminal.options import begin
 from aoc.workspace.inputs import InputStore
 from aoc.workspace.settings import FILE_NAME, read_table
-
-PickFor = Callable[[Solution, int, Sequence[Value]], str | None]
 
 
 def command(
@@ -48,7 +44,7 @@ def command(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the settings, and write nothing.")
     ] = False,
-    wants_json: options.Json = False,
+    as_json: options.Json = False,
 ) -> int:
     """Work out how to read your solutions' answers, from the accepted ones.
 
@@ -61,28 +57,26 @@ def command(
       aoc learn 2023/4 --dry-run
     """
     screen, context = begin(
-        call, days, python=python, as_json=wants_json, empty_json={"days": [], "written": False}
+        call, days, python=python, as_json=as_json, empty_json={"days": [], "written": False}
     )
     context.require_workspace("`aoc learn`")
     selection = select_solutions(context, days, year, every=not days)
     solutions = [solution for solution in selection.solutions if solution.kind.prints_answers]
     view = LearnView(screen, len(solutions))
-    how = flags.run_options(timeout, flags.SEASON_TIMEOUT, None, has_keyboard=False)
-    learning = Learning(context, Runner(context, view, options=how), solutions, dry_run)
-    can_ask = sys.stdin.isatty() and screen.stream.isatty()
-    for lesson in learning.lessons(view.pick if can_ask else None):
-        view.show(lesson)
+    run_options = flags.run_options(timeout, flags.SEASON_TIMEOUT, None, has_keyboard=False)
+    learning = _Learning(context, Runner(context, view, options=run_options), solutions, dry_run)
+    for solution in solutions:
+        view.show(learning.learn(solution, view))
     view.show_summary(learning.path, learning.is_written)
     problems = [*selection.problems, *learning.problems]
     notes = context.notes.take()
-    record = {**as_json(view.lessons, learning.path, learning.is_written), "notes": notes}
-    return screen.conclude(
-        notes, problems, record, FAILED if view.counts[Verdict.NOT_FOUND] else OK
-    )
+    record = {**json_of(view.lessons, learning.path, learning.is_written), "notes": notes}
+    exit_code = FAILED if view.counts[Status.NOT_FOUND] else OK
+    return screen.conclude(notes, problems, record, exit_code)
 
 
-class Learning:
-    """One `aoc learn`. A day's settings are written as soon as they are known, unless `is_dry`."""
+class _Learning:
+    """One run of `aoc learn`. Unless it `is_dry`, it writes each day's settings at once."""
 
     def __init__(
         self, context: Context, runner: Runner, solutions: Sequence[Solution], is_dry: bool
@@ -90,23 +84,25 @@ class Learning:
         self._context, self._runner, self._solutions = context, runner, solutions
         self._workspace = context.require_workspace("`aoc learn`")
         self.path: Path = self._workspace.root / FILE_NAME
+        self._table = read_table(self._workspace.root)
         self._is_dry, self._may_ask_site = is_dry, True
         self._loader = CaseLoader(context, CaseFilter(shrunk=False, may_fetch=not is_dry))
         self.is_written = False
         self.problems: list[AocError] = []
 
-    def lessons(self, pick: PickFor | None) -> Iterator[Lesson]:
-        """Learn each day in turn. `pick` asks the owner where there is no accepted answer."""
-        table: Table = read_table(self.path.parent)
-        for solution in self._solutions:
-            lesson = self._learn(solution, table, pick)
-            changed = with_day_settings(table, solution.require_puzzle(), lesson.settings)
-            if lesson.settings and changed != table and not self._is_dry:
-                write_day_settings(self.path, solution.require_puzzle(), lesson.settings)
-                self.is_written = True
-            yield lesson
+    def learn(self, solution: Solution, view: LearnView) -> Lesson:
+        """Learn one day and write its settings. `view` asks where there is no accepted answer."""
+        puzzle, table = solution.require_puzzle(), self._table
+        case, known = self._gather(solution)
+        trials = Trials(self._runner, solution, table, case)
+        lesson = Learner(trials, solution, known, view.pick).learn()
+        if with_day_settings(table, puzzle, lesson.settings) != table and not self._is_dry:
+            write_day_settings(self.path, puzzle, lesson.settings)
+            self.is_written = True
+        return lesson
 
-    def _learn(self, solution: Solution, table: Table, pick: PickFor | None) -> Lesson:
+    def _gather(self, solution: Solution) -> tuple[Case, Known]:
+        """Return the day's input, and the answers, examples and files to learn from."""
         context, puzzle = self._context, solution.require_puzzle()
         cases = self._loader.load(solution)
         self.problems += cases.problems
@@ -120,9 +116,7 @@ class Learning:
             (accepted if text == case.text else others).update(from_site)
         variants = [path for each in context.registry.solutions(puzzle) for path in each.paths]
         siblings = list(dict.fromkeys([*self._runnable_files.get(puzzle, []), *variants]))
-        known = Known(parts, accepted, others, cases.examples, siblings)
-        trials = Trials(self._runner, solution, table, case)
-        return Learner(trials, solution, known, pick and partial(pick, solution)).learn()
+        return case, Known(parts, accepted, others, examples=cases.examples, siblings=siblings)
 
     def _answers_to_any_text(self, puzzle: Puzzle) -> dict[int, str]:
         """Return the accepted answers that are on disk, whichever text they belong to."""
@@ -169,5 +163,5 @@ class Learning:
     @cached_property
     def _runnable_files(self) -> dict[Puzzle, list[Path]]:
         with suppress(SetupError):  # the tree is too large to look through
-            return runnable_files(self._workspace.root, self._workspace.settings)
+            return runnable_files(self._workspace)
         return {}

@@ -22,19 +22,18 @@ from aoc.worker.compat.script import is_sample
 from aoc.workspace.inputs import flaw_in
 from aoc.workspace.settings import FUNCTIONS, SCRIPT
 
-_VALUES_OFFERED = 5
-_MAX_FILES = 8
 NOT_PRINTED = ""
 """The reply of an owner who says that a part is not printed at all."""
-Pick = Callable[[int, Sequence[Value]], str | None]
-"""Asks the owner which of the values is the part's answer. None leaves the part as it is."""
-_MAX_INPUTS = 3
+_VALUES_OFFERED = 5
+_MAX_FILES, _MAX_INPUTS = 8, 3
 _MAX_CACHE_LENGTH = 200
-"""A file that is shorter than this, and holds an answer, is a note of it and no input."""
+"""The length below which a file that holds an answer is a cache of it, and no input."""
+_Pick = Callable[[Solution, int, Sequence[Value]], str | None]
+"""A function that asks the owner which value is a part's answer. None leaves the part as it is."""
 
 
-class Verdict(StrEnum):
-    """What came of learning one part. The values are public."""
+class Status(StrEnum):
+    """The result of learning one part. The values are public, in JSON."""
 
     RIGHT = "right"
     LEARNT = "learnt"
@@ -46,20 +45,20 @@ class Verdict(StrEnum):
 
 
 class Finding(NamedTuple):
-    """The verdict on one part, with its grounds."""
+    """The status of one part, with its grounds."""
 
     part: int
-    verdict: Verdict
+    status: Status
     answer: str | None = None
     line: str | None = None
     """The line of output that the answer is read from."""
-    remark: str = ""
+    note: str = ""
     values: Sequence[Value] = ()
     """The values to choose among, if it is unclear."""
 
 
 class Lesson(NamedTuple):
-    """What was learnt about one day."""
+    """The findings about one day, and the settings that follow from them."""
 
     solution: Solution
     findings: list[Finding]
@@ -68,50 +67,49 @@ class Lesson(NamedTuple):
 
 
 class Known(NamedTuple):
-    """What there is to learn a day from."""
+    """The evidence that a day is learnt from."""
 
     parts: tuple[int, ...]
     accepted: Mapping[int, str]
     """The answers that the site accepted for the day's input."""
     others: Mapping[int, str]
-    """Those that it accepted for another text, which the solution may be reading instead."""
+    """The answers that it accepted for another text, which the solution may be reading instead."""
     examples: Sequence[Case]
     siblings: Sequence[Path]
     """The day's other files that can be run."""
 
 
 class Learner:
-    """The search for one day's settings. With `pick`, the owner is asked where nothing is known."""
+    """The search for one day's settings. Where no answer is known, `pick` asks the owner."""
 
-    def __init__(self, trials: Trials, solution: Solution, known: Known, pick: Pick | None) -> None:
+    def __init__(self, trials: Trials, solution: Solution, known: Known, pick: _Pick) -> None:
         self._trials, self._solution, self._known, self._pick = trials, solution, known, pick
+        self._parts = known.parts
         answers = {**known.others, **known.accepted}
         self._answers = {part: answers[part] for part in known.parts if part in answers}
 
     def learn(self) -> Lesson:
         """Return the settings that read the most answers, and a finding for each part."""
         stated = self._trials.stated
-        if all(run.done.job.has_read_input for run in self._runs(stated)):
+        if all(run.job.has_read_input for run in self._runs(stated)):
             # It reads this text, so a short answer to another could be found only by chance.
             self._keep_answers(p for p, answer in self._answers.items() if not is_short(answer))
         setup = self._search() if self._answers else stated
         if not setup.case.text and not any(run.program.seems_inline for run in self._runs(setup)):
-            return Lesson(self._solution, [Finding(p, Verdict.NO_INPUT) for p in self._parts], {})
+            return Lesson(self._solution, [Finding(p, Status.NO_INPUT) for p in self._parts], {})
         # An answer to another text that was not found says nothing about this one.
         self._keep_answers(self._right(setup))
         for part in self._missing(setup):
-            setup = self._without_lost_part(setup, part)
-        for part in (part for part in self._parts if part not in self._answers):
-            setup = self._with_owners_pick(setup, part)
+            if self._is_left_out(setup, part):
+                setup = self._with_part_unsolved(setup, part)
+        for part in self._parts:
+            if part not in self._answers:
+                setup = self._with_owners_pick(setup, part)
         findings = [self._finding(setup, part) for part in self._parts]
         return Lesson(self._solution, findings, self._trials.settings_of(setup))
 
-    @property
-    def _parts(self) -> tuple[int, ...]:
-        return self._known.parts
-
     def _keep_answers(self, parts: Iterable[int]) -> None:
-        """Forget the answers to other texts, but for those of these parts."""
+        """Forget the answers to other texts, except for these parts."""
         kept = {*parts, *self._known.accepted}
         self._answers = {part: answer for part, answer in self._answers.items() if part in kept}
 
@@ -124,25 +122,28 @@ class Learner:
             *(partial(self._with_other_file, part) for part in self._parts),
         ]
         for propose in stages:
-            for setup in propose(best) if self._missing(best) else ():
+            if not self._missing(best):
+                break
+            for setup in propose(best):
                 best = min(best, self._with_rules(setup), key=lambda each: len(self._missing(each)))
                 if not self._missing(best):
                     break
         return best
 
     def _with_other_inputs(self, stated: Setup) -> Iterator[Setup]:
-        for base in (stated, *input_setups(self._trials, self._runs(stated), self._answers)):
-            yield from with_files(base, self._solution.paths)
+        for base in (stated, *_input_setups(self._trials, self._runs(stated), self._answers)):
+            yield from _with_files(base, self._solution.paths)
 
     def _with_other_calls(self, best: Setup) -> Iterator[Setup]:
         base = best.without_rules()
-        for settings in call_settings(self._runs(base), bool(self._right(best))):
-            yield from with_files(base.changed(settings), self._solution.paths)
+        for settings in _call_settings(self._runs(base), bool(self._right(best))):
+            yield from _with_files(base.changed(settings), self._solution.paths)
 
     def _with_other_file(self, part: int, best: Setup) -> Iterator[Setup]:
         if part in self._missing(best):
             others = [path for path in self._known.siblings if path not in self._solution.paths]
-            yield from with_file_for(part, best.without_rules(), others[:_MAX_FILES])
+            for path in filter(_can_be_named, others[:_MAX_FILES]):
+                yield best.without_rules().with_file(part, path)
 
     def _with_rules(self, setup: Setup) -> Setup:
         """Return the set-up with a rule for each answer that needs one, and has a place."""
@@ -157,9 +158,8 @@ class Learner:
         rule = rule_for(self._trials, setup, part, self._answers, self._known.examples)
         if rule is None:
             return setup
-        ruled = setup.changed(
-            {f"{name}{part}": each for name, each in zip(RULE_SETTINGS, rule, strict=True)}
-        )
+        names = (f"{name}{part}" for name in RULE_SETTINGS)
+        ruled = setup.changed(dict(zip(names, rule, strict=True)))
         return ruled if part in self._right(ruled) else setup
 
     def _is_left_out(self, setup: Setup, part: int) -> bool:
@@ -175,31 +175,23 @@ class Learner:
         if run.answer is None and run.outcome.failure is None:
             return self._rival(run, part) is None
         gives_theirs = run.answer == theirs or places_of(theirs, other, _all_output(run))
-        return bool(run.done.job.has_succeeded and gives_theirs) and not self._rival(run, part)
+        return bool(run.job.has_succeeded and gives_theirs) and not self._rival(run, part)
 
     def _rival(self, run: Trial, part: int) -> Value | None:
         theirs = self._answers.get(3 - part, "")
         return rival_for(self._answers[part], part, run.printout.stdout or _all_output(run), theirs)
 
-    def _without_lost_part(self, setup: Setup, part: int) -> Setup:
-        """Return the set-up with the part unsolved, if it is no longer given."""
-        if not self._is_left_out(setup, part):
-            return setup
-        return self._with_part_unsolved(setup, part)
-
     def _with_part_unsolved(self, setup: Setup, part: int) -> Setup:
         if self._is_unsolved(self._trials.stated, part) and self._is_unsolved(setup, part):
             return setup
-        first, second = setup.files
-        without_file = setup._replace(files=(None, second) if part == 1 else (first, None))
-        for silenced in (setup.changed({f"answer{part}": ""}), setup, without_file):
+        for silenced in (setup.changed({f"answer{part}": ""}), setup, setup.with_file(part, None)):
             if self._is_unsolved(silenced, part) and self._right(setup) <= self._right(silenced):
                 return silenced
         return setup
 
     def _with_owners_pick(self, setup: Setup, part: int) -> Setup:
         values = self._values_to_offer(setup, part)
-        picked = self._pick(part, values) if self._pick and values else None
+        picked = self._pick(self._solution, part, values) if values else None
         if picked is None:
             return setup
         if picked == NOT_PRINTED:
@@ -210,16 +202,18 @@ class Learner:
     def _values_to_offer(self, setup: Setup, part: int) -> list[Value]:
         """Return the last few values of the part's run, if it is open which is its answer."""
         run = self._trials.run(setup, part)
-        if run is None or not run.done.job.has_succeeded:
+        if run is None or not run.job.has_succeeded:
             return []
-        if not (run.done.job.has_read_input or run.program.seems_inline):
+        if not (run.job.has_read_input or run.program.seems_inline):
             return []
         printout = run.printout
         values = last_values(printout.stdout, _VALUES_OFFERED)
         if run.answer is None:
             is_stated = getattr(run.program.run_config, f"answer{part}") == ""
-            if run.outcome.failure or is_stated or any(each.answer for each in self._runs(setup)):
-                return values if run.outcome.failure else []
+            if run.outcome.failure:
+                return values
+            if is_stated or any(each.answer for each in self._runs(setup)):
+                return []
             return values or last_values(printout.stderr, _VALUES_OFFERED)
         is_unsure = any(each.cause == DoubtCause.UNCLEAR_OUTPUT for each in run.outcome.doubts)
         read = {each.answer for each in self._runs(setup)}
@@ -230,22 +224,22 @@ class Learner:
         line = run.outcome.read_from if run else None
         if answer is None:
             if values := self._values_to_offer(setup, part):
-                return Finding(part, Verdict.UNCLEAR, values=values)
+                return Finding(part, Status.UNCLEAR, values=values)
             if f"answer{part}" in setup.settings:
-                return Finding(part, Verdict.NOT_PRINTED)
-            return Finding(part, Verdict.UNCHECKED, run.answer if run else None, line)
+                return Finding(part, Status.NOT_PRINTED)
+            return Finding(part, Status.UNCHECKED, run.answer if run else None, line)
         if part in self._right(setup):
             has_rule = f"answer{part}" in setup.settings
             if part in self._right(self._trials.stated) and not has_rule:
-                return Finding(part, Verdict.RIGHT, answer, line)
-            return Finding(part, Verdict.LEARNT, answer, line, self._caveat(setup, part))
+                return Finding(part, Status.RIGHT, answer, line)
+            return Finding(part, Status.LEARNT, answer, line, note=self._caveat(setup, part))
         if self._is_unsolved(setup, part) and self._is_left_out(setup, part):
-            return Finding(part, Verdict.NOT_PRINTED, answer)
-        has_read = run is not None and run.done.job.has_read_input
+            return Finding(part, Status.NOT_PRINTED, answer)
+        has_read = run is not None and run.job.has_read_input
         places = places_of(answer, part, _all_output(run)) if run and has_read else []
         line = places[0].line if places and not is_short(answer) else None
-        remark = "" if line else self._why_not_found(run, part)
-        return Finding(part, Verdict.NOT_FOUND, answer, line, remark)
+        note = "" if line else self._why_not_found(run, part)
+        return Finding(part, Status.NOT_FOUND, answer, line, note=note)
 
     def _caveat(self, setup: Setup, part: int) -> str:
         """Return what the owner should know about a part that was learnt."""
@@ -260,11 +254,11 @@ class Learner:
     def _why_not_found(self, run: Trial | None, part: int) -> str:
         if run is None:
             return "It has no file."
-        if run.done.failure:
-            lines = run.done.failure.text.split("\n")
-            named = [line for line in lines if line.startswith(run.done.failure.type or "\n")]
+        if run.result.failure:
+            lines = run.result.failure.text.split("\n")
+            named = [line for line in lines if line.startswith(run.result.failure.type or "\n")]
             return f"The run fails: {(named or lines)[0]}"
-        if run.outcome.error and not run.done.job.has_read_input:
+        if run.outcome.error and not run.job.has_read_input:
             return run.outcome.error.replace("\n", " ").partition(" If ")[0]
         if run.answer is not None:
             return f"The solution gives {run.answer}."
@@ -293,11 +287,11 @@ def _all_output(run: Trial) -> str:
     return f"{printout.stdout}\n{printout.stderr}"
 
 
-def input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, str]) -> list[Setup]:
+def _input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, str]) -> list[Setup]:
     """Return the set-ups in which the input is where those runs really took it from."""
     stated = trials.stated
-    unread = [run for run in runs if not run.done.job.has_read_input and run.done.job.has_succeeded]
-    opened = list(dict.fromkeys(path for run in unread for path in data_files(run.done.job)))
+    unread = [run for run in runs if not run.job.has_read_input and run.job.has_succeeded]
+    opened = list(dict.fromkeys(path for run in unread for path in data_files(run.job)))
     if unread and not opened:
         return [] if unread[0].program.holds_input else [stated.changed({"input_as": "inline"})]
     long_answers = [answer for answer in answers.values() if not is_short(answer)]
@@ -315,41 +309,34 @@ def input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, st
     return sorted(setups, key=lambda each: -len(each.case.text))[:_MAX_INPUTS]
 
 
-def call_settings(runs: Sequence[Trial], has_any_right: bool) -> Iterator[dict[str, str]]:
+def _call_settings(runs: Sequence[Trial], has_any_right: bool) -> Iterator[dict[str, str]]:
     """Yield other ways to run or call the files of those runs."""
     for run in runs:
-        run_config = run.program.run_config
-        if run.done.failure and run.done.failure.timed_out:
+        config = run.program.run_config
+        if run.result.failure and run.result.failure.timed_out:
             continue
         if run.program.is_script:
             yield {"kind": FUNCTIONS}
-            if not run.done.job.has_read_input and not run_config.arguments:
+            if not run.job.has_read_input and not config.arguments:
                 yield {"input_as": "argument"}
             continue
         yield {"kind": SCRIPT}
-        if run_config.part1 or run_config.part2:
-            yield {"part1": run_config.part2 or "", "part2": run_config.part1 or ""}
-        if run_config.both:
-            yield {"both": "", "part1": run_config.both, "part2": ""}
-            yield {"both": "", "part1": "", "part2": run_config.both}
-        if not has_any_right and run_config.input_as not in ("file", "stdin", "inline"):
-            forms = ("text", "lines", "path", "stream")
-            yield from ({"input_as": form} for form in forms if form != run_config.input_as)
+        if config.part1 or config.part2:
+            yield {"part1": config.part2 or "", "part2": config.part1 or ""}
+        if config.both:
+            yield {"both": "", "part1": config.both, "part2": ""}
+            yield {"both": "", "part1": "", "part2": config.both}
+        if not has_any_right and config.input_as not in ("file", "stdin", "inline"):
+            modes = ("text", "lines", "path", "stream")
+            yield from ({"input_as": mode} for mode in modes if mode != config.input_as)
 
 
-def with_files(setup: Setup, files: Sequence[Path]) -> list[Setup]:
+def _with_files(setup: Setup, files: Sequence[Path]) -> list[Setup]:
     """Return the set-up for each way to give the parts to those files, the least changed first."""
     usable = [path for path in files if path in setup.files or _can_be_named(path)]
     pairs: list[Files] = list(dict.fromkeys([setup.files, *product(usable, usable)]))
     pairs.sort(key=lambda pair: sum(new != old for new, old in zip(pair, setup.files, strict=True)))
     return [setup._replace(files=pair) for pair in pairs]
-
-
-def with_file_for(part: int, setup: Setup, files: Sequence[Path]) -> Iterator[Setup]:
-    """Yield the set-up with each of those files as the part's."""
-    first, second = setup.files
-    for path in filter(_can_be_named, files):
-        yield setup._replace(files=(path, second) if part == 1 else (first, path))
 
 
 def _can_be_named(path: Path) -> bool:

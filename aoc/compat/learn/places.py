@@ -20,20 +20,20 @@ from aoc.compat.stdout.values import (
 _MAX_PLACES = 12
 _MAX_PIECES_OFFERED_FROM = 200
 _MAX_REPEATS = 2
-"""A line whose wording comes more often than this is a loop's."""
+"""The number of times that a wording may come before its lines are taken for a loop's."""
 _BEFORE = r"(?<![A-Za-z0-9_])(?<!\d\.)(?<!^-)(?<!\W-)"
 _AFTER = r"(?![A-Za-z0-9_]|\.\d*[1-9])"
 _THOUSANDS_SEPARATORS = ",._' \xa0\u202f"
 
 
 class Place(NamedTuple):
-    """Where an answer stands in a text."""
+    """The position of an answer in a text."""
 
     text: str
     start: int
     end: int
     join: str | None = None
-    """What must be put between its pieces, if it is not written as the site wants it."""
+    """The separator for its pieces, if it is not written as the site wants it."""
 
     @property
     def value(self) -> str:
@@ -116,10 +116,10 @@ def rival_for(answer: str, part: int, text: str, others_answer: str) -> Value | 
     if len(wordings) > len(set(wordings)):  # as after copying one part's line for the other
         return Value(others_answer, giving_theirs[-1])
     # Part 1 is often edited away, but a part 2 that was never written prints nothing at all.
-    later = takewhile(lambda piece: piece.strip() not in theirs, reversed(pieces))
-    for piece in later if part == 2 and theirs else ():
-        if "\n" in piece or _values_in(piece):
-            return Value("", piece.strip().partition("\n")[0])
+    if part == 2 and theirs:
+        for piece in takewhile(lambda piece: piece.strip() not in theirs, reversed(pieces)):
+            if "\n" in piece or _values_in(piece):
+                return Value("", piece.strip().partition("\n")[0])
     for statement in reversed(statements_in(pieces)):
         wording = _wording(statement.line)
         if not statement.values or repeats[wording] > _MAX_REPEATS:
@@ -147,8 +147,9 @@ def _spellings(answer: str) -> Iterator[tuple[str, str | None]]:
 
 def _drawings(answer: str, text: str) -> Iterator[Place]:
     """Yield the drawings that spell the answer."""
-    start = 0
-    lines = text.splitlines(keepends=True) if answer.isalpha() and answer.isupper() else []
+    if not (answer.isalpha() and answer.isupper()):
+        return
+    start, lines = 0, text.splitlines(keepends=True)
     for is_drawn, rows in groupby(lines, lambda line: is_row_of_pixels(line.rstrip("\n"))):
         block = "".join(rows)
         if is_drawn and letters_in(block.rstrip("\n")) == answer:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from aoc.compat.init.draft import Table, with_day_settings
+from aoc.compat.init.draft import Table, setting_path, with_day_settings
 from aoc.compat.kinds import ForeignProgram
 from aoc.compat.layout import AdoptedLayout
 from aoc.compat.stdout.reader import Printout, printout_of, without_early_values
 from aoc.core.case import Case
+from aoc.engine.job import Job
 from aoc.engine.results import JobResult, Outcome, Task
 from aoc.engine.runner import Runner
 from aoc.registry.solution import Solution
@@ -30,6 +31,10 @@ class Setup(NamedTuple):
     def changed(self, settings: Mapping[str, str | None]) -> "Setup":
         return self._replace(settings={**self.settings, **settings})
 
+    def with_file(self, part: int, path: Path | None) -> "Setup":
+        first, second = self.files
+        return self._replace(files=(path, second) if part == 1 else (first, path))
+
     def without_rules(self) -> "Setup":
         """Return the set-up without the rules that were made for its output."""
         kept = {k: v for k, v in self.settings.items() if not k.startswith(RULE_SETTINGS)}
@@ -40,14 +45,18 @@ class Trial(NamedTuple):
     """A run of one part's file."""
 
     program: ForeignProgram
-    done: JobResult
+    result: JobResult
     outcome: Outcome
 
     @property
+    def job(self) -> Job:
+        return self.result.job
+
+    @property
     def printout(self) -> Printout:
-        """What a rule is applied to, which leaves out what came before the input was read."""
-        whole = printout_of(self.done.job, self.program)
-        return whole._replace(stdout=without_early_values(whole.stdout, self.done.job.early_lines))
+        """The output that rules are applied to, without what came before the input was read."""
+        whole = printout_of(self.job, self.program)
+        return whole._replace(stdout=without_early_values(whole.stdout, self.job.early_lines))
 
     @property
     def answer(self) -> str | None:
@@ -61,7 +70,7 @@ class Trials:
         self._runner, self._solution, self._table = runner, solution, table
         self.stated = Setup(solution.files, {}, case._replace(expected={}, recorded=frozenset()))
         """The day as its settings have it now."""
-        self._done: dict[str, JobResult] = {}
+        self._results: dict[str, JobResult] = {}
         self._trials: dict[object, Trial | None] = {}
 
     def run(self, setup: Setup, part: int, case: Case | None = None) -> Trial | None:
@@ -71,23 +80,6 @@ class Trials:
         if key not in self._trials:
             self._trials[key] = self._trial(setup, part, case)
         return self._trials[key]
-
-    def _trial(self, setup: Setup, part: int, case: Case) -> Trial | None:
-        solution = self._solution_for(setup)
-        program = self._runner.program(solution, part)
-        if not isinstance(program, ForeignProgram):
-            return None
-        phase = program.phase_of(part)
-        # A script's run is the same whichever parts it is taken to serve.
-        fields = {**program.spec, "phases": None if program.is_script else phase}
-        key = json.dumps([fields, program.inputs.stated, case.text, case.params], default=str)
-        if key not in self._done:
-            # Only what `aoc run` would do anyway is done in place. Any experiment gets a copy.
-            in_place = case.is_own and (setup == self.stated or not case.text)
-            task = Task(solution, case._replace(is_own=in_place), part)
-            self._done[key] = self._runner.run_job("solve", task, program, {"phase": phase})
-        done = self._done[key]
-        return Trial(program, done, program.outcomes(done, phase, case).get(part, Outcome()))
 
     def settings_of(self, setup: Setup) -> Table:
         """Return the changes to the day's settings that give this set-up. None removes one."""
@@ -101,8 +93,24 @@ class Trials:
 
     def name_of(self, path: Path) -> str:
         """Return a file's path as a setting gives it."""
-        root = self._solution.layout.root
-        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+        return setting_path(path, self._solution.layout.root)
+
+    def _trial(self, setup: Setup, part: int, case: Case) -> Trial | None:
+        solution = self._solution_for(setup)
+        program = self._runner.program(solution, part)
+        if not isinstance(program, ForeignProgram):
+            return None
+        phase = program.phase_of(part)
+        # A script's run is the same whichever parts it is taken to serve.
+        spec = {**program.spec, "phases": None if program.is_script else phase}
+        key = json.dumps([spec, program.inputs.stated, case.text, case.params], default=str)
+        if key not in self._results:
+            # Only what `aoc run` would do anyway is done in place. Any experiment gets a copy.
+            in_place = case.is_own and (setup == self.stated or not case.text)
+            task = Task(solution, case._replace(is_own=in_place), part)
+            self._results[key] = self._runner.run_job("solve", task, program, {"phase": phase})
+        result = self._results[key]
+        return Trial(program, result, program.outcomes(result, phase, case).get(part, Outcome()))
 
     def _solution_for(self, setup: Setup) -> Solution:
         solution, old = self._solution, self._solution.layout

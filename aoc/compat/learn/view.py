@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from aoc.compat.init.draft import setting_line
-from aoc.compat.learn.learner import NOT_PRINTED, Finding, Lesson, Verdict
+from aoc.compat.learn.learner import NOT_PRINTED, Finding, Lesson, Status
 from aoc.compat.learn.places import Value
 from aoc.compat.learn.trials import RULE_SETTINGS
 from aoc.core.formatting import display_path, pluralize, truncate
@@ -20,13 +20,13 @@ from aoc.terminal.results import explain_interruption
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim, show_progress
 
 _SUMMARY_WORDS = {
-    Verdict.RIGHT: Span("right already", "green"),
-    Verdict.LEARNT: Span("learnt", "green"),
-    Verdict.NOT_PRINTED: Span("not printed"),
-    Verdict.NOT_FOUND: Span("found nowhere", "red"),
-    Verdict.UNCLEAR: Span("unclear", "yellow"),
-    Verdict.UNCHECKED: Span("with no accepted answer"),
-    Verdict.NO_INPUT: Span("with no input"),
+    Status.RIGHT: Span("right already", "green"),
+    Status.LEARNT: Span("learnt", "green"),
+    Status.NOT_PRINTED: Span("not printed"),
+    Status.NOT_FOUND: Span("found nowhere", "red"),
+    Status.UNCLEAR: Span("unclear", "yellow"),
+    Status.UNCHECKED: Span("with no accepted answer"),
+    Status.NO_INPUT: Span("with no input"),
 }
 _MAX_LINE_WIDTH = 120
 
@@ -36,9 +36,9 @@ class LearnView(Observer):
 
     def __init__(self, screen: Screen, total: int) -> None:
         self._screen, self._total = screen, total
-        self._keeps_asking = True
+        self._keeps_asking = sys.stdin.isatty() and screen.stream.isatty()
         self.lessons: list[Lesson] = []
-        self.counts: Counter[Verdict] = Counter()
+        self.counts: Counter[Status] = Counter()
 
     def running(self, task: Task, job: Job | None) -> None:
         seconds = f": {job.seconds:.0f} s" if job and job.seconds >= 1 else ""
@@ -48,7 +48,7 @@ class LearnView(Observer):
         explain_interruption(self._screen, str(task.solution), job)
 
     def pick(self, solution: Solution, part: int, values: Sequence[Value]) -> str | None:
-        """Ask which of the values is the part's answer. Returns None if the owner does not say."""
+        """Ask which of the values is the part's answer. Return None if there is no reply."""
         if not self._keeps_asking:
             return None
         screen = self._screen
@@ -68,14 +68,11 @@ class LearnView(Observer):
     def show(self, lesson: Lesson) -> None:
         """Show a day's lesson, if it changed a setting or left something to do."""
         self.lessons.append(lesson)
-        self.counts.update(finding.verdict for finding in lesson.findings)
-        worth_telling = (Verdict.LEARNT, Verdict.NOT_FOUND, Verdict.UNCLEAR)
-        findings = [
-            each
-            for each in lesson.findings
-            if each.verdict in worth_telling
-            or (each.verdict == Verdict.NOT_PRINTED and lesson.settings)
-        ]
+        self.counts.update(finding.status for finding in lesson.findings)
+        worth_telling = [Status.LEARNT, Status.NOT_FOUND, Status.UNCLEAR]
+        if lesson.settings:
+            worth_telling.append(Status.NOT_PRINTED)
+        findings = [each for each in lesson.findings if each.status in worth_telling]
         if not findings:
             return
         self._screen.print(bold(str(lesson.solution)))
@@ -90,44 +87,44 @@ class LearnView(Observer):
     def show_summary(self, path: Path, is_written: bool) -> None:
         screen, counts = self._screen, self.counts
         if not self._total:
-            return screen.say("There is nothing to learn: days in days/ return their answers.")
-        tallies = [
-            [", " if place else "", Span(f"{counts[verdict]} {words.text}", words.style)]
-            for place, (verdict, words) in enumerate(
-                item for item in _SUMMARY_WORDS.items() if counts[item[0]]
-            )
-        ]
-        screen.print([bold(pluralize(counts.total(), "part")), ": ", tallies, "."])
-        if counts[Verdict.UNCHECKED] + counts[Verdict.UNCLEAR]:
+            screen.say("There is nothing to learn: days in days/ return their answers.")
+            return
+        tallies: list[Line] = []
+        for status, words in _SUMMARY_WORDS.items():
+            if counts[status]:
+                tallies += [", ", Span(f"{counts[status]} {words.text}", words.style)]
+        screen.print([bold(pluralize(counts.total(), "part")), ": ", tallies[1:], "."])
+        if counts[Status.UNCHECKED] + counts[Status.UNCLEAR]:
             hint = "With a token from `aoc login`, accepted answers are brought from the site."
             screen.say(hint, "dim")
         if is_written:
-            return screen.say(f"Updated {display_path(path)}. Next: `aoc run --all`.")
-        if any(lesson.settings for lesson in self.lessons):
-            return screen.say(f"Without --dry-run, that is added to {display_path(path)}.")
-        return screen.say(f"Nothing to add to {display_path(path)}.")
+            screen.say(f"Updated {display_path(path)}. Next: `aoc run --all`.")
+        elif any(lesson.settings for lesson in self.lessons):
+            screen.say(f"Without --dry-run, that is added to {display_path(path)}.")
+        else:
+            screen.say(f"Nothing to add to {display_path(path)}.")
 
     def _show_finding(self, finding: Finding) -> None:
         screen, answer = self._screen, truncate(finding.answer or "")
         start = f"  part {finding.part}: "
-        match finding.verdict:
-            case Verdict.LEARNT:
+        match finding.status:
+            case Status.LEARNT:
                 source = dim(f"  from  {self._fitted(finding.line)}") if finding.line else ""
                 screen.print([start, answer, Span(" ✓", "green"), source])
-            case Verdict.NOT_PRINTED:
+            case Status.NOT_PRINTED:
                 screen.print([start, "not printed, so it counts as unsolved"])
-            case Verdict.NOT_FOUND if finding.line:
+            case Status.NOT_FOUND if finding.line:
                 screen.say(
                     f"{start}{answer} is printed, but no rule can be trusted with it:", "red"
                 )
                 screen.print(dim(f"    {self._fitted(finding.line)}"))
-            case Verdict.NOT_FOUND:
+            case Status.NOT_FOUND:
                 screen.say(f"{start}{answer} was found nowhere. The solution may be broken.", "red")
             case _:
                 screen.print([start, Span("no accepted answer, and it is not clear in:", "yellow")])
                 screen.print(*self._listed(finding.values, is_numbered=False))
-        if finding.remark:
-            screen.say(f"    {finding.remark}", "yellow")
+        if finding.note:
+            screen.say(f"    {finding.note}", "yellow")
 
     def _listed(self, values: Sequence[Value], is_numbered: bool) -> list[Line]:
         rows: list[list[Line]] = [
@@ -145,7 +142,7 @@ class LearnView(Observer):
         return line if cut == line else f"{cut}…"
 
 
-def as_json(lessons: Sequence[Lesson], path: Path, is_written: bool) -> dict[str, Any]:
+def json_of(lessons: Sequence[Lesson], path: Path, is_written: bool) -> dict[str, Any]:
     """Return the JSON of `aoc learn`, whose keys are public."""
     return {
         "path": str(path),
@@ -164,9 +161,9 @@ def as_json(lessons: Sequence[Lesson], path: Path, is_written: bool) -> dict[str
 def _part_json(finding: Finding) -> dict[str, Any]:
     return {
         "part": finding.part,
-        "status": finding.verdict.value,
+        "status": finding.status.value,
         "answer": finding.answer,
         "line": finding.line,
-        "note": finding.remark or None,
+        "note": finding.note or None,
         "values": [value.text for value in finding.values],
     }

@@ -1,1 +1,1 @@
-"""Reading a script's answers from what it printed."""
+"""Reading a script's answers from what it printed. Start at `reader`."""

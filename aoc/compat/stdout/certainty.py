@@ -21,17 +21,14 @@ from aoc.compat.stdout.values import Commas, may_be_thousands, pieces_of, withou
 from aoc.engine.results import Doubt, DoubtCause
 
 _MAX_LINES_SHOWN = 6
-# Looser than the reader's own test for a time, which needs a unit or a fraction.
+# This is looser than the reader's own test for a time, which needs a unit or a fraction.
 _TIME_WORD = re.compile(r"tim(?:e|ing)|took|taken|elapsed|duration|\b[mnuµ]?s\b|sec", re.I)
 
 
 class _Wording(Enum):
-    BARE = auto()
-    """`Part 1: 50`."""
-    PLAIN = auto()
-    """`The answer to part 1 is 50`."""
-    FREE = auto()
-    """`Part 1: best so far 50`."""
+    BARE = auto()  # Part 1: 50
+    PLAIN = auto()  # The answer to part 1 is 50
+    FREE = auto()  # Part 1: best so far 50
 
 
 def doubt_about(part: int, reading: Reading, printout: Printout, has_failed: bool) -> Doubt | None:
@@ -58,7 +55,7 @@ def doubt_about(part: int, reading: Reading, printout: Printout, has_failed: boo
         if found == [_Wording.BARE] and not has_rival:
             return None
         reason = f"the run failed after it printed {answer}, which may not be the final answer"
-        return Doubt(DoubtCause.FAILURE, reason, "Mend the failure.", _last(lines, reading))
+        return Doubt(DoubtCause.FAILURE, reason, "Fix the failure.", _last(lines, reading))
     # Free wording, or a word for a value, may be a report of progress with the answer below it.
     stands_out = any(each != _Wording.FREE for each in found) and not answer.islower()
     if found and not has_rival and (stands_out or not unlabelled):
@@ -94,8 +91,8 @@ def _stating_mentions(part: int, pieces: list[str]) -> list[Mention]:
 
 
 def _could_be_computed(answer: str, printout: Printout) -> bool:
-    """Return False for a word of the source, as in `Part 1: timeout`, and for unclear commas."""
-    if answer.isalpha():
+    """Return whether the answer is neither a word of the source nor a value with unclear commas."""
+    if answer.isalpha():  # as in `Part 1: timeout`
         return not re.search(rf"\b{re.escape(answer)}\b", printout.source)
     return not (may_be_thousands(answer) and printout.commas == Commas.EITHER)
 

@@ -31,7 +31,7 @@ _LABEL = re.compile(
 _MAY_HAVE_LABEL = re.compile(
     r"par|teil|deel|first|second|1st|2nd|\bp|_p|star|task|quest|ans|sol|res|day|silver|gold|^#?.[:).]"
 )
-"""A quicker test, which spares most lines of debug output the one above."""
+"""A quicker test than `_LABEL`, which rules out most lines of debug output."""
 _FIRST = re.compile(r"^(?:first|1st|silver)|(?:1|one|a|(?<!i)i)$", re.I)
 _NOTHING = re.compile(r"\W*(?:none|null|todo|tbd|n/a|unsolved|not \w+(?: yet)?|\?+)\W*", re.I)
 _ASIDE = re.compile(r"\((?:expected|should be|was|test|sample|example)\b[^)]*\d[^)]*\)", re.I)
@@ -40,11 +40,11 @@ _INPUT_WORD = re.compile(r"input|real|actual|puzzle|full", re.I)
 
 
 class Labelled(NamedTuple):
-    """What the output says about one part."""
+    """A line that gives one part's answer, and the values that it offers."""
 
     line: str
     values: tuple[str, ...]
-    """It is clear if there is one. There is none if the line says that there is no answer."""
+    """The possible answers: one if the line is clear, and none if it says that there is none."""
     extraction: str = LABEL
 
 
@@ -57,35 +57,27 @@ class Mention(NamedTuple):
     before: str
     after: str
     is_sure: bool
-    """Whether the label can mean nothing else, as `p1` or `gold` can."""
+    """Whether the label can only name a part. `p1` or `gold` may mean something else."""
 
 
 def labelled_answers(pieces: list[str]) -> dict[int, Labelled]:
-    """The last that is said about each part, leaving out what is said about an example."""
+    """Return the last that the output says about each part, leaving out an example's results."""
     mentions = mentions_in(pieces)
     ends = [each.position for each in mentions[1:]] + [len(pieces)]
     found: dict[int, Labelled] = {}
     places: dict[int, int] = {}
-    stated_plainly: set[int] = set()
+    plain_parts: set[int] = set()
     for mention, end in list(zip(mentions, ends, strict=False))[-100:]:
         said = _said(mention, pieces[mention.position], pieces[mention.position + 1 : end])
         if said is None:
             continue
         earlier = found.get(mention.part)
-        if (
-            earlier
-            and earlier.extraction == LABEL
-            and said.extraction == HEADING
-            and len(said.values) > 1
-        ):
+        is_unclear_heading = said.extraction == HEADING and len(said.values) > 1
+        if is_unclear_heading and earlier and earlier.extraction == LABEL:
             continue
         if _is_plain_statement(mention, said):
-            stated_plainly.add(mention.part)
-        elif (
-            mention.part in stated_plainly
-            and said.extraction == LABEL
-            and _has_words(mention, said)
-        ):
+            plain_parts.add(mention.part)
+        elif mention.part in plain_parts and said.extraction == LABEL and _has_words(mention, said):
             continue  # as `Time for part 1: 12` after `Part 1: 50`
         if earlier and _turns_to_example(pieces[places[mention.part] : mention.position]):
             said = said._replace(values=tuple(dict.fromkeys(earlier.values + said.values)))
@@ -119,14 +111,10 @@ def is_plain(wording: str) -> bool:
 
 
 def without_labelled(pieces: list[str], found: dict[int, Labelled]) -> list[str]:
-    """The pieces that neither name a part nor hold its answer."""
+    """Return the pieces that neither name a part nor hold its answer."""
     lines = {said.line.strip() for said in found.values()}
     named = {each.position for each in _all_mentions(tuple(pieces)) if each.is_sure}
-    return [
-        piece
-        for place, piece in enumerate(pieces)
-        if place not in named and piece.strip() not in lines
-    ]
+    return [each for n, each in enumerate(pieces) if n not in named and each.strip() not in lines]
 
 
 def names_a_part(piece: str) -> bool:
@@ -134,7 +122,7 @@ def names_a_part(piece: str) -> bool:
 
 
 def is_heading(line: str) -> bool:
-    """Whether it names a part, and gives no value."""
+    """Return whether the line names a part and gives no value."""
     return any(not values_in(without_noise(mention.after)) for mention in _mentions(line, 0))
 
 
@@ -168,7 +156,7 @@ def _mentions(piece: str, position: int) -> Iterator[Mention]:
 
 
 def _credible(mentions: list[Mention]) -> list[Mention]:
-    """Short labels count where they state one value, and do not come from a loop."""
+    """Return the short labels that state one value, unless they seem to come from a loop."""
     stating = [
         each
         for each in mentions[:20]
@@ -184,7 +172,7 @@ def _credible(mentions: list[Mention]) -> list[Mention]:
 
 
 def _said(mention: Mention, piece: str, following: list[str]) -> Labelled | None:
-    """None if the line is about something else, such as the part's time or its example."""
+    """Return what the mention says of the part's answer, or None if it is about something else."""
     line = piece.strip()
     after = _ASIDE.sub("", mention.after)
     if is_about_example(mention):
@@ -230,7 +218,7 @@ def _under_heading(pieces: list[str]) -> Labelled | None:
 
 
 def _turns_to_example(pieces: list[str]) -> bool:
-    """Whether the last heading among these says that an example's results follow."""
+    """Return whether the last heading among the pieces says that an example's results follow."""
     for piece in reversed(pieces[-50:]):
         if len(piece) <= LONGEST_LINE and not _LABEL.search(piece):
             if EXAMPLE_WORD.search(piece):

@@ -1,4 +1,4 @@
-"""Reading a script's answers from what it printed. No answer is better than a misread one."""
+"""Reading a script's answers from its output. It is better to give none than to misread one."""
 
 from __future__ import annotations
 
@@ -34,14 +34,13 @@ from aoc.workspace.settings import STDERR, RunConfig
 if TYPE_CHECKING:
     from aoc.compat.kinds import ForeignProgram
 
-
 PATTERN = "pattern"
-LEARN = "`aoc learn` settles this."
+_LEARN = "`aoc learn` settles this."
 _LINES_SHOWN, _WIDTH_SHOWN = 4, 100
 
 
 class Printout(NamedTuple):
-    """What a script printed, without its colours."""
+    """A script's output without its colours, and what is needed to interpret it."""
 
     stdout: str
     stderr: str = ""
@@ -59,23 +58,23 @@ class Rule(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """What a script printed for one part. With no `answer` and no `unclear`, it printed nothing."""
+    """The result of reading one part's answer. An empty one means that nothing was printed."""
 
-    answer: Answer | None
-    line: str | None
+    answer: Answer | None = None
+    line: str | None = None
     """The line that the answer was read from."""
-    extraction: str
-    """`label`, `pattern`, or else how it was told: `bare`, `tuple`, `sentence`, `heading`..."""
-    unclear: str | None
-    """The lines that left a doubt, and how to settle it."""
+    extraction: str = ""
+    """How the answer was found: `label`, `pattern`, `heading`, `bare`, `tuple`, `sentence`..."""
+    unclear: str | None = None
+    """A message that quotes the lines which left a doubt, and says how to settle it."""
 
 
-_NOTHING = Reading(None, None, "", None)
+_Readings = dict[int, Reading]
 
 
 def read_answers(
     printout: Printout, parts: tuple[int, ...], rules: Mapping[int, Rule]
-) -> dict[int, Reading]:
+) -> _Readings:
     """Return a reading for each of the `parts` that the script serves."""
     pieces = pieces_of(printout.stdout)
     labelled = labelled_answers(pieces)
@@ -95,89 +94,29 @@ def read_answers(
         elif strays or any(taken):
             # Beside a line that is known to be one part's, a place says nothing of the other's.
             lines = strays + [each.line for each in statements]
-            readings |= {part: unclear([part], lines) for part in open_parts}
+            readings |= {part: _unclear([part], lines) for part in open_parts}
         else:
             readings |= _by_place(printout, open_parts, statements)
     return {part: readings[part] for part in parts}
 
 
-def without_early_values(output: str, lines: int) -> str:
-    """The output without its first `lines`, which were printed before the input was opened.
+def reject_ambiguous(
+    read: Callable[[str], _Readings], output: str, late_lines: int, hints: SourceHints
+) -> _Readings:
+    """Return what `read` finds in the output, without answers that may be a sample's or swapped.
 
-    They cannot be about the input, as an example's answers are not. Only their headings stay.
+    The last `late_lines` lines were printed after a sample was opened.
     """
-    *early, rest = output.split("\n", lines)
-    return "\n".join([*(line for line in early if is_heading(line)), rest])
-
-
-def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:
-    """Return what the rule reads for the part."""
-    text = printout.stderr if rule.stream == STDERR else printout.stdout
-    if not rule.pattern or not text.strip():
-        return _NOTHING
-    match = last_match(rule.pattern, text)
-    if match is None:
-        cause = f"The setting `answer{part}` matches nothing in the output, which ends:"
-        return _NOTHING._replace(unclear="\n".join([cause, *_quoted(pieces_of(text)), LEARN]))
-    value = _captured(match)
-    if rule.join is not None:
-        value = joined(value, rule.join)
-    elif "\n" not in value.strip():
-        value = spelled(value.strip(), printout.commas) or value
-    end = len(text[: match.end(match.lastindex or 0)].rstrip())
-    line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
-    return Reading(answer_of(value), line, PATTERN, None)
-
-
-def last_match(pattern: str, text: str) -> re.Match[str] | None:
-    """Return the pattern's last match in the text that holds a value."""
-    matches = reversed(list(re.finditer(pattern, text, re.M)))
-    return next((match for match in matches if _captured(match).strip()), None)
-
-
-def unclear(parts: list[int], lines: list[str], why: str = "") -> Reading:
-    """Return a reading with no answer, but with the lines that may hold those parts' answers."""
-    if not lines:
-        return _NOTHING
-    what = f"what the answer to part {parts[0]} is" if len(parts) == 1 else "what the answers are"
-    message = [f"It is not clear {what}, in:", *_quoted(lines), why + LEARN]
-    return _NOTHING._replace(unclear="\n".join(message))
-
-
-def _captured(match: re.Match[str]) -> str:
-    return "".join(match.groups("")) if match.re.groups else match[0]
-
-
-def _by_label(printout: Printout, part: int, said: Labelled) -> Reading:
-    if not said.values:
-        return _NOTHING
-    if len(said.values) > 1:
-        return unclear([part], [said.line])
-    return _reading(printout, part, Statement(said.line, said.extraction, said.values))
-
-
-def _by_place(
-    printout: Printout, parts: list[int], statements: list[Statement]
-) -> dict[int, Reading]:
-    chosen = (one_answer(statements),) if len(parts) == 1 else two_answers(statements) or ()
-    if readings := {p: _reading(printout, p, s) for p, s in zip(parts, chosen, strict=False) if s}:
-        return readings
-    return dict.fromkeys(parts, unclear(parts, [each.line for each in statements]))
-
-
-def _reading(printout: Printout, part: int, statement: Statement) -> Reading:
-    value = spelled(statement.values[0], printout.commas)
-    if value is None:
-        return unclear([part], [statement.line])
-    return Reading(answer_of(value), statement.line.partition("\n")[0], statement.extraction, None)
-
-
-def _quoted(pieces: list[str]) -> list[str]:
-    lines = [line for piece in pieces[-_LINES_SHOWN:] for line in piece.split("\n")]
-    return [
-        f"  {line[:_WIDTH_SHOWN]}{'…' if len(line) > _WIDTH_SHOWN else ''}"
-        for line in lines[-_LINES_SHOWN:]
-    ]
+    readings = read(output)
+    if late_lines:
+        readings = _beside_a_sample(read, readings, output, late_lines, hints)
+    answered = (each for each in readings.values() if each.answer is not None)
+    by_place = [each for each in answered if each.extraction not in (LABEL, PATTERN)]
+    if hints.prints_part2_first and len(by_place) == 2:
+        lines = [each.line or "" for each in by_place]
+        why = "The source seems to print part 2 first. "
+        return dict.fromkeys(readings, _unclear(list(readings), lines, why))
+    return readings
 
 
 def printout_of(job: Job, program: ForeignProgram) -> Printout:
@@ -201,36 +140,93 @@ def rules_of(run_config: RunConfig) -> dict[int, Rule]:
     }
 
 
-def _text_of(path: str) -> str:
-    with suppress(OSError):
-        return Path(path).read_text(encoding="utf-8", errors="replace")
-    return ""
+def without_early_values(output: str, lines: int) -> str:
+    """Return the output without its first `lines`, which came before the input was opened.
+
+    They cannot be about the input, and may be an example's answers. Only their headings stay.
+    """
+    *early, rest = output.split("\n", lines)
+    return "\n".join([*(line for line in early if is_heading(line)), rest])
 
 
-Readings = dict[int, Reading]
+def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:
+    """Return what the rule reads for the part."""
+    text = printout.stderr if rule.stream == STDERR else printout.stdout
+    if not rule.pattern or not text.strip():
+        return Reading()
+    match = last_match(rule.pattern, text)
+    if match is None:
+        cause = f"The setting `answer{part}` matches nothing in the output, which ends:"
+        return Reading(unclear="\n".join([cause, *_quoted(pieces_of(text)), _LEARN]))
+    value = _captured(match)
+    if rule.join is not None:
+        value = joined(value, rule.join)
+    elif "\n" not in value.strip():
+        value = spelled(value.strip(), printout.commas) or value
+    end = len(text[: match.end(match.lastindex or 0)].rstrip())
+    line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
+    return Reading(answer_of(value), line, PATTERN)
 
 
-def reject_ambiguous(
-    read: Callable[[str], Readings], output: str, late_lines: int, hints: SourceHints
-) -> Readings:
-    """What `read` finds in the output, whose last `late_lines` came after a sample was opened."""
-    readings = read(output)
-    if late_lines:
-        readings = _beside_a_sample(read, readings, output, late_lines, hints)
-    by_place = [each for each in readings.values() if _is_by_place(each)]
-    if hints.prints_part2_first and len(by_place) == 2:
-        lines = [each.line or "" for each in by_place]
-        why = "The source seems to print part 2 first. "
-        return dict.fromkeys(readings, unclear(list(readings), lines, why))
-    return readings
+def last_match(pattern: str, text: str) -> re.Match[str] | None:
+    """Return the pattern's last match in the text that holds a value."""
+    matches = reversed(list(re.finditer(pattern, text, re.M)))
+    return next((match for match in matches if _captured(match).strip()), None)
+
+
+def _unclear(parts: list[int], lines: list[str], why: str = "") -> Reading:
+    """Return a reading with no answer, but with the lines that may hold those parts' answers."""
+    if not lines:
+        return Reading()
+    what = f"what the answer to part {parts[0]} is" if len(parts) == 1 else "what the answers are"
+    message = [f"It is not clear {what}, in:", *_quoted(lines), why + _LEARN]
+    return Reading(unclear="\n".join(message))
+
+
+def _captured(match: re.Match[str]) -> str:
+    return "".join(match.groups("")) if match.re.groups else match[0]
+
+
+def _by_label(printout: Printout, part: int, said: Labelled) -> Reading:
+    if not said.values:
+        return Reading()
+    if len(said.values) > 1:
+        return _unclear([part], [said.line])
+    return _reading(printout, part, Statement(said.line, said.extraction, said.values))
+
+
+def _by_place(printout: Printout, parts: list[int], statements: list[Statement]) -> _Readings:
+    chosen = (one_answer(statements),) if len(parts) == 1 else two_answers(statements) or ()
+    if readings := {p: _reading(printout, p, s) for p, s in zip(parts, chosen, strict=False) if s}:
+        return readings
+    return dict.fromkeys(parts, _unclear(parts, [each.line for each in statements]))
+
+
+def _reading(printout: Printout, part: int, statement: Statement) -> Reading:
+    value = spelled(statement.values[0], printout.commas)
+    if value is None:
+        return _unclear([part], [statement.line])
+    return Reading(answer_of(value), statement.line.partition("\n")[0], statement.extraction)
+
+
+def _quoted(pieces: list[str]) -> list[str]:
+    lines = [line for piece in pieces[-_LINES_SHOWN:] for line in piece.split("\n")]
+    return [
+        f"  {line[:_WIDTH_SHOWN]}{'…' if len(line) > _WIDTH_SHOWN else ''}"
+        for line in lines[-_LINES_SHOWN:]
+    ]
 
 
 def _beside_a_sample(
-    read: Callable[[str], Readings], readings: Readings, output: str, count: int, hints: SourceHints
-) -> Readings:
+    read: Callable[[str], _Readings],
+    readings: _Readings,
+    output: str,
+    count: int,
+    hints: SourceHints,
+) -> _Readings:
     lines = output.removesuffix("\n").split("\n")
     before = read("\n".join(lines[:-count]))
-    # Then the sample's results are set apart from the input's, or are not printed.
+    # In either case the sample's results are set apart from the input's, or are not printed.
     is_accounted_for = hints.checks_itself or EXAMPLE_WORD.search("\n".join(lines[-count:]))
 
     def trusted(part: int, reading: Reading) -> Reading:
@@ -246,10 +242,12 @@ def _beside_a_sample(
             if other.extraction != LABEL or other.answer == reading.answer:
                 return reading
             rivals.insert(0, other.line or "")
-        return unclear([part], rivals, why="A sample was read too, and this may be its result. ")
+        return _unclear([part], rivals, why="A sample was read too, and this may be its result. ")
 
     return {part: trusted(part, reading) for part, reading in readings.items()}
 
 
-def _is_by_place(reading: Reading) -> bool:
-    return reading.answer is not None and reading.extraction not in (LABEL, PATTERN)
+def _text_of(path: str) -> str:
+    with suppress(OSError):
+        return Path(path).read_text(encoding="utf-8", errors="replace")
+    return ""

@@ -25,7 +25,7 @@ ABOUT_THE_RUN = re.compile(
 )
 _PAIR = re.compile(r"[(\[]?\s*([^\s()\[\]]+?)(?:,\s+|\s+)([^\s()\[\]]+)\s*[)\]]?")
 _MAX_PIECES = 500
-"""Only so many pieces at the end are looked into."""
+"""The number of pieces at the end of the output that are searched."""
 
 
 class Statement(NamedTuple):
@@ -37,7 +37,7 @@ class Statement(NamedTuple):
 
 
 def statements_in(pieces: list[str]) -> list[Statement]:
-    """Those that may be about the input: not timings, prose or the example's results."""
+    """Return the statements that may be about the input: no timings, prose or example's results."""
     statements: list[Statement] = []
     examples_end = 0
     for piece in pieces[-_MAX_PIECES:]:
@@ -56,7 +56,7 @@ def statements_in(pieces: list[str]) -> list[Statement]:
 
 
 def one_answer(statements: list[Statement]) -> Statement | None:
-    """The statement that answers a file's only part: the last, unless another rivals it."""
+    """Return the statement that answers a file's only part: the last, unless another rivals it."""
     if not statements or len(statements[-1].values) != 1:
         return None
     last = statements[-1]
@@ -71,7 +71,7 @@ def one_answer(statements: list[Statement]) -> Statement | None:
 
 
 def two_answers(statements: list[Statement]) -> tuple[Statement, Statement] | None:
-    """The answers of a file that serves both parts. There must be two, and no third like them."""
+    """Return the answers of a file that solves both parts, if just two statements are alike."""
     if not statements or statements[-1].extraction == OTHER:
         return None
     last = statements[-1]
@@ -87,10 +87,15 @@ def two_answers(statements: list[Statement]) -> tuple[Statement, Statement] | No
         if any(each.extraction != SENTENCE or names_an_answer(each) for each in alike):
             return None
     else:
-        ways = (BARE, DRAWING, SENTENCE) if last.extraction == DRAWING else (BARE, DRAWING)
-        alike = [each for each in candidates if each.extraction in ways]
+        accepted = (BARE, DRAWING, SENTENCE) if last.extraction == DRAWING else (BARE, DRAWING)
+        alike = [each for each in candidates if each.extraction in accepted]
     # Letters that come first may be part 2's, drawn while part 1 was worked out.
     return (alike[0], alike[1]) if len(alike) == 2 and alike[0].extraction != DRAWING else None
+
+
+def names_an_answer(statement: Statement) -> bool:
+    """Return whether the statement is a sentence with a word such as "answer" or "result"."""
+    return statement.extraction == SENTENCE and bool(_ANSWER_WORD.search(statement.line))
 
 
 def _statement(piece: str) -> Statement | None:
@@ -127,7 +132,3 @@ def _is_report(statement: Statement, repeats: int) -> bool:
     if statement.extraction != SENTENCE or names_an_answer(statement):
         return False
     return repeats > 2 or bool(ABOUT_THE_RUN.search(statement.line))
-
-
-def names_an_answer(statement: Statement) -> bool:
-    return statement.extraction == SENTENCE and bool(_ANSWER_WORD.search(statement.line))

@@ -7,7 +7,7 @@ from itertools import groupby
 from aoc.core.case import answer_of
 
 LONGEST_LINE = 300
-"""A longer line is a dump of data, and is not looked into."""
+"""The length beyond which a line is a dump of data, and is not searched."""
 EXAMPLE_WORD = re.compile(r"(?<![a-z])(?:ex[ae]mpl|sample|test|demo(?![a-z])|beispiel)", re.I)
 FINISHED_WORD = re.compile(r"\b(?:done|finished|completed?|pass(?:ed)?|ok|success\w*)\b", re.I)
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?)")
@@ -25,7 +25,7 @@ _TIMING = re.compile(
     r"|^\s*(?:\d{1,3}\.\d{4,}|\d(?:\.\d+)?e-\d\d|0\.0)\s*$",
     re.I,
 )
-# What stands in brackets, or at the end after a separator that no answer holds.
+# An aside stands in brackets, or at the end after a separator that no answer holds.
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?:[;|\t]|, | -+ |(?<![:= ])  +)[^;|\t,]*$")
 _ABOUT_TIME = re.compile(
     r"\b(?:elapsed|runtime|duration|(?:run|running|execution|cpu|wall) time)\b"
@@ -54,7 +54,7 @@ _LETTER_HEIGHT, _TALLEST_DRAWING = 6, 24
 
 
 class Commas(Enum):
-    """What a script uses commas between digits for."""
+    """The meaning of commas between digits in a script's output."""
 
     LISTS = auto()
     THOUSANDS = auto()
@@ -62,12 +62,12 @@ class Commas(Enum):
 
 
 def plain_text(output: str) -> str:
-    """The output without its colours, and with `\\n` between its lines."""
+    """Return the output without its colours, and with Unix line ends."""
     return _ESCAPE.sub("", output).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def pieces_of(text: str) -> list[str]:
-    """The lines that are not blank. The rows of a drawing stay together, as one piece."""
+    """Return the lines that are not blank. The rows of a drawing stay together, as one piece."""
     pieces: list[str] = []
     for is_drawn, group in groupby(text.split("\n"), is_row_of_pixels):
         rows = [row.rstrip() for row in group if row.strip()]
@@ -76,12 +76,13 @@ def pieces_of(text: str) -> list[str]:
 
 
 def is_row_of_pixels(line: str) -> bool:
+    """Return whether the line could be a row of a drawing, which has at most two signs."""
     signs = set(line) - {" ", "\ufe0f"}
     return len(line) >= 4 and 0 < len(signs) <= 2 and not any(s in "23456789" for s in signs)
 
 
 def letters_in(piece: str) -> str | None:
-    """What a drawing spells, if it can be read."""
+    """Return the letters that a drawing spells, if they can be read."""
     if not _LETTER_HEIGHT <= piece.count("\n") + 1 <= _TALLEST_DRAWING:
         return None
     text = answer_of(piece).text
@@ -117,7 +118,7 @@ def has_timing(line: str) -> bool:
 
 
 def lone_value(text: str) -> str | None:
-    """The value that is all of `text`, but for quotes and ornaments."""
+    """Return the value that makes up all of `text`, apart from quotes and ornaments."""
     token = re.sub(r"^[^\w(\[{-]+|(?:[^\w)\]}:=%-]|\(\W*\)|\[\W*\])+$", "", text)
     if not _TOKEN.fullmatch(token) or _NO_ANSWERS.fullmatch(token):
         return None
@@ -126,7 +127,7 @@ def lone_value(text: str) -> str | None:
 
 
 def values_in(sentence: str) -> list[str]:
-    """What a sentence may be giving as its answer. It is clear if there is just one."""
+    """Return the values that a sentence may be giving as its answer. Just one means it is clear."""
     if value := lone_value(sentence):
         return [value]
     numbers = _NUMBER.findall(sentence)
