@@ -253,11 +253,11 @@ class _Captured(Observer):
 
 def _require_right(result: Result) -> None:
     if result.failed:
-        _fail("\n".join([result.fault(), *result.hints()]))
+        _fail("\n".join([result.failure_text(), *result.hints()]))
     if result.outcome.ignored_text:
         pytest.skip("it holds its input, and did not read the example")
     if result.status == Status.TIMEOUT:
-        pytest.skip(result.fault())
+        pytest.skip(result.failure_text())
     if result.status == Status.UNSOLVED:
         pytest.skip(f"part {result.task.part} is not solved yet")
 

@@ -118,7 +118,7 @@ class Candidate:
     def record_failures(self, results: list[Result], is_warm: bool) -> None:
         """Add an error for each of these timed rounds that failed."""
         when = "with --warm, where rounds share its globals" if is_warm else "while it was timed"
-        self.errors += [f"{when}: {result.fault()}" for result in results if result.failed]
+        self.errors += [f"{when}: {result.failure_text()}" for result in results if result.failed]
 
 
 class DayBenchmark(NamedTuple):

@@ -181,7 +181,7 @@ def bench_json(
 
 def _json_row(candidate: Candidate, total: Total) -> dict[str, Any]:
     solution, measurement, before = candidate.solution, candidate.measurement, candidate.before
-    failures = [f"{result.task}: {result.fault()}" for result in candidate.failures]
+    failures = [f"{result.task}: {result.failure_text()}" for result in candidate.failures]
     record, python = as_record(measurement) if measurement else {}, candidate.python
     year, day = solution.puzzle or (None, None)
     return {

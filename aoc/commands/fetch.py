@@ -103,7 +103,7 @@ def _store_input(context: Context, puzzle: Puzzle, text: str, refresh: bool) -> 
     """Store the day's own input, and return the word that tells the user how that went."""
     store = require_store(context)
     if store.add(puzzle, text):
-        context.notes.add(*store.git_warnings(puzzle))
+        context.notes.add(*store.git_notes(puzzle))
         return "fetched"
     if store.holds(puzzle, text):
         return "already here"

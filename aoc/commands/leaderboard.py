@@ -35,8 +35,7 @@ def command(
     board: Annotated[
         str | None,
         typer.Argument(
-            metavar="[ID|URL]",
-            help="Default: AOC_LEADERBOARD, or `leaderboard` in [tool.aoc].",
+            metavar="[ID|URL]", help="Default: AOC_LEADERBOARD, or `leaderboard` in [tool.aoc]."
         ),
     ] = None,
     year: options.Year = None,

@@ -184,7 +184,7 @@ class _Scaffold:
         elif page:
             store.add(puzzle, self._with_retries(lambda: context.site.input(puzzle)))
             _show_file(self._screen, input_path, "created")
-            context.notes.add(*store.git_warnings(puzzle))
+            context.notes.add(*store.git_notes(puzzle))
         else:
             input_path.parent.mkdir(parents=True, exist_ok=True)
         keep_answers(context, puzzle, page.answers if page else {})

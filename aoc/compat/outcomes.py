@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aoc.compat.delivery import data_files
@@ -19,6 +18,7 @@ from aoc.compat.stdout.reader import (
     without_early_values,
 )
 from aoc.core.case import Case, answer_of
+from aoc.core.files import content_of
 from aoc.core.formatting import display_path
 from aoc.engine.job import Job
 from aoc.engine.results import Doubt, DoubtCause, Failure, Outcome
@@ -90,10 +90,7 @@ def _of_unread_text(
 
 def _may_hold(program: ForeignProgram, text: str) -> bool:
     """Return whether the source has every line of the text, or every number of a short one."""
-    try:
-        source = Path(program.path).read_text(encoding="utf-8", errors="replace")
-    except OSError:
-        return False
+    source = content_of(program.path).decode(errors="replace")
     numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
     if numbers and numbers <= set(re.findall(r"\d+", source)):
         return True

@@ -144,3 +144,11 @@ def _staged(path: Path, data: bytes, private: bool) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             staged.unlink()
+
+
+def content_of(path: Path | str | None) -> bytes:
+    """Return a file's bytes, or none if there is no such file or it cannot be read."""
+    try:
+        return Path(path).read_bytes() if path else b""
+    except OSError:
+        return b""

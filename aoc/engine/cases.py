@@ -22,7 +22,7 @@ from aoc.registry.solution import Solution
 from aoc.site.account import Account, accepted_answers, owners_of
 from aoc.site.token import Refused
 from aoc.workspace.examples import read_examples
-from aoc.workspace.inputs import SHRUNK, flaw_in
+from aoc.workspace.inputs import SHRUNK, why_not_an_input
 
 
 class CaseFilter(NamedTuple):
@@ -184,7 +184,7 @@ class CaseLoader:
                 raise
         try:
             if (store := self._context.store) and store.add(puzzle, text):
-                self._context.notes.add(*store.git_warnings(puzzle))
+                self._context.notes.add(*store.git_notes(puzzle))
         except SetupError as error:
             self._context.notes.add(
                 f"The input was fetched, but not kept in the workspace. {error}"
@@ -214,8 +214,8 @@ class CaseLoader:
         self, path: Path, puzzle: Puzzle | None, named: dict[str, Path], alone: bool
     ) -> Case:
         text, store = read_file(path), self._context.store
-        if flaw := flaw_in(text):
-            raise SetupError(f"{path} {flaw}.", "Give the puzzle input itself.")
+        if reason := why_not_an_input(text):
+            raise SetupError(f"{path} {reason}.", "Give the puzzle input itself.")
         for name, other in named.items():
             if store and other.samefile(path):
                 is_single_file = alone and len(self.wanted.given) == 1

@@ -132,7 +132,7 @@ def flag_suspect_example(runner: Runner, result: Result, others: Sequence[Result
     if not (case and part and case.guessed and result.went_wrong):
         return result
     for other in (each.outcome.failure for each in others if each.task.on_input):
-        if failure and other and failure.place and failure.place == other.place:
+        if failure and other and failure.location and failure.location == other.location:
             return result  # a real input fails on the same line
     main = runner.context.registry.find(solution.require_puzzle()) if solution.variant else None
     if main and next(runner.derive().solve(main, case, [part])).status == Status.CORRECT:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from aoc.core.files import content_of
 from aoc.core.formatting import display_path
 from aoc.engine.origins import Origins
 from aoc.engine.pool import WorkerPool
@@ -55,9 +55,7 @@ class DayProgram(Program):
         return Delivery(run(self.job_spec(case, copy), None), (note,))
 
     def may_define_part2(self) -> bool:
-        with suppress(OSError):
-            return b"part2" in Path(self.path).read_bytes().replace(b"\0", b"")  # UTF-16 too
-        return False
+        return b"part2" in content_of(self.path).replace(b"\0", b"")  # in UTF-16 too
 
     def missing_module_advice(self, module: str, has_package: bool) -> str | None:
         name, folder = self._package

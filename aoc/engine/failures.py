@@ -8,6 +8,7 @@ import signal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from aoc.core.files import content_of
 from aoc.core.formatting import display_path, format_bytes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import CRASH, TIME, Job, SourceLocation
@@ -35,11 +36,7 @@ _PACKAGES = {
 
 
 def failure_of(
-    job: Job,
-    program: Program,
-    phase: str,
-    python: InterpreterInfo,
-    time_advice: str,
+    job: Job, program: Program, phase: str, python: InterpreterInfo, time_advice: str
 ) -> Failure | None:
     """Return the failure that ended the job, worded for the user, or None if it succeeded."""
     file = display_path(program.solution.path)
@@ -48,7 +45,7 @@ def failure_of(
     if job.stopped_by:
         subject = file if program.is_script or phase == "both" else phase
         text = _why_stopped(job, f"Importing {file}" if in_import else subject, time_advice)
-        return Failure(text, "", job.place, job.stopped_by == TIME, in_import)
+        return Failure(text, "", job.location, job.stopped_by == TIME, in_import)
     error = job.error
     if not error:
         return None
@@ -70,15 +67,17 @@ def failure_of(
         traceback = traceback.replace(job.mirror, "") if job.mirror else traceback
         text = "\n".join(filter(None, [traceback, _advice(error, program, python)]))
     location = error.get("location")
-    place = SourceLocation(job.real_path(location[0]), location[1]) if location else None
-    return Failure(text, error["type"], place, in_import=in_import)
+    location = SourceLocation(job.real_path(location[0]), location[1]) if location else None
+    return Failure(text, error["type"], location, in_import=in_import)
 
 
-def described(place: SourceLocation) -> str:
+def described(location: SourceLocation) -> str:
     """Return a location with its source, as in `days/y2023/day04.py:12: total += 1`."""
-    linecache.checkcache(place.file)
-    source = linecache.getline(place.file, place.line).strip()
-    return f"{display_path(place.file)}:{place.line}" + (f": {source[:200]}" if source else "")
+    linecache.checkcache(location.file)
+    source = linecache.getline(location.file, location.line).strip()
+    return f"{display_path(location.file)}:{location.line}" + (
+        f": {source[:200]}" if source else ""
+    )
 
 
 def _why_stopped(job: Job, subject: str, time_advice: str) -> str:
@@ -94,7 +93,7 @@ def _why_stopped(job: Job, subject: str, time_advice: str) -> str:
             f"{subject} was stopped at {format_bytes(job.bytes)} of memory, before the machine "
             "ran short. Set another limit with --max-memory."
         )
-    return text + (f"\nIt was at {described(job.place)}" if job.place else "")
+    return text + (f"\nIt was at {described(job.location)}" if job.location else "")
 
 
 def _cause_of_death(status: int) -> str:
@@ -129,8 +128,8 @@ def install_advice(module: str, python: InterpreterInfo, root: Path) -> str:
 
 def install_command(package: str, python: str, prefix: Path, root: Path) -> str:
     """Return a command that adds the package so that it survives the next upgrade or sync."""
-    is_by_uv = b"\nuv = " in _content(prefix / "pyvenv.cfg")
-    project = _content(root / "pyproject.toml")
+    is_by_uv = b"\nuv = " in content_of(prefix / "pyvenv.cfg")
+    project = content_of(root / "pyproject.toml")
     if (prefix / "pipx_metadata.json").exists():
         return f"pipx inject aoc-runner {package}"
     # uv rebuilds a tool's environment, and throws uvx's away. The workspace's own .venv lasts.
@@ -153,10 +152,3 @@ def install_command(package: str, python: str, prefix: Path, root: Path) -> str:
         install = f"{python} -m venv {folder} && {folder}/bin/python -m pip install {package}"
         return f"{install}\nThen run with `--python {folder}`."
     return f"{python} -m pip install {package}"
-
-
-def _content(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError:
-        return b""

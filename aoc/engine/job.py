@@ -87,7 +87,7 @@ class Job:
         self.early_lines = 0
         """The number of lines that it printed before it fetched the text."""
         self.started_ns = time.time_ns()
-        self.place: SourceLocation | None = None
+        self.location: SourceLocation | None = None
         self.is_paused = self.has_started_program = False
         self.bytes = self.peak_bytes = 0
         self.has_printed_too_much = False
@@ -205,7 +205,7 @@ class Job:
             case "scratch":
                 self._scratch_folders.append(event["path"])
             case "at" if not self._is_exact:
-                self.place = SourceLocation(self.real_path(event["file"]), event["line"])
+                self.location = SourceLocation(self.real_path(event["file"]), event["line"])
             case "stack" if not self._is_exact:
                 self._locate(event["line"])
             case "paused":
@@ -262,7 +262,7 @@ class Job:
             for file in self.used:
                 # The dump escapes what is not ASCII.
                 if file.encode("ascii", "backslashreplace").decode() == self.real_path(frame[1]):
-                    self.place, self._is_exact = SourceLocation(file, int(frame[2])), True
+                    self.location, self._is_exact = SourceLocation(file, int(frame[2])), True
 
     def _broken_limit(self) -> str | None:
         now = time.monotonic()

@@ -65,7 +65,7 @@ class Failure(NamedTuple):
     text: str
     type: str = ""
     """The exception's name, if it was one."""
-    place: SourceLocation | None = None
+    location: SourceLocation | None = None
     timed_out: bool = False
     in_import: bool = False
     """Whether the solution could not even be loaded, which no case or part is to blame for."""
@@ -244,7 +244,7 @@ class Result(NamedTuple):
         }
         return [doubt for doubt in self.outcome.doubts if not is_lifted.get(doubt.cause)]
 
-    def fault(self) -> str:
+    def failure_text(self) -> str:
         """Return what went wrong, in full."""
         if self.outcome.error is not None:
             return self.outcome.error

@@ -310,4 +310,4 @@ def _cause_of(result: Result) -> Hashable:
             text = text.replace(display_path(path), "")
         return text
     message = failure.text.rpartition(f"{failure.type}:")[2]
-    return failure.type, message, None if failure.type in _IMPORT_ERRORS else failure.place
+    return failure.type, message, None if failure.type in _IMPORT_ERRORS else failure.location

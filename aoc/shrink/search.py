@@ -253,7 +253,7 @@ class Search:
 def _failure_signature(result: Result) -> object:
     """Return what a cut has to preserve: an exception's type and line, or the kind of answer."""
     if failure := result.outcome.failure:
-        return failure.type, failure.place, failure.timed_out
+        return failure.type, failure.location, failure.timed_out
     if result.answer is None:
         return None
     if result.answer.lower() in _GIVING_UP:

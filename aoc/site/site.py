@@ -16,7 +16,7 @@ from aoc.site.client import Client, Reply
 from aoc.site.pages import PuzzlePage, is_logged_out, parse_calendar, parse_puzzle_page
 from aoc.site.token import Folders, NoToken, Token
 from aoc.site.verdicts import SubmitResponse, parse_reply
-from aoc.workspace.inputs import flaw_in
+from aoc.workspace.inputs import why_not_an_input
 
 _REQUEST_GAP = 1.0
 _MAX_QUEUE_SECONDS = 10.0
@@ -71,7 +71,7 @@ class Site:
         reply = self._get(f"/{puzzle.year}/day/{puzzle.day}/input", puzzle)
         try:
             text = decode(reply.body, "input")
-            problem = flaw_in(text)
+            problem = why_not_an_input(text)
         except SetupError:
             problem = "is not text"
         if problem:
@@ -90,7 +90,7 @@ class Site:
             text = read_file(path)
         except SetupError:
             return None
-        return None if flaw_in(text) else text  # aocd keeps error pages for good
+        return None if why_not_an_input(text) else text  # aocd keeps error pages for good
 
     def page(self, puzzle: Puzzle) -> PuzzlePage:
         """Download the puzzle's page, and cache it along with its stars."""
@@ -119,12 +119,12 @@ class Site:
         return stars
 
     def answer(
-        self, puzzle: Puzzle, part: int, answer: str, record: Callable[[], None]
+        self, puzzle: Puzzle, part: int, answer: str, before_send: Callable[[], None]
     ) -> SubmitResponse:
-        """Send one guess, once. `record` is called at the last moment before it leaves."""
+        """Send one guess, once. `before_send` is called at the last moment."""
         token = self._required_token()
         client = self._take_turn()
-        record()
+        before_send()
         fields = {"level": str(part), "answer": answer}
         reply = client.post(f"/{puzzle.year}/day/{puzzle.day}/answer", token, fields)
         self._require_success(reply, token, puzzle)

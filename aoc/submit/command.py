@@ -30,8 +30,7 @@ def command(
     ] = None,
     variant: options.Variant = None,
     force: Annotated[
-        bool,
-        typer.Option("--force", help="Send despite a failing example or another doubt."),
+        bool, typer.Option("--force", help="Send despite a failing example or another doubt.")
     ] = False,
     wait: Annotated[bool, typer.Option("--wait", help="Sit out a cooldown, then send.")] = False,
     fresh: Annotated[

@@ -12,7 +12,7 @@ from aoc.engine.runner import RunOptions
 from aoc.errors import SetupError, contradiction
 from aoc.terminal.screen import Screen
 from aoc.worker.wire import FOR_SOLUTION, NO_KEYBOARD
-from aoc.workspace.inputs import flaw_in
+from aoc.workspace.inputs import why_not_an_input
 
 SEASON_TIMEOUT = 60.0
 
@@ -71,7 +71,7 @@ def read_pasted(screen: Screen, what: str) -> str:
 
 def _piped(screen: Screen) -> Case:
     text = read_pasted(screen, "input")
-    if reason := flaw_in(text):
+    if reason := why_not_an_input(text):
         raise SetupError(f"Standard input {reason}.", "Give the puzzle input itself.")
     return Case(CaseKind.INPUT, "", text)
 

@@ -103,8 +103,8 @@ class DayView(QuietView):
             if result.went_wrong and result.task not in self._told:
                 self._told.append(result.task)
                 self._printing = None  # a part that goes on printing gets its heading again
-                first = self._explained.setdefault(result.fault(), result)
-                if first is result or "\n" not in result.fault():
+                first = self._explained.setdefault(result.failure_text(), result)
+                if first is result or "\n" not in result.failure_text():
                     explain_failure(self._screen, result)
                 else:
                     self._screen.say(f"{result.task}: the same as {first.task}", "red")
@@ -210,7 +210,7 @@ def explain_times(screen: Screen, results: list[Result]) -> None:
 
 
 def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:
-    lines, colour = result.fault().split("\n"), "red" if result.failed else "yellow"
+    lines, colour = result.failure_text().split("\n"), "red" if result.failed else "yellow"
     label = Span(f"{prefix}{result.task}:", f"{colour} bold")
     if len(lines) == 1:
         screen.print("")
@@ -245,11 +245,11 @@ def current_line(job: Job) -> str:
     """Return the location and source of the line that a job is on, or "" if it is unknown."""
     from aoc.engine.failures import described
 
-    return described(job.place) if job.place else ""
+    return described(job.location) if job.location else ""
 
 
 def explain_interruption(screen: Screen, subject: str, job: Job) -> None:
-    where = f"\nIt was at {current_line(job)}" if job.place else ""
+    where = f"\nIt was at {current_line(job)}" if job.location else ""
     screen.warn(f"{subject}: interrupted after {job.seconds:.1f} s.{where}")
 
 

@@ -19,11 +19,7 @@ from .driver import Driver
 from .importer import Importer
 
 _PARTS = {"a": 1, "1": 1, "b": 2, "2": 2}
-_SUBMODULES = {
-    "aocd.get": ("get_data",),
-    "aocd.post": ("submit",),
-    "aocd.models": ("Puzzle",),
-}
+_SUBMODULES = {"aocd.get": ("get_data",), "aocd.post": ("submit",), "aocd.models": ("Puzzle",)}
 _ANSWER_PATH = re.compile(r"/day/[0-9]+/answer\b")
 # For each client's module, the classes and methods that all of its requests go through.
 _HTTP_CLIENTS = {

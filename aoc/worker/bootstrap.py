@@ -66,8 +66,8 @@ def _spec_in_overlay(spec: ProgramSpec, overlay: Overlay) -> ProgramSpec:
     }
 
 
-def pass_on(job: JobSpec, importer: Importer) -> None:
-    """Have every process that multiprocessing spawns from this one call `take_over`."""
+def propagate_to_children(job: JobSpec, importer: Importer) -> None:
+    """Have every process that multiprocessing spawns from this one call `prepare_child`."""
 
     def add_job(spawn: Any) -> None:
         usual_data = spawn.get_preparation_data
@@ -85,12 +85,12 @@ def pass_on(job: JobSpec, importer: Importer) -> None:
     importer.after_import("multiprocessing.forkserver", lambda it: it.set_forkserver_preload([]))
 
 
-def take_over(job: JobSpec) -> None:
+def prepare_child(job: JobSpec) -> None:
     """Set a spawned process up, before it imports anything of the user's."""
     limits.lift_limits()
     importer = prepare_job(job, _child_reporter(job)).importer
     compile_all_from_source(importer)
-    pass_on(job, importer)
+    propagate_to_children(job, importer)
 
 
 def _child_reporter(job: JobSpec) -> Report:
@@ -108,7 +108,7 @@ def _child_reporter(job: JobSpec) -> Report:
 
 
 class _InheritedJob:
-    """A job on its way to a spawned process. Unpickling it runs main.py, and so `take_over`."""
+    """A job on its way to a spawned process. Unpickling it runs main.py, and so `prepare_child`."""
 
     def __init__(self, job: JobSpec) -> None:
         self._job = job

@@ -94,7 +94,7 @@ def _do(
     driver.prepare_output()
     importer.compile_all_from_source(driver.importer)
     driver.importer.after_import("pdb", keyboard.share_with)
-    bootstrap.pass_on(job, driver.importer)
+    bootstrap.propagate_to_children(job, driver.importer)
     location_reporter.begin(driver.importer.owns)
     reply: Reply = {}
     try:

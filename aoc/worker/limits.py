@@ -32,7 +32,7 @@ def on_deep_stack(function: Callable[[], _T]) -> _T:
         lift_limits()
         return function()
 
-    return call() if _grow_main_stack() else in_roomy_thread(call)
+    return call() if _grow_main_stack() else in_deep_thread(call)
 
 
 def prepare_main_stack() -> None:
@@ -41,7 +41,7 @@ def prepare_main_stack() -> None:
         _allow_recursion_through_c()
 
 
-def in_roomy_thread(function: Callable[[], _T]) -> _T:
+def in_deep_thread(function: Callable[[], _T]) -> _T:
     """Call `function` in a new thread that has a deep stack, which works on every system."""
     import threading
 

@@ -26,4 +26,4 @@ if __name__ == "__main__":
     role = "prompt" if sys.argv[1] == "prompt" else "supervisor"
     _imported(role).start(sys.argv[1:])  # type: ignore[attr-defined]
 elif __name__ == "__spawned__":
-    _imported("bootstrap").take_over(globals()["JOB"])  # type: ignore[attr-defined]
+    _imported("bootstrap").prepare_child(globals()["JOB"])  # type: ignore[attr-defined]

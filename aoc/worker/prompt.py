@@ -29,7 +29,7 @@ def start(arguments: list[str]) -> None:
     limits.lift_limits()
     keyboard, stdin = os.dup(0), sys.stdin
     driver = bootstrap.prepare_job(job)
-    bootstrap.pass_on(job, driver.importer)
+    bootstrap.propagate_to_children(job, driver.importer)
     names = _load_namespace(driver)
     os.dup2(keyboard, 0)  # Standard input may have been given the case's text.
     sys.stdin = stdin

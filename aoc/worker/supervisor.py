@@ -118,11 +118,7 @@ class _Supervisor:
             self._add_spare()
         is_fit = is_clean and importer.thread_count() == 1
         return self._replies.send(
-            {
-                "message": "preloaded",
-                "can_fork": is_fit,
-                "files": package_files_since(newest),
-            }
+            {"message": "preloaded", "can_fork": is_fit, "files": package_files_since(newest)}
         )
 
     def _do(self, order: bytes) -> None:

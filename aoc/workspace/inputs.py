@@ -78,7 +78,7 @@ class InputStore:
         if folder := self.layout.folder_to_hide(path):
             files.hide_from_git(folder)
 
-    def git_warnings(self, puzzle: Puzzle) -> list[str]:
+    def git_notes(self, puzzle: Puzzle) -> list[str]:
         """Return a note if the input could not be hidden and git does not ignore it."""
         path = self.input_path(puzzle)
         if self.layout.private_inputs or self.layout.folder_to_hide(path):
@@ -267,7 +267,7 @@ def answers_in(table: dict[str, Any], where: str) -> dict[int, str]:
     return {part: answer for part, answer in answers.items() if answer}
 
 
-def flaw_in(text: str) -> str | None:
+def why_not_an_input(text: str) -> str | None:
     """Return the reason why `text` cannot be a puzzle input, or None if it can be one."""
     start = text.lstrip()[:100].lower()
     if not start:
@@ -292,7 +292,7 @@ def would_commit(path: Path) -> bool:
 
 def _read_valid(path: Path, remedy: str) -> str:
     text = read_file(path)
-    if reason := flaw_in(text):
+    if reason := why_not_an_input(text):
         raise SetupError(f"{display_path(path)} {reason}.", remedy)
     return text
 

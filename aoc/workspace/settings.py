@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from aoc.core.files import content_of
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import Puzzle, is_year
 from aoc.core.text import read_toml, require_known_keys
@@ -122,9 +122,8 @@ def read_table(folder: Path) -> Any:
     try:
         tools = read_toml(path).get("tool") if os.path.isfile(path) else None
     except SetupError:
-        with suppress(OSError):
-            if re.search(_OUR_TABLE, path.read_bytes().replace(b"\0", b"")):
-                raise
+        if re.search(_OUR_TABLE, content_of(path).replace(b"\0", b"")):
+            raise
         return {}
     return tools.get("aoc", {}) if isinstance(tools, dict) else {}
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from aoc.engine.failures import install_command
-from aoc.worker.limits import in_roomy_thread
+from aoc.worker.limits import in_deep_thread
 from support.user import eventually
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -98,9 +98,9 @@ def test_imports_are_outside_the_timed_spans(user):
     # On a counterfeit clock, so that nothing here depends on the machine's speed.
     user.day(
         """
-        import _aoc_worker.actions as execution
-        now = vars(execution).setdefault("now", [0])
-        execution.perf_counter_ns = lambda: now[0]
+        import _aoc_worker.actions as actions
+        now = vars(actions).setdefault("now", [0])
+        actions.perf_counter_ns = lambda: now[0]
         now[0] += 1000
         def parse(text): now[0] += 20
         def part1(parsed): now[0] += 3
@@ -198,9 +198,9 @@ def test_deep_recursion(user):
 
 
 def test_the_portable_deep_stack_returns_and_raises():
-    assert in_roomy_thread(lambda: 7) == 7
+    assert in_deep_thread(lambda: 7) == 7
     with pytest.raises(ZeroDivisionError):
-        in_roomy_thread(lambda: 1 / 0)
+        in_deep_thread(lambda: 1 / 0)
 
 
 @pytest.mark.parametrize(

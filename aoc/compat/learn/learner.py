@@ -19,7 +19,7 @@ from aoc.engine.results import DoubtCause
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.worker.compat.script import is_sample
-from aoc.workspace.inputs import flaw_in
+from aoc.workspace.inputs import why_not_an_input
 from aoc.workspace.settings import FUNCTIONS, SCRIPT
 
 NOT_PRINTED = ""
@@ -302,7 +302,7 @@ def _input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, s
         with suppress(SetupError):
             text = read_file(path)
             is_cache = len(text) < _MAX_CACHE_LENGTH and any(a in text for a in long_answers)
-            if not (flaw_in(text) or is_cache) and _can_be_named(path):
+            if not (why_not_an_input(text) or is_cache) and _can_be_named(path):
                 case = stated.case._replace(text=text, path=path)
                 setups.append(stated.changed({"inputs": trials.name_of(path)})._replace(case=case))
     # An input is longer than a sample, or than a table that the solution also reads.

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.compat.infer import SourceHints
@@ -27,6 +25,7 @@ from aoc.compat.stdout.values import (
     spelled,
 )
 from aoc.core.case import Answer, answer_of
+from aoc.core.files import content_of
 from aoc.engine.job import Job
 from aoc.worker.compat.script import NEXT_ROUND
 from aoc.workspace.settings import STDERR, RunConfig
@@ -248,6 +247,4 @@ def _beside_a_sample(
 
 
 def _text_of(path: str) -> str:
-    with suppress(OSError):
-        return Path(path).read_text(encoding="utf-8", errors="replace")
-    return ""
+    return content_of(path).decode(errors="replace")
