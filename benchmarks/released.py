@@ -14,7 +14,7 @@ from pathlib import Path
 
 from scratch import REPOSITORY, in_turns, judge, scratch
 
-RELEASED = "99ca66e"
+RELEASED = "2dfd32e"
 
 
 def exported(revision: str, folder: Path) -> Path:
@@ -60,8 +60,8 @@ def main(revision: str = RELEASED) -> bool:
     print(f"aoc --help: {usage * 1e3:.0f} ms; aoc --version: {version * 1e3:.0f} ms")
     return all(
         [
-            judge(f"aoc run 4, now / at {revision}", now / then, at_most=1.1),
-            judge(f"250 days, now / at {revision}", season_now / season_then, at_most=5),
+            judge(f"aoc run 4, now / at {revision}", now / then, at_most=1.05),
+            judge(f"250 days, now / at {revision}", season_now / season_then, at_most=1.5),
             judge("aoc --help / aoc run 4", usage / now, at_most=1),
             judge("aoc --version / aoc run 4", version / now, at_most=1),
         ]
