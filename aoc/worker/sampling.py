@@ -132,6 +132,7 @@ class _Rounds:
     def forget(self) -> None:
         """Undo the last round, so that the user's modules can be imported as for the first time."""
         self._driver.importer.forget()
+        self._driver.rewind_stdin()
         self._clear_cached()
         for module, name in _PURGES.items():
             if purge := getattr(sys.modules.get(module), name, None):

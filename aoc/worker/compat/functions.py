@@ -24,8 +24,6 @@ class ForeignFunctions(ForeignDriver):
 
     def load(self) -> None:
         self.require_file()
-        if self.module is not None:
-            self.begin_again()
         sys.argv = [self.spec["path"]]
         self.module = self._owner = self._import_file()
         self._class = (

@@ -40,13 +40,10 @@ class ForeignDriver(Driver):
     """The driver of a program that may fetch its input by itself, and may print its answers."""
 
     _stdin: int | None = None
-    _has_run = False
     _early_lines = 0
     """The number of lines that were printed before the input was opened."""
     _late_lines: int | None = None
     """The number of lines printed since a sample was opened, if they may be about it."""
-    _first_late_lines: int | None = None
-    """The value of `_late_lines` after a benchmark's first round, which later rounds repeat."""
 
     def hand_over_input(self) -> None:
         self._file: str | None = self.case["file"]
@@ -88,20 +85,11 @@ class ForeignDriver(Driver):
             self._stdin = None
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:
-        self._has_run = True
         return {} if value is None else super().answers(phase, value)
-
-    def begin_again(self) -> None:
-        """Prepare another round of a benchmark."""
-        if self._has_run:
-            self._first_late_lines = self.extra_reply_fields()["late_lines"]
-            sys.stdout.write(NEXT_ROUND)
-        self.rewind_stdin()
 
     def extra_reply_fields(self) -> Reply:
         self._note_stdin_read()
-        first = self._first_late_lines
-        return {"late_lines": (self._late_lines or 0) if first is None else first}
+        return {"late_lines": self._late_lines or 0}
 
     def note_input_read(self, path: str) -> None:
         if self._late_lines:  # The sample's results are printed, and the input's are to come.
@@ -147,8 +135,6 @@ class Script(ForeignDriver):
         path = self.spec["path"]
         self.require_file()
         self._code = self.importer.compiled(path)
-        if self.module is not None:
-            self.begin_again()
         self.module = sys.modules["__main__"] = self._main_module(path)
         file = self.case["file"] or ""
         sys.argv = [path, *(word.replace("{input}", file) for word in self.spec["arguments"])]
