@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import Annotated, Any, NamedTuple
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from aoc import __version__
 from aoc.engine.context import Context
-from aoc.errors import OK, SetupError, suggest
+from aoc.errors import OK, SetupError
 from aoc.terminal.screen import Screen
 
 
@@ -22,12 +22,8 @@ class _Command(NamedTuple):
     """The line in `aoc --help`. It is here so that the help need not import every command."""
 
 
-_START, _SOLVE, _DEBUG, _AFTER = (
-    "Getting started",
-    "Solving a puzzle",
-    "Finding a bug",
-    "Afterwards",
-)
+_START, _SOLVE = "Getting started", "Solving a puzzle"
+_DEBUG, _AFTER = "Finding a bug", "Afterwards"
 # fmt: off
 COMMANDS = {
     "init": _Command("aoc.compat.init.command", _START,
@@ -98,21 +94,18 @@ def _usage_error(message: str, arguments: list[str]) -> SetupError:
 
 
 class _LazyGroup(TyperGroup):
-    """The group of all commands. It imports only those that it is asked for."""
+    """The group of all commands. Each is a stand-in with only its summary until it is called."""
 
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in COMMANDS:
-            return None
-        module, app = import_module(COMMANDS[cmd_name].module), _new_app(add_completion=False)
-        app.command(cmd_name, **getattr(module, "SETTINGS", {}))(module.command)
-        return typer.main.get_command(app)
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        for name, each in COMMANDS.items():
+            self.add_command(TyperCommand(name, help=each.summary))
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            ctx.fail(f"No such command `{args[0]}`. {suggest(args[0], COMMANDS)}")
+        if called := COMMANDS.get(args[0]):
+            module, app = import_module(called.module), _new_app(add_completion=False)
+            app.command(args[0], **getattr(module, "SETTINGS", {}))(module.command)
+            self.add_command(typer.main.get_command(app))
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:

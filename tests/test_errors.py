@@ -216,3 +216,16 @@ def test_shell_completion(user, typed, offered):
         "COMP_CWORD": str(typed.count(" ")),
     }
     assert user.finish(user.start()).out.split() == offered
+
+
+@pytest.mark.parametrize(
+    ("word", "message"),
+    [("rn", "No such command 'rn'. Did you mean 'run'?"), ("zzz", "No such command 'zzz'.")],
+)
+def test_a_misspelt_command(user, word, message):
+    assert user.aoc(word).err.splitlines()[0] == message
+
+
+def test_a_command_is_completed_with_its_summary(user):
+    user.env |= {"_AOC_COMPLETE": "complete_zsh", "_TYPER_COMPLETE_ARGS": "aoc rep"}
+    assert "Open a Python prompt with a day and its" in user.finish(user.start()).out

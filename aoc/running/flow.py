@@ -19,6 +19,7 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
     """Run the requested days, show their results, and return the exit code."""
     context = context_for(context, request.days, request.plugin, request.python)
     selection = request.select(context)
+    near_misses = context.notes.take()  # about no result, so they go to standard error at the end
     request.validate(selection)
     runner = Runner(context, options=request.run_options(selection))
     loader = CaseLoader(context, request.case_filter(screen))
@@ -50,6 +51,7 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
         problems += unchecked_parts(context, reports, schedule.part)
     rows = [result.as_row() for report in reports for result in report.results]
     exit_code = worst(report.exit_code for report in reports)
+    context.notes.add(*near_misses)
     return screen.conclude(context.notes.take(), problems, {"results": rows, **profiles}, exit_code)
 
 

@@ -169,3 +169,10 @@ def test_unchecked_and_recorded_answers_are_shown_and_a_scripts_time_once(user, 
     assert re.search(rf"day 1 - \? 2020 \? 30 {time} █", ran.text)
     assert re.search(rf"day 1 - ✓ 2020 ✓ 30 {time} █", user.aoc("run", "--all").text)
     assert len(re.findall(time + " ", user.aoc("run", 1).text)) == 1
+
+
+def test_a_misnamed_day_is_pointed_out_on_standard_error(user):
+    user.day()
+    user.write("days/y2024/day6.py", "")
+    ran = user.aoc("run", "1-9")
+    assert ("rename it" in ran.err, "rename it" in ran.out) == (True, False)
