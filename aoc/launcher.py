@@ -38,7 +38,8 @@ def run_command_line(arguments: list[str], clock: Clock) -> int:
     """Run a command, and return its exit code. An expected error is shown with no traceback."""
     sys.set_int_max_str_digits(0)
     with Context(clock) as context:
-        if _needs_usual_worker(arguments):
+        is_unusual = any(word.startswith(("--python", "--help", "-h")) for word in arguments)
+        if arguments[:1] in (["run"], ["bench"]) and not is_unusual:
             context.start_worker()
         # Only now, since all that is imported from here on overlaps the worker's boot.
         from aoc.terminal.screen import OutputClosed, Screen
@@ -54,11 +55,6 @@ def run_command_line(arguments: list[str], clock: Clock) -> int:
             return error.exit_code
         finally:
             screen.clear_live()
-
-
-def _needs_usual_worker(arguments: list[str]) -> bool:
-    is_other = any(word.startswith(("--python", "--help", "-h")) for word in arguments)
-    return arguments[:1] in (["run"], ["bench"]) and not is_other
 
 
 def _dispatch(arguments: list[str], screen: "Screen", context: Context) -> int:

@@ -6,7 +6,8 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cache, cached_property, partial
+from itertools import product
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -43,15 +44,13 @@ class _Session:
         config.add_cleanup(lambda: os.close(stdin))
         self._folder = config.invocation_params.dir
         self._contexts: dict[Path, Context] = {}
-        self._roots: dict[Path, Path | None] = {}
+        self._root_of = cache(workspace_root)
         self._solutions: dict[Context, dict[str, Solution]] = {}
         config.add_cleanup(self.pool.close)
 
     def context(self, folder: Path) -> Context | None:
         """Return the context of the workspace that holds the folder, if one does."""
-        if folder not in self._roots:
-            self._roots[folder] = workspace_root(folder)
-        root = self._roots[folder]
+        root = self._root_of(folder)
         if root and root not in self._contexts:
             self._contexts[root] = Context(pool=self.pool, folder=self._folder, root=root)
         return self._contexts[root] if root else None
@@ -124,11 +123,8 @@ class SolutionFile(pytest.File):
         context, session = self._context, _session(self.config)
         # What pytest's own settings and conftest.py files have put on the path holds for days too.
         added = (os.path.abspath(folder) for folder in sys.path)
-        import_path = tuple(
-            folder
-            for folder in added
-            if not (folder.startswith(_PYTHONS_OWN) or is_library(os.path.join(folder, "")))
-        )
+        own = (each for each in added if not each.startswith(_PYTHONS_OWN))
+        import_path = tuple(each for each in own if not is_library(os.path.join(each, "")))
         options = RunOptions(keyboard=session.keyboard, import_path=import_path)
         return Runner(context, _Captured(self.config), options=options)
 
@@ -138,19 +134,19 @@ class SolutionFile(pytest.File):
         parts = [n for n, file in enumerate(solution.files, 1) if file and file.samefile(self.path)]
         # As failing tests: an error in collection would stop every other day's tests.
         for number, problem in enumerate(cases.problems, start=1):
-            yield self._item(f"files{number}", _failing(str(problem)))
-        checks = [
-            (case, part)
-            for case in (*cases.examples, *cases.inputs)
-            for part in parts
-            # A shrunk input with no answer is one that must not make the part fail.
-            if part in case.expected or case.only_part == part
-        ]
+            yield self._item(f"files{number}", partial(_fail, str(problem)))
+        pairs = product((*cases.examples, *cases.inputs), parts)
+        # A shrunk input with no answer is one that must not make the part fail.
+        checks = [(case, n) for case, n in pairs if n in case.expected or case.only_part == n]
         yield from (self._check(cases, case, part) for case, part in checks)
         if not checks:
             yield self._item("import", self._load)
         if self.config.getoption("benchmark_only", False):
-            yield from self._benchmarks(cases, parts)
+            from aoc.bench.sampler import cases_to_time
+
+            timed = [cases.main_input] if cases.main_input else cases.examples
+            for phase, task in cases_to_time(self._runner, solution, timed, parts).items():
+                yield self._benchmark(phase, task)
 
     def _item(self, suffix: str, function: Callable[..., None]) -> pytest.Function:
         puzzle, variant = self._solution.require_puzzle(), self._solution.variant
@@ -175,13 +171,6 @@ class SolutionFile(pytest.File):
         label = case.label.replace(" ", "" if case.is_example else "_")
         return self._item(f"{label}-part{part}", check)
 
-    def _benchmarks(self, cases: Cases, parts: list[int]) -> Iterator[pytest.Function]:
-        from aoc.bench.sampler import cases_to_time
-
-        timed = [cases.main_input] if cases.main_input else cases.examples
-        for phase, task in cases_to_time(self._runner, self._solution, timed, parts).items():
-            yield self._benchmark(phase, task)
-
     def _benchmark(self, phase: str, task: Task) -> pytest.Function:
         """Return a benchmark that replays the worker's samples through pytest-benchmark's timer."""
         readings: list[float] = []
@@ -189,7 +178,8 @@ class SolutionFile(pytest.File):
         def measure(benchmark: Any) -> None:
             from aoc.bench.sampler import Sampler
 
-            assert task.case is not None
+            solution, case, _ = task
+            assert case is not None
             budget = float(self.config.getoption("benchmark_max_time"))
             rounds = self.config.getoption("benchmark_min_rounds")
             sampler = Sampler(self._runner.derive(), task, phase)
@@ -199,10 +189,8 @@ class SolutionFile(pytest.File):
                 _require_right(result)
             if not samples:
                 pytest.skip(f"it has no {phase}")
-            benchmark.group = f"{self._solution.puzzle}: {phase}"
-            benchmark.extra_info.update(
-                variant=self._solution.variant, phase=phase, case=task.case.label
-            )
+            benchmark.group = f"{solution.puzzle}: {phase}"
+            benchmark.extra_info.update(variant=solution.variant, phase=phase, case=case.label)
             readings[:] = [reading for ns in samples for reading in (ns / 1e9, 0)]
             benchmark.pedantic(lambda: None, rounds=len(samples))
 
@@ -260,10 +248,6 @@ def _require_right(result: Result) -> None:
         pytest.skip(result.failure_text())
     if result.status == Status.UNSOLVED:
         pytest.skip(f"part {result.task.part} is not solved yet")
-
-
-def _failing(message: str) -> Callable[[], None]:
-    return lambda: _fail(message)
 
 
 def _fail(message: str) -> NoReturn:

@@ -18,12 +18,12 @@ from aoc.core.case import Answer
 from aoc.core.text import text_fingerprint
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.results import Doubt, DoubtCause, Outcome, Result, Task
+from aoc.engine.pool import are_unchanged
+from aoc.engine.results import Doubt, DoubtCause, Outcome, Result, Status, Task
 from aoc.engine.runner import Runner
 from aoc.engine.sandbox import BUILD_FOLDERS, FileState, scan
 from aoc.errors import AocError
-from aoc.registry.solution import Solution
-from aoc.worker.files import file_fingerprint, has_fingerprint
+from aoc.worker.files import file_fingerprint
 from aoc.worker.wire import FOR_SOLUTION
 
 _MAX_ENTRIES = 20_000
@@ -79,14 +79,9 @@ class ResultCache:
         if entry is None and self._trusts_disk and task.case and task.case.is_own:
             with suppress(AocError):
                 entry = records.load_cache(_path(context, task), _entry_from)
-        if entry is None or entry.key != key:
+        if entry is None or entry.key != key or not are_unchanged(entry.outcome.dependencies):
             return None
-        if not all(
-            has_fingerprint(path, fingerprint)
-            for path, fingerprint in entry.outcome.dependencies.items()
-        ):
-            return None
-        files = _other_files(context, task.solution, entry.outcome)
+        files = _other_files(context, task, entry.outcome)
         return entry.outcome if files is not None and _digest(files) == entry.workspace else None
 
 
@@ -94,10 +89,9 @@ def _entry_for(runner: Runner, result: Result) -> _Entry | None:
     """Return the entry for a newly computed result, or None if it may not be reused."""
     task, outcome = result.task, result.outcome
     # An error may come of something that has no fingerprint, such as a lack of memory.
-    has_error = outcome.failure is not None and not outcome.failure.timed_out
-    if task.case is None or has_error or _may_have_been_typed(runner, result):
+    if task.case is None or result.status == Status.ERROR or _may_have_been_typed(runner, result):
         return None
-    files = _other_files(runner.context, task.solution, outcome)
+    files = _other_files(runner.context, task, outcome)
     if files is None:
         return None
     times = [max(each.modified_ns, each.changed_ns) for each in files.values()]
@@ -105,22 +99,18 @@ def _entry_for(runner: Runner, result: Result) -> _Entry | None:
         times += [os.stat(path).st_mtime_ns for path in outcome.package_files]
     if any(outcome.started_ns <= each <= time.time_ns() for each in times):
         return None  # a file changed during the run, which may have seen either version
-    fingerprints = {
-        **{path: file_fingerprint(path) for path in outcome.package_files},
-        **outcome.dependencies,
-    }
-    return _Entry(_key(runner, task), outcome._replace(dependencies=fingerprints), _digest(files))
+    packages = {path: file_fingerprint(path) for path in outcome.package_files}
+    outcome = outcome._replace(dependencies={**packages, **outcome.dependencies})
+    return _Entry(_key(runner, task), outcome, _digest(files))
 
 
-def _other_files(
-    context: Context, solution: Solution, outcome: Outcome
-) -> dict[str, FileState] | None:
+def _other_files(context: Context, task: Task, outcome: Outcome) -> dict[str, FileState] | None:
     """Return the workspace's files that are not among the dependencies, or None if too many.
 
     Left out are the files that the run wrote, and those that a submit writes between one part and
     the next.
     """
-    layout, puzzle = solution.layout, solution.puzzle
+    layout, puzzle = task.solution.layout, task.solution.puzzle
     excluded = {str(context.folders.data), str(layout.baselines)}
     tree = scan(str(layout.root), _MAX_ENTRIES, excluded)
     of_the_day = (layout.input_path, layout.answers_path, layout.examples_path)

@@ -24,6 +24,10 @@ from aoc.site.token import Refused
 from aoc.workspace.examples import read_examples
 from aoc.workspace.inputs import SHRUNK, why_not_an_input
 
+_INPUT_SUFFIXES = ("", ".txt", ".in", ".input", ".dat")
+Given = tuple[str | Case, ...]
+"""Files, folders, the names of named inputs, or cases that are read already."""
+
 
 class CaseFilter(NamedTuple):
     """The choice of which of a day's cases to load."""
@@ -35,8 +39,7 @@ class CaseFilter(NamedTuple):
     """Whether to load the account's own input."""
     shrunk: bool = True
     named: bool = False
-    given: tuple[str | Case, ...] = ()
-    """Files, folders, the names of named inputs, or cases that are read already."""
+    given: Given = ()
     may_fetch: bool = True
 
 
@@ -67,7 +70,7 @@ class CaseLoader:
     """The loader of cases for all the days of one command."""
 
     def __init__(self, context: Context, wanted: CaseFilter) -> None:
-        self._context, self.wanted = context, wanted
+        self._context, self._notes, self.wanted = context, context.notes, wanted
         self._one_at_a_time = Lock()
         self._site_failure: AocError | None = None
 
@@ -87,7 +90,7 @@ class CaseLoader:
         if puzzle:
             self._add_stored(cases, solution, puzzle)
         elif wanted.named:
-            self._context.notes.add(f"{solution} is no day's solution, so it has no stored inputs.")
+            self._notes.add(f"{solution} is no day's solution, so it has no stored inputs.")
         for case in self.given_cases(puzzle):
             if all(case.path is None or case.path != other.path for other in cases.inputs):
                 cases.inputs.append(case)
@@ -122,7 +125,7 @@ class CaseLoader:
 
     def _examples(self, solution: Solution, puzzle: Puzzle) -> list[Case]:
         number, misses = self.wanted.example, self._context.registry.misnamed(puzzle, ".toml")
-        self._context.notes.add(*(miss.advice(puzzle.year) for miss in misses))
+        self._notes.add(*(miss.advice(puzzle.year) for miss in misses))
         examples = read_examples(solution.examples_path)
         if number is not None and not 1 <= number <= len(examples):
             raise SetupError(
@@ -146,10 +149,15 @@ class CaseLoader:
         return {}
 
     def _add_own(self, cases: Cases, puzzle: Puzzle) -> None:
-        text = self._stored(puzzle) or self._download(puzzle)
+        store = self._context.store
+        text = store.read(puzzle) if store else None
+        if store and text and store.layout.package:
+            with suppress(SetupError):  # a pasted input must stay out of git too
+                store.hide_from_git(store.input_path(puzzle))
+        text = text or self._download(puzzle)
         if text is None:
             return
-        case, store = Case(CaseKind.INPUT, "", text), self._context.store
+        case, store = Case(CaseKind.INPUT, "", text), self._context.store  # a download may add one
         has_others_answers = False
         with cases.collecting_problems():  # the input runs even if its answers cannot be read
             if store:
@@ -159,14 +167,6 @@ class CaseLoader:
         case = case._replace(is_own=True, path=path if path and path.is_file() else None)
         cases.inputs.append(_with_what_aocd_knows(self._context, puzzle, case, has_others_answers))
 
-    def _stored(self, puzzle: Puzzle) -> str | None:
-        store = self._context.store
-        text = store.read(puzzle) if store else None
-        if store and text and store.layout.package:
-            with suppress(SetupError):  # a pasted input must stay out of git too
-                store.hide_from_git(store.input_path(puzzle))
-        return text
-
     def _download(self, puzzle: Puzzle) -> str | None:
         if not self.wanted.may_fetch:
             return None
@@ -175,24 +175,21 @@ class CaseLoader:
             return None
         with self._one_at_a_time:
             try:
-                # Once the site has failed, the remaining days make do with aocd's cache.
-                text = (
-                    self._cached(puzzle) if self._site_failure else self._context.site.input(puzzle)
-                )
+                text = self._from_site(puzzle)
             except (TemporaryError, Refused) as error:
                 self._site_failure = None if isinstance(error, Locked) else error
                 raise
         try:
             if (store := self._context.store) and store.add(puzzle, text):
-                self._context.notes.add(*store.git_notes(puzzle))
+                self._notes.add(*store.git_notes(puzzle))
         except SetupError as error:
-            self._context.notes.add(
-                f"The input was fetched, but not kept in the workspace. {error}"
-            )
+            self._notes.add(f"The input was fetched, but not kept in the workspace. {error}")
         return text
 
-    def _cached(self, puzzle: Puzzle) -> str:
-        assert self._site_failure is not None
+    def _from_site(self, puzzle: Puzzle) -> str:
+        if self._site_failure is None:
+            return self._context.site.input(puzzle)
+        # Once the site has failed, the remaining days make do with aocd's cache.
         text = self._context.site.cached_input(puzzle) if self._context.known_account() else None
         if text is None:
             raise self._site_failure
@@ -207,19 +204,18 @@ class CaseLoader:
             return [store.named_case(word, named[word])]
         if named and not path.exists() and word.isidentifier():
             raise SetupError(f"There is no file or named input `{word}`.", suggest(word, named))
-        paths = [each for each in sorted(path.glob("[!.]*")) if _may_be_input(each)] or [path]
-        return [self._from_file(each, puzzle, named, len(paths) == 1) for each in paths]
+        inside = sorted(each for each in path.glob("[!.]*") if each.suffix in _INPUT_SUFFIXES)
+        paths = [each for each in inside if each.is_file()] or [path]
+        is_alone = len(paths) == len(self.wanted.given) == 1
+        return [self._from_file(each, puzzle, is_alone) for each in paths]
 
-    def _from_file(
-        self, path: Path, puzzle: Puzzle | None, named: dict[str, Path], alone: bool
-    ) -> Case:
+    def _from_file(self, path: Path, puzzle: Puzzle | None, is_alone: bool) -> Case:
         text, store = read_file(path), self._context.store
         if reason := why_not_an_input(text):
             raise SetupError(f"{path} {reason}.", "Give the puzzle input itself.")
-        for name, other in named.items():
+        for name, other in self._named_paths(puzzle).items():
             if store and other.samefile(path):
-                is_single_file = alone and len(self.wanted.given) == 1
-                return store.named_case("" if is_single_file else name, other)
+                return store.named_case("" if is_alone else name, other)
         return self._with_answers(Case(CaseKind.INPUT, "", text, path=path.absolute()), puzzle)
 
     def _with_answers(self, case: Case, puzzle: Puzzle | None) -> Case:
@@ -235,26 +231,14 @@ def _seems_to_hold_input(solution: Solution) -> bool:
     return all(program.seems_inline for program in programs if program)
 
 
-def _may_be_input(path: Path) -> bool:
-    return path.is_file() and path.suffix in ("", ".txt", ".in", ".input", ".dat")
-
-
 def one_case(
-    context: Context,
-    solution: Solution,
-    example: int | None = None,
-    given: tuple[str | Case, ...] = (),
+    context: Context, solution: Solution, example: int | None = None, given: Given = ()
 ) -> Case:
     """Return the example of that number, or else the given input, or else the day's own."""
     if example is not None and given:
         raise contradiction("--example", "--input")
-    wanted = CaseFilter(
-        examples=example is not None,
-        example=example,
-        own=example is None and not given,
-        shrunk=False,
-        given=given,
-    )
+    own = example is None and not given
+    wanted = CaseFilter(example is not None, example, own=own, shrunk=False, given=given)
     cases = CaseLoader(context, wanted).load(solution)
     found = [*cases.examples, *cases.inputs]
     if cases.problems and not found:
@@ -265,9 +249,8 @@ def one_case(
         puzzle = solution.require_puzzle()
         store = context.store if context.workspace else None
         paste = f", or paste it into {display_path(store.input_path(puzzle))}" if store else ""
-        raise SetupError(
-            f"{solution.puzzle} has no input yet.", f"Run `aoc login` to have it fetched{paste}."
-        )
+        remedy = f"Run `aoc login` to have it fetched{paste}."
+        raise SetupError(f"{puzzle} has no input yet.", remedy)
     context.notes.add(*map(str, cases.problems))
     return found[0]
 
@@ -282,26 +265,19 @@ def _with_what_aocd_knows(
     owners, account = owners_of(case.text, puzzle, context.folders), _account(context)
     name, refresh = display_path(case.path or "It"), f"`aoc fetch {puzzle.selector} --refresh`"
     is_accounts = account is not None and any(each.number == account.number for each in owners)
+    note = context.notes.add
     if owners and account and not is_accounts:
-        context.notes.add(
+        note(
             f"{name} is the input of {owners[0].name}, but you are logged in as {account.name}. "
             f"{refresh} brings yours, and keeps a copy."
         )
     elif owners and account is None and _has_token(context):
-        context.notes.add(
-            f"{name} is the input of {owners[0].name}. Your token has not been used yet."
-        )
+        note(f"{name} is the input of {owners[0].name}. Your token has not been used yet.")
     elif has_others_answers and not is_accounts:
-        context.notes.add(
-            f"{name} is not the text that the accepted answers belong to. {refresh} restores it."
-        )
+        note(f"{name} is not the text that the accepted answers belong to. {refresh} restores it.")
     for owner in owners:
-        found = accepted_answers(owner, puzzle)
-        news = {
-            part: found[part]
-            for part in context.calendar.computed_parts(puzzle)
-            if part in found and not case.has_star(part)
-        }
+        found, parts = accepted_answers(owner, puzzle), context.calendar.computed_parts(puzzle)
+        news = {part: found[part] for part in parts if part in found and not case.has_star(part)}
         case = case._replace(expected={**case.expected, **news}, recorded=case.recorded - {*news})
     return case
 
@@ -323,9 +299,7 @@ def judged_by_ledger(context: Context, result: Result) -> Result:
         return result
     guesses = [guess for guess in known if (guess.puzzle, guess.part) == (puzzle, part)]
     verdict = verdict_on(answer, guesses)
-    if verdict is None:
-        return result
-    return result._replace(ruled_out=verdict.value, bounds=bounds(guesses))
+    return result._replace(ruled_out=verdict.value, bounds=bounds(guesses)) if verdict else result
 
 
 def _is_accounts_input(context: Context, account: Account, puzzle: Puzzle, case: Case) -> bool:

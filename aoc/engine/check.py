@@ -35,7 +35,7 @@ class DayReport:
         self.solution = solution
         self.cases = Cases()
         self.results: list[Result] = []
-        self.waiting_parts: list[int] = []
+        self.held_parts: list[int] = []
         """The parts that did not run on an input, because their examples do not pass yet."""
         self.problems: list[AocError] = []
         self.has_skipped_examples = False
@@ -55,11 +55,12 @@ class DayReport:
         """The notes about what may be amiss in the results, although it is no failure."""
         if not self.is_loadable:
             return []
-        remarks = [
-            f"Part {n} runs on the input once its examples pass." for n in self.waiting_parts
-        ]
+        remarks = [f"Part {n} runs on the input once its examples pass." for n in self.held_parts]
         remarks += [remark for result in self.results for remark in _remarks_on(result)]
-        remarks += _later_errors(self.results)
+        shown_errors = {result.outcome.error for result in self.results}
+        for result in self.results:  # a failure after an answer, which no other part shows
+            if (error := result.outcome.later_error) and error not in shown_errors:
+                remarks.append(f"{self.solution}: after {result.task} the run failed:\n{error}")
         if self.has_skipped_examples:
             remarks.append(
                 f"{display_path(self.solution.path)} did not read its example, so the examples "
@@ -78,11 +79,8 @@ class DayReport:
 
     def on_input(self, part: int) -> Result | None:
         """Return the part's result on the day's own input, or on the one given in its place."""
-        for result in self.results:
-            case = result.task.case
-            if case and case is self.cases.main_input and result.task.part == part:
-                return result
-        return None
+        main, results = self.cases.main_input, (r for r in self.results if r.task.part == part)
+        return next((result for result in results if main and result.task.case is main), None)
 
     def on_examples(self, part: int) -> list[Result]:
         """Return the part's results on the examples that have an answer for it."""
@@ -164,16 +162,6 @@ def _remarks_on(result: Result) -> Iterator[str]:
         yield f"{solution.puzzle}, part {part} was {was}, but has no answer in {file}."
 
 
-def _later_errors(results: Sequence[Result]) -> list[str]:
-    """Return a note for each failure that came after an answer, and that no other part shows."""
-    shown_errors = {result.outcome.error for result in results}
-    return [
-        f"{result.task.solution}: after {result.task} the run failed:\n{error}"
-        for result in results
-        if (error := result.outcome.later_error) and error not in shown_errors
-    ]
-
-
 def _in_order(
     runner: Runner, report: DayReport, schedule: Schedule
 ) -> Iterator[tuple[Case, list[int]]]:
@@ -190,11 +178,9 @@ def _in_order(
         for case in examples:
             if not report.has_skipped_examples:
                 yield case, [part for part in turn if case.runs(part)]
-        unmet = [
-            part for part in turn if not all(r.task.guessed for r in report.unmet_examples(part))
-        ]
+        unmet = [n for n in turn if not all(r.task.guessed for r in report.unmet_examples(n))]
         held = unmet if schedule.gated and cases.inputs else []
-        report.waiting_parts += held
+        report.held_parts += held
         for case in cases.inputs:
             yield case, [part for part in turn if case.runs(part) and part not in held]
 
@@ -214,11 +200,9 @@ def _results(
     runner: Runner, solution: Solution, case: Case, parts: list[int], cache: "ResultCache | None"
 ) -> Iterator[Result]:
     """Yield each part's result on the case, from the cache if it has one that still holds."""
-    tasks = [Task(solution, case, part) for part in parts]
-    known = [cache.get(runner, task) if cache else None for task in tasks]
-    missing = [part for part, outcome in zip(parts, known, strict=True) if outcome is None]
-    computed = runner.solve(solution, case, missing)
-    for task, outcome in zip(tasks, known, strict=True):
+    known = {n: cache.get(runner, Task(solution, case, n)) if cache else None for n in parts}
+    computed = runner.solve(solution, case, [part for part in parts if known[part] is None])
+    for part, outcome in known.items():
         if outcome is None:
             result = next(computed)
             if result.outcome.is_slow:
@@ -226,7 +210,7 @@ def _results(
 
                 (cache or ResultCache()).put(runner, result)
         else:
-            result = Result(task, outcome, from_cache=True)
+            result = Result(Task(solution, case, part), outcome, from_cache=True)
         yield judged_by_ledger(runner.context, result)
         if result.task.case is None:
             return
@@ -234,10 +218,8 @@ def _results(
 
 def _load(runner: Runner, report: DayReport) -> bool:
     """Import the solution, and return whether that worked. A failure is added to the report."""
-    loading = runner.load(report.solution)
-    if loading.failure:
-        outcome = Outcome(
-            failure=loading.failure, python=loading.python, dependencies=loading.dependencies
-        )
+    load = runner.load(report.solution)
+    if load.failure:
+        outcome = Outcome(failure=load.failure, python=load.python, dependencies=load.dependencies)
         report.results.append(Result(Task(report.solution), outcome))
-    return loading.failure is None
+    return load.failure is None

@@ -31,7 +31,7 @@ class Connection:
         their_orders, orders = os.pipe()
         replies, their_replies = os.pipe()
         printed, their_printed = os.pipe()
-        outputs = _output_channels()
+        outputs, their_outputs = zip(*_output_channels(), strict=True)
         pipes, options = wire.share([their_orders, their_replies, their_printed])
         if sys.platform == "win32":
             options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
@@ -42,30 +42,22 @@ class Connection:
             self.process = subprocess.Popen(
                 [python, _MAIN, "fork" if forks else "spawn", *pipes],
                 stdin=stdin,
-                stdout=outputs[0][1],
-                stderr=outputs[-1][1],
+                stdout=their_outputs[0],
+                stderr=their_outputs[-1],
                 **options,
             )
         except OSError:
-            for descriptor in (orders, replies, printed, *(ours for ours, _ in outputs)):
+            for descriptor in (orders, replies, printed, *outputs):
                 os.close(descriptor)
             raise
         finally:
-            for descriptor in (
-                their_orders,
-                their_replies,
-                their_printed,
-                *(t for _, t in outputs),
-            ):
+            for descriptor in (their_orders, their_replies, their_printed, *their_outputs):
                 os.close(descriptor)
         if sys.platform == "win32":
             self._kill_tree = wire.end_with_us(self.process.pid)
         self._orders = wire.Writer(orders)
-        streams = [*zip([ours for ours, _ in outputs], (STDOUT, STDERR), strict=False)]
-        self._relays = [
-            Thread(target=self._read_output, args=arguments, daemon=True)
-            for arguments in (*streams, (printed, PRINTED))
-        ]
+        streams = [*zip(outputs, (STDOUT, STDERR), strict=False), (printed, PRINTED)]
+        self._relays = [Thread(target=self._read_output, args=s, daemon=True) for s in streams]
         for thread in (*self._relays, Thread(target=self._read, args=[replies], daemon=True)):
             thread.start()
 

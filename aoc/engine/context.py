@@ -1,10 +1,10 @@
 """The context of a command: where and when it runs, with its workers and its notes."""
 
 import os
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from aoc.core.puzzle import Calendar, Clock
 from aoc.engine.interpreter import InterpreterSpec, choose_interpreter
@@ -44,7 +44,7 @@ class Notes:
         return notes
 
 
-class Context:
+class Context(AbstractContextManager["Context"]):
     """The surroundings of a command. Each fact is looked up only if it is needed.
 
     `plugin` and `python` are the values of the flags, and `root` is a workspace other than the
@@ -65,9 +65,6 @@ class Context:
         self.plugin, self._python, self._folder, self._root = plugin, python, folder, root
         self.environment = dict(os.environ)
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.pool.close()
 
@@ -75,14 +72,9 @@ class Context:
         self, root: Path | None = None, plugin: str | None = None, python: str | None = None
     ) -> "Context":
         """Return a context with the same workers and notes, which looks everything up again."""
-        other = Context(
-            self.clock,
-            self.pool,
-            folder=self.folder,
-            root=root or self.root,
-            plugin=self.plugin if plugin is None else plugin,
-            python=python or self._python,
-        )
+        other = Context(self.clock, self.pool, folder=self.folder, root=root or self.root)
+        other.plugin = self.plugin if plugin is None else plugin
+        other._python = python or self._python
         other.notes = self.notes
         return other
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 LEFT_DEBUGGER = "The debugger was quit."
-_FILE = re.compile(r'^(  File ")(.+)(", line \d+)', re.M)
+_FILE = re.compile(r'(?<=^  File ").+(?=", line \d)', re.M)
 # Modules whose package has another name. Installing the module's name would bring a stranger's.
 _PACKAGES = {
     "z3": "z3-solver",
@@ -61,10 +61,8 @@ def failure_of(
             "\nPrint the answer or give it to `aocd.submit`, and send it with `aoc submit`."
         )
     else:
-        traceback = _FILE.sub(
-            lambda at: at[1] + display_path(job.real_path(at[2])) + at[3], error["text"]
-        )
-        traceback = traceback.replace(job.mirror, "") if job.mirror else traceback
+        text = _FILE.sub(lambda at: display_path(job.real_path(at[0])), error["text"])
+        traceback = text.replace(job.mirror, "") if job.mirror else text
         text = "\n".join(filter(None, [traceback, _advice(error, program, python)]))
     location = error.get("location")
     location = SourceLocation(job.real_path(location[0]), location[1]) if location else None
@@ -75,9 +73,8 @@ def described(location: SourceLocation) -> str:
     """Return a location with its source, as in `days/y2023/day04.py:12: total += 1`."""
     linecache.checkcache(location.file)
     source = linecache.getline(location.file, location.line).strip()
-    return f"{display_path(location.file)}:{location.line}" + (
-        f": {source[:200]}" if source else ""
-    )
+    place = f"{display_path(location.file)}:{location.line}"
+    return f"{place}: {source[:200]}" if source else place
 
 
 def _why_stopped(job: Job, subject: str, time_advice: str) -> str:
@@ -115,14 +112,9 @@ def _advice(error: ErrorInfo, program: Program, python: InterpreterInfo) -> str 
     advice = program.missing_module_advice(missing, error["has_package"])
     if advice or error["has_package"]:
         return advice
-    return install_advice(missing, python, program.solution.layout.root)
-
-
-def install_advice(module: str, python: InterpreterInfo, root: Path) -> str:
-    """Return how to install a missing module for the workspace at `root`."""
-    folder = Path(python.path).parent
+    folder, root = Path(python.path).parent, program.solution.layout.root
     prefix = folder.parent if folder.name in ("bin", "Scripts") else folder
-    command = install_command(_PACKAGES.get(module, module), python.path, prefix, root)
+    command = install_command(_PACKAGES.get(missing, missing), python.path, prefix, root)
     return f"It ran in {python}, in {prefix}\nAdd the package with: {command}"
 
 

@@ -14,6 +14,10 @@ _ON_WINDOWS = ("Scripts/python.exe", "python.exe", "pypy3.exe") if sys.platform 
 _IN_AN_ENVIRONMENT = (*_ON_WINDOWS, "bin/python", "bin/python3", "bin/pypy3")
 
 
+class DoesNotStart(SetupError):
+    """The interpreter is missing, cannot be run, ends at once, or is older than 3.9."""
+
+
 class InterpreterSpec(NamedTuple):
     """A Python that was chosen to run solutions, and that may not have started yet."""
 
@@ -28,13 +32,13 @@ class InterpreterSpec(NamedTuple):
         """Whether it is the Python that runs this tool."""
         return self.path == HOST_PYTHON.path
 
-    def failure(self, what: str) -> SetupError:
+    def failure(self, what: str) -> DoesNotStart:
         """Return the error which says that this Python `what`, as in "was not found"."""
         source = f", from {self.chosen_by}," if self.chosen_by else ""
         remedy = "Name CPython or PyPy 3.9 or later: a command, a file or an environment's folder."
         if self.is_automatic:
             remedy = "Make that environment again, or choose another with `--python`."
-        return SetupError(f"The Python `{display_path(self.path)}`{source} {what}.", remedy)
+        return DoesNotStart(f"The Python `{display_path(self.path)}`{source} {what}.", remedy)
 
 
 HOST_PYTHON = InterpreterSpec(sys.executable)
@@ -105,16 +109,12 @@ def _named(found: InterpreterSpec) -> InterpreterSpec:
 
 
 def _python_in(folder: Path) -> str | None:
-    paths = (folder / name for name in _IN_AN_ENVIRONMENT)
-    return next((str(path) for path in paths if os.path.lexists(path)), None)
+    return next(filter(os.path.lexists, (str(folder / name) for name in _IN_AN_ENVIRONMENT)), None)
 
 
 def _is_this_python(path: str) -> bool:
+    folders = os.path.dirname(path), os.path.dirname(HOST_PYTHON.path)
     try:
-        pairs = (
-            (path, HOST_PYTHON.path),
-            (os.path.dirname(path), os.path.dirname(HOST_PYTHON.path)),
-        )
-        return all(os.path.samefile(*pair) for pair in pairs)
+        return os.path.samefile(path, HOST_PYTHON.path) and os.path.samefile(*folders)
     except OSError:
         return False

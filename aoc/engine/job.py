@@ -98,8 +98,7 @@ class Job:
         self._pid: int | None = None
         self._marks = 0
         self._is_exact = self._has_begun = False
-        self._started = self._last_sign = self._last_look = time.monotonic()
-        self._last_check = self._started
+        self._started = self._last_sign = self._last_look = self._last_check = time.monotonic()
 
     @property
     def seconds(self) -> float:
@@ -282,11 +281,8 @@ class Job:
 
         self.bytes = process_tree.memory_of(self._pid)
         self.peak_bytes, self._last_look = max(self.peak_bytes, self.bytes), time.monotonic()
-        return (
-            MEMORY
-            if self.bytes > (self.limits.bytes or process_tree.safe_limit(self.bytes))
-            else None
-        )
+        limit = self.limits.bytes or process_tree.safe_limit(self.bytes)
+        return MEMORY if self.bytes > limit else None
 
     def _stop(self, on_output: Callable[[str, bool], None], locate: bool) -> None:
         """End its processes and leave the worker ready for the next job, or else end that too."""

@@ -40,7 +40,7 @@ class Origins:
     """The origins of the files that runs have written. A file that has changed since has none."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._path = folder, folder / "written-files.json"
+        self._path = folder / "written-files.json"
         self._before = self._read()
 
     def unchanged_under(self, root: str) -> dict[str, Origin]:
@@ -50,7 +50,7 @@ class Origins:
     def omitted_from_copy(self, program: str) -> set[str]:
         """Return what a copy must not have: the token's folder, and the program's own caches."""
         made = (each for each in self._read().items() if each[1].program == program)
-        return {str(self._folder.parent), *_unchanged(made)}
+        return {str(self._path.parents[1]), *_unchanged(made)}
 
     def leftovers_read_by(self, job: Job) -> dict[str, Origin]:
         """Return the origins of the files that the job read and that an earlier run had written."""
@@ -79,30 +79,29 @@ class Origins:
         if not job.written:
             return
         with suppress(AocError, OSError), records.locked(self._path):
-            origins = self._read()
+            origins, text = self._read(), text_fingerprint(case.text)
             for path, write in job.written.items():
                 old, fingerprint = origins.pop(path, None), file_fingerprint(path)
                 old = old if old and old.fingerprint == write.fingerprint_before else None
                 is_users = case.is_own and old is None and write.fingerprint_before is not None
                 if fingerprint is None or is_users or not _is_plain_file(path):
                     continue
-                new = Origin(
-                    fingerprint, program, case.label, text_fingerprint(case.text), case.is_own
-                )
+                new = Origin(fingerprint, program, case.label, text, case.is_own)
                 # What was appended to, or read before it was written, still holds the old data.
                 if old and (write.only_appends or path in job.used):
-                    source = old if case.is_own else new
-                    new = source._replace(
-                        fingerprint=fingerprint, has_own_work=case.is_own or old.has_own_work
-                    )
+                    source, is_own = old if case.is_own else new, case.is_own or old.has_own_work
+                    new = source._replace(fingerprint=fingerprint, has_own_work=is_own)
                 origins[path] = new
             files.hide_from_git(self._path.parent)
             rows = {path: each._asdict() for path, each in origins.items() if Path(path).exists()}
             records.save(self._path, {"files": rows})
 
     def _read(self) -> dict[str, Origin]:
+        def build(record: dict[str, Any]) -> dict[str, Origin]:
+            return {path: Origin(**fields) for path, fields in record["files"].items()}
+
         with suppress(AocError):
-            return records.load_cache(self._path, _origins_from) or {}
+            return records.load_cache(self._path, build) or {}
         return {}
 
 
@@ -113,7 +112,3 @@ def _unchanged(origins: Iterable[tuple[str, Origin]]) -> dict[str, Origin]:
 def _is_plain_file(path: str) -> bool:
     # numba keeps its compiled code there, which holds for every text.
     return Path(path).is_file() and "__pycache__" not in Path(path).parts
-
-
-def _origins_from(record: dict[str, Any]) -> dict[str, Origin]:
-    return {path: Origin(**fields) for path, fields in record["files"].items()}

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Self
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
 
 from aoc.engine.connection import Connection
 from aoc.engine.interpreter import InterpreterInfo, InterpreterSpec
 from aoc.engine.job import Job, Limits
-from aoc.errors import SetupError
-from aoc.worker.files import file_fingerprint
+from aoc.worker.files import file_fingerprint, has_fingerprint
 
 if TYPE_CHECKING:
     from aoc.engine.sandbox import Sandbox
@@ -26,10 +26,6 @@ Import = tuple[str, ...]
 """A module, and the names that are taken from it."""
 
 
-class DoesNotStart(SetupError):
-    """The interpreter cannot be run, ends at once, or is older than 3.9."""
-
-
 class Worker:
     """A process in the solution's Python that starts each job in a process of its own."""
 
@@ -40,14 +36,15 @@ class Worker:
         """The fingerprints of its package folders, as they were when it started."""
         self.package_fingerprints: dict[str, str | None] = {}
         """The fingerprints of the installed packages' modules that it has imported ahead."""
-        self._from_start: set[Import] = set()
+        self.from_start: set[Import] = set()
+        """The modules that its Python had imported anyway."""
         self._python: InterpreterInfo | None = None
         self._has_failed = False
         forks = sys.platform == "linux" and not os.environ.get(NO_FORK_VARIABLE)
         try:
             self._connection = Connection(interpreter.path, forks, stdin)
         except OSError as error:
-            raise self._start_failure(f"cannot be run: {error.strerror}") from None
+            raise self.interpreter.failure(f"cannot be run: {error.strerror}") from None
 
     @property
     def dependencies(self) -> dict[str, str | None]:
@@ -57,11 +54,9 @@ class Worker:
     def info(self) -> InterpreterInfo:
         """Wait until it has started, and return its Python. Raises DoesNotStart otherwise."""
         if self._python is None:
-            hello = self._hello()
-            self._python = InterpreterInfo(
-                self.interpreter.path, hello["implementation"], hello["version"]
-            )
-            self._from_start = {(name,) for name in hello["modules"]}
+            python, hello = self.interpreter.path, self._hello()
+            self._python = InterpreterInfo(python, hello["implementation"], hello["version"])
+            self.from_start = {(name,) for name in hello["modules"]}
             self.fingerprints = {path: file_fingerprint(path) for path in hello["libraries"]}
         return self._python
 
@@ -70,13 +65,7 @@ class Worker:
         """Whether it lives, and no package was installed since it started."""
         if not self._connection.is_alive:
             return self._python is None and not self._has_failed  # so that `info` says why
-        return all(
-            file_fingerprint(path) == fingerprint for path, fingerprint in self.fingerprints.items()
-        )
-
-    def has(self, wanted: Import) -> bool:
-        """Return whether the import has been done in this worker."""
-        return wanted in self.imports or wanted in self._from_start
+        return are_unchanged(self.fingerprints)
 
     def preload(self, imports: Sequence[Import], on_tick: Callable[[], None]) -> bool:
         """Import libraries for all later jobs, and return whether it can still be forked."""
@@ -86,9 +75,8 @@ class Worker:
         while time.monotonic() < deadline and self._connection.is_alive:
             event = self._connection.next_event(0.02)
             if event and event["message"] == "preloaded":
-                self.package_fingerprints |= {
-                    path: file_fingerprint(path) for path in event["files"]
-                }
+                for path in event["files"]:
+                    self.package_fingerprints[path] = file_fingerprint(path)
                 return event["can_fork"]
             on_tick()
         return False
@@ -126,15 +114,11 @@ class Worker:
         self.close()
         last_words = said.strip().rpartition("\n")[2].rstrip(".")[:200]
         if last_words.startswith("it is Python "):  # from worker/main.py
-            raise self._start_failure(f"is too old: {last_words}")
-        raise self._start_failure("did not start" + (f": {last_words}" if last_words else ""))
-
-    def _start_failure(self, what: str) -> DoesNotStart:
-        error = self.interpreter.failure(what)
-        return DoesNotStart(error.cause, error.remedy)
+            raise self.interpreter.failure(f"is too old: {last_words}")
+        raise self.interpreter.failure("did not start" + (f": {last_words}" if last_words else ""))
 
 
-class WorkerPool:
+class WorkerPool(AbstractContextManager["WorkerPool"]):
     """A few workers, each for an interpreter and a set of third-party libraries.
 
     `stdin` is what their jobs get as the keyboard.
@@ -147,9 +131,6 @@ class WorkerPool:
         self._unfit: set[Import] = set()
         self._sandbox: Sandbox | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
@@ -159,12 +140,8 @@ class WorkerPool:
         It has no third-party library but those in `imports`, since importing one can change much.
         """
         wanted = _third_party(imports)
-        fitting = [
-            worker
-            for worker in self._workers
-            if worker.interpreter.path == interpreter.path
-            and _third_party(worker.imports) <= wanted
-        ]
+        alike = (each for each in self._workers if each.interpreter.path == interpreter.path)
+        fitting = (worker for worker in alike if _third_party(worker.imports) <= wanted)
         best = max(fitting, key=lambda worker: len(_third_party(worker.imports)), default=None)
         if best is not None and not best.is_current:
             self._discard(best)
@@ -184,7 +161,7 @@ class WorkerPool:
         try:
             worker.info()  # which waits, and may raise
             # One by one where a library could spoil the worker, to know which did.
-            missing = [each for each in imports if not worker.has(each)]
+            missing = [each for each in imports if each not in worker.imports | worker.from_start]
             batches = [[each] for each in missing] if _third_party(missing) else [missing]
             spoiling = next((b for b in batches if b and not worker.preload(b, on_tick)), None)
         except BaseException:
@@ -206,14 +183,7 @@ class WorkerPool:
 
     def drop_outdated(self) -> bool:
         """End the workers that hold an edited package's old code. Returns whether any did."""
-        outdated = [
-            worker
-            for worker in self._workers
-            if any(
-                file_fingerprint(path) != fingerprint
-                for path, fingerprint in worker.package_fingerprints.items()
-            )
-        ]
+        outdated = [each for each in self._workers if not are_unchanged(each.package_fingerprints)]
         for worker in outdated:
             self._discard(worker)
         return bool(outdated)
@@ -234,5 +204,10 @@ class WorkerPool:
         worker.close()
 
 
-def _third_party(imports: Sequence[Import] | set[Import]) -> set[str]:
+def are_unchanged(fingerprints: Mapping[str, str | None]) -> bool:
+    """Return whether each of these paths still has its fingerprint."""
+    return all(has_fingerprint(path, each) for path, each in fingerprints.items())
+
+
+def _third_party(imports: Iterable[Import]) -> set[str]:
     return {each[0] for each in imports if each[0].partition(".")[0] not in sys.stdlib_module_names}

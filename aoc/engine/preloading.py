@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -25,9 +26,8 @@ _NEVER = frozenset(
     "__future__ __main__ __hello__ aoc aocd antigravity this readline rlcompleter idlelib "  # noqa: SIM905
     "tkinter turtle pygame pdb ipdb".split()
 )
-_CHANGES_IMPORTS = (
-    *("environ", "putenv", "load_dotenv"),
-    *("path.insert", "sys.path[", "sys.path =", "sys.path=", "sys.modules"),
+_CHANGES_IMPORTS = re.compile(
+    r"environ|putenv|load_dotenv|path\.insert|sys\.path(\[| ?=)|sys\.modules"
 )
 
 
@@ -69,7 +69,7 @@ def _imports_in(source: bytes) -> tuple[list[tuple[str, ...]], bool]:
             body = ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return [], False
-    is_plain = not _changes_imports(source.decode("latin-1"))
+    is_plain = not _CHANGES_IMPORTS.search(source.decode("latin-1"))
     imports: list[tuple[str, ...]] = []
     for statement in body:
         if isinstance(statement, ast.Import):
@@ -77,13 +77,9 @@ def _imports_in(source: bytes) -> tuple[list[tuple[str, ...]], bool]:
         elif isinstance(statement, ast.ImportFrom):
             names = [name.name for name in statement.names]
             imports.append(("." * statement.level, statement.module or "", *names))
-        elif not is_plain and _changes_imports(ast.unparse(statement)):
+        elif not is_plain and _CHANGES_IMPORTS.search(ast.unparse(statement)):
             return imports, False
     return imports, True
-
-
-def _changes_imports(source: str) -> bool:
-    return any(word in source for word in _CHANGES_IMPORTS)
 
 
 def _helpers(base: Path, module: str, names: list[str]) -> Iterator[Path]:

@@ -51,13 +51,9 @@ def _members(pid: int) -> list[psutil.Process]:
 
 def _is_childless(pid: int) -> bool:
     """Return True if Linux says at once that there is no child. psutil takes far longer."""
-    try:
-        lists = [
-            Path(thread, "children").read_bytes() for thread in os.scandir(f"/proc/{pid}/task")
-        ]
-    except OSError:
-        return False
-    return not any(lists)
+    with suppress(OSError), os.scandir(f"/proc/{pid}/task") as threads:
+        return not any(Path(thread, "children").read_bytes() for thread in threads)
+    return False
 
 
 def _free_in_control_groups() -> list[int]:

@@ -13,10 +13,10 @@ from aoc.core.case import Case
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS
 from aoc.engine.context import Context
-from aoc.engine.interpreter import HOST_PYTHON, InterpreterInfo, InterpreterSpec
+from aoc.engine.interpreter import HOST_PYTHON, DoesNotStart, InterpreterInfo, InterpreterSpec
 from aoc.engine.job import CRASH, Job, Limits
 from aoc.engine.origins import Origins
-from aoc.engine.pool import DoesNotStart, Worker, WorkerPool
+from aoc.engine.pool import WorkerPool
 from aoc.engine.program import Delivery, Program, program_for
 from aoc.engine.results import JobResult, Outcome, Result, Task
 from aoc.errors import SetupError
@@ -182,12 +182,9 @@ class Runner:
         second = run_in(HOST_PYTHON)
         if second.job.error and second.job.error.get("is_import_error"):
             return first
-        why = first.job.error["text"].rpartition("\n")[2]
-        self._fall_back(
-            solution,
-            f"{solution} ran in the tool's own Python, since it cannot be imported in "
-            f"{display_path(self.interpreter.path)}: {why}",
-        )
+        why, python = first.job.error["text"].rpartition("\n")[2], self.interpreter.path
+        since = f"since it cannot be imported in {display_path(python)}: {why}"
+        self._fall_back(solution, f"{solution} ran in the tool's own Python, {since}")
         return second
 
     def _programs_of(self, solution: Solution) -> list[Program]:
@@ -227,7 +224,16 @@ class Runner:
         interpreter: InterpreterSpec,
     ) -> JobResult:
         worker = self.pool.ready(interpreter, program.preloads, partial(self._tick, task, None))
-        run = partial(self._follow, worker, action, task, program, options)
+        limits, time_advice = self._limits_for(task)
+
+        def run(spec: JobSpec, until: Callable[[], bool] | None) -> Job:
+            keyboard = NO_KEYBOARD if until else self.options.keyboard
+            job = worker.begin(action, spec, options, keyboard, limits)
+            self._follow(job, task, until)
+            if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
+                job.stopped_by = None  # `os._exit(0)` is one way for a script to end
+            return job
+
         if task.case is None:
             job, notes, doubts = Delivery(run(program.job_spec(None, {}), None))
         else:
@@ -239,8 +245,7 @@ class Runner:
         if not job.has_succeeded:
             from aoc.engine.failures import LEFT_DEBUGGER, failure_of
 
-            phase, time_advice = options.get("phase", ""), self._limits_for(task)[1]
-            failure = failure_of(job, program, phase, worker.info(), time_advice)
+            failure = failure_of(job, program, options.get("phase", ""), worker.info(), time_advice)
             if failure and failure.text == LEFT_DEBUGGER and os.isatty(0):
                 raise KeyboardInterrupt  # `q` means the whole run, not one part of it
             if job.error and job.error.get("was_debugged"):
@@ -248,20 +253,9 @@ class Runner:
         dependencies = worker.dependencies | job.dependencies
         return JobResult(job, worker.info(), failure, dependencies, notes, doubts)
 
-    def _follow(
-        self,
-        worker: Worker,
-        action: str,
-        task: Task,
-        program: Program,
-        options: ActionOptions,
-        spec: JobSpec,
-        until: Callable[[], bool] | None,
-    ) -> Job:
-        """Start a job and return it when it has ended. With `until`, no observer hears of it."""
+    def _follow(self, job: Job, task: Task, until: Callable[[], bool] | None) -> None:
+        """Wait for the job to end. With `until`, no observer hears of it."""
         observers = () if until else self.observers
-        keyboard = NO_KEYBOARD if until else self.options.keyboard
-        job = worker.begin(action, spec, options, keyboard, self._limits_for(task)[0])
 
         def check() -> None:
             self._tick(task, None if until else job)
@@ -282,9 +276,6 @@ class Runner:
         finally:
             for observer in observers:
                 observer.ended(task, job)
-        if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
-            job.stopped_by = None  # `os._exit(0)` is one way for a script to end
-        return job
 
     def _tick(self, task: Task, job: Job | None) -> None:
         for observer in self.observers:

@@ -10,9 +10,10 @@ import stat
 import string
 import tempfile
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,7 +32,7 @@ _TOOL_FOLDER = re.compile(
     rf"|__pycache__|node_modules|site-packages|{MIRROR_PREFIX}.*"
 )
 BUILD_FOLDERS = ("build", "dist", "target")
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_VENV_MARKS = ("pyvenv.cfg", "conda-meta")
 _COARSEST_CLOCK_NS = 2 * 10**9
 MAX_ENTRIES = 3000
 MAX_FILE_BYTES = 4 * 1024 * 1024
@@ -55,13 +56,12 @@ class Sandbox:
     def __init__(self) -> None:
         self.routes: dict[str, Route] = {}
         """The routes that programs turned out to need, so that each is searched for only once."""
-        self._mirrors: dict[str | None, Mirror] = {}
-        self._last_in_copy: tuple[Task, list[str]] | None = None
+        self._mirrors: dict[str | None, Mirror] = defaultdict(Mirror)
+        self._last_task: Task | None = None
+        self._left_out: list[str] = []
 
     def mirror(self, root: str | None) -> Mirror:
         """Return the mirror for copies of the folder `root`, or with None that for single files."""
-        if root not in self._mirrors:
-            self._mirrors[root] = Mirror()
         return self._mirrors[root]
 
     def copy(
@@ -82,32 +82,30 @@ class Sandbox:
         excluded, only_home = {*omitted, *BUILD_FOLDERS}, not program.in_workspace
         tree = scan(program.root, MAX_ENTRIES, excluded, home, only_focus=only_home)
         paths = text_paths(tree.files)
-        if self._continues(task) and self._last_in_copy:
-            left_out = self._last_in_copy[1]
-        else:
+        if not self._continues(task):
             wanted = {p: s for p, s in tree.files.items() if p not in omitted and p not in paths}
             fitting = _within_limits(wanted)
             git_files, git_folders = _git_skeleton(program.root)
             folders = [*tree.folders, home, folder, *git_folders]
             unreadable = mirror.update(fitting | git_files, folders)
-            left_out = [*tree.left_out, *(wanted.keys() - fitting.keys()), *unreadable]
-        self._last_in_copy = task, left_out
+            self._left_out = [*tree.left_out, *(wanted.keys() - fitting.keys()), *unreadable]
+        self._last_task = task
         return {
             "root": program.root,
             "mirror": mirror.folder,
-            "left_out": left_out,
+            "left_out": self._left_out,
             "text_paths": paths,
         }
 
     def close(self) -> None:
         """Remove the copies."""
-        self._last_in_copy = None
+        self._last_task = None
         while self._mirrors:
             self._mirrors.popitem()[1].close()
 
     def _continues(self, task: Task) -> bool:
         """Return whether part 2 follows part 1 on one text, and so may need what that wrote."""
-        last = self._last_in_copy[0] if self._last_in_copy else None
+        last = self._last_task
         if last is None or last.case is not task.case or last.solution != task.solution:
             return False
         return (last.part, task.part) == (1, 2) and len(task.solution.paths) == 2
@@ -132,11 +130,11 @@ def _within_limits(files: dict[str, FileState]) -> dict[str, FileState]:
 
 
 @contextmanager
-def _explaining_errors() -> Iterator[None]:
+def _explaining_errors(action: str = "copy the workspace to") -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise explain(error, "copy the workspace to", "the temporary folder") from None
+        raise explain(error, action, "the temporary folder") from None
 
 
 class Mirror:
@@ -198,9 +196,7 @@ class Mirror:
     ) -> set[str]:
         """Remove all below `folder` that is not a true copy. Returns the real paths of the rest."""
         current = set()
-        with os.scandir(folder) as listing:
-            entries = list(listing)
-        for entry in entries:
+        for entry in list(os.scandir(folder)):
             if entry.is_dir(follow_symlinks=False):
                 if entry.path in places:
                     current |= self._remove_outdated(entry.path, files, places)
@@ -234,14 +230,12 @@ class Mirror:
         return self.has_been_read()
 
 
+@_explaining_errors("make a copy of the workspace in")
 def _new_folder() -> str:
     # With no digit in its name, since scripts take their year and day from their own path.
     letters = "".join(random.SystemRandom().choices(string.ascii_lowercase, k=10))
-    try:
-        folder = os.path.join(os.path.realpath(tempfile.gettempdir()), MIRROR_PREFIX + letters)
-        os.mkdir(folder, 0o700)
-    except OSError as error:
-        raise explain(error, "make a copy of the workspace in", "the temporary folder") from None
+    folder = os.path.join(os.path.realpath(tempfile.gettempdir()), MIRROR_PREFIX + letters)
+    os.mkdir(folder, 0o700)
     return folder
 
 
@@ -284,7 +278,7 @@ def scan(
     while waiting:
         folder = waiting.popleft()
         entries = _entries(folder, max_entries + 1)
-        if entries is None or (folder != root and _is_environment(entries)):
+        if entries is None or (folder != root and any(e.name in _VENV_MARKS for e in entries)):
             tree.left_out.append(folder)
             continue
         if len(entries) > max_entries:
@@ -294,14 +288,14 @@ def scan(
         max_entries -= len(entries)
         tree.folders.append(folder)
         for entry in entries:
-            status = _status(entry)
+            status, is_excluded = _status(entry), entry.path in excluded or entry.name in excluded
             if status and stat.S_ISREG(status.st_mode):
                 tree.files[entry.path] = FileState.of(status)
             elif not (status and stat.S_ISDIR(status.st_mode)) or _is_loop(entry):
                 tree.left_out.append(entry.path)
             elif focus and is_inside(focus, entry.path):
                 waiting.appendleft(entry.path)
-            elif only_focus or _is_excluded(entry, excluded):
+            elif only_focus or is_excluded or _TOOL_FOLDER.fullmatch(entry.name):
                 tree.left_out.append(entry.path)
             else:
                 waiting.append(entry.path)
@@ -310,7 +304,7 @@ def scan(
 
 def _entries(folder: str, most: int) -> list[os.DirEntry[str]] | None:
     with suppress(OSError), os.scandir(folder) as listing:
-        return [entry for entry, _ in zip(listing, range(most), strict=False)]
+        return list(islice(listing, most))
     return None
 
 
@@ -320,17 +314,7 @@ def _status(entry: os.DirEntry[str]) -> os.stat_result | None:
     return None
 
 
-def _is_excluded(entry: os.DirEntry[str], excluded: Collection[str]) -> bool:
-    is_named = entry.path in excluded or entry.name in excluded
-    return is_named or bool(_TOOL_FOLDER.fullmatch(entry.name))
-
-
-def _is_environment(entries: list[os.DirEntry[str]]) -> bool:
-    return any(entry.name in _ENVIRONMENT_MARKS for entry in entries)
-
-
 def _is_loop(entry: os.DirEntry[str]) -> bool:
     """Return whether the entry is a link to a folder that holds it."""
-    if not entry.is_symlink():
-        return False
-    return is_inside(os.path.realpath(os.path.dirname(entry.path)), os.path.realpath(entry.path))
+    real, folder = os.path.realpath, os.path.dirname(entry.path)
+    return entry.is_symlink() and is_inside(real(folder), real(entry.path))

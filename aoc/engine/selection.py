@@ -62,9 +62,8 @@ def stated_year(context: Context) -> int | None:
     """Return the year that AOC_YEAR, the current folder or the settings name, if any does."""
     if variable := context.environment.get("AOC_YEAR", "").strip():
         if not is_year(variable):
-            raise SetupError(
-                f"AOC_YEAR is `{variable}`, not a year.", "Set it to one, or unset it."
-            )
+            remedy = "Set it to one, or unset it."
+            raise SetupError(f"AOC_YEAR is `{variable}`, not a year.", remedy)
         return int(variable)
     workspace = context.workspace
     if workspace and context.folder.is_relative_to(workspace.root):
@@ -115,7 +114,6 @@ def select_solutions(
     context: Context,
     words: Sequence[str] | None,
     year: int | None,
-    *,
     every: bool = False,
     variant: str | None = None,
     all_variants: bool = False,
@@ -136,9 +134,8 @@ def select_solutions(
         return Selection(named, [], True, parts[0] if len(parts) == 1 else None)
     if paths and not days:
         return Selection(list(dict.fromkeys(named)), [], False)
-    selection = _select_days(
-        context, select_puzzles(context, days, year, every), variant, all_variants
-    )
+    puzzles = select_puzzles(context, days, year, every)
+    selection = _select_days(context, puzzles, variant, all_variants)
     solutions = list(dict.fromkeys([*selection.solutions, *named]))
     return selection._replace(solutions=solutions, is_single=selection.is_single and not paths)
 
@@ -186,9 +183,8 @@ def solution_at(context: Context, word: str, puzzle: Puzzle | None = None) -> So
         raise SetupError(f"There is no file {word}.", "Check the path.")
     known = context.registry.at(path) if context.workspace and not context.plugin else None
     layout = context.workspace or Layout(context.folder)
-    return known or Solution(
-        kind_of_file(path), puzzle, None, (path, path), layout, is_standalone=True
-    )
+    kind = kind_of_file(path)
+    return known or Solution(kind, puzzle, None, (path, path), layout, is_standalone=True)
 
 
 def _known_file(context: Context, word: str) -> Solution:
@@ -256,9 +252,8 @@ def _with_adoption(context: Context, error: SetupError) -> SetupError:
 
 
 def _newest_year(context: Context) -> int:
-    registry = context.registry
-    years = registry.years
+    years = context.registry.years
     if context.workspace and context.plugin:
         years = Registry([(context.workspace, None)]).years or years
-    misses = {miss.year for miss in registry.near_misses if miss.year}
+    misses = {miss.year for miss in context.registry.near_misses if miss.year}
     return max(years or misses, default=0) or context.calendar.latest_year()

@@ -6,7 +6,6 @@ import typer
 
 from aoc.running.flow import RunRequest, run
 from aoc.terminal import options
-from aoc.terminal.options import begin
 
 
 def command(
@@ -51,5 +50,5 @@ def command(
       aoc run 2022/7 --part 2 --input other.txt
       aoc run --all --jobs 2 --python pypy3
     """
-    screen, context = begin(call, as_json=as_json, empty_json={"results": []})
+    screen, context = options.begin(call, as_json=as_json, empty_json={"results": []})
     return run(screen, context, RunRequest(**call.params))

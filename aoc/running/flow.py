@@ -1,12 +1,13 @@
 """The main flow of `aoc run`, once its flags are read. It needs no slow import of typer."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from aoc.core.formatting import display_path
 from aoc.engine.cases import CaseFilter, CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
-from aoc.engine.runner import Observer, Runner, RunOptions
+from aoc.engine.runner import Runner, RunOptions
 from aoc.engine.selection import Selection, context_for, select_solutions
 from aoc.errors import SetupError, contradiction, worst
 from aoc.registry.solution import Solution
@@ -23,22 +24,22 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
     request.validate(selection)
     runner = Runner(context, options=request.run_options(selection))
     loader = CaseLoader(context, request.case_filter(screen))
-    schedule = Schedule(request.part or selection.part)
+    solutions, schedule = selection.solutions, Schedule(request.part or selection.part)
 
     profiles: dict[str, object] = {}
     if not selection.is_single:
         from aoc.running.season import run_season
 
-        reports = run_season(screen, runner, selection.solutions, loader, schedule, request.jobs)
+        reports = run_season(screen, runner, solutions, loader, schedule, request.jobs)
     elif request.profile:
         from aoc.running.profile import profiling
 
         with profiling(screen, runner) as profiler:
-            reports = [_run_day(screen, runner, selection.solutions[0], loader, schedule, profiler)]
+            reports = [_run_day(screen, runner.derive(profiler), solutions[0], loader, schedule)]
             profiler.complete(reports[0])
         profiles = profiler.as_json()
     else:
-        reports = [_run_day(screen, runner, selection.solutions[0], loader, schedule)]
+        reports = [_run_day(screen, runner, solutions[0], loader, schedule)]
 
     if request.records:
         from aoc.running.recording import record
@@ -58,11 +59,11 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
 class RunRequest(NamedTuple):
     """The arguments and flags of `aoc run`, under the names that `command.py` gives them."""
 
-    days: list[str] | None = None
+    days: Sequence[str] | None = None
     every: bool = False
     year: int | None = None
     part: int | None = None
-    inputs: list[str] | None = None
+    inputs: Sequence[str] | None = None
     all_inputs: bool = False
     only_examples: bool = False
     example: int | None = None
@@ -83,12 +84,7 @@ class RunRequest(NamedTuple):
     def select(self, context: Context) -> Selection:
         """Return the solutions that are asked for."""
         return select_solutions(
-            context,
-            self.days,
-            self.year,
-            every=self.every,
-            variant=self.variant,
-            any_file=bool(self.inputs),
+            context, self.days, self.year, self.every, self.variant, any_file=bool(self.inputs)
         )
 
     def validate(self, selection: Selection) -> None:
@@ -111,8 +107,9 @@ class RunRequest(NamedTuple):
 
     def case_filter(self, screen: Screen) -> CaseFilter:
         """Return the cases that are asked for. With `--input -`, this reads standard input."""
+        inputs = list(self.inputs or ())
         return flags.case_filter(
-            screen, self.inputs, self.only_examples, self.example, self.no_examples, self.all_inputs
+            screen, inputs, self.only_examples, self.example, self.no_examples, self.all_inputs
         )
 
     def _has_keyboard(self) -> bool:
@@ -120,18 +117,13 @@ class RunRequest(NamedTuple):
 
 
 def _run_day(
-    screen: Screen,
-    runner: Runner,
-    solution: Solution,
-    loader: CaseLoader,
-    schedule: Schedule,
-    *observers: Observer,
+    screen: Screen, runner: Runner, solution: Solution, loader: CaseLoader, schedule: Schedule
 ) -> DayReport:
     loader.given_cases(solution.puzzle)  # so that a wrong --input stops it before it starts
     report, view = DayReport(solution), DayView(screen)
     screen.print(heading(solution, runner.python()))
     try:
-        check_day(runner.derive(view, *observers), report, loader, schedule)
+        check_day(runner.derive(view, *runner.observers), report, loader, schedule)
     finally:
         view.show(report, runner.context.notes)
     if loader.wanted.examples and not report.results and not report.problems:

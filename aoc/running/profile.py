@@ -14,12 +14,13 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from aoc.core.files import content_of
 from aoc.core.formatting import display_path, format_ns
 from aoc.core.text import encoding_of, unify
 from aoc.engine.check import DayReport
-from aoc.engine.job import MEMORY, TIME, Job, SourceLocation
+from aoc.engine.job import MEMORY, TIME, Job
 from aoc.engine.program import Program
 from aoc.engine.results import JobResult, Task
 from aoc.engine.runner import Observer, Runner
@@ -138,7 +139,14 @@ class Profiler(Observer):
 
     def as_json(self) -> dict[str, object]:
         """Return the keys that `--profile` adds to the JSON."""
-        return _profiles_json(self.profiles())
+        found = self.profiles()
+        hotspots = [(profile, each) for profile in found for each in profile.hotspots]
+        lines = [(profile, line) for profile in found for line in profile.lines]
+        lines.sort(key=lambda pair: -pair[0].ns * pair[1].share)
+        return {
+            key: [{"case": each.case, "phase": each.phase, **row._asdict()} for each, row in rows]
+            for key, rows in (("profile", hotspots), ("lines", lines))
+        }
 
     def complete(self, report: DayReport) -> None:
         """Add the functions, and the lines of those phases that were too quick to be sampled."""
@@ -206,16 +214,11 @@ def _sampled(trial: _Trial, phase: str) -> Profile:
 
 
 def _hotspots(result: JobResult) -> list[Hotspot]:
-    hotspots = [
-        Hotspot(
-            row["name"].replace(".<locals>", ""),
-            f"{display_path(row['file'])}:{row['line']}",
-            row["calls"],
-            row["own_ns"],
-            row["total_ns"],
-        )
-        for row in result.reply.get("functions", [])
-    ]
+    hotspots = []
+    for row in result.reply.get("functions", []):
+        name = row["name"].replace(".<locals>", "")
+        place = f"{display_path(row['file'])}:{row['line']}"
+        hotspots.append(Hotspot(name, place, row["calls"], row["own_ns"], row["total_ns"]))
     return sorted(hotspots, key=lambda each: -each.own_ns)
 
 
@@ -251,12 +254,9 @@ def _sampling_marks(samples: Samples) -> Iterator[str]:
 def _hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
     """Return the lines of the marks, hottest first. `weights` are samples or nanoseconds."""
     files = dict(enumerate(job.marked_files, start=1))
-    places = {
-        SourceLocation(files[mark // LINES_IN_A_FILE], mark % LINES_IN_A_FILE): weight
-        for mark, weight in weights.items()
-        if mark // LINES_IN_A_FILE in files
-    }
-    sources = {file: _sources_in(file) for file in {place.file for place in places}}
+    numbered = ((*divmod(mark, LINES_IN_A_FILE), weight) for mark, weight in weights.items())
+    places = {(files[n], line): weight for n, line, weight in numbered if n in files}
+    sources = {file: _sources_in(file) for file in {file for file, _ in places}}
     whole = sum(places.values())
     return [
         HotLine(f"{display_path(file)}:{line}", sources[file].get(line, ""), weight / whole)
@@ -267,13 +267,11 @@ def _hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
 
 def _sources_in(file: str) -> dict[int, str]:
     """Return each statement's text by its first line. A block gives only its first line."""
+    data = content_of(file)
     try:
-        data = Path(file).read_bytes()
         text = unify(data.decode(encoding_of(data), "replace")).removeprefix("\ufeff")
         with warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(text)))
-    except OSError:
-        return {}
     except (SyntaxError, ValueError, RecursionError):  # it may be for a newer Python than ours
         nodes = []
     lines = [line.strip() for line in text.split("\n")]
@@ -288,53 +286,23 @@ def _show_profiles(screen: Screen, profiles: list[Profile]) -> None:
     for profile in profiles:
         is_whole = profile.is_script and profile.phase == "both"
         title = bold(f"{'the whole script' if is_whole else profile.phase} on {profile.case}")
-        screen.print("", [title, dim(_remark(profile))])
+        remark = ", slowed by the profiler" if profile.hotspots else ""
+        screen.print("", [title, dim(", until it was stopped" if profile.is_stopped else remark)])
         if profile.hotspots:
             screen.print(*screen.columns(_functions(profile), "  > > <  >  >  <"))
         if profile.lines:
             screen.print(*screen.columns(_lines(screen, profile), "  > <  <  <"))
         else:
-            screen.say(
-                "  No lines: it runs none of yours, or it fails when they are marked.", "dim"
-            )
-
-
-def _profiles_json(profiles: list[Profile]) -> dict[str, Any]:
-    lines = [(profile, line) for profile in profiles for line in profile.lines]
-    lines.sort(key=lambda pair: -pair[0].ns * pair[1].share)
-    return {
-        "profile": [
-            {"case": profile.case, "phase": profile.phase, **hotspot._asdict()}
-            for profile in profiles
-            for hotspot in profile.hotspots
-        ],
-        "lines": [
-            {"case": profile.case, "phase": profile.phase, **line._asdict()}
-            for profile, line in lines
-        ],
-    }
-
-
-def _remark(profile: Profile) -> str:
-    if profile.is_stopped:
-        return ", until it was stopped"
-    return ", slowed by the profiler" if profile.hotspots else ""
+            why = "it runs none of yours, or it fails when they are marked"
+            screen.say(f"  No lines: {why}.", "dim")
 
 
 def _functions(profile: Profile) -> list[list[Line]]:
     whole = sum(hotspot.own_ns for hotspot in profile.hotspots) or 1
     rows: list[list[Line]] = [[dim(name) for name in ("own", "", "", "total", "calls", "function")]]
-    rows += [
-        [
-            format_ns(hotspot.own_ns),
-            f"{hotspot.own_ns / whole:.0%}",
-            Span(bar(hotspot.own_ns / whole, _BAR), "cyan"),
-            duration(hotspot.total_ns),
-            f"{hotspot.calls:,}",
-            [hotspot.function, dim(f"  {hotspot.place}")],
-        ]
-        for hotspot in profile.hotspots[:_MAX_HOTSPOTS]
-    ]
+    for function, place, calls, own_ns, total_ns in profile.hotspots[:_MAX_HOTSPOTS]:
+        times = [format_ns(own_ns), *_share_cells(own_ns / whole), duration(total_ns)]
+        rows.append([*times, f"{calls:,}", [function, dim(f"  {place}")]])
     return rows
 
 
@@ -349,5 +317,9 @@ def _lines(screen: Screen, profile: Profile) -> list[list[Line]]:
         source = line.source
         if screen.is_terminal and cells(source) > room:
             source = clipped(source, room - 1) + "…"
-        rows.append([f"{line.share:.0%}", Span(bar(line.share, _BAR), "cyan"), dim(place), source])
+        rows.append([*_share_cells(line.share), dim(place), source])
     return rows
+
+
+def _share_cells(share: float) -> list[Line]:
+    return [f"{share:.0%}", Span(bar(share, _BAR), "cyan")]

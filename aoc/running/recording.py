@@ -54,9 +54,7 @@ def unchecked_parts(
     """Return a problem for each reason why a chosen part had no expected answer to meet."""
     names: dict[str, list[str]] = defaultdict(list)
     for report in (report for report in reports if report.is_loadable):
-        puzzle = report.solution.puzzle
-        parts = context.calendar.computed_parts(puzzle)
-        for each in [part] if part else parts:
+        for each in [part] if part else context.calendar.computed_parts(report.solution.puzzle):
             if why := _why_unchecked(report, each):
                 names[why].append(f"{report.solution}, part {each}")
     problems = []

@@ -14,7 +14,7 @@ from aoc.engine.context import Notes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
 from aoc.engine.pool import WorkerPool
-from aoc.engine.results import Result, Status, Task
+from aoc.engine.results import Outcome, Result, Status, Task
 from aoc.engine.runner import Observer, Runner
 from aoc.registry.solution import Solution
 from aoc.terminal.results import (
@@ -124,9 +124,8 @@ class SeasonView(Observer):
         if job and job.is_paused:
             return self._screen.clear_live()
         if job and job.seconds >= 1:
-            doing += (
-                f", {task}: {job.seconds:.0f} s  {format_bytes(job.bytes)}  {current_line(job)}"
-            )
+            memory = format_bytes(job.bytes)
+            doing += f", {task}: {job.seconds:.0f} s  {memory}  {current_line(job)}"
         return show_progress(self._screen, len(self.reports), self._total, doing)
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
@@ -143,14 +142,14 @@ class SeasonView(Observer):
         if not reports:
             return
         times = [_total_ns(report) for report in reports]
-        has_shared = any(map(_shared_ns, reports))
+        has_shared = any(each.part_ns for report in reports for each in _shared(report))
         has_parse = any(_parse_ns(report) is not None for report in reports)
         titles = ["examples", "parse" if has_parse else "", "part 1", "", "part 2", ""]
         titles += ["both" if has_shared else "", "share" if any(times) else ""]
         rows: list[list[Line]] = [["", "", *map(dim, titles)]]
         for report, time in zip(reports, times, strict=True):
             share = Span(bar(time / (sum(times) or 1), 8), "cyan")
-            both = _shared_cell(report)
+            both = [_with_peak(duration(each.part_ns), each) for each in _shared(report)]
             rows.append([str(report.solution), "", *_cells(report), both, share])
         align = "<  <  <  >  < >  < >  >  <"
         room = screen.width - 3 - max(map(screen.measure, screen.columns(rows, align)))
@@ -199,66 +198,55 @@ def _cells(report: DayReport) -> list[Line]:
         tally = [Span("✓ ", "green"), tally]
     cells: list[Line] = [tally, duration(_parse_ns(report))]
     for part in PARTS:
-        if result := report.on_input(part):
-            cells += [_mark(result), _time_cell(result)]
-        else:
+        result = report.on_input(part)
+        if result is None:
             cells += ["", dim("no input" if report.cases.lacks_input and part == 1 else "")]
+        elif result.outcome.error:
+            cells += [_mark(result), Span(result.status, "red")]
+        else:
+            time = _with_peak(part_time(result), result.outcome)
+            cells += [_mark(result), "" if result.outcome.is_shared else time]
     return cells
 
 
 def _mark(result: Result) -> Line:
     """Return a part's mark, with its answer if the site has not confirmed that."""
+    mark = _MARKS[result.status]
     if result.status == Status.UNCHECKED:
-        return (
-            verdict(result) if result.ruled_out else [_MARKS[result.status], " ", verdict(result)]
-        )
+        return verdict(result) if result.ruled_out else [mark, " ", verdict(result)]
     if result.status == Status.CORRECT and result.task.is_recorded:
-        return [_MARKS[result.status], dim(f" {one_line(result.answer or '')}")]
-    return _MARKS[result.status]
+        return [mark, dim(f" {one_line(result.answer or '')}")]
+    return mark
 
 
-def _time_cell(result: Result) -> Line:
-    if result.outcome.error:
-        return Span(result.status, "red")
-    return "" if result.outcome.is_shared else _with_peak(part_time(result), result)
+def _with_peak(time: Line, outcome: Outcome) -> Line:
+    return [time, dim(f" {format_bytes(outcome.peak_bytes):>8}" if outcome.peak_bytes else "")]
 
 
-def _shared_cell(report: DayReport) -> Line:
-    """Return the time of the one run that gave both parts, if there was one."""
-    shared = next((each for each in _on_input(report) if each.outcome.is_shared), None)
-    return _with_peak(duration(_shared_ns(report)), shared) if shared else ""
+def _on_input(report: DayReport) -> list[Outcome]:
+    return [result.outcome for part in PARTS if (result := report.on_input(part))]
 
 
-def _with_peak(time: Line, result: Result) -> Line:
-    peak = result.outcome.peak_bytes
-    return [time, dim(f" {format_bytes(peak):>8}" if peak else "")]
-
-
-def _shared_ns(report: DayReport) -> int | None:
-    return next((r.outcome.part_ns for r in _on_input(report) if r.outcome.is_shared), None)
-
-
-def _on_input(report: DayReport) -> list[Result]:
-    return [result for part in PARTS if (result := report.on_input(part))]
+def _shared(report: DayReport) -> list[Outcome]:
+    """Return the outcome of the one run that gave both parts, or none if each had its own."""
+    return [outcome for outcome in _on_input(report) if outcome.is_shared][:1]
 
 
 def _parse_ns(report: DayReport) -> int | None:
-    return next((ns for r in _on_input(report) if (ns := r.outcome.parse_ns) is not None), None)
+    return next((each.parse_ns for each in _on_input(report) if each.parse_ns is not None), None)
 
 
 def _total_ns(report: DayReport) -> int:
     """Return the time of one parse and both parts. A run that gave both counts once."""
-    outcomes = [result.outcome for result in _on_input(report)]
-    times = [outcome.part_ns or 0 for outcome in outcomes]
-    is_shared = any(outcome.is_shared for outcome in outcomes)
-    return (_parse_ns(report) or 0) + (max(times) if is_shared else sum(times))
+    times = [outcome.part_ns or 0 for outcome in _on_input(report)]
+    return (_parse_ns(report) or 0) + (max(times) if _shared(report) else sum(times))
 
 
 def _totals(reports: Sequence[DayReport], total_ns: int) -> list[Line]:
     time = f" in {format_ns(total_ns)}" if total_ns else ""
     lines: list[Line] = [bold(pluralize(len(reports), "day") + time)]
-    results = [result for report in reports for result in report.results if result.task.case]
-    results = [r for r in results if not (r.task.case and r.task.case.is_unanswered)]
+    results = [result for report in reports for result in report.results]
+    results = [r for r in results if r.task.case and not r.task.case.is_unanswered]
     for on_input, label in ((False, "examples"), (True, "inputs")):
         counts = Counter(result.status for result in results if result.task.on_input == on_input)
         tallies = [
@@ -282,8 +270,7 @@ def _explain_failures(screen: Screen, failures: Sequence[Result]) -> None:
         solution = first.task.solution
         explain_failure(screen, first, f"{solution}, ")
         puzzles = {each.task.solution.puzzle for each in others} - {solution.puzzle}
-        days = sorted(filter(None, puzzles))
-        if days:
+        if days := sorted(filter(None, puzzles)):
             more = pluralize(len(days), "more day")
             screen.say(f"  The same in {more}: {_as_ranges(days)}.", "red")
         elif others:
