@@ -9,14 +9,13 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.case import Case
-from aoc.core.files import names_in
+from aoc.core.files import content_of, names_in
 from aoc.core.formatting import display_path
 from aoc.engine.job import Job
 from aoc.engine.origins import Origins
@@ -47,8 +46,8 @@ _BLIND = Doubt(
 class InputPaths(NamedTuple):
     """The places where a program may look for its input, as far as the settings say."""
 
-    own: str | None = None
-    """The file in which the day's own input is kept."""
+    own: str = ""
+    """The file in which the day's own input is kept, if there is such a day."""
     stated: tuple[str, ...] = ()
     """The paths by which the program opens its input."""
     has_setting: bool = True
@@ -87,10 +86,11 @@ class Attempts:
         self._needs_text = bool(task.case.text) and not program.holds_input
         source = program.path and file_fingerprint(program.path)
         self._key = json.dumps([program.spec, program.inputs, source])
+        self._first_route = sandbox.routes.get(self._key) or Route(paths=_input_beside(program))
 
     def deliver(self, run: RunJob) -> Delivery:
         """Run the program, and again by another route for as long as one may help."""
-        program, route = self._program, self._first_route()
+        program, route = self._program, self._first_route
         first = last = self._attempt(run, route)
         for _ in range(_MAX_ATTEMPTS - 1):
             better = _next_route(route, program, last.job) if self._needs_text else None
@@ -106,12 +106,8 @@ class Attempts:
 
     def job_spec(self) -> JobSpec:
         """Set out the files for the best route that is known, and return the job without a run."""
-        route = self._first_route()
+        route = self._first_route
         return self._program.job_spec(self._case, self._stage(route), route.folder)
-
-    def _first_route(self) -> Route:
-        known = self._sandbox.routes.get(self._key)
-        return known or Route(paths=_only_input_beside(self._program))
 
     def _attempt(self, run: RunJob, route: Route, needs_copy: bool = False) -> Delivery:
         program = self._program
@@ -136,7 +132,7 @@ class Attempts:
             for path in _unnamed_paths(route, program)
             if path in job.read_paths
         ]
-        notes = _route_notes(route, program, job) if job.has_read_input else []
+        notes = _route_notes(route, program, job) if job.has_read_input else ()
         return Delivery(job, tuple(notes), tuple(doubts))
 
     def _look_for_unseen_read(self, job: Job) -> list[Doubt]:
@@ -177,16 +173,13 @@ class Attempts:
         if not case.text:  # the source holds the input, and there is no file
             return {"text_file": os.devnull}
         content = _content_for(case, self._program)
-        is_as_stated = str(case.path) in usual and _read(case.path) == content
+        is_as_stated = str(case.path) in usual and content_of(case.path) == content
         stated = list(filter(os.path.exists, usual)) or usual[:1]
         wanted = [*([] if is_as_stated else stated), *route.paths]
         paths = list(dict.fromkeys([*([str(case.path)] if case.path else []), *wanted]))
-        files: FileRules = {
-            "text_paths": paths,
-            "text_file": paths[0],
-            "text_fingerprint": file_fingerprint(paths[0]),
-        }
-        if substituted := [path for path in paths if _read(path) != content]:
+        files: FileRules = {"text_paths": paths, "text_file": paths[0]}
+        files["text_fingerprint"] = file_fingerprint(paths[0])
+        if substituted := [path for path in paths if content_of(path) != content]:
             mirror = self._sandbox.mirror(None)
             mirror.update({}, [])
             mirror.place_text(content, substituted)
@@ -209,15 +202,14 @@ class Attempts:
 
 def data_files(job: Job) -> list[str]:
     """Return the files that the job opened and that could be an input or a sample."""
-    files = (path for path in job.used if job.used[path] not in (None, ANY_FOLDER))
-    return list(filter(may_be_data, files))
+    return [p for p in job.used if job.used[p] not in (None, ANY_FOLDER) and may_be_data(p)]
 
 
 def _next_route(route: Route, program: ForeignProgram, job: Job) -> Route | None:
     """Return the route to try after this job, or None if there is nothing more to try."""
-    if job.is_paused or (job.has_read_input and not _fatal_paths(job)):
+    if job.is_paused or (job.has_read_input and not _fatal_path(job)):
         return None
-    if folder := _folder_with_missing_path(route, program, job):
+    if not route.folder and (folder := _folder_with_missing_path(program, job)):
         return route._replace(folder=folder)
     if (path := _path_meant_as_input(program, job)) and path not in route.paths:
         return route._replace(paths=(*route.paths, path))
@@ -226,7 +218,7 @@ def _next_route(route: Route, program: ForeignProgram, job: Job) -> Route | None
 
 def _may_have_read_unseen(program: ForeignProgram, job: Job) -> bool:
     """Return whether a job that was not seen to read the text may have done so all the same."""
-    if job.has_read_input or job.is_paused or _fatal_paths(job):
+    if job.has_read_input or job.is_paused or _fatal_path(job):
         return False
     return job.has_started_program or (job.has_succeeded and not program.seems_inline)
 
@@ -236,19 +228,18 @@ def _unnamed_paths(route: Route, program: ForeignProgram) -> list[str]:
     return [path for path in route.paths if not _is_named_as_input(path, program)]
 
 
-def _route_notes(route: Route, program: ForeignProgram, job: Job) -> list[str]:
-    """Return what to tell the user about the rules that the job needed."""
-    script, notes = display_path(program.path or "It"), []
+def _route_notes(route: Route, program: ForeignProgram, job: Job) -> Iterator[str]:
+    """Yield what to tell the user about the rules that the job needed."""
+    script = display_path(program.path or "It")
     if route.folder:
         folder = Path(os.path.relpath(route.folder, program.root)).as_posix()
-        notes.append(
+        yield (
             f"{script} did not find its files, so it ran again from another folder. "
             f'Say so with `folder = "{folder}"`.'
         )
     for path in route.paths:
         if path in job.read_paths:
-            notes.append(f"{script} opens {display_path(path)}, which was taken to mean its input.")
-    return notes
+            yield f"{script} opens {display_path(path)}, which was taken to mean its input."
 
 
 def _is_named_as_input(path: str, program: ForeignProgram) -> bool:
@@ -273,30 +264,27 @@ def _resembles_input(path: str, program: ForeignProgram) -> bool:
     return is_this_days and says_input and has_suffix and not is_sample(path)
 
 
-def _fatal_paths(job: Job) -> list[str]:
-    """Return the missing file that the job's error names, in a list of at most one."""
+def _fatal_path(job: Job) -> str | None:
+    """Return the missing file that the job's error names."""
     error = job.error
     if error is None or error["type"] not in ("FileNotFoundError", "NotADirectoryError", "OSError"):
-        return []
+        return None
     words = set(re.split(r"['\"/\\]|: | not found", error["text"].rpartition("\n")[2]))
-    named = [path for path in job.missing if re.split(r"[/\\]", path)[-1] in words]
-    return named[-1:]
+    return next((p for p in reversed(job.missing) if re.split(r"[/\\]", p)[-1] in words), None)
 
 
-def _folder_with_missing_path(route: Route, program: ForeignProgram, job: Job) -> str | None:
+def _folder_with_missing_path(program: ForeignProgram, job: Job) -> str | None:
     """Return a folder at or above the script's from which a missing relative path leads somewhere.
 
     Its owner may have run it from there.
     """
-    if route.folder:
-        return None
-    for path in _fatal_paths(job) or job.missing:
+    fatal, stated = _fatal_path(job), program.inputs.stated
+    for path in [fatal] if fatal else job.missing:
         if not (relative := job.missing[path]):
             continue
         for folder in program.inputs.folders_above:
             found = os.path.normpath(os.path.join(folder, relative))
-            is_input = found in program.inputs.stated
-            if found != path and (is_input or (_fatal_paths(job) and os.path.exists(found))):
+            if found != path and (found in stated or (fatal and os.path.exists(found))):
                 return folder
     return None
 
@@ -304,21 +292,19 @@ def _folder_with_missing_path(route: Route, program: ForeignProgram, job: Job) -
 def _path_meant_as_input(program: ForeignProgram, job: Job) -> str | None:
     """Return the path at which the job seems to have looked for its input."""
     may_infer = not program.inputs.has_setting and not job.has_read_input
-    if fatal := _fatal_paths(job):
-        path = fatal[0]
+    if path := _fatal_path(job):
         if job.has_read_input:
             return path if _is_named_as_input(path, program) else None
         is_data = may_be_data(path) and not is_sample(path)
         return path if _resembles_input(path, program) or (may_infer and is_data) else None
     opened = [path for path in data_files(job) if not is_sample(path)]
     opened = [path for path in opened if may_infer or path in program.inputs.stated]
-    named = [path for path in (*job.missing, *opened) if _is_named_as_input(path, program)]
-    if named:
+    if named := [path for path in (*job.missing, *opened) if _is_named_as_input(path, program)]:
         return named[-1]
     return opened[0] if len(opened) == 1 and not job.stopped_by else None
 
 
-def _only_input_beside(program: ForeignProgram) -> tuple[str, ...]:
+def _input_beside(program: ForeignProgram) -> tuple[str, ...]:
     """Return the one file named as an input in the program's folder, if no setting names any."""
     if program.inputs.has_setting:
         return ()
@@ -335,32 +321,25 @@ def _text_paths(
     paths = [str(case.path)] if case.path else []
     stated = [path for path in program.inputs.stated if path in files] or program.inputs.stated[:1]
     paths += [*stated, *route.paths]
-    if own := _read(program.inputs.own):
-        assert program.inputs.own is not None
+    if own := content_of(program.inputs.own):
         paths += [program.inputs.own, os.path.realpath(program.inputs.own)]
         # Some owners keep a copy of the input for each part.
         alike = (path for path, state in files.items() if state.size == len(own))
-        paths += [path for path in alike if _read(path) == own]
-    paths = [os.path.normpath(path) for path in paths]
-    usable = [path for path in paths if not os.path.isdir(path) and not _is_under_file(path, files)]
-    return list(dict.fromkeys(usable)) or [os.path.join(program.spec["folder"], "stdin.txt")]
-
-
-def _is_under_file(path: str, files: Mapping[str, FileState]) -> bool:
-    return any(str(parent) in files for parent in Path(path).parents)
+        paths += [path for path in alike if content_of(path) == own]
+    usable = [
+        path
+        for path in dict.fromkeys(map(os.path.normpath, paths))
+        if not os.path.isdir(path) and not any(str(each) in files for each in Path(path).parents)
+    ]
+    return usable or [os.path.join(program.spec["folder"], "stdin.txt")]
 
 
 def _content_for(case: Case, program: ForeignProgram) -> bytes:
     """Return what the program is to find: the very bytes of the case's file, if they will do."""
-    content = _read(case.path) if case.path and case.path.is_file() else None
-    if content is not None and not content.startswith(_UTF16_BOMS):
-        return content
+    if case.path and case.path.is_file():
+        content = content_of(case.path)
+        if (content or not case.text) and not content.startswith(_UTF16_BOMS):
+            return content
     # Some scripts fail on a final newline and some without, so it ends as their own input does.
-    own = _read(program.inputs.own)
+    own = content_of(program.inputs.own)
     return case.text.encode() + (b"\n" if not own or own.endswith(b"\n") else b"")
-
-
-def _read(path: Path | str | None) -> bytes | None:
-    with suppress(OSError):
-        return Path(path).read_bytes() if path else None
-    return None

@@ -26,7 +26,7 @@ from aoc.workspace.settings import SCRIPT, RunConfig
 
 if TYPE_CHECKING:
     from aoc.engine.program import RunJob
-    from aoc.worker.messages import JobSpec
+    from aoc.worker.messages import JobSpec, ProgramSpec
 
 _TRIAL_SECONDS = 1.0
 
@@ -105,19 +105,17 @@ class PythonFile(ForeignProgram):
         spec["first_on_path"] = [str(file.parent), *self._paths(config.import_path or ())]
         spec["last_on_path"] = above
         if self.is_script:
-            self._describe_script()
+            self._describe_script(config, spec)
         else:
-            self._describe_functions()
+            self._describe_functions(config, spec)
 
-    def _describe_script(self) -> None:
-        config, spec = self.run_config, self.spec
+    def _describe_script(self, config: RunConfig, spec: ProgramSpec) -> None:
         words = config.arguments or (["{input}"] if config.input_as == "argument" else [])
         spec["driver"] = "script"
         spec["phases"] = [BOTH if len(self.parts) > 1 else f"part{self.parts[0]}"]
         spec["arguments"] = ["{input}".join(map(self._filled, w.split("{input}"))) for w in words]
 
-    def _describe_functions(self) -> None:
-        config, spec = self.run_config, self.spec
+    def _describe_functions(self, config: RunConfig, spec: ProgramSpec) -> None:
         names = {"parse": config.parse, "part1": config.part1, "part2": config.part2}
         calls = {phase: name for phase, name in (names | {BOTH: config.both}).items() if name}
         spec["driver"], spec["phases"], spec["calls"] = "functions", list(calls), calls
