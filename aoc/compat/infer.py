@@ -10,6 +10,7 @@ from aoc.compat.syntax import (
     PART_PARAMETERS,
     Function,
     Source,
+    called_name,
     function_input_mode,
     functions_in,
     is_test_name,
@@ -48,6 +49,7 @@ _PARSER = re.compile(
     r"(?:puzzle)?(?:input|data|file|text|raw|lines|puzzle)(?:file|data)?"
 )
 _Functions = Mapping[str, Function]
+_Parts = tuple[int, ...]
 _CHECK = re.compile(r"assert|check|expect|verify", re.I)
 _READER = re.compile(r"open|read|load|input|get_data", re.I)
 
@@ -62,7 +64,7 @@ class SourceHints(NamedTuple):
     """The line on which a sample takes the place of the input, which was read but not used."""
 
 
-def infer_run_config(path: Path, parts: tuple[int, ...], stated: RunConfig) -> RunConfig:
+def infer_run_config(path: Path, parts: _Parts, stated: RunConfig) -> RunConfig:
     """Return the run config of the file for `parts`, inferring what `stated` leaves open."""
     source = read_source(path)
     if source is None:  # running it will show what is wrong with it
@@ -92,11 +94,8 @@ def scan_hints(path: Path) -> SourceHints:
     source = read_source(path)
     if source is None:
         return SourceHints()
-    return SourceHints(
-        checks_itself=any(map(_is_check, source.nodes)),
-        prints_part2_first=_prints_part2_first(source),
-        replaced_at=_line_replacing_input(source),
-    )
+    checks = any(isinstance(n, ast.Assert) or _CHECK.match(called_name(n)) for n in source.nodes)
+    return SourceHints(checks, _prints_part2_first(source), _line_replacing_input(source))
 
 
 def _reached_when_run(source: Source) -> list[ast.AST]:
@@ -113,8 +112,7 @@ def _kind(source: Source, calls: RunConfig, stated: RunConfig) -> str:
     if any(_gives_an_answer(source, node) for node in reached):
         return SCRIPT
     if not (calls.part1 or calls.part2 or calls.both):
-        has_calls = any(isinstance(node, ast.Call) for node in reached)
-        return SCRIPT if has_calls else FUNCTIONS
+        return SCRIPT if any(isinstance(node, ast.Call) for node in reached) else FUNCTIONS
     return SCRIPT if any(_delegates(source, node) for node in reached) else FUNCTIONS
 
 
@@ -149,7 +147,7 @@ def _delegates(source: Source, node: ast.AST) -> bool:
     return name != "print" and bool(re.search("run|solve|main|print|answer|report|show", name))
 
 
-def _calls_in(source: Source, parts: tuple[int, ...], stated: RunConfig) -> RunConfig:
+def _calls_in(source: Source, parts: _Parts, stated: RunConfig) -> RunConfig:
     """Return `stated`, completed with the functions to call for `parts` and their input mode."""
     owners = {"": source.functions}
     owners |= {name: functions_in(node.body) for name, node in reversed(source.classes.items())}
@@ -177,10 +175,8 @@ def _calls_in(source: Source, parts: tuple[int, ...], stated: RunConfig) -> RunC
     if not config.parse:
         takers += called
     # Both parts take the same input, so one whose source shows no mode follows the other.
-    takes_lines = not config.parse and any(
-        function_input_mode(source, each) == "lines" for each in called
-    )
-    default = "lines" if takes_lines and takers == called else "text"
+    modes = (function_input_mode(source, each) for each in called)
+    default = "lines" if not config.parse and takers == called and "lines" in modes else "text"
     mode = function_input_mode(source, takers[0], default) if takers else "text"
     return config._replace(input_as=stated.input_as or mode)
 
@@ -196,7 +192,7 @@ def _with_solvers(owner: str, solvers: Mapping[str, str]) -> RunConfig:
 
 
 def _made_by_parser(
-    source: Source, owners: Mapping[str, _Functions], parts: tuple[int, ...], stated: RunConfig
+    source: Source, owners: Mapping[str, _Functions], parts: _Parts, stated: RunConfig
 ) -> RunConfig | None:
     """Return the run config for a parser that makes an object whose methods solve the parts."""
     if _solvers(source, source.functions, parts, stated, by_name_only=False):
@@ -208,8 +204,8 @@ def _made_by_parser(
             is_parser = stated.parse or _PARSER.fullmatch(_plain(name)) or name.startswith("from_")
             if not is_parser and len(functions) != 1:
                 continue
-            for made in _classes_returned(function, owner):
-                methods = source.methods_of(made)
+            for made in map(called_name, results_of(function)):
+                methods = source.methods_of(owner if made == "cls" else made)
                 solvers = _solvers(source, methods, parts, stated, by_name_only=False)
                 if solvers and (mode := function_input_mode(source, function)):
                     config = _with_solvers(owner, solvers)._replace(parse=name, input_as=mode)
@@ -217,17 +213,8 @@ def _made_by_parser(
     return None
 
 
-def _classes_returned(function: Function, owner: str) -> list[str]:
-    names = [last_name(each.func) for each in results_of(function) if isinstance(each, ast.Call)]
-    return [owner if name == "cls" else name for name in names]
-
-
 def _solvers(
-    source: Source,
-    functions: _Functions,
-    parts: tuple[int, ...],
-    stated: RunConfig,
-    by_name_only: bool,
+    source: Source, functions: _Functions, parts: _Parts, stated: RunConfig, by_name_only: bool
 ) -> dict[str, str]:
     """Return the values of the settings `part1`, `part2` and `both` that are among `functions`."""
     is_top_level = functions is source.functions
@@ -237,8 +224,7 @@ def _solvers(
         return found
     functions = {name: each for name, each in functions.items() if not name.startswith("_")}
     for part in parts:
-        fitting = [name for name in functions if _PARTS[part].fullmatch(_plain(name))]
-        if fitting:
+        if fitting := [name for name in functions if _PARTS[part].fullmatch(_plain(name))]:
             found.setdefault(f"part{part}", min(fitting, key=lambda name: name != f"part{part}"))
     if found or by_name_only:
         return found
@@ -257,20 +243,14 @@ def _solvers(
 
 def _outermost(source: Source, functions: _Functions) -> list[str]:
     """Return the name of the one-parameter function that no other uses, if there is just one."""
-    used = {
-        last_name(node)
-        for name, function in {**source.methods, **source.functions}.items()
-        if not is_test_name(name)
-        for node in ast.walk(function)
-        if last_name(node) != name
-    }
+    defined = source.methods | source.functions
+    used = _names_used_by({name: each for name, each in defined.items() if not is_test_name(name)})
     names = [
         name
         for name, function in functions.items()
         if name not in used and len(parameters(function)) == 1
         if name.startswith("process") or not _PARSER.fullmatch(_plain(name))
-        if not is_test_name(name)
-        if not any(pattern.fullmatch(_plain(name)) for pattern in _PARTS.values())
+        if not is_test_name(name) and not _part_named(name)
     ]
     return names if len(names) == 1 else []
 
@@ -288,26 +268,21 @@ def _parser(source: Source, functions: _Functions, solvers: list[Function]) -> s
         names.append("parse")
     unused = [name for name in names if name not in used]
     # Of `read_file` and `parse`, the parts take the result of the one that the other does not call.
-    inner = {
-        last_name(node)
-        for name in unused
-        if name in functions
-        for node in ast.walk(functions[name])
-        if last_name(node) != name
-    }
+    inner = _names_used_by({name: functions[name] for name in unused if name in functions})
     if any(name.startswith("parse") for name in used.intersection(names)) and "parse" not in unused:
         return ""
     outer = [name for name in unused if name not in inner]
     return min(outer, key=lambda name: (name != "parse", "parse" not in name), default="")
 
 
+def _names_used_by(functions: _Functions) -> set[str]:
+    """Return the names that the functions mention, apart from each one's own."""
+    uses = ((name, last_name(node)) for name, each in functions.items() for node in ast.walk(each))
+    return {used for user, used in uses if used != user}
+
+
 def _plain(name: str) -> str:
     return name.lower().replace("_", "")
-
-
-def _is_check(node: ast.AST) -> bool:
-    is_call = isinstance(node, ast.Call) and _CHECK.match(last_name(node.func))
-    return bool(is_call) or isinstance(node, ast.Assert)
 
 
 def _prints_part2_first(source: Source) -> bool:
@@ -324,7 +299,7 @@ def _parts_printed(statement: ast.stmt) -> Iterator[int]:
     call = statement.value if isinstance(statement, ast.Expr) else None
     if isinstance(call, ast.Call) and last_name(call.func) == "print":
         for value in call.args:
-            if part := _part_named(last_name(value.func if isinstance(value, ast.Call) else value)):
+            if part := _part_named(called_name(value) or last_name(value)):
                 yield part
 
 
@@ -334,16 +309,13 @@ def _line_replacing_input(source: Source) -> int | None:
     line = None
     for statement in _in_order(source.tree.body):
         nodes = list(ast.walk(statement))
-        unused -= {
-            node.id
-            for node in source.reached_from([statement])
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-        }
+        names = (each for each in source.reached_from([statement]) if isinstance(each, ast.Name))
+        unused -= {each.id for each in names if isinstance(each.ctx, ast.Load)}
         if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
             target = statement.targets[0].id
             if any(map(_is_sample, nodes)):
                 line = statement.lineno if target in unused else line
-            elif any(map(_is_reading, nodes)):
+            elif any(_READER.match(called_name(node)) for node in nodes):
                 unused.add(target)
                 line = None
     return line
@@ -358,10 +330,6 @@ def _in_order(body: list[ast.stmt]) -> Iterator[ast.stmt]:
             yield from _in_order(statement.body)
         elif not isinstance(statement, ast.FunctionDef | ast.ClassDef):
             yield statement
-
-
-def _is_reading(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and bool(_READER.match(last_name(node.func)))
 
 
 def _is_sample(node: ast.AST) -> bool:

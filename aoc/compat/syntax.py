@@ -33,11 +33,8 @@ class Source:
         self.nodes = list(ast.walk(tree))
         self.functions = functions_in(tree.body)
         self.classes = {node.name: node for node in tree.body if isinstance(node, ast.ClassDef)}
-        self.methods = {
-            name: method
-            for owner in self.classes.values()
-            for name, method in functions_in(owner.body).items()
-        }
+        self.methods = functions_in([node for each in self.classes.values() for node in each.body])
+        self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         self.imported: dict[str, str] = {}
         """The full dotted name of each name that is imported."""
         for node in self.nodes:
@@ -102,14 +99,13 @@ def script_input_mode(source: Source) -> str:
     """Return the input mode of a script, as a value of the setting `input_as`."""
     if _mode_by_use(source, source.nodes, _is_first_argument) == "path" or _declares_file(source):
         return "argument"
-    calls = [node for node in source.nodes if isinstance(node, ast.Call)]
     names = {last_name(node) for node in source.nodes}
-    if "stdin" in names or any(map(_opens_stdin, calls)):
+    if "stdin" in names or any(map(_opens_stdin, source.calls)):
         return "stdin"
     if names & {*_OPENERS, "read_text", "read_bytes", "fileinput", "subprocess", "popen"}:
         return "file"
     is_builtin = "input" not in source.functions and "input" not in source.imported
-    if is_builtin and any(isinstance(c.func, ast.Name) and c.func.id == "input" for c in calls):
+    if is_builtin and any(_is_named("input")(call.func) for call in source.calls):
         return "stdin"
     if source.packages - set(sys.stdlib_module_names) - _COMPUTING_PACKAGES or "argv" in names:
         return "file"  # a helper may open it
@@ -161,6 +157,11 @@ def last_name(node: ast.AST | None) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
+def called_name(node: ast.AST) -> str:
+    """Return `c` for `a.b.c()` or `c()`, and an empty string for any other expression."""
+    return last_name(node.func) if isinstance(node, ast.Call) else ""
+
+
 def parameters(function: Function) -> list[ast.arg]:
     """Return the function's positional parameters, without `self` or `cls`."""
     listed = [*function.args.posonlyargs, *function.args.args]
@@ -183,19 +184,14 @@ def results_of(function: Function) -> list[ast.expr]:
 
 
 def is_test_name(name: str) -> bool:
-    words = name.lower().split("_")
-    return any(word in ("test", "tests", "testmod", "examples") for word in words)
+    return not {"test", "tests", "testmod", "examples"}.isdisjoint(name.lower().split("_"))
 
 
 def _mode_by_use(source: Source, nodes: list[ast.AST], test: _Test, depth: int = 0) -> str | None:
     """Return the input mode shown by what `nodes` do with the value that passes `test`."""
     holds = _with_aliases(nodes, test)
-    modes = {
-        mode
-        for node in nodes
-        if isinstance(node, ast.Call)
-        for mode in _modes_in(source, node, holds, depth)
-    }
+    calls = (node for node in nodes if isinstance(node, ast.Call))
+    modes = {mode for call in calls for mode in _modes_in(source, call, holds, depth)}
     return next((mode for mode in ("path", "stream", "text", "lines") if mode in modes), None)
 
 
@@ -244,28 +240,25 @@ def _with_aliases(nodes: list[ast.AST], test: _Test) -> _Test:
 def _is_used_as_lines(nodes: list[ast.AST], name: str) -> bool:
     """Return whether the variable's items are split, indexed or looped over, as no character is."""
     items = set()
-    for node in nodes:
-        if isinstance(node, ast.For | ast.comprehension):
-            looped, item = node.iter, node.target
-            if isinstance(looped, ast.Call) and last_name(looped.func) == "enumerate":
-                looped = looped.args[0] if looped.args else looped
-                item = item.elts[-1] if isinstance(item, ast.Tuple) else item
-            if last_name(looped) == name:
-                items.add(last_name(item))
+    loops = [node for node in nodes if isinstance(node, ast.For | ast.comprehension)]
+    for loop in loops:
+        looped, item = loop.iter, loop.target
+        if isinstance(looped, ast.Call) and called_name(looped) == "enumerate":
+            looped = looped.args[0] if looped.args else looped
+            item = item.elts[-1] if isinstance(item, ast.Tuple) else item
+        if last_name(looped) == name:
+            items.add(last_name(item))
 
     def is_item(node: ast.AST) -> bool:
         if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice):
             return last_name(node.value) == name
         return isinstance(node, ast.Name) and node.id in items
 
-    return bool(items & {"line", "row", "ln"}) or any(
-        (isinstance(node, ast.Subscript) and is_item(node.value))
-        or (
-            isinstance(node, ast.Attribute) and node.attr in _MODE_BY_METHOD and is_item(node.value)
-        )
-        or (isinstance(node, ast.For | ast.comprehension) and is_item(node.iter))
-        for node in nodes
-    )
+    subjects = [node.value for node in nodes if isinstance(node, ast.Subscript)]
+    attributes = (node for node in nodes if isinstance(node, ast.Attribute))
+    subjects += [each.value for each in attributes if each.attr in _MODE_BY_METHOD]
+    subjects += [loop.iter for loop in loops]
+    return bool(items & {"line", "row", "ln"}) or any(map(is_item, subjects))
 
 
 def _is_named(name: str) -> _Test:
@@ -278,7 +271,7 @@ def _is_first_argument(node: ast.AST) -> bool:
 
 
 def _opens_stdin(call: ast.Call) -> bool:
-    if last_name(call.func) == "input" and ast.unparse(call.func) == "fileinput.input":
+    if called_name(call) == "input" and ast.unparse(call.func) == "fileinput.input":
         return not call.args and not any(each.arg == "files" for each in call.keywords)
     first = call.args[0] if call.args and last_name(call.func) == "open" else None
     return isinstance(first, ast.Constant) and first.value in (0, "/dev/stdin")
@@ -286,11 +279,7 @@ def _opens_stdin(call: ast.Call) -> bool:
 
 def _declares_file(source: Source) -> bool:
     """Return whether the only positional argument that is declared to argparse is a file."""
-    declared = [
-        node.args[0].value
-        for node in source.nodes
-        if isinstance(node, ast.Call) and last_name(node.func) == "add_argument"
-        if node.args and isinstance(node.args[0], ast.Constant)
-    ]
+    firsts = (c.args[0] for c in source.calls if called_name(c) == "add_argument" and c.args)
+    declared = (each.value for each in firsts if isinstance(each, ast.Constant))
     positional = [name for name in declared if isinstance(name, str) and name[:1] != "-"]
     return len(positional) == 1 and bool(re.search("file|path|input", positional[0], re.I))
