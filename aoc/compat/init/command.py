@@ -1,38 +1,31 @@
 """`aoc init`: writing the settings of a repository, and showing what was found."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
 
 from aoc.compat.infer import infer_run_config
-from aoc.compat.init.draft import (
-    INFERRED_COMMENT,
-    Table,
-    additions,
-    as_text,
-    setting_path,
-    write_settings,
-)
+from aoc.compat.init import draft
+from aoc.compat.init.draft import INFERRED_COMMENT, Table, setting_path
 from aoc.compat.init.files import has_solutions, is_a_days_folder, top_of
-from aoc.compat.init.roles import DayFiles
 from aoc.compat.init.survey import Survey, survey
 from aoc.core import files
 from aoc.core.formatting import display_path, pluralize
-from aoc.core.puzzle import Puzzle
 from aoc.engine.context import Notes
 from aoc.errors import OK, SetupError
 from aoc.registry.registry import Registry
 from aoc.terminal import options
-from aoc.terminal.options import begin
 from aoc.terminal.screen import Line, Screen, bold, dim
 from aoc.workspace.layout import Layout, layout_at, workspace_root
 from aoc.workspace.settings import FILE_NAME, FUNCTIONS, SCRIPT, read_table
 
-_PATHS_SHOWN = 2
+EMPTY_JSON: Table = {"days": [], "written": False}
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the settings, and write nothing.")]
+_GO_TO = "Run `aoc init` at the top of the repository: {}"
 _KIND_WORDS = {SCRIPT: "to run as a script", FUNCTIONS: "to call as functions"}
 
 
@@ -42,9 +35,7 @@ def command(
         int | None,
         typer.Option("--year", "-y", metavar="YEAR", help="The year, if the paths do not say it."),
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the settings, and write nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     as_json: options.Json = False,
 ) -> int:
     """Set up the solutions that you already have, as they are.
@@ -56,7 +47,7 @@ def command(
       aoc init
       aoc init --year 2022 --dry-run
     """
-    screen, context = begin(call, as_json=as_json, empty_json={"days": [], "written": False})
+    screen, context = options.begin(call, as_json=as_json, empty_json=EMPTY_JSON)
     if year is not None:
         context.calendar.require_year(year)
     root = _root(context.folder)
@@ -65,23 +56,23 @@ def command(
         layout = layout_at(root, {})  # which checks the settings that are there
         stated = read_table(root)
         found = _survey(layout, stated, year, context.notes)
-        days = _found_days(found.layout)
+        days = list(_found_days(found.layout))
         if not days:
             raise _nothing_found(root)
-        added = additions(stated, found.table)
+        added = draft.additions(stated, found.table)
         comments = {d.puzzle.selector: INFERRED_COMMENT for d in found.new_days if d.is_inferred}
         is_written = bool(added) and not dry_run
         if is_written:
-            write_settings(path, found.table, added, comments)
+            draft.write_settings(path, found.table, added, comments)
     _note_inferences(found, context.notes)
-    lines, notes = as_text(added, comments) if added else "", context.notes.take()
+    lines, notes = draft.as_text(added, comments) if added else "", context.notes.take()
     if as_json:
         record = {
             "path": str(path),
             "written": is_written,
             "settings": found.table,
             "added": lines,
-            "days": [_day_json(day, root) for day in days],
+            "days": days,
             "passed_over": found.passed_over,
             "notes": notes,
         }
@@ -94,14 +85,6 @@ def command(
         if found.table.keys() & {"solutions", "part1_file", "part2_file", "days"}:
             screen.print("If an answer is not read right, `aoc learn` works out how to.")
     return OK
-
-
-class _FoundDay(NamedTuple):
-    puzzle: Puzzle
-    files: tuple[Path | None, Path | None]
-    kind: str
-    variants: list[str]
-    input: Path
 
 
 def _root(folder: Path) -> Path:
@@ -126,26 +109,32 @@ def _survey(layout: Layout, stated: Table, year: int | None, notes: Notes) -> Su
             "Correct the year there, or leave out --year.",
         )
     if is_a_days_folder(root) and top_of(root) != root and not settings.is_adopted:
-        raise SetupError(f"{root} is one day's folder.", _go_to(top_of(root)))
+        raise SetupError(f"{root} is one day's folder.", _GO_TO.format(top_of(root)))
     return survey(root, stated, year)
 
 
-def _found_days(layout: Layout) -> list[_FoundDay]:
-    registry = Registry([(layout, None)])
-    days = []
+def _found_days(layout: Layout) -> Iterator[Table]:
+    """Yield each day as the JSON gives it, whose keys are public."""
+    registry, root = Registry([(layout, None)]), layout.root
     for puzzle in registry.puzzles:
-        first, *_ = solutions = registry.solutions(puzzle)
-        stated = layout.settings.run_config(puzzle)
-        kind = infer_run_config(first.path, first.parts_in(first.path), stated).kind or ""
-        variants = [each.variant for each in solutions if each.variant]
-        days.append(_FoundDay(puzzle, first.files, kind, variants, input=layout.input_path(puzzle)))
-    return days
+        main, *_ = solutions = registry.solutions(puzzle)
+        stated, path = layout.settings.run_config(puzzle), layout.input_path(puzzle)
+        first, second = (file and setting_path(file, root) for file in main.files)
+        yield {
+            **puzzle._asdict(),
+            "part1_file": first,
+            "part2_file": second,
+            "kind": infer_run_config(main.path, main.parts_in(main.path), stated).kind,
+            "variants": [each.variant for each in solutions if each.variant],
+            "input": setting_path(path, root),
+            "has_input": path.is_file(),
+        }
 
 
 def _nothing_found(root: Path) -> SetupError:
     cause = f"No Python file in {root} is named for a day."
     if (top := top_of(root)) != root and has_solutions(top):
-        return SetupError(cause, _go_to(top))
+        return SetupError(cause, _GO_TO.format(top))
     return SetupError(
         cause,
         "Start from nothing with `aoc new DAY`, or say where yours are under [tool.aoc] in "
@@ -153,29 +142,24 @@ def _nothing_found(root: Path) -> SetupError:
     )
 
 
-def _go_to(top: Path) -> str:
-    return f"Run `aoc init` at the top of the repository: {top}"
-
-
 def _note_inferences(found: Survey, notes: Notes) -> None:
     if found.year_source:
         notes.add(f"The year {found.table['year']} is taken from {found.year_source}.")
-    if inferred := [day for day in found.new_days if day.is_inferred]:
+    if inferred := [day.puzzle.selector for day in found.new_days if day.is_inferred]:
         notes.add(
             f"The names do not say which file is which part in {_listed(inferred)}. The clearly "
             "longer file is guessed to be part 2, in the lines that are marked `guessed`."
         )
-    if unsettled := [day for day in found.new_days if day.is_unsettled]:
+    if unsettled := [day.puzzle.selector for day in found.new_days if day.is_unsettled]:
         notes.add(f"Nothing says which file is which part in {_listed(unsettled)}.")
 
 
-def _listed(days: list[DayFiles], most: int = 6) -> str:
-    names = ", ".join(day.puzzle.selector for day in days[:most])
-    return names + (f" and {len(days) - most} more" if len(days) > most else "")
+def _listed(names: list[str], most: int = 6) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def _show_found(screen: Screen, days: list[_FoundDay], passed: Mapping[str, list[str]]) -> None:
-    years = groupby(days, lambda day: day.puzzle.year)
+def _show_found(screen: Screen, days: list[Table], passed: Mapping[str, list[str]]) -> None:
+    years = groupby(days, lambda day: day["year"])
     rows = [_year_row(year, list(its_days)) for year, its_days in years]
     screen.print(bold("Found"), *screen.columns(rows, "  <  <  <  <  <"))
     if passed:
@@ -192,36 +176,19 @@ def _show_added(screen: Screen, name: str, lines: str, is_written: bool) -> None
         screen.print(f"Nothing to add to {name}.")
 
 
-def _year_row(year: int, days: list[_FoundDay]) -> list[Line]:
-    kinds = Counter(day.kind for day in days)
+def _year_row(year: int, days: list[Table]) -> list[Line]:
+    kinds = Counter(day["kind"] for day in days)
     counts = [f"{kinds[kind]} {word}" for kind, word in _KIND_WORDS.items() if kinds[kind]]
-    variants = sum(len(day.variants) for day in days)
+    variants = sum(len(day["variants"]) for day in days)
     return [
         str(year),
         pluralize(len(days), "day"),
         ", ".join(counts),
-        pluralize(sum(day.input.is_file() for day in days), "input"),
+        pluralize(sum(day["has_input"] for day in days), "input"),
         pluralize(variants, "variant") if variants else "",
     ]
 
 
 def _first_few(names: list[str], room: int) -> str:
-    """Return the first few names, as far as they fit in `room` columns."""
-    for count in range(_PATHS_SHOWN, 0, -1):
-        more = f" and {len(names) - count} more" if len(names) > count else ""
-        if len(text := ", ".join(names[:count]) + more) <= room:
-            break
-    return text
-
-
-def _day_json(day: _FoundDay, root: Path) -> dict[str, object]:
-    first, second = (file and setting_path(file, root) for file in day.files)
-    return {
-        **day.puzzle._asdict(),
-        "part1_file": first,
-        "part2_file": second,
-        "kind": day.kind,
-        "variants": day.variants,
-        "input": setting_path(day.input, root),
-        "has_input": day.input.is_file(),
-    }
+    """Return the first two names, or only one if they do not fit in `room` columns."""
+    return _listed(names, 2 if len(_listed(names, 2)) <= room else 1)

@@ -25,6 +25,7 @@ from aoc.registry.registry import Registry
 from aoc.workspace.settings import FILE_NAME, settings_from
 
 Table = dict[str, Any]
+_Edit = Callable[[str], str]
 INFERRED_COMMENT = "guessed: part 2 is the longer file"
 _LISTS = ("solutions", "inputs", "ignore", "import_path")
 _FEW_EXCEPTIONS = 2
@@ -119,17 +120,9 @@ def as_text(added: Table, comments: Mapping[str, str]) -> str:
 
 def write_settings(path: Path, table: Table, added: Table, comments: Mapping[str, str]) -> None:
     """Add to the file's `[tool.aoc]`, so that it becomes `table`."""
-
-    def change(text: str) -> str:
-        expected = tomllib.loads(text)
-        with suppress(TOMLKitError, ValueError, TypeError):
-            expected.setdefault("tool", {})["aoc"] = table
-            if tomllib.loads(changed := _with_settings(text, added, comments)) == expected:
-                return changed
-        raise _cannot_add(path, "init")
-
     if not files.create(path, as_text(added, comments).encode()):
-        files.edit(path, change)
+        attempt = partial(_with_settings, added=added, comments=comments)
+        files.edit(path, lambda text: _first_giving(table, [attempt], text, path, "init"))
 
 
 def with_day_settings(table: Table, puzzle: Puzzle, changes: Table) -> Table:
@@ -143,27 +136,18 @@ def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
     """Change one day's settings in the file, whose other lines stay as they are."""
 
     def change(text: str) -> str:
-        expected = tomllib.loads(text)
-        old = expected["tool"]["aoc"]
+        old = tomllib.loads(text)["tool"]["aoc"]
         key = _key_of(puzzle, old)
-        expected["tool"]["aoc"] = with_day_settings(old, puzzle, changes)
         in_place = partial(_with_day_changed, key=key, changes=changes)
         if key in old.get("days", {}):
-            heading = rf"\[tool\.aoc\.days\.[\"']{key}[\"']"
-            attempts = [partial(_changed_up_to, text, heading, in_place)]
+            attempts = [partial(_changed_up_to, rf"\[tool\.aoc\.days\.[\"']{key}[\"']", in_place)]
         else:
             lines = [setting_line(name, v) for name, v in changes.items() if v is not None]
             section = "\n".join([f'[tool.aoc.days."{key}"]', *lines, ""])
             # A new table goes after the last one of [tool.aoc], if the file's form allows one.
-            attempts = [
-                partial(_changed_up_to, text, r"\[tool\.aoc\b", lambda head: f"{head}\n{section}"),
-                partial(in_place, text),
-            ]
-        for attempt in attempts:
-            with suppress(TOMLKitError, ValueError, TypeError):
-                if tomllib.loads(changed := attempt()) == expected:
-                    return changed
-        raise _cannot_add(path, "learn")
+            appended = partial(_changed_up_to, r"\[tool\.aoc\b", lambda head: f"{head}\n{section}")
+            attempts = [appended, in_place]
+        return _first_giving(with_day_settings(old, puzzle, changes), attempts, text, path, "learn")
 
     files.edit(path, change)
 
@@ -178,8 +162,15 @@ def setting_path(path: Path, root: Path) -> str:
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
-def _cannot_add(path: Path, command: str) -> SetupError:
-    return SetupError(
+def _first_giving(table: Table, edits: Iterable[_Edit], text: str, path: Path, command: str) -> str:
+    """Return the first edit of `text` that sets `[tool.aoc]` to `table` and changes no more."""
+    old = tomllib.loads(text)
+    for edit in edits:
+        with suppress(TOMLKitError, ValueError, TypeError):
+            expected = {**old, "tool": {**old.get("tool", {}), "aoc": table}}
+            if tomllib.loads(changed := edit(text)) == expected:
+                return changed
+    raise SetupError(
         f"The settings cannot be added to {display_path(path)} as it is laid out.",
         f"Run `aoc {command} --dry-run`, and put the lines that it shows there yourself.",
     )
@@ -200,7 +191,7 @@ def _key_of(puzzle: Puzzle, table: Table) -> str:
     return padded if padded in table.get("days", {}) else puzzle.selector
 
 
-def _changed_up_to(text: str, heading: str, change: Callable[[str], str]) -> str:
+def _changed_up_to(heading: str, change: _Edit, text: str) -> str:
     """Change the text up to the end of the last table with that heading, and keep the rest.
 
     The comments above the next table belong to that table, though tomlkit does not think so.
@@ -225,11 +216,9 @@ def _with_day_changed(text: str, key: str, changes: Table) -> str:
     if isinstance(day, InlineTable):  # written anew, since tomlkit spaces its additions unevenly
         pairs = ", ".join(f"{name} = {value.as_string()}" for name, value in day.items())
         days[key] = tomlkit.value(f"{{ {pairs} }}")
-        if INFERRED_COMMENT in days[key].trivia.comment and changes.keys() & {
-            "part1_file",
-            "part2_file",
-        }:
-            days[key].trivia.comment_ws = days[key].trivia.comment = ""
+        trivia = days[key].trivia
+        if INFERRED_COMMENT in trivia.comment and changes.keys() & {"part1_file", "part2_file"}:
+            trivia.comment_ws = trivia.comment = ""
     return tomlkit.dumps(document)
 
 
@@ -246,8 +235,7 @@ def _with_settings(text: str, added: Table, comments: Mapping[str, str]) -> str:
             _update(_table_in(days, scope), scopes[scope])
         else:
             pairs = (f"{key} = {tomlkit.item(v).as_string()}" for key, v in scopes[scope].items())
-            line = tomlkit.value(f"{{ {', '.join(pairs)} }}")
-            days[scope] = line
+            days[scope] = line = tomlkit.value(f"{{ {', '.join(pairs)} }}")
             if scope in comments:
                 line.trivia.comment_ws, line.trivia.comment = "  ", f"# {comments[scope]}"
     return tomlkit.dumps(document)

@@ -35,8 +35,7 @@ def read_tree(root: Path) -> Tree:
         raise SetupError(f"{root} is a home folder, or holds one.", _REMEDY)
     files, environments, entries = [], [], 0
     for folder, subfolders, names in os.walk(root):
-        prefix = Path(folder).relative_to(root).as_posix().removeprefix(".") + "/"
-        prefix = prefix.removeprefix("/")
+        prefix = "".join(f"{name}/" for name in Path(folder).relative_to(root).parts)
         if prefix and ("pyvenv.cfg" in names or "conda-meta" in subfolders):
             environments.append(prefix)
             subfolders.clear()

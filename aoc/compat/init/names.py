@@ -151,21 +151,15 @@ def _folders_of_short_years(names: list[str]) -> set[str]:
 
 def _are_dates(names: list[str]) -> bool:
     """Return whether `12-04` means 4 December: only 12 ever comes before such a dash."""
-    months = {
-        month for name in names for month in re.findall(r"(?<!\d)(\d\d)[_.-]\d\d(?!\d)", name)
-    }
-    return months == {"12"}
+    return set(re.findall(r"(?<!\d)(\d\d)[_.-]\d\d(?!\d)", "\n".join(names))) == {"12"}
 
 
 def _numbers_from_day(text: str, is_dated: bool) -> list[re.Match[str]]:
     date = re.search(r"(?<!\d)12[_.-](?=\d\d(?!\d))", text) if is_dated else None
     is_month = date and not _DAY_MARK.search(text[: date.start()])
     numbers = list(_NUMBER.finditer(text, date.end() if date and is_month else 0))
-    possible = [
-        number
-        for number in numbers
-        if 1 <= int(number[0]) <= LAST_DAY and not _OTHER_MARK.search(text[: number.start()])
-    ]
+    in_range = (number for number in numbers if 1 <= int(number[0]) <= LAST_DAY)
+    possible = [number for number in in_range if not _OTHER_MARK.search(text[: number.start()])]
     marked = [number for number in possible if _DAY_MARK.search(text[: number.start()])]
     if not possible or (not marked and _day_in_words(text)):
         return []

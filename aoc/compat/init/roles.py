@@ -41,9 +41,8 @@ class Candidate:
 
     def __init__(self, root: Path, located: DayPath, year: int) -> None:
         self.name, self.template = located.name, located.template
-        self.path = root / located.name
-        self.puzzle = Puzzle(year, located.day)
-        self.says_day = located.says_day
+        self.path, self.folder = root / located.name, located.name.rpartition("/")[0]
+        self.puzzle, self.says_day = Puzzle(year, located.day), located.says_day
         bare = self.template.removesuffix(".py")
         sure = _SURE_MARK.search(bare)
         mark = None if _BOTH_MARK.search(bare) else sure or _SHORT_MARK.search(bare)
@@ -52,10 +51,6 @@ class Candidate:
         self.mark = self.template[slice(*self.mark_span)]
         """The text that stands for the part in its name: `2`, `b`, `two`, or nothing."""
         self.part = (1 if self.mark.lower() in _FIRST_MARKS else 2) if mark else None
-
-    @property
-    def folder(self) -> str:
-        return self.name.rpartition("/")[0]
 
     @property
     def part_template(self) -> str:
@@ -134,12 +129,11 @@ def days_of(candidates: list[Candidate]) -> list[DayFiles]:
     # Where `day4a.py` often has no `day4b.py` beside it, the second part is added to the first.
     lengths = Counter(day.puzzle.year for day in days)
     lone = Counter(day.puzzle.year for day in days if _is_lone_first(day))
-    return [
-        day._replace(files=(day.files[0], day.files[0]))
-        if _is_lone_first(day) and lone[day.puzzle.year] > max(1, lengths[day.puzzle.year] // 4)
-        else day
-        for day in days
-    ]
+    years = {year for year, count in lone.items() if count > max(1, lengths[year] // 4)}
+    for place, day in enumerate(days):
+        if _is_lone_first(day) and day.puzzle.year in years:
+            days[place] = day._replace(files=(day.files[0], day.files[0]))
+    return days
 
 
 class _NamingConventions:
@@ -183,9 +177,7 @@ def _without_helpers(files: list[Candidate], conventions: _NamingConventions) ->
 
     runnable = [file for file in files if file.is_runnable and (file.part or not is_helper(file))]
     # A day that has only been begun has nothing to run yet.
-    begun = [
-        file for file in files if conventions.is_usual(file) and file.path.name != "__init__.py"
-    ]
+    begun = [f for f in files if conventions.is_usual(f) and f.path.name != "__init__.py"]
     if runnable and (not begun or any(file.folder == begun[0].folder for file in runnable)):
         return runnable + [file for file in begun if file.part and file not in runnable]
     return [file for file in begun if file.part] or begun[:1]
@@ -195,11 +187,8 @@ def _years_with_slugs(leaders: list[Candidate]) -> set[int]:
     """Return the years in which most days' files have a name of their own."""
     uses = Counter((file.part_template, file.puzzle.year) for file in leaders)
     days = Counter(file.puzzle.year for file in leaders)
-    unique = Counter(
-        file.puzzle.year
-        for file in leaders
-        if uses[file.part_template, file.puzzle.year] == 1 and "{day" in file.template
-    )
+    named = (file for file in leaders if uses[file.part_template, file.puzzle.year] == 1)
+    unique = Counter(file.puzzle.year for file in named if "{day" in file.template)
     return {year for year, count in unique.items() if count > 1 and 2 * count > days[year]}
 
 

@@ -24,6 +24,7 @@ _NOT_INPUT = re.compile(
     r"test|sample|exa?e?mpl|demo|small|output|answer|expected|result|readme|notes|license|makefile"
     r"|justfile|(?<![a-z])(?:ex|s|t|out|log)(?![a-z])"
 )
+_NOT_INPUTS_FOLDER = re.compile(r"(?:test|sample|example|output|answer)s?(?:[_-]\w+)?")
 _INPUT_WORD = re.compile(
     r"(?:inp?(?:uts?)?|dat[a]?|puzzle|real|full|actual|my|aoc|day|dec|part|txt|csv|[abdpqy])+"
 )
@@ -51,13 +52,8 @@ def add_solutions(draft: Draft, days: list[DayFiles], located: Mapping[str, DayP
 
     draft.settle(days, _usual, _exact, wrong)
     found = {match.path for match in draft.layout().solution_files()}
-    versions = [
-        pattern
-        for day in days
-        for other in day.others
-        if other.path not in found
-        for pattern in _variant_patterns(day, other)
-    ]
+    unfound = [(day, other) for day in days for other in day.others if other.path not in found]
+    versions = filter(None, (_variant_pattern(day, other) for day, other in unfound))
     draft.add({"solutions": [pattern for pattern, _ in Counter(versions).most_common()]})
     for day in wrong(days):
         draft.add(_exact(day), day.puzzle.selector)
@@ -80,7 +76,7 @@ def add_second_parts(draft: Draft, days: list[DayFiles]) -> None:
 def add_inputs(draft: Draft, days: list[DayFiles], tree: Tree) -> None:
     """Make the draft find these days' inputs, and name the folder that they are opened from."""
     on_disk = {name for name in tree.files if _may_be_input(name)}
-    mentions = {day.puzzle: list(_mentions(day, tree, on_disk)) for day in days}
+    mentions = {day.puzzle: _mentions(day, tree, on_disk) for day in days}
     chosen = _chosen_inputs(days, mentions, on_disk, tree)
 
     def usual(some: list[DayFiles]) -> Table:
@@ -107,7 +103,10 @@ def add_import_path(
     """Add the folders of the owner's modules that a solution imports and could not reach."""
     homes: dict[str, set[PurePosixPath]] = defaultdict(set)
     modules = (name for name in tree.files if name.endswith(".py"))
-    for path in (PurePosixPath(name) for name in modules if not _is_empty(tree.root / name)):
+    for path in map(PurePosixPath, modules):
+        real = tree.root / path
+        if path.name == "__init__.py" and real.is_file() and real.stat().st_size == 0:
+            continue
         for module in (path.with_suffix(""), *path.parents[:-1]):
             homes[module.name].add(module.parent)
     nested = (each for each in located.values() if "{day" in posixpath.dirname(each.template))
@@ -148,16 +147,13 @@ def _usual(days: list[DayFiles]) -> Table:
             has_slug = day.has_slug and not is_in_words
             patterns[key].append(with_slug(pattern) if has_slug else pattern)
     # A file is what its first pattern makes it, and `day4a.py` may hold both parts.
-    solutions = sorted(
-        common_patterns(patterns.pop("solutions")), key=lambda p: Pattern(p).has_part
-    )
+    solutions = common_patterns(patterns.pop("solutions"))
+    solutions.sort(key=lambda pattern: Pattern(pattern).has_part)
     if len(days) <= 3:
         templates = (file.part_template for day in days for file in day.mains)
         solutions += [each for each in templates if Pattern(each).has_part]
     settings: Table = {"solutions": list(dict.fromkeys(p for p in solutions if "{day" in p))}
-    settings |= {
-        key: usual[0] for key, listed in patterns.items() if (usual := common_patterns(listed))
-    }
+    settings |= {key: next(iter(common_patterns(each)), None) for key, each in patterns.items()}
     return {key: value for key, value in settings.items() if value}
 
 
@@ -168,17 +164,17 @@ def _exact(day: DayFiles) -> Table:
     return {f"part{part}_file": file.name for part, file in enumerate(day.files, 1) if file}
 
 
-def _variant_patterns(day: DayFiles, other: Candidate) -> Iterator[str]:
-    """Yield the pattern of a file that is named like one of the day's own, with a word added."""
+def _variant_pattern(day: DayFiles, other: Candidate) -> str | None:
+    """Return the pattern of a file that is named like one of the day's own, with a word added."""
     for main in sorted(day.mains, key=lambda file: -len(file.name)):
         added = other.name.removeprefix(main.name.removesuffix(".py"))
         joint = re.fullmatch(r"([ _.-]?)\w[\w-]*\.py", added) if added != other.name else None
         serves_both = day.files[0] is day.files[1]
         pattern = main.template if serves_both else main.part_template
         if joint and "{day" in pattern and not day.has_slug:
-            if serves_both or Pattern(pattern).has_part:
-                yield f"{pattern.removesuffix('.py')}{joint[1]}{{variant}}.py"
-            return
+            variant = f"{pattern.removesuffix('.py')}{joint[1]}{{variant}}.py"
+            return variant if serves_both or Pattern(pattern).has_part else None
+    return None
 
 
 def _ignore_all_but(wanted: set[Path], draft: Draft, located: Mapping[str, DayPath]) -> None:
@@ -270,11 +266,8 @@ def _merit(
 
 def _add_folder(draft: Draft, mentions: list[tuple[DayFiles, _SourcePath]]) -> None:
     """Name the folder to run in, if most solutions look from one above their own."""
-    above = Counter(
-        mention.folder
-        for day, mention in mentions
-        if mention.folder != (posixpath.dirname(day.mains[0].template) or ".")
-    )
+    homes = [(posixpath.dirname(day.mains[0].template) or ".", each) for day, each in mentions]
+    above = Counter(each.folder for home, each in homes if each.folder != home)
     for folder, count in above.most_common(1):
         if 2 * count > len(mentions) and not draft.is_rerun:
             draft.add({"folder": folder})
@@ -282,17 +275,13 @@ def _add_folder(draft: Draft, mentions: list[tuple[DayFiles, _SourcePath]]) -> N
 
 def _may_be_input(name: str) -> bool:
     *folders, file = name.lower().split("/")
-    is_other = _NOT_INPUT.search(file) or any(
-        re.fullmatch(r"(?:test|sample|example|output|answer)s?(?:[_-]\w+)?", f) for f in folders
-    )
+    is_other = _NOT_INPUT.search(file) or any(map(_NOT_INPUTS_FOLDER.fullmatch, folders))
     return posixpath.splitext(file)[1] in _SUFFIXES and not is_other
 
 
-def _mentions(day: DayFiles, tree: Tree, on_disk: set[str]) -> Iterator[_SourcePath]:
-    for file in day.mains:
-        for written in _paths_in(file):
-            if mention := _resolved(written, file, tree, on_disk):
-                yield mention
+def _mentions(day: DayFiles, tree: Tree, on_disk: set[str]) -> list[_SourcePath]:
+    paths = (_resolved(path, file, tree, on_disk) for file in day.mains for path in _paths_in(file))
+    return list(filter(None, paths))
 
 
 def _resolved(written: str, file: Candidate, tree: Tree, on_disk: set[str]) -> _SourcePath | None:
@@ -309,9 +298,7 @@ def _resolved(written: str, file: Candidate, tree: Tree, on_disk: set[str]) -> _
     existing = [each for each in options if each.name in on_disk]
     with_folder = [each for each in options if (tree.root / each.name).parent.is_dir()]
     # A path that spells out the day or the year starts above the folder that is named for it.
-    fields = []
-    if re.search(r"(?<!\d)\d\d?(?!\d)", written):
-        fields.append("{day")
+    fields = ["{day"] if re.search(r"(?<!\d)\d\d?(?!\d)", written) else []
     if str(file.puzzle.year) in written:
         fields.append("{year}")
     likely = [each for each in options if not any(field in each.folder for field in fields)]
@@ -361,7 +348,3 @@ def _spelled_out(node: ast.AST, constants: dict[str, object]) -> str | None:
     else:
         return None
     return None if None in pieces[1:] else "/".join(filter(None, pieces))
-
-
-def _is_empty(path: Path) -> bool:
-    return path.name == "__init__.py" and path.is_file() and path.stat().st_size == 0

@@ -73,13 +73,8 @@ def survey(root: Path, stated: Table, year: int | None) -> Survey:
     add_inputs(draft, lacking, tree)
     add_import_path(draft, days, tree, located)
     layout = draft.layout()
-    return Survey(
-        table=draft.table,
-        layout=layout,
-        new_days=days,
-        passed_over=_passed_over(tree, located, layout, [*dated, *undated], bool(undated)),
-        year_source=year_source if undated else None,
-    )
+    passed_over = _passed_over(tree, located, layout, [*dated, *undated], bool(undated))
+    return Survey(draft.table, layout, days, passed_over, year_source if undated else None)
 
 
 def runnable_files(layout: Layout) -> dict[Puzzle, list[Path]]:
