@@ -8,17 +8,8 @@ from typing import TYPE_CHECKING
 from aoc.compat.delivery import data_files
 from aoc.compat.stdout.certainty import doubt_about, form_of
 from aoc.compat.stdout.labelled import LABEL
-from aoc.compat.stdout.reader import (
-    PATTERN,
-    Reading,
-    printout_of,
-    read_answers,
-    reject_ambiguous,
-    rules_of,
-    without_early_values,
-)
+from aoc.compat.stdout.reader import PATTERN, printout_of, source_text, unambiguous_readings
 from aoc.core.case import Case, answer_of
-from aoc.core.files import content_of
 from aoc.core.formatting import display_path
 from aoc.engine.job import Job
 from aoc.engine.results import Doubt, DoubtCause, Failure, Outcome
@@ -28,7 +19,6 @@ if TYPE_CHECKING:
     from aoc.compat.kinds import ForeignProgram
 
 _SUBMIT = "submit"
-_EXTRACTIONS_NAMING_A_PART = (LABEL, PATTERN, _SUBMIT)
 _MAX_FILES_NAMED = 3
 _MAX_TYPED_IN = 300
 """The greatest length of an input whose numbers an owner would type into the source."""
@@ -46,24 +36,16 @@ def with_printed_answers(
     given = _printed(job, program, parts, blank) | _submitted(job, parts, blank)
     given |= {part: each for part, each in returned.items() if each.answer}
     if blank.failure:
-        given = _given_before_failure(given, parts, blank.failure)
+        # Part 1's answer stays if the run may have failed in part 2. The last part is never done.
+        given = {
+            part: each._replace(failure=None, later_error=blank.failure.text)
+            for part, each in given.items()
+            if part < parts[-1] and each.extraction in (LABEL, PATTERN, _SUBMIT)
+        }
     outcomes = {part: given.get(part, blank) for part in parts}
     if job.has_read_input and not program.hints.replaced_at:
         return outcomes
-    return {
-        part: _of_unread_text(each, part, job, program, case) for part, each in outcomes.items()
-    }
-
-
-def _given_before_failure(
-    given: dict[int, Outcome], parts: tuple[int, ...], failure: Failure
-) -> dict[int, Outcome]:
-    """Keep part 1's answer if the run may have failed in part 2. The last part is never done."""
-    return {
-        part: each._replace(failure=None, later_error=failure.text)
-        for part, each in given.items()
-        if part < parts[-1] and each.extraction in _EXTRACTIONS_NAMING_A_PART
-    }
+    return {part: _of_unread_text(outcomes[part], part, job, program, case) for part in parts}
 
 
 def _of_unread_text(
@@ -90,7 +72,7 @@ def _of_unread_text(
 
 def _may_hold(program: ForeignProgram, text: str) -> bool:
     """Return whether the source has every line of the text, or every number of a short one."""
-    source = content_of(program.path).decode(errors="replace")
+    source = source_text(program.path)
     numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
     if numbers and numbers <= set(re.findall(r"\d+", source)):
         return True
@@ -120,17 +102,14 @@ def _printed(
     if job.has_printed_too_much:
         failure = Failure("It printed over 32 MiB, which is too much to look for an answer in.")
         return dict.fromkeys(parts, blank._replace(failure=failure))
-    whole, rules = printout_of(job, program), rules_of(program.run_config)
-    printed = without_early_values(whole.stdout, job.early_lines)
+    whole = printout_of(job, program.path)
     # If the input went unused, that is the failure to report, and not a sample's late lines.
     uses_input = job.has_read_input and not program.hints.replaced_at
     late_lines = (job.reply or {}).get("late_lines", 0) if uses_input else 0
-
-    def read(stdout: str) -> dict[int, Reading]:
-        return read_answers(whole._replace(stdout=stdout), parts, rules)
-
+    printed = whole.without_early_values(job.early_lines)
+    readings = unambiguous_readings(printed, parts, program.run_config, program.hints, late_lines)
     outcomes = {}
-    for part, reading in reject_ambiguous(read, printed, late_lines, program.hints).items():
+    for part, reading in readings.items():
         if reading.answer:
             doubt = doubt_about(part, reading, whole, has_failed=blank.failure is not None)
             outcomes[part] = blank._replace(

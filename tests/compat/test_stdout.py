@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aoc.compat.stdout.reader import Printout, Rule, read_answers
+from aoc.compat.stdout.reader import Printout, Rule, read_answers, source_text
 from aoc.compat.stdout.values import commas_in, plain_text
 
 UNCLEAR = "?"
@@ -233,3 +233,10 @@ def test_a_last_word_about_the_run_is_no_answer(after):
 @pytest.mark.parametrize("after", ["main 0.12s", "100%", "Peak 120 KiB", "999 is too high"])
 def test_what_may_be_about_the_run_leaves_a_doubt(after):
     assert read(f"Lamps: 907\n{after}", (2,)) == [UNCLEAR]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_source_has_the_lines_that_python_sees(tmp_path, end):
+    """Otherwise a comment would hide the rest of the file from `aoc learn`."""
+    (tmp_path / "main.py").write_bytes(f"# part 1{end}print(6000){end}".encode())
+    assert source_text(str(tmp_path / "main.py")) == "# part 1\nprint(6000)\n"

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from aoc.compat.init.command import EMPTY_JSON, DryRun
 from aoc.compat.init.draft import with_day_settings, write_day_settings
 from aoc.compat.init.survey import runnable_files
 from aoc.compat.learn.learner import Known, Learner, Lesson, Status
@@ -24,7 +25,6 @@ from aoc.errors import FAILED, OK, AocError, SetupError
 from aoc.registry.solution import Solution
 from aoc.site.account import Account, accepted_answers, accounts_in
 from aoc.terminal import flags, options
-from aoc.terminal.options import begin
 from aoc.workspace.inputs import InputStore
 from aoc.workspace.settings import FILE_NAME, read_table
 
@@ -41,9 +41,7 @@ def command(
         typer.Option(metavar="SECONDS", help="The limit for each run; 0 is none. Default: 60."),
     ] = None,
     python: options.Python = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the settings, and write nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     as_json: options.Json = False,
 ) -> int:
     """Work out how to read your solutions' answers, from the accepted ones.
@@ -56,8 +54,8 @@ def command(
       aoc learn
       aoc learn 2023/4 --dry-run
     """
-    screen, context = begin(
-        call, days, python=python, as_json=as_json, empty_json={"days": [], "written": False}
+    screen, context = options.begin(
+        call, days, python=python, as_json=as_json, empty_json=EMPTY_JSON
     )
     context.require_workspace("`aoc learn`")
     selection = select_solutions(context, days, year, every=not days)
@@ -131,9 +129,8 @@ class _Learning:
         """Return the account's input and its accepted answers, if the site has any more."""
         context = self._context
         try:
-            if not (self._may_ask_site and context.token and context.calendar.is_open(puzzle)):
-                return None, {}
-            if not self._calendars.may_have_more(puzzle, known):
+            may_ask = self._may_ask_site and context.token and context.calendar.is_open(puzzle)
+            if not (may_ask and self._calendars.may_have_more(puzzle, known)):
                 return None, {}
             page = context.site.cached_page(puzzle)
             page = page if page and page.stars == 2 else context.site.page(puzzle)

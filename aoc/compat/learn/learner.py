@@ -12,7 +12,8 @@ from aoc.compat.delivery import data_files
 from aoc.compat.init.draft import Table
 from aoc.compat.learn.places import Value, last_values, places_of, rival_for
 from aoc.compat.learn.rules import is_short, rule_for
-from aoc.compat.learn.trials import RULE_SETTINGS, Files, Setup, Trial, Trials
+from aoc.compat.learn.trials import Files, Setup, Trial, Trials
+from aoc.compat.stdout.reader import RULE_SETTINGS
 from aoc.core.case import Case
 from aoc.core.text import read_file
 from aoc.engine.results import DoubtCause
@@ -24,7 +25,6 @@ from aoc.workspace.settings import FUNCTIONS, SCRIPT
 
 NOT_PRINTED = ""
 """The reply of an owner who says that a part is not printed at all."""
-_VALUES_OFFERED = 5
 _MAX_FILES, _MAX_INPUTS = 8, 3
 _MAX_CACHE_LENGTH = 200
 """The length below which a file that holds an answer is a cache of it, and no input."""
@@ -172,7 +172,7 @@ class Learner:
         ours, theirs = self._answers[part], self._answers[other]
         if not is_short(ours) and places_of(ours, part, _all_output(run)):
             return False
-        if run.answer is None and run.outcome.failure is None:
+        if self._is_unsolved(setup, part):
             return self._rival(run, part) is None
         gives_theirs = run.answer == theirs or places_of(theirs, other, _all_output(run))
         return bool(run.job.has_succeeded and gives_theirs) and not self._rival(run, part)
@@ -206,15 +206,14 @@ class Learner:
             return []
         if not (run.job.has_read_input or run.program.seems_inline):
             return []
-        printout = run.printout
-        values = last_values(printout.stdout, _VALUES_OFFERED)
+        values = last_values(run.printout.stdout)
         if run.answer is None:
             is_stated = getattr(run.program.run_config, f"answer{part}") == ""
             if run.outcome.failure:
                 return values
             if is_stated or any(each.answer for each in self._runs(setup)):
                 return []
-            return values or last_values(printout.stderr, _VALUES_OFFERED)
+            return values or last_values(run.printout.stderr)
         is_unsure = any(each.cause == DoubtCause.UNCLEAR_OUTPUT for each in run.outcome.doubts)
         read = {each.answer for each in self._runs(setup)}
         return values if is_unsure and any(value.text not in read for value in values) else []
@@ -222,14 +221,14 @@ class Learner:
     def _finding(self, setup: Setup, part: int) -> Finding:
         run, answer = self._trials.run(setup, part), self._answers.get(part)
         line = run.outcome.read_from if run else None
+        has_rule = f"answer{part}" in setup.settings
         if answer is None:
             if values := self._values_to_offer(setup, part):
                 return Finding(part, Status.UNCLEAR, values=values)
-            if f"answer{part}" in setup.settings:
+            if has_rule:
                 return Finding(part, Status.NOT_PRINTED)
             return Finding(part, Status.UNCHECKED, run.answer if run else None, line)
         if part in self._right(setup):
-            has_rule = f"answer{part}" in setup.settings
             if part in self._right(self._trials.stated) and not has_rule:
                 return Finding(part, Status.RIGHT, answer, line)
             return Finding(part, Status.LEARNT, answer, line, note=self._caveat(setup, part))
@@ -254,9 +253,9 @@ class Learner:
     def _why_not_found(self, run: Trial | None, part: int) -> str:
         if run is None:
             return "It has no file."
-        if run.result.failure:
-            lines = run.result.failure.text.split("\n")
-            named = [line for line in lines if line.startswith(run.result.failure.type or "\n")]
+        if failure := run.result.failure:
+            lines = failure.text.split("\n")
+            named = [line for line in lines if line.startswith(failure.type or "\n")]
             return f"The run fails: {(named or lines)[0]}"
         if run.outcome.error and not run.job.has_read_input:
             return run.outcome.error.replace("\n", " ").partition(" If ")[0]

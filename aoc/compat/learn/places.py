@@ -18,7 +18,7 @@ from aoc.compat.stdout.values import (
 )
 
 _MAX_PLACES = 12
-_MAX_PIECES_OFFERED_FROM = 200
+_MAX_VALUES_OFFERED, _MAX_PIECES_OFFERED_FROM = 5, 200
 _MAX_REPEATS = 2
 """The number of times that a wording may come before its lines are taken for a loop's."""
 _BEFORE = r"(?<![A-Za-z0-9_])(?<!\d\.)(?<!^-)(?<!\W-)"
@@ -86,13 +86,13 @@ def places_of(answer: str, part: int, text: str) -> list[Place]:
     return sorted(found, key=merit, reverse=True)[:_MAX_PLACES]
 
 
-def last_values(text: str, count: int) -> list[Value]:
+def last_values(text: str) -> list[Value]:
     """Return the last few distinct values in the text, in the order in which they were printed."""
     values: dict[str, Value] = {}
     for piece in reversed(pieces_of(text)[-_MAX_PIECES_OFFERED_FROM:]):
         for value in reversed(_values_in(piece)):
             values.setdefault(value, Value(value, piece.strip().partition("\n")[0]))
-    return list(values.values())[:count][::-1]
+    return list(values.values())[:_MAX_VALUES_OFFERED][::-1]
 
 
 def labelled_value(part: int, text: str) -> Value | None:

@@ -45,17 +45,16 @@ def rule_for(
         return None
     places = dict(islice(_candidates(trial, part, answers, setup.case.text), _MAX_CANDIDATES))
     usable = [case for case in examples if part in case.expected] if places else []
-    runs = [(trials.run(setup, part, case), case.expected[part]) for case in usable]
-    checks = [
-        (run.printout, expected)
-        for run, expected in runs
-        if run and run.job.has_succeeded and run.job.has_read_input
-    ]
+    runs = [(run, case) for case in usable if (run := trials.run(setup, part, case))]
+    runs = [(run, case) for run, case in runs if run.job.has_succeeded and run.job.has_read_input]
+    checks = [(run.printout, case.expected[part]) for run, case in runs]
     passes = {rule: sum(_read(out, rule) == right for out, right in checks) for rule in places}
     if any(passes.values()):
         return max(places, key=passes.__getitem__)
-    if is_short(answer) and (checks or _is_labelled_otherwise(trial, part, answers)):
-        return None
+    if is_short(answer):
+        labelled = labelled_value(part, trial.printout.stdout)
+        if checks or (labelled and labelled.text not in answers.values()):
+            return None
     rules = list(places)
     if _states_another_answer(trial, part, answers):
         # Then the solution is wrong, even if its debug output passes through the right value.
@@ -83,11 +82,6 @@ def _candidates(
                 rules = [Rule(pattern, join, stream) for join in (place.join, ",")]
                 if rule := next((each for each in rules if _read(printout, each) == answer), None):
                     yield rule, place
-
-
-def _is_labelled_otherwise(trial: Trial, part: int, answers: Mapping[int, str]) -> bool:
-    labelled = labelled_value(part, trial.printout.stdout)
-    return labelled is not None and labelled.text not in answers.values()
 
 
 def _states_another_answer(trial: Trial, part: int, answers: Mapping[int, str]) -> bool:
@@ -167,8 +161,7 @@ def _patterns_for(place: Place, vocabulary: _Vocabulary) -> Iterator[str]:
     lines = [line for line in lines if span in spans[line]]
     yield from (line for line in lines if len(spans[line]) == 1)
     for pattern in _beside_neighbours(place, lines, vocabulary):
-        matches = [each.span(1) for each in re.finditer(pattern, place.text, re.M)]
-        if matches == [span]:
+        if [each.span(1) for each in re.finditer(pattern, place.text, re.M)] == [span]:
             yield pattern
     # The line with the fewest lookalikes leaves the least to counting.
     for line in sorted(lines, key=lambda line: len(spans[line])):
@@ -260,9 +253,7 @@ def _beside_neighbours(place: Place, lines: list[str], vocabulary: _Vocabulary) 
 def _opening(line: str, vocabulary: _Vocabulary) -> str:
     """Return an expression for a line's first words, if it has no value. A loop's line has one."""
     pieces = _pieces(line[:_MAX_CONTEXT], vocabulary)
-    if _count(pieces, _Kind.VALUE):
-        return ""
-    return _joined(_first_words(pieces, _MAX_WORDS))
+    return "" if _count(pieces, _Kind.VALUE) else _joined(_first_words(pieces, _MAX_WORDS))
 
 
 def _by_position(line: str, before: list[bool], after: list[bool]) -> Iterator[str]:
@@ -308,16 +299,9 @@ def _piece(token: re.Match[str], vocabulary: _Vocabulary) -> _Piece:
         is_fixed = vocabulary.is_fixed(text)
         return _Piece(text, _Kind.WORD) if is_fixed else _Piece(r"\w+", _Kind.VALUE)
     if token["space"]:
-        return _Piece(_spaces(text), _Kind.SIGN)
+        several = r"\s+" if text.strip(" ") else " +"
+        return _Piece({" ": " ", "\t": r"\t+"}.get(text, several), _Kind.SIGN)
     return _Piece(_escaped(text[0]) + ("+" if len(text) > 1 else ""), _Kind.SIGN)
-
-
-def _spaces(text: str) -> str:
-    if text == " ":
-        return text
-    if text == "\t":
-        return r"\t+"
-    return r"\s+" if text.strip(" ") else " +"
 
 
 def _first_words(pieces: list[_Piece], count: int) -> list[_Piece]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from aoc.compat.init.draft import Table, setting_path, with_day_settings
 from aoc.compat.kinds import ForeignProgram
 from aoc.compat.layout import AdoptedLayout
-from aoc.compat.stdout.reader import Printout, printout_of, without_early_values
+from aoc.compat.stdout.reader import RULE_SETTINGS, Printout, printout_of
 from aoc.core.case import Case
 from aoc.engine.job import Job
 from aoc.engine.results import JobResult, Outcome, Task
@@ -16,8 +16,6 @@ from aoc.engine.runner import Runner
 from aoc.registry.solution import Solution
 from aoc.workspace.settings import FILE_NAME, settings_from
 
-RULE_SETTINGS = ("answer", "join", "stream")
-"""The settings for the fields of a Rule, each without its part's number."""
 Files = tuple[Path | None, Path | None]
 
 
@@ -55,8 +53,7 @@ class Trial(NamedTuple):
     @property
     def printout(self) -> Printout:
         """The output that rules are applied to, without what came before the input was read."""
-        whole = printout_of(self.job, self.program)
-        return whole._replace(stdout=without_early_values(whole.stdout, self.job.early_lines))
+        return printout_of(self.job, self.program.path).without_early_values(self.job.early_lines)
 
     @property
     def answer(self) -> str | None:

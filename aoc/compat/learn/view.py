@@ -9,7 +9,7 @@ from typing import Any
 from aoc.compat.init.draft import setting_line
 from aoc.compat.learn.learner import NOT_PRINTED, Finding, Lesson, Status
 from aoc.compat.learn.places import Value
-from aoc.compat.learn.trials import RULE_SETTINGS
+from aoc.compat.stdout.reader import RULE_SETTINGS
 from aoc.core.formatting import display_path, pluralize, truncate
 from aoc.engine.job import Job
 from aoc.engine.results import Task
@@ -114,9 +114,8 @@ class LearnView(Observer):
             case Status.NOT_PRINTED:
                 screen.print([start, "not printed, so it counts as unsolved"])
             case Status.NOT_FOUND if finding.line:
-                screen.say(
-                    f"{start}{answer} is printed, but no rule can be trusted with it:", "red"
-                )
+                cause = "is printed, but no rule can be trusted with it:"
+                screen.say(f"{start}{answer} {cause}", "red")
                 screen.print(dim(f"    {self._fitted(finding.line)}"))
             case Status.NOT_FOUND:
                 screen.say(f"{start}{answer} was found nowhere. The solution may be broken.", "red")
@@ -144,18 +143,15 @@ class LearnView(Observer):
 
 def json_of(lessons: Sequence[Lesson], path: Path, is_written: bool) -> dict[str, Any]:
     """Return the JSON of `aoc learn`, whose keys are public."""
-    return {
-        "path": str(path),
-        "written": is_written,
-        "days": [
-            {
-                **lesson.solution.require_puzzle()._asdict(),
-                "settings": {k: v for k, v in lesson.settings.items() if v is not None},
-                "parts": list(map(_part_json, lesson.findings)),
-            }
-            for lesson in lessons
-        ],
-    }
+    days = [
+        {
+            **lesson.solution.require_puzzle()._asdict(),
+            "settings": {k: v for k, v in lesson.settings.items() if v is not None},
+            "parts": list(map(_part_json, lesson.findings)),
+        }
+        for lesson in lessons
+    ]
+    return {"path": str(path), "written": is_written, "days": days}
 
 
 def _part_json(finding: Finding) -> dict[str, Any]:

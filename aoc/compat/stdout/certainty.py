@@ -7,14 +7,7 @@ they decide whether it may be sent without asking.
 import re
 from enum import Enum, auto
 
-from aoc.compat.stdout.labelled import (
-    Mention,
-    is_about_example,
-    is_plain,
-    mentions_in,
-    short_mentions_in,
-    without_labelled,
-)
+from aoc.compat.stdout.labelled import Mention, is_plain, mentions_of, without_labelled
 from aoc.compat.stdout.reader import PATTERN, Printout, Reading
 from aoc.compat.stdout.unlabelled import ABOUT_THE_RUN, names_an_answer, statements_in
 from aoc.compat.stdout.values import Commas, may_be_thousands, pieces_of, without_noise
@@ -40,16 +33,14 @@ def doubt_about(part: int, reading: Reading, printout: Printout, has_failed: boo
     if reading.extraction == PATTERN and not has_failed:
         return None
     answer, pieces = reading.answer.text, pieces_of(printout.stdout)
-    stating = _stating_mentions(part, pieces)
+    stating = [m for m in mentions_of(part, pieces) if re.search(r"\w", _without_time(m.after))]
     is_credible = _could_be_computed(answer, printout)
     wordings = [_wording_of(each, answer) if is_credible else None for each in stating]
     found = [wording for wording in wordings if wording]
     lines = [pieces[each.position].strip() for each in stating]
     statements = statements_in(without_labelled(pieces, {}))
     unlabelled = [each for each in statements if each.line not in lines]
-    rivals = [
-        each.line for each in unlabelled if names_an_answer(each) and answer not in each.values
-    ]
+    rivals = [s.line for s in unlabelled if names_an_answer(s) and answer not in s.values]
     has_rival = bool(rivals) or any(map(_is_rival, stating, wordings))
     if has_failed:
         if found == [_Wording.BARE] and not has_rival:
@@ -75,19 +66,6 @@ def form_of(reading: Reading) -> str:
     line = "" if reading.answer.art else without_noise(reading.line or "")
     wording = re.sub(r"[-\d,.]*\d", "#", line).replace(reading.answer.text, "#")
     return f"{reading.extraction}: " + re.sub(r"[^\w#]", "", wording)
-
-
-def _stating_mentions(part: int, pieces: list[str]) -> list[Mention]:
-    """Return the labels of the part that are followed by something, and are not an example's."""
-    short = [each for each in short_mentions_in(pieces) if re.fullmatch(r" *[:=] *\w+", each.after)]
-    short = [each for each in short if len(each.label) > 1]
-    mentions = sorted({*mentions_in(pieces), *short}, key=lambda each: each.position)
-    return [
-        each
-        for each in mentions
-        if each.part == part and not is_about_example(each)
-        if re.search(r"\w", _without_time(each.after))
-    ]
 
 
 def _could_be_computed(answer: str, printout: Printout) -> bool:

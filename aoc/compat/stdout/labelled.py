@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from aoc.compat.stdout.unlabelled import one_answer, statements_in
+from aoc.compat.stdout.unlabelled import Statement, one_answer, statements_in
 from aoc.compat.stdout.values import (
     EXAMPLE_WORD,
     FINISHED_WORD,
@@ -39,15 +39,6 @@ _PLAIN_WORDS = ("the", "my", "final", "answer", "solution", "result", "to", "for
 _INPUT_WORD = re.compile(r"input|real|actual|puzzle|full", re.I)
 
 
-class Labelled(NamedTuple):
-    """A line that gives one part's answer, and the values that it offers."""
-
-    line: str
-    values: tuple[str, ...]
-    """The possible answers: one if the line is clear, and none if it says that there is none."""
-    extraction: str = LABEL
-
-
 class Mention(NamedTuple):
     """A label that names a part, with the rest of its line up to any next label."""
 
@@ -60,11 +51,11 @@ class Mention(NamedTuple):
     """Whether the label can only name a part. `p1` or `gold` may mean something else."""
 
 
-def labelled_answers(pieces: list[str]) -> dict[int, Labelled]:
+def labelled_answers(pieces: list[str]) -> dict[int, Statement]:
     """Return the last that the output says about each part, leaving out an example's results."""
     mentions = mentions_in(pieces)
     ends = [each.position for each in mentions[1:]] + [len(pieces)]
-    found: dict[int, Labelled] = {}
+    found: dict[int, Statement] = {}
     places: dict[int, int] = {}
     plain_parts: set[int] = set()
     for mention, end in list(zip(mentions, ends, strict=False))[-100:]:
@@ -91,13 +82,19 @@ def mentions_in(pieces: list[str]) -> list[Mention]:
     return [each for each in mentions if each.is_sure] or _credible(mentions)
 
 
-def short_mentions_in(pieces: list[str]) -> list[Mention]:
-    """Return the labels such as `p1` that begin a line, and that may or may not name a part."""
-    mentions = _all_mentions(tuple(pieces))
-    return [each for each in mentions if not (each.is_sure or each.before.strip())]
+def mentions_of(part: int, pieces: list[str]) -> list[Mention]:
+    """Return the part's labels that are not an example's, with any line such as `p1: 50`."""
+    short = [
+        each
+        for each in _all_mentions(tuple(pieces))
+        if len(each.label) > 1 and not (each.is_sure or each.before.strip())
+        if re.fullmatch(r" *[:=] *\w+", each.after)
+    ]
+    mentions = sorted({*mentions_in(pieces), *short}, key=lambda each: each.position)
+    return [each for each in mentions if each.part == part and not _is_about_example(each)]
 
 
-def is_about_example(mention: Mention) -> bool:
+def _is_about_example(mention: Mention) -> bool:
     """Return whether the mention's own line says that it is about an example."""
     clause = re.split(r"[!|]|\. ", mention.before)[-1]
     after = _ASIDE.sub("", mention.after)
@@ -110,7 +107,7 @@ def is_plain(wording: str) -> bool:
     return all(word in _PLAIN_WORDS for word in re.findall(r"\w+", wording.lower()))
 
 
-def without_labelled(pieces: list[str], found: dict[int, Labelled]) -> list[str]:
+def without_labelled(pieces: list[str], found: dict[int, Statement]) -> list[str]:
     """Return the pieces that neither name a part nor hold its answer."""
     lines = {said.line.strip() for said in found.values()}
     named = {each.position for each in _all_mentions(tuple(pieces)) if each.is_sure}
@@ -126,12 +123,12 @@ def is_heading(line: str) -> bool:
     return any(not values_in(without_noise(mention.after)) for mention in _mentions(line, 0))
 
 
-def _is_plain_statement(mention: Mention, said: Labelled) -> bool:
+def _is_plain_statement(mention: Mention, said: Statement) -> bool:
     is_number = len(said.values) == 1 and said.values[0].isdigit()
     return is_number and said.values[0] in mention.after and not _has_words(mention, said)
 
 
-def _has_words(mention: Mention, said: Labelled) -> bool:
+def _has_words(mention: Mention, said: Statement) -> bool:
     """Return whether the mention says more than that the answer is its value."""
     rest = mention.after.replace(said.values[0], "") if said.values else ""
     return not is_plain(without_noise(f"{mention.before} {rest}"))
@@ -164,24 +161,21 @@ def _credible(mentions: list[Mention]) -> list[Mention]:
         and re.match(r"\s*[:=).>-]|\s+\S+$|\s+(?:is|answer|result|solution)\b", each.after)
     ]
     # `1:` or `a:` begins a line in many a listing, so it takes just one of each.
-    listed = [
-        each.part for each in stating if not each.before and each.after[:2] in (": ", ") ", ". ")
-    ]
-    is_loop = len(mentions) > 8 or len(listed) > 4
-    return [] if is_loop else stating
+    listed = sum(not each.before and each.after[:2] in (": ", ") ", ". ") for each in stating)
+    return [] if len(mentions) > 8 or listed > 4 else stating
 
 
-def _said(mention: Mention, piece: str, following: list[str]) -> Labelled | None:
+def _said(mention: Mention, piece: str, following: list[str]) -> Statement | None:
     """Return what the mention says of the part's answer, or None if it is about something else."""
     line = piece.strip()
     after = _ASIDE.sub("", mention.after)
-    if is_about_example(mention):
+    if _is_about_example(mention):
         return None
     if _NOTHING.fullmatch(after):
-        return Labelled(line, ())
+        return Statement(line, LABEL)
     first_row = after.removeprefix(":").removeprefix(" ")
     if is_row_of_pixels(first_row) and letters_in(art := "\n".join([first_row, *following[:5]])):
-        return Labelled(line, (art,))
+        return Statement(line, LABEL, (art,))
     rest = without_noise(after)
     stated = re.sub(r"^(?:[\s:=,.)\]>*]|-(?!\d))+|[\s,;|]+$", "", rest)
     values = values_in(stated)
@@ -197,24 +191,25 @@ def _said(mention: Mention, piece: str, following: list[str]) -> Labelled | None
         # In `Part 2 - 500 rounds` with a number below it, either may be the answer.
         is_sentence = not lone_value(stated) and not re.search("[:=]", stated)
         below = [lone_value(each.strip()) or "" for each in following[:1] if is_sentence]
-        return Labelled(line, (*values, *filter(None, below)))
+        return Statement(line, LABEL, (*values, *filter(None, below)))
     if FINISHED_WORD.search(line):
         return None
-    doubt = Labelled(line, (line, ""), HEADING)
+    doubt = Statement(line, HEADING, (line, ""))
     if has_timing(after):  # some puzzles ask for a number of seconds
         return doubt if re.search(r"(?:[:=]|takes|after) *\d+ seconds", after) else None
     return _under_heading(following) or (doubt if re.match(r"\s*:.*\w", rest) else None)
 
 
-def _under_heading(pieces: list[str]) -> Labelled | None:
+def _under_heading(pieces: list[str]) -> Statement | None:
     statements = statements_in(pieces)
     if not statements:
         return None
-    if answer := one_answer(statements):
-        return Labelled(answer.line, answer.values, LABEL if len(statements) == 1 else HEADING)
-    if len(statements) == 1 and "\n" in statements[0].line:  # letters of a font that is not known
-        return Labelled(statements[0].line, (statements[0].line,))
-    return Labelled(statements[-1].line, (statements[-1].line, ""), HEADING)
+    last = statements[-1]
+    if one_answer(statements):
+        return last._replace(extraction=LABEL if len(statements) == 1 else HEADING)
+    if len(statements) == 1 and "\n" in last.line:  # letters of a font that is not known
+        return Statement(last.line, LABEL, (last.line,))
+    return Statement(last.line, HEADING, (last.line, ""))
 
 
 def _turns_to_example(pieces: list[str]) -> bool:

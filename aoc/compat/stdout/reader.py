@@ -1,19 +1,11 @@
 """Reading a script's answers from its output. It is better to give none than to misread one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from aoc.compat.infer import SourceHints
-from aoc.compat.stdout.labelled import (
-    LABEL,
-    Labelled,
-    is_heading,
-    labelled_answers,
-    without_labelled,
-)
+from aoc.compat.stdout.labelled import LABEL, is_heading, labelled_answers, without_labelled
 from aoc.compat.stdout.unlabelled import DRAWING, Statement, one_answer, statements_in, two_answers
 from aoc.compat.stdout.values import (
     EXAMPLE_WORD,
@@ -26,14 +18,14 @@ from aoc.compat.stdout.values import (
 )
 from aoc.core.case import Answer, answer_of
 from aoc.core.files import content_of
+from aoc.core.text import unify
 from aoc.engine.job import Job
 from aoc.worker.compat.script import NEXT_ROUND
 from aoc.workspace.settings import STDERR, RunConfig
 
-if TYPE_CHECKING:
-    from aoc.compat.kinds import ForeignProgram
-
 PATTERN = "pattern"
+RULE_SETTINGS = ("answer", "join", "stream")
+"""The settings for the fields of a Rule, each without its part's number."""
 _LEARN = "`aoc learn` settles this."
 _LINES_SHOWN, _WIDTH_SHOWN = 4, 100
 
@@ -46,6 +38,14 @@ class Printout(NamedTuple):
     commas: Commas = Commas.LISTS
     source: str = ""
     """The source of the script and of its helpers."""
+
+    def without_early_values(self, lines: int) -> "Printout":
+        """Return it without its first `lines`, which came before the input was opened.
+
+        They cannot be about the input, and may be an example's answers. Only their headings stay.
+        """
+        *early, rest = self.stdout.split("\n", lines)
+        return self._replace(stdout="\n".join([*filter(is_heading, early), rest]))
 
 
 class Rule(NamedTuple):
@@ -69,6 +69,7 @@ class Reading(NamedTuple):
 
 
 _Readings = dict[int, Reading]
+_Reader = Callable[[list[str]], _Readings]
 
 
 def read_answers(
@@ -80,9 +81,8 @@ def read_answers(
     readings = {part: read_by_rule(printout, part, rules[part]) for part in parts if part in rules}
     for part in parts:
         if part in labelled and part not in readings:
-            readings[part] = _by_label(printout, part, labelled[part])
-    open_parts = [part for part in parts if part not in readings]
-    if open_parts:
+            readings[part] = _reading(printout, part, labelled[part])
+    if open_parts := [part for part in parts if part not in readings]:
         taken = {reading.line for reading in readings.values()}
         rest = [each for each in without_labelled(pieces, labelled) if each.strip() not in taken]
         statements = statements_in(rest)
@@ -99,16 +99,25 @@ def read_answers(
     return {part: readings[part] for part in parts}
 
 
-def reject_ambiguous(
-    read: Callable[[str], _Readings], output: str, late_lines: int, hints: SourceHints
+def unambiguous_readings(
+    printout: Printout, parts: tuple[int, ...], config: RunConfig, hints: SourceHints, late: int
 ) -> _Readings:
-    """Return what `read` finds in the output, without answers that may be a sample's or swapped.
+    """Read the answers as the settings say, without those that may be a sample's or swapped.
 
-    The last `late_lines` lines were printed after a sample was opened.
+    The last `late` lines were printed after a sample was opened.
     """
-    readings = read(output)
-    if late_lines:
-        readings = _beside_a_sample(read, readings, output, late_lines, hints)
+    rules = {
+        part: Rule(*(getattr(config, f"{name}{part}") for name in RULE_SETTINGS))
+        for part in parts
+        if getattr(config, f"answer{part}") is not None
+    }
+
+    def read(lines: list[str]) -> _Readings:
+        return read_answers(printout._replace(stdout="\n".join(lines)), parts, rules)
+
+    readings = read_answers(printout, parts, rules)
+    if late:
+        readings = _beside_a_sample(read, readings, printout.stdout, late, hints)
     answered = (each for each in readings.values() if each.answer is not None)
     by_place = [each for each in answered if each.extraction not in (LABEL, PATTERN)]
     if hints.prints_part2_first and len(by_place) == 2:
@@ -118,34 +127,16 @@ def reject_ambiguous(
     return readings
 
 
-def printout_of(job: Job, program: ForeignProgram) -> Printout:
-    """Return what the job printed. Of a benchmark's rounds, that is the last."""
+def printout_of(job: Job, script: str) -> Printout:
+    """Return what the script's job printed. Of a benchmark's rounds, that is the last."""
     stdout = plain_text(job.printed.rpartition(NEXT_ROUND)[2])
     stderr = plain_text(job.printed_to_stderr)
-    source = "\n".join(_text_of(path) for path in job.used if path.endswith(".py"))
-    return Printout(stdout, stderr, commas_in(_text_of(program.path), source), source)
+    source = "\n".join(source_text(path) for path in job.used if path.endswith(".py"))
+    return Printout(stdout, stderr, commas_in(source_text(script), source), source)
 
 
-def rules_of(run_config: RunConfig) -> dict[int, Rule]:
-    """Return the rules that the settings give, by part."""
-    stated = {
-        1: (run_config.answer1, run_config.join1, run_config.stream1),
-        2: (run_config.answer2, run_config.join2, run_config.stream2),
-    }
-    return {
-        part: Rule(pattern, join, stream)
-        for part, (pattern, join, stream) in stated.items()
-        if pattern is not None
-    }
-
-
-def without_early_values(output: str, lines: int) -> str:
-    """Return the output without its first `lines`, which came before the input was opened.
-
-    They cannot be about the input, and may be an example's answers. Only their headings stay.
-    """
-    *early, rest = output.split("\n", lines)
-    return "\n".join([*(line for line in early if is_heading(line)), rest])
+def source_text(path: str) -> str:
+    return unify(content_of(path).decode(errors="replace"))
 
 
 def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:
@@ -186,14 +177,6 @@ def _captured(match: re.Match[str]) -> str:
     return "".join(match.groups("")) if match.re.groups else match[0]
 
 
-def _by_label(printout: Printout, part: int, said: Labelled) -> Reading:
-    if not said.values:
-        return Reading()
-    if len(said.values) > 1:
-        return _unclear([part], [said.line])
-    return _reading(printout, part, Statement(said.line, said.extraction, said.values))
-
-
 def _by_place(printout: Printout, parts: list[int], statements: list[Statement]) -> _Readings:
     chosen = (one_answer(statements),) if len(parts) == 1 else two_answers(statements) or ()
     if readings := {p: _reading(printout, p, s) for p, s in zip(parts, chosen, strict=False) if s}:
@@ -202,29 +185,25 @@ def _by_place(printout: Printout, parts: list[int], statements: list[Statement])
 
 
 def _reading(printout: Printout, part: int, statement: Statement) -> Reading:
+    if not statement.values:
+        return Reading()
     value = spelled(statement.values[0], printout.commas)
-    if value is None:
+    if value is None or len(statement.values) > 1:
         return _unclear([part], [statement.line])
     return Reading(answer_of(value), statement.line.partition("\n")[0], statement.extraction)
 
 
 def _quoted(pieces: list[str]) -> list[str]:
     lines = [line for piece in pieces[-_LINES_SHOWN:] for line in piece.split("\n")]
-    return [
-        f"  {line[:_WIDTH_SHOWN]}{'…' if len(line) > _WIDTH_SHOWN else ''}"
-        for line in lines[-_LINES_SHOWN:]
-    ]
+    cut = (line[:_WIDTH_SHOWN] + "…" if len(line) > _WIDTH_SHOWN else line for line in lines)
+    return [f"  {line}" for line in cut][-_LINES_SHOWN:]
 
 
 def _beside_a_sample(
-    read: Callable[[str], _Readings],
-    readings: _Readings,
-    output: str,
-    count: int,
-    hints: SourceHints,
+    read: _Reader, readings: _Readings, output: str, count: int, hints: SourceHints
 ) -> _Readings:
     lines = output.removesuffix("\n").split("\n")
-    before = read("\n".join(lines[:-count]))
+    before = read(lines[:-count])
     # In either case the sample's results are set apart from the input's, or are not printed.
     is_accounted_for = hints.checks_itself or EXAMPLE_WORD.search("\n".join(lines[-count:]))
 
@@ -237,14 +216,10 @@ def _beside_a_sample(
             return reading
         rivals = [reading.line or ""]
         if reading.extraction == LABEL:
-            other = read("\n".join(line for line in lines if line.strip() != reading.line))[part]
+            other = read([line for line in lines if line.strip() != reading.line])[part]
             if other.extraction != LABEL or other.answer == reading.answer:
                 return reading
             rivals.insert(0, other.line or "")
         return _unclear([part], rivals, why="A sample was read too, and this may be its result. ")
 
     return {part: trusted(part, reading) for part, reading in readings.items()}
-
-
-def _text_of(path: str) -> str:
-    return content_of(path).decode(errors="replace")

@@ -34,6 +34,7 @@ class Statement(NamedTuple):
     line: str
     extraction: str
     values: tuple[str, ...] = ()
+    """The possible answers. A line that names its part has none if it says that there is none."""
 
 
 def statements_in(pieces: list[str]) -> list[Statement]:
