@@ -14,22 +14,20 @@ from aoc.registry.solution import Solution
 from aoc.site.ledger import Guess
 from aoc.site.pages import PuzzlePage
 from aoc.worker.files import file_fingerprint
+from aoc.workspace.examples import read_examples
 
 
 class ProposedAnswer:
     """An answer for a part, with what the site has said about that part so far."""
 
     def __init__(self, part: int, page: PuzzlePage, guesses: list[Guess], typed: str = "") -> None:
-        self.part, self.page, self.guesses, self._typed = part, page, guesses, typed
+        self.part, self.page, self.guesses = part, page, guesses
+        self.known_text: str | None = answer_of(typed).text
+        """The answer, if it is there without computing anything."""
 
     @property
     def text(self) -> str:
-        return answer_of(self._typed).text
-
-    @property
-    def known_text(self) -> str | None:
-        """The answer, if it is there without computing anything."""
-        return self.text
+        return self.known_text or ""
 
 
 class ComputedAnswer(ProposedAnswer):
@@ -42,18 +40,15 @@ class ComputedAnswer(ProposedAnswer):
         self.context, self.solution = runner.context, solution
         self.puzzle = solution.require_puzzle()
         self._runner, self._cache = runner, cache
-        self._computed_text: str | None = None
-        self._fingerprints: dict[str, str | None] = {}
+        self.known_text = None
+        self.fingerprints: dict[str, str | None] = {}
+        """The files that the answer depends on, as they were when it was computed."""
         misses = self.context.registry.misnamed(self.puzzle, ".py")
         self.context.notes.add(*(miss.advice(self.puzzle.year) for miss in misses))
 
     @property
     def text(self) -> str:
         return self.result.answer or ""
-
-    @property
-    def known_text(self) -> str | None:
-        return self._computed_text
 
     @cached_property
     def account_input(self) -> str:
@@ -62,10 +57,7 @@ class ComputedAnswer(ProposedAnswer):
     @cached_property
     def examples(self) -> list[Case]:
         """All the examples on file, for either part."""
-        cases = CaseLoader(self.context, CaseFilter(own=False, shrunk=False)).load(self.solution)
-        if cases.problems:
-            raise cases.problems[0]
-        return cases.examples
+        return read_examples(self.solution.examples_path)
 
     @cached_property
     def on_examples(self) -> list[Result]:
@@ -74,14 +66,9 @@ class ComputedAnswer(ProposedAnswer):
         cases.examples = [case for case in self.examples if self.part in case.expected]
         results = self._run(cases) if cases.examples else []
         if not results:
-            self.context.notes.add(
-                f"Part {self.part} has no example, so nothing checked this answer."
-            )
+            note = f"Part {self.part} has no example, so nothing checked this answer."
+            self.context.notes.add(note)
         return results
-
-    @property
-    def passed_examples(self) -> list[Result]:
-        return [result for result in self.on_examples if result.status == Status.CORRECT]
 
     @property
     def unmet_examples(self) -> list[Result]:
@@ -97,17 +84,10 @@ class ComputedAnswer(ProposedAnswer):
         cases = Cases()
         cases.inputs.append(Case(CaseKind.INPUT, "", self.account_input, path=path, is_own=True))
         [result] = self._run(cases)
-        self._computed_text, self._fingerprints = result.answer, _fingerprints_of(result.outcome)
+        self.known_text, self.fingerprints = result.answer, _fingerprints_of(result.outcome)
         if result.answer is not None:
             self._note_origin(result)
         return result
-
-    def changed_file(self) -> str | None:
-        """Return a file that the answer depends on, and that has changed since it was computed."""
-        for path, fingerprint in self._fingerprints.items():
-            if file_fingerprint(path) != fingerprint:
-                return path
-        return None
 
     def _run(self, cases: Cases) -> list[Result]:
         report, schedule = DayReport(self.solution), Schedule(self.part, cache=self._cache)

@@ -14,6 +14,7 @@ from aoc.engine.results import DoubtCause, Result, Status
 from aoc.examples.from_page import example_answers
 from aoc.site.ledger import implausible, malformed, ruled_out
 from aoc.submit.answers import ComputedAnswer, ProposedAnswer
+from aoc.worker.files import file_fingerprint
 
 
 class Override(Enum):
@@ -71,10 +72,8 @@ def _newer_misnamed_file(answer: ComputedAnswer) -> Objection | None:
     for miss in answer.context.registry.misnamed(answer.puzzle, ".py"):
         is_duplicate = miss.right_name.name == path.name
         if is_duplicate and miss.path.stat().st_mtime_ns > path.stat().st_mtime_ns:
-            return Objection(
-                f"{display_path(miss.path)} was saved after {display_path(path)}, "
-                "which is the one that runs."
-            )
+            newer, older = display_path(miss.path), display_path(path)
+            return Objection(f"{newer} was saved after {older}, which is the one that runs.")
     return None
 
 
@@ -155,7 +154,7 @@ def _example_answer(answer: ComputedAnswer) -> Objection | None:
 
 def _idle_parser(answer: ComputedAnswer) -> Objection | None:
     parser = answer.result.outcome.idle_parser
-    if not parser or answer.passed_examples:
+    if not parser or any(result.status == Status.CORRECT for result in answer.on_examples):
         return None
     text = truncate(answer.text)
     reason = f"nothing calls `{parser}`, so {text} was computed from the plain text."
@@ -170,10 +169,11 @@ def _doubt(cause: DoubtCause, answer: ComputedAnswer) -> Objection | None:
 
 def changed_file(answer: ComputedAnswer) -> Objection | None:
     """Object if the answer is out of date. This is checked again just before the guess leaves."""
-    path = answer.changed_file()
-    if path is None:
-        return None
-    return Objection(f"{display_path(path)} has changed since it was computed.", "Submit again.")
+    for path, fingerprint in answer.fingerprints.items():
+        if file_fingerprint(path) != fingerprint:
+            reason = f"{display_path(path)} has changed since it was computed."
+            return Objection(reason, "Submit again.")
+    return None
 
 
 def _labels(results: Sequence[Result]) -> str:

@@ -15,7 +15,6 @@ from aoc.submit.submission import COOLDOWN, SubmitRequest
 from aoc.submit.view import SubmitView
 from aoc.terminal import flags, options
 from aoc.terminal.keyboard import drop_typed_keys
-from aoc.terminal.options import begin
 from aoc.terminal.results import QuietView
 from aoc.terminal.screen import Countdown, Screen
 
@@ -49,7 +48,7 @@ def command(
       aoc submit 4 --answer 1234 --wait
       aoc submit 2023/25 --part 2
     """
-    screen, context = begin(call, day, python=python, as_json=as_json)
+    screen, context = options.begin(call, day, python=python, as_json=as_json)
     if answer is not None and variant:
         raise contradiction("--answer", "--variant")
     puzzle = select_puzzle(context, day, year)

@@ -13,17 +13,18 @@ from aoc.site.pages import PuzzlePage
 from aoc.site.site import BadReply
 from aoc.site.token import Refused
 from aoc.site.verdicts import SubmitResponse, Verdict
-from aoc.submit.checks import Objection
+from aoc.submit.checks import Objection, Override
 
 _ASSUMED_COOLDOWN = 60
 _UNDECIDED = (Verdict.PENDING, Verdict.UNKNOWN, Verdict.UNRECOGNISED)
 
 
 class SubmitBlocked(Exception):
-    """The answer is not sent. The message says why, and `objection` is set if a check did it."""
+    """The answer is not sent, because of an objection that was not overridden."""
 
-    def __init__(self, message: str, objection: Objection | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, objection: Objection, override: Override = Override.NEVER) -> None:
+        force = "" if override == Override.NEVER else "`aoc submit --force` sends it all the same."
+        super().__init__(" ".join(filter(None, [objection.reason, objection.remedy, force])))
         self.objection = objection
 
 
@@ -74,11 +75,10 @@ class Sender:
         """Send a guess, or raise SubmitBlocked, AlreadyWon or CoolingDown."""
         with self._ledger.locked():
             self._require_sendable(part, answer, is_claim)
-            pending, response = self._post(part, answer)
+            response = self._post(part, answer)
             self.has_sent = True
-            settled = pending._replace(
-                verdict=response.verdict, at=self._clock.now(), wait=response.wait
-            )
+            pending, now = self._ledger.guesses[-1], self._clock.now()
+            settled = pending._replace(verdict=response.verdict, at=now, wait=response.wait)
             try:
                 self._settle(pending, settled)
             except SetupError as error:  # The user must hear the verdict all the same.
@@ -92,38 +92,34 @@ class Sender:
             if guess.verdict == Verdict.RIGHT:
                 raise AlreadyWon(part, guess.answer)
         if not is_claim and (reason := ruled_out(answer, self.guesses(part))):
-            raise SubmitBlocked(reason)
+            raise SubmitBlocked(Objection(reason))
         until = cooldown_end([*self._by_aocd, *self._ledger.guesses], self._clock.now())
         if until > self._clock.now():
             raise CoolingDown(until)
         if (part, answer) in [(guess.part, guess.answer) for guess in self._concurrent_guesses()]:
-            raise SubmitBlocked(f"another submit has just sent {truncate(answer)}.")
+            raise SubmitBlocked(Objection(f"another submit has just sent {truncate(answer)}."))
 
-    def _post(self, part: int, answer: str) -> tuple[Guess, SubmitResponse]:
-        """Record the guess as pending and post it. Return that record and the site's response."""
+    def _post(self, part: int, answer: str) -> SubmitResponse:
+        """Add the guess to the ledger as pending, post it, and return the site's response."""
 
         def record() -> None:
             self._before_send()
             now = self._clock.now()
-            self._ledger.add(
-                Guess(self._puzzle, part, answer, Verdict.PENDING, now, _ASSUMED_COOLDOWN)
-            )
+            pending = Guess(self._puzzle, part, answer, Verdict.PENDING, now, _ASSUMED_COOLDOWN)
+            self._ledger.add(pending)
 
         try:
-            response = self._site.answer(self._puzzle, part, answer, record)
+            return self._site.answer(self._puzzle, part, answer, record)
         except KeyboardInterrupt:
             if any(guess.verdict == Verdict.PENDING for guess in self.guesses(part)):
-                self._notes.add(
-                    f"{truncate(answer)} may have been sent. The next submit will find out."
-                )
+                note = f"{truncate(answer)} may have been sent. The next submit will find out."
+                self._notes.add(note)
             raise
         except (Unreachable, BadReply, Refused, Locked) as error:
             if isinstance(error, BadReply) or (isinstance(error, Unreachable) and error.sent):
-                response = SubmitResponse(Verdict.UNKNOWN, _ASSUMED_COOLDOWN, error.cause)
-            else:  # It was certainly not judged.
-                self._ledger.settle(self._ledger.guesses[-1], None)
-                raise
-        return self._ledger.guesses[-1], response
+                return SubmitResponse(Verdict.UNKNOWN, _ASSUMED_COOLDOWN, error.cause)
+            self._ledger.settle(self._ledger.guesses[-1], None)  # It was certainly not judged.
+            raise
 
     def _verify_by_page(self, guess: Guess, response: SubmitResponse) -> SubmitResponse:
         """Return the response, corrected by the page if that shows the part's star."""

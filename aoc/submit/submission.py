@@ -54,8 +54,8 @@ class SubmitResult(NamedTuple):
     """A Verdict, or HELD, DONE or COOLDOWN."""
     message: str
     exit_code: int
+    sent: bool
     wait: float = 0.0
-    sent: bool = False
     won: bool = False
     """Whether `answer` turned out to have the star, by this guess or by an earlier one."""
     objection: Objection | None = None
@@ -69,6 +69,7 @@ class Submission:
         context.calendar.require_open(request.puzzle)
         self._context, self._request = context, request
         self._sender = Sender(context, request.puzzle, self._before_send)
+        self._is_last_day = context.calendar.is_last(request.puzzle)
         self._computed: ComputedAnswer | None = None
         # These two are filled in as they become known, so that any result can name them.
         self._part, self._answer = request.part, request.answer
@@ -78,7 +79,8 @@ class Submission:
         try:
             return self._submit()
         except SubmitBlocked as blocked:
-            return self._held(blocked)
+            result = self._result(HELD, f"Not sent: {blocked}", FAILED)
+            return result._replace(objection=blocked.objection)
         except AlreadyWon as won:
             return self._already_won(won.part, won.answer)
         except CoolingDown as cooling:
@@ -88,19 +90,18 @@ class Submission:
 
     def _submit(self) -> SubmitResult:
         page = self._read_page()
-        self._part = part = self._due_part(page)
-        if part is None:
-            return self._nothing_due(page)
+        if reason := self._why_nothing_is_due(page):
+            self._part = None
+            return self._result(DONE, reason, OK)
+        self._part = part = page.stars + 1
         self._answer = answer = self._checked_answer(part, page)
         response = self._send_after_cooldown(part, answer)
         verdict, limits = response.verdict, bounds(self._sender.guesses(part))
-        if verdict == Verdict.RIGHT:
-            exit_code = OK
-        else:
-            exit_code = FAILED if verdict.rejects or verdict == Verdict.EMPTY else TRY_LATER
         message = response.summary(None if self._is_claim() else answer, limits)
-        result = self._result(verdict, message, exit_code)
-        return result._replace(wait=response.wait, won=verdict == Verdict.RIGHT)
+        if verdict == Verdict.RIGHT:
+            return self._result(verdict, message, OK)._replace(wait=response.wait, won=True)
+        exit_code = FAILED if verdict.rejects or verdict == Verdict.EMPTY else TRY_LATER
+        return self._result(verdict, message, exit_code)._replace(wait=response.wait)
 
     def _read_page(self) -> PuzzlePage:
         """Return the puzzle's page, and catch up with what happened since it was last read."""
@@ -120,25 +121,27 @@ class Submission:
                 raise AlreadyWon(guess.part, guess.answer)  # This is that submit, tried again.
         return page
 
-    def _due_part(self, page: PuzzlePage) -> int | None:
-        """Return the part to submit, or None if there is none. Raises if another was asked for."""
+    def _why_nothing_is_due(self, page: PuzzlePage) -> str | None:
+        """Return why no part is due, if none is. Raises if one was asked for out of turn."""
         asked = self._request.part
         if page.stars == 2:
-            return None
+            return "Both stars are in: there is nothing left to send."
         if asked == 1 and page.stars == 1:
             raise AlreadyWon(1, page.answers.get(1))
         if asked == 2 and page.stars == 0:
-            raise SubmitBlocked("part 1 is not solved yet. Submit that first.")
-        if asked is None and page.stars == 1 and self._is_last_day():
-            return None  # The last star is claimed only on request.
-        return page.stars + 1
+            raise SubmitBlocked(Objection("part 1 is not solved yet. Submit that first."))
+        if asked is None and page.stars == 1 and self._is_last_day:
+            claim = f"`aoc submit {self._request.puzzle.selector} --part 2`"
+            return f"Nothing left to compute. Claim the last star with {claim}."
+        return None
 
     def _checked_answer(self, part: int, page: PuzzlePage) -> str:
         """Return the answer to send. Raises at the first objection that is not overridden."""
         context, request = self._context, self._request
         if self._is_claim():
             if not page.can_claim:
-                raise SubmitBlocked("the last star needs all the other stars of the year first.")
+                reason = "the last star needs all the other stars of the year first."
+                raise SubmitBlocked(Objection(reason))
             return _CLAIM
         answer = ProposedAnswer(part, page, self._sender.guesses(part), request.answer or "")
         if request.answer is None:
@@ -148,7 +151,7 @@ class Submission:
         for check, objection in objections(answer):
             self._answer = answer.known_text
             if not self._is_overridden(check.override, objection):
-                raise _blocked_by(objection, check.override)
+                raise SubmitBlocked(objection, check.override)
         return answer.text
 
     def _is_overridden(self, override: Override, objection: Objection) -> bool:
@@ -183,26 +186,11 @@ class Submission:
         """Stop a guess whose code was edited during a cooldown, or while the site was slow."""
         self._request.before_send()
         if self._computed and (objection := changed_file(self._computed)):
-            raise _blocked_by(objection, Override.NEVER)
-
-    def _is_last_day(self) -> bool:
-        return self._context.calendar.is_last(self._request.puzzle)
+            raise SubmitBlocked(objection)
 
     def _is_claim(self) -> bool:
         """Return whether the part is an event's last, which is claimed and not computed."""
-        return self._part == 2 and self._is_last_day()
-
-    def _nothing_due(self, page: PuzzlePage) -> SubmitResult:
-        if page.stars == 2:
-            return self._result(DONE, "Both stars are in: there is nothing left to send.", OK)
-        claim = f"`aoc submit {self._request.puzzle.selector} --part 2`"
-        return self._result(DONE, f"Nothing left to compute. Claim the last star with {claim}.", OK)
-
-    def _held(self, blocked: SubmitBlocked) -> SubmitResult:
-        objection, notes = blocked.objection, self._context.notes
-        if objection:  # The message gives its reason, so no note need repeat it.
-            notes.add(*(note for note in notes.take() if note != objection.reason))
-        return self._result(HELD, f"Not sent: {blocked}", FAILED)._replace(objection=objection)
+        return self._part == 2 and self._is_last_day
 
     def _already_won(self, part: int, accepted: str | None) -> SubmitResult:
         self._part = part
@@ -215,15 +203,8 @@ class Submission:
         return self._result(DONE, message, OK)._replace(answer=accepted, won=True)
 
     def _result(self, status: str, message: str, exit_code: int) -> SubmitResult:
-        return SubmitResult(
-            puzzle=self._request.puzzle,
-            part=self._part,
-            answer=self._answer,
-            status=status,
-            message=message,
-            exit_code=exit_code,
-            sent=self._sender.has_sent,
-        )
+        puzzle, sent = self._request.puzzle, self._sender.has_sent
+        return SubmitResult(puzzle, self._part, self._answer, status, message, exit_code, sent)
 
 
 def follow_up(context: Context, result: SubmitResult) -> None:
@@ -242,12 +223,6 @@ def follow_up(context: Context, result: SubmitResult) -> None:
             _add_second_example(context, puzzle, page_to_read(context, puzzle, 2, False))
     except AocError as error:
         context.notes.add(f"Part 2 could not be read. {error}")
-
-
-def _blocked_by(objection: Objection, override: Override) -> SubmitBlocked:
-    force = "" if override == Override.NEVER else "`aoc submit --force` sends it all the same."
-    message = " ".join(filter(None, [objection.reason, objection.remedy, force]))
-    return SubmitBlocked(message, objection)
 
 
 def _store_answers(context: Context, puzzle: Puzzle, answers: dict[int, str]) -> None:

@@ -414,6 +414,12 @@ def test_misnamed_examples_are_not_taken_for_none(user, site):
     assert ran.text.count("rename it") == 1
 
 
+def test_misnamed_examples_are_named_once_with_force(user, site):
+    (user.root / "days/y2024/day05.toml").rename(user.root / "days/y2024/day5.toml")
+    ran = user.aoc("submit", "--force")
+    assert (ran.code, ran.text.count("rename it")) == (0, 1)
+
+
 def test_answers_for_a_text_that_is_gone_make_way_and_are_kept(user, site):
     old = 'part1 = "60"\npart2 = "2"\nsha256 = "another"\n'
     user.write("inputs/2024/day05.toml", old)
