@@ -10,7 +10,6 @@ from aoc.engine.runner import Runner
 from aoc.engine.selection import is_path, select_solution
 from aoc.errors import SetupError
 from aoc.terminal import flags, options
-from aoc.terminal.options import begin
 from aoc.watch.day import Watch
 from aoc.watch.loop import WatchLoop
 
@@ -40,7 +39,7 @@ def command(
       aoc watch 4 --part 2 --variant fast
       aoc watch --example 2
     """
-    screen, context = begin(call, day, python=python)
+    screen, context = options.begin(call, day, python=python)
     if not (day and is_path(day) and inputs):
         context.require_workspace("`aoc watch`")
     if "-" in (inputs or ()):

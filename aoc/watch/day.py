@@ -6,9 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aoc.core.case import Case
 from aoc.engine.cache import ResultCache
-from aoc.engine.cases import CaseFilter, CaseLoader, Cases
+from aoc.engine.cases import CaseFilter, CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
 from aoc.engine.job import Job
@@ -19,7 +18,6 @@ from aoc.errors import AocError, SetupError
 from aoc.registry.solution import Solution
 from aoc.watch.poller import FilePoller, Save
 from aoc.worker.files import file_fingerprint, is_library
-from aoc.workspace.examples import read_examples
 from aoc.workspace.settings import FILE_NAME
 
 if TYPE_CHECKING:
@@ -43,13 +41,13 @@ class Watch:
         self.report = DayReport(solution)
         self.saves: list[Save] = []
         """The saves that no run has taken into account yet."""
-        self._pool, self._options, self._wanted = pool, options, wanted
+        self.pool, self._options, self._wanted = pool, options, wanted
         self._poller, self._cache = FilePoller(), ResultCache()
 
-    def fetch(self) -> Cases:
-        """Fetch the input if it is missing. Reruns never ask the site."""
+    def fetch(self) -> list[AocError]:
+        """Fetch the input if it is missing, and return the problems. Reruns never ask the site."""
         wanted = CaseFilter(examples=False, own=self._wanted.own, shrunk=False)
-        return CaseLoader(self.context, wanted).load(self.solution)
+        return CaseLoader(self.context, wanted).load(self.solution).problems
 
     def toggle_examples(self) -> None:
         """Switch between running only the examples and running everything."""
@@ -62,11 +60,7 @@ class Watch:
     def clear_caches(self) -> None:
         """Have the next run import and compute everything again."""
         self._cache.forget()
-        self._pool.end_processes()
-
-    def drop_edited_packages(self) -> bool:
-        """Have the next run import edited packages again, and return whether there are any."""
-        return self._pool.drop_outdated()
+        self.pool.end_processes()
 
     def run(self, observer: Observer) -> None:
         """Run the day into a new `report`. The observer may cancel the run."""
@@ -74,8 +68,7 @@ class Watch:
         wanted = self._wanted._replace(may_fetch=False)
         if self.only_examples:
             wanted = wanted._replace(examples=True, own=False, shrunk=False, given=())
-        self._poller.clear()
-        self.saves = []
+        self._poller, self.saves = FilePoller(), []
         self._snapshot_files()  # The files must be tracked even if the reload fails.
         try:
             self._reload_context()
@@ -129,7 +122,7 @@ class Watch:
                 "Not sent: this watch is on --input, and only your own input's answers count.",
                 "Use `aoc submit`, or watch without --input.",
             )
-        self.drop_edited_packages()
+        self.pool.drop_outdated()
         self._reload_context()  # The user may have logged in since.
         return SubmitRequest(
             self.solution.require_puzzle(),
@@ -139,9 +132,6 @@ class Watch:
             cache=self._cache,
             is_watch=True,
         )
-
-    def guessed_examples(self) -> list[Case]:
-        return [case for case in read_examples(self.solution.examples_path) if case.guessed]
 
     def change_example(self, number: int, drop: bool) -> None:
         """Drop a guessed example, or confirm it."""
@@ -176,7 +166,7 @@ class Watch:
 
     def _runner(self, observer: Observer) -> Runner:
         observers = _FileTracker(self._poller), observer
-        return Runner(self.context, *observers, options=self._options, pool=self._pool)
+        return Runner(self.context, *observers, options=self._options, pool=self.pool)
 
     def _data_files(self) -> list[str]:
         puzzle, layout = self.solution.puzzle, self.solution.layout

@@ -17,6 +17,7 @@ from aoc.terminal.results import DayView, explain_missing_input, heading, python
 from aoc.terminal.screen import Countdown, Line, Screen, Span, bold, dim
 from aoc.watch.day import Watch
 from aoc.watch.poller import Save
+from aoc.workspace.examples import read_examples
 
 _SUBMIT, _QUIT = "s", "q"
 _RERUN_KEYS = "re12b"
@@ -60,8 +61,7 @@ class WatchLoop:
 
     def run(self) -> None:
         """Watch until the user quits or the output is closed."""
-        cases = self._watch.fetch()
-        self._screen.conclude([], cases.problems)
+        self._screen.conclude([], self._watch.fetch())
         with self._keyboard:
             while not self._screen.is_output_closed:
                 self._poll()
@@ -110,33 +110,30 @@ class WatchLoop:
         self._keys = deque(key for key in self._keys if key != _SUBMIT)
 
     def _handle_key(self, key: str) -> None:
-        watch = self._watch
+        screen, watch = self._screen, self._watch
         try:
             match key:
                 case "s":
                     self._submit()
                 case "/s":
-                    self._screen.say(
-                        "Not sent: that `s` came after a `/`. Press Enter first.", "dim"
-                    )
+                    screen.say("Not sent: that `s` came after a `/`. Press Enter first.", "dim")
                 case "r":
                     watch.clear_caches()
-                    self._next_run = ""
                 case "e":
                     watch.toggle_examples()
-                    self._next_run = ""
                 case "1" | "2" | "b":
                     watch.part = None if key in ("b", str(watch.part)) else int(key)
-                    self._next_run = ""
                 case "p":
                     self._show_puzzle()
                 case "c" | "d":
                     self._change_example(drop=key == "d")
                 case "?" | "h":
                     rows = [[bold(keys), does] for keys, does in _HELP]
-                    self._screen.print("", *self._screen.columns(rows, "  <  <"))
+                    screen.print("", *screen.columns(rows, "  <  <"))
+            if key in _RERUN_KEYS:
+                self._next_run = ""
         except AocError as error:
-            self._screen.error(error)
+            screen.error(error)
 
     def _rerun(self, cause: str) -> None:
         screen, watch, self._next_run = self._screen, self._watch, None
@@ -153,7 +150,7 @@ class WatchLoop:
             screen.print(Span("  cancelled", "yellow"))
         _show_footer(screen, watch)
         # This comes after the run, since a large package has a thousand files to look at.
-        if watch.drop_edited_packages():
+        if watch.pool.drop_outdated():
             self._next_run = "an installed package changed"
 
     def _during_run(self, task: Task) -> None:
@@ -270,7 +267,8 @@ class WatchLoop:
 
     def _change_example(self, drop: bool) -> None:
         """Drop or confirm a guessed example, and ask which if there are several."""
-        numbers = [case.name for case in self._watch.guessed_examples()]
+        examples = read_examples(self._watch.solution.examples_path)
+        numbers = [case.name for case in examples if case.guessed]
         verb = "Drop" if drop else "Confirm"
         if not numbers:
             self._screen.say("No example is a guess.", "yellow")

@@ -34,9 +34,6 @@ class FilePoller:
         self._ignored: set[str] = set()
         self._next_poll = 0.0
 
-    def clear(self) -> None:
-        self._seen, self._listings, self._ignored = {}, {}, set()
-
     def track(self, path: str) -> None:
         """Track a file from the content that it has now."""
         self._seen[path] = _status(path), file_fingerprint(path)
