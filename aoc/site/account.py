@@ -84,24 +84,21 @@ class Account(NamedTuple):
 
 def accounts_in(folders: Folders) -> list[Account]:
     """Return the accounts that aocd's cache has a folder for, named `provider.name.number`."""
-    return [
-        Account(name, folders)
-        for name in names_in(folders.data)
-        if "." in name and (folders.data / name).is_dir()
-    ]
+    names = [name for name in names_in(folders.data) if (folders.data / name).is_dir()]
+    return [Account(name, folders) for name in names if "." in name]
 
 
 def owners_of(text: str, puzzle: Puzzle, folders: Folders) -> list[Account]:
     """Return the accounts whose cached input is `text`."""
     accounts = accounts_in(folders)
-    return [each for each in accounts if _text_or_empty(each.aocd_input_path(puzzle)) == text]
+    return [each for each in accounts if text_or_empty(each.aocd_input_path(puzzle)) == text]
 
 
 def accepted_answers(account: Account, puzzle: Puzzle) -> dict[int, str]:
     """Return the answers that aocd has cached as right for the account, by part."""
     stem = account.folders.data / account.aocd_id / f"{puzzle.year}_{puzzle.day:02}"
     paths = {1: Path(f"{stem}a_answer.txt"), 2: Path(f"{stem}b_answer.txt")}
-    return {part: text for part, path in paths.items() if (text := _text_or_empty(path).strip())}
+    return {part: text for part, path in paths.items() if (text := text_or_empty(path).strip())}
 
 
 def _known_owners(folders: Folders) -> dict[str, str]:
@@ -117,7 +114,8 @@ def _stars_from(record: dict[str, Any]) -> Stars:
     }
 
 
-def _text_or_empty(path: Path) -> str:
+def text_or_empty(path: Path) -> str:
+    """Return a file's normalised text, which is empty if it cannot be read."""
     with suppress(SetupError):
         return read_file(path)
     return ""

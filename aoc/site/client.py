@@ -12,6 +12,8 @@ import ssl
 import sys
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import closing, suppress
 from functools import cache
 from importlib import import_module, metadata, resources
 from threading import Thread
@@ -31,19 +33,11 @@ from aoc.errors import SetupError, TemporaryError
 from aoc.site.token import Token
 
 ORIGIN = "https://adventofcode.com"
-_TIMEOUT_VARIABLE = "AOC_HTTP_TIMEOUT"
 _DEFAULT_TIMEOUT = 10.0
 _POLL_INTERVAL = 0.1
 _HOST = "adventofcode.com"
 # http_proxy serves for this https site too, because that is the one that aocd reads.
-_PROXY_VARIABLES = (
-    "https_proxy",
-    "HTTPS_PROXY",
-    "http_proxy",
-    "HTTP_PROXY",
-    "all_proxy",
-    "ALL_PROXY",
-)
+_PROXY_NAMES = ("https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY")
 _CERT_FILE, _CERT_DIR = "SSL_CERT_FILE", "SSL_CERT_DIR"
 
 
@@ -108,24 +102,17 @@ class Client:
         """Replace the pool's `urlopen`, with limits on time and size and no retry or redirect."""
         # Giving up on a guess costs a minute, so a POST is given longer.
         seconds = self._timeout * (2 if method == "POST" else 1)
-        options.update(
-            timeout=urllib3.Timeout(connect=self._timeout / 2, read=seconds),
-            retries=False,
-            redirect=False,
-            preload_content=False,
-        )
+        timeout = urllib3.Timeout(connect=self._timeout / 2, read=seconds)
+        options.update(timeout=timeout, retries=False, redirect=False, preload_content=False)
 
         def exchange() -> Reply:
-            response = self._open(method, url, **options)
-            try:
-                body = bytearray()
+            body = bytearray()
+            with closing(self._open(method, url, **options)) as response:
                 for chunk in response.stream(1 << 16):
                     body += chunk
                     if len(body) > SIZE_LIMIT:
                         raise Unreachable("its reply does not end", sent=True)
-                return Reply(response.status, bytes(body))
-            finally:
-                response.close()
+            return Reply(response.status, bytes(body))
 
         try:
             self._last = _with_deadline(seconds, exchange)
@@ -177,42 +164,32 @@ def _user_agent(contact: str | None) -> str:
 
 
 def _timeout_from(environment: Mapping[str, str]) -> float:
-    try:
-        seconds = float(environment.get(_TIMEOUT_VARIABLE) or _DEFAULT_TIMEOUT)
-    except ValueError:
-        seconds = 0
-    if not 0 < seconds <= 3600:
-        raise SetupError(
-            f"{_TIMEOUT_VARIABLE} is wrong.", "Set it to a number of seconds, as in 30."
-        )
-    return seconds
+    with suppress(ValueError):
+        seconds = float(environment.get("AOC_HTTP_TIMEOUT") or _DEFAULT_TIMEOUT)
+        if 0 < seconds <= 3600:
+            return seconds
+    raise SetupError("AOC_HTTP_TIMEOUT is wrong.", "Set it to a number of seconds, as in 30.")
 
 
 def _with_deadline(seconds: float, exchange: Callable[[], Reply]) -> Reply:
     """Limit the whole exchange. urllib3's timeout is per read, which a slow drip never reaches."""
-    outcome: list[Reply | Exception] = []
+    outcome: Future[Reply] = Future()
 
     def attempt() -> None:
         try:
-            outcome.append(exchange())
+            outcome.set_result(exchange())
         except Exception as error:
-            outcome.append(error)
+            outcome.set_exception(error)
 
     thread = Thread(target=attempt, daemon=True)
     thread.start()
     deadline = time.monotonic() + seconds
     while thread.is_alive() and time.monotonic() < deadline:
         thread.join(_POLL_INTERVAL)  # on Windows, Ctrl-C is heard only between waits
-    if not outcome:
-        raise TimeoutError
-    if isinstance(outcome[0], Exception):
-        raise outcome[0]
-    return outcome[0]
+    return outcome.result(timeout=0)  # which raises TimeoutError if there is none yet
 
 
-def _unreachable(
-    error: BaseException, seconds: float, environment: Mapping[str, str]
-) -> Unreachable:
+def _unreachable(error: Exception, seconds: float, environment: Mapping[str, str]) -> Unreachable:
     """Describe a failed request without quoting the error, whose URL may hold a secret."""
     cause = getattr(error, "original_error", error)  # behind a ProxyError
     if any(isinstance(inner, ssl.SSLCertVerificationError) for inner in (cause, *cause.args)):
@@ -236,7 +213,7 @@ def _redacted(token: Token | None, reply: Reply) -> Reply:
 
 def make_pool(environment: Mapping[str, str], headers: dict[str, str]) -> urllib3.PoolManager:
     """Return a connection pool that obeys the variables for proxies and certificates."""
-    variable = next((name for name in _PROXY_VARIABLES if environment.get(name, "").strip()), None)
+    variable = next((name for name in _PROXY_NAMES if environment.get(name, "").strip()), None)
     if variable is None or _bypasses_proxy(environment):
         return urllib3.PoolManager(headers=headers, ssl_context=_tls_context(environment))
     value = environment[variable].strip()
@@ -276,11 +253,8 @@ def _tls_context(environment: Mapping[str, str]) -> ssl.SSLContext:
 
 def _custom_tls_context(environment: Mapping[str, str]) -> ssl.SSLContext | None:
     """Return a context with the certificates that the variables name, or None if there are none."""
-    file, folders = (
-        environment.get(_CERT_FILE, ""),
-        environment.get(_CERT_DIR, "").split(os.pathsep),
-    )
-    folders = [folder for folder in folders if os.path.isdir(folder)]
+    file, listed = environment.get(_CERT_FILE, ""), environment.get(_CERT_DIR, "")
+    folders = [folder for folder in listed.split(os.pathsep) if os.path.isdir(folder)]
     if not file and not folders:
         return None
     context = create_urllib3_context()

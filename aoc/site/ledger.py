@@ -114,14 +114,13 @@ def implausible(answer: str) -> str | None:
 
 def ruled_out(answer: str, guesses: Iterable[Guess]) -> str | None:
     """Return the reason why earlier guesses for the same part rule the answer out, if they do."""
-    rejection = _rejection_of(answer, guesses)
-    return f"{truncate(answer)} {rejection.reason}." if rejection else None
+    verdict, reason = _rejection_of(answer, guesses)
+    return f"{truncate(answer)} {reason}." if verdict else None
 
 
 def verdict_on(answer: str, guesses: Iterable[Guess]) -> Verdict | None:
     """Return WRONG, TOO_HIGH or TOO_LOW if earlier guesses for the part rule the answer out."""
-    rejection = _rejection_of(answer, guesses)
-    return rejection.verdict if rejection else None
+    return _rejection_of(answer, guesses)[0]
 
 
 def bounds(guesses: Iterable[Guess]) -> tuple[int | None, int | None]:
@@ -133,28 +132,24 @@ def bounds(guesses: Iterable[Guess]) -> tuple[int | None, int | None]:
     )
 
 
-class _Rejection(NamedTuple):
-    verdict: Verdict
-    reason: str
-
-
-def _rejection_of(answer: str, guesses: Iterable[Guess]) -> _Rejection | None:
+def _rejection_of(answer: str, guesses: Iterable[Guess]) -> tuple[Verdict | None, str]:
+    """Return the verdict that the guesses imply for the answer, if any, and the reason."""
     guesses = list(guesses)
     verdicts = [guess.verdict for guess in guesses if guess.answer == answer]
     if Verdict.RIGHT in verdicts:
-        return None
+        return None, ""
     for verdict in verdicts:
         if verdict.rejects:
-            return _Rejection(verdict, f"was already rejected as {verdict.replace('_', ' ')}")
+            return verdict, f"was already rejected as {verdict.replace('_', ' ')}"
     low, high = bounds(guesses)
     number = _number(answer)
     if high is not None and (number is None or number >= high):
         reason = f"is not a number below {truncate(str(high))}, which was too high"
-        return _Rejection(Verdict.WRONG if number is None else Verdict.TOO_HIGH, reason)
+        return (Verdict.WRONG if number is None else Verdict.TOO_HIGH), reason
     if low is not None and (number is None or number <= low):
         reason = f"is not a number above {truncate(str(low))}, which was too low"
-        return _Rejection(Verdict.WRONG if number is None else Verdict.TOO_LOW, reason)
-    return None
+        return (Verdict.WRONG if number is None else Verdict.TOO_LOW), reason
+    return None, ""
 
 
 def _number(answer: str) -> float | None:

@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 
 from aoc.core import files, records
 from aoc.core.puzzle import Calendar, Clock, Locked, Puzzle
-from aoc.core.text import decode, read_file
+from aoc.core.text import decode
 from aoc.errors import SetupError, TemporaryError
-from aoc.site.account import Account, Stars
+from aoc.site.account import Account, Stars, text_or_empty
 from aoc.site.client import Client, Reply
 from aoc.site.pages import PuzzlePage, is_logged_out, parse_calendar, parse_puzzle_page
 from aoc.site.token import Folders, NoToken, Token
@@ -21,6 +21,7 @@ from aoc.workspace.inputs import why_not_an_input
 _REQUEST_GAP = 1.0
 _MAX_QUEUE_SECONDS = 10.0
 _MAX_CONTACT_LENGTH = 200
+_CONTACT_FILE = "contact.json"
 
 
 class BadReply(TemporaryError):
@@ -85,11 +86,7 @@ class Site:
         return text
 
     def cached_input(self, puzzle: Puzzle) -> str | None:
-        path = self.account.aocd_input_path(puzzle)
-        try:
-            text = read_file(path)
-        except SetupError:
-            return None
+        text = text_or_empty(self.account.aocd_input_path(puzzle))
         return None if why_not_an_input(text) else text  # aocd keeps error pages for good
 
     def page(self, puzzle: Puzzle) -> PuzzlePage:
@@ -149,10 +146,19 @@ class Site:
         return Client(self._environment, self._contact or stored_contact(self._folders))
 
     def _take_turn(self) -> Client:
-        """Wait until the next request may be sent, and return the client for it."""
+        """Book the next free moment for a request, sleep until it, and return the client."""
         client = self._client  # building it after the wait would shorten the next gap
         self._folders.prepare()
-        _wait_for_turn(self._folders.ours / "pacing.json", self._clock)
+        path = self._folders.ours / "pacing.json"
+        with records.locked(path):
+            last = records.load_cache(path, lambda kept: records.expect_number(kept["last"])) or 0
+            now = self._clock.now()
+            if last >= now + _MAX_QUEUE_SECONDS:  # the clock was set back
+                last = now
+            turn = max(now, last + _REQUEST_GAP)
+            records.save(path, {"last": turn})
+        if turn > now:
+            self._clock.sleep(turn - now)
         return client
 
     def _required_token(self) -> Token:
@@ -202,18 +208,14 @@ def clean_contact(text: str) -> str:
 
 
 def stored_contact(folders: Folders) -> str | None:
-    path = _contact_path(folders)
+    path = folders.ours / _CONTACT_FILE
     return records.load_cache(path, lambda record: records.expect(record["contact"], str)) or None
 
 
 def store_contact(contact: str, folders: Folders) -> None:
     """Store the contact for the User-Agent. An empty one removes it."""
     folders.prepare()
-    records.save(_contact_path(folders), {"contact": contact})
-
-
-def _contact_path(folders: Folders) -> Path:
-    return folders.ours / "contact.json"
+    records.save(folders.ours / _CONTACT_FILE, {"contact": contact})
 
 
 def _page_from(record: dict[str, Any]) -> PuzzlePage:
@@ -224,17 +226,3 @@ def _page_from(record: dict[str, Any]) -> PuzzlePage:
         stars=records.expect(record["stars"], int),
         can_claim=bool(record["can_claim"]),
     )
-
-
-def _wait_for_turn(path: Path, clock: Clock) -> None:
-    """Book the next free moment in the record at `path`, and sleep until it."""
-    with records.locked(path):
-        last = records.load_cache(path, lambda record: records.expect_number(record["last"])) or 0
-        now = clock.now()
-        # A booking far ahead means that the clock was set back.
-        if last >= now + _MAX_QUEUE_SECONDS:
-            last = now
-        turn = max(now, last + _REQUEST_GAP)
-        records.save(path, {"last": turn})
-    if turn > now:
-        clock.sleep(turn - now)
