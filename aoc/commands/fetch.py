@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,9 +16,9 @@ from aoc.engine.context import Context
 from aoc.engine.fetching import Calendars, keep_answers, require_store
 from aoc.engine.selection import select_puzzles
 from aoc.errors import OK, SetupError, contradiction, suggest
+from aoc.site.account import text_or_empty
 from aoc.site.token import Folders, Refused, Token, clean_token
 from aoc.terminal import options
-from aoc.terminal.options import begin
 from aoc.terminal.screen import Screen, Span, dim, show_progress
 from aoc.workspace.inputs import SHRUNK, Expected, InputStore, read_expected, write_expected
 
@@ -58,22 +57,23 @@ def command(
     """
     if accounts and all_accounts:
         raise contradiction("--account", "--all-accounts")
-    screen, context = begin(call, days)
+    screen, context = options.begin(call, days)
     wanted = select_puzzles(context, days, year, every)
     puzzles = list(filter(context.calendar.is_open, wanted.puzzles))
     if not puzzles:
         context.calendar.require_open(wanted.puzzles[0])
+    fetcher = _Fetcher(screen, context, puzzles, refresh)
     refusals: list[Refused] = []
     if accounts or all_accounts:
         tokens = _account_tokens(context.folders, accounts)
         width = max(map(len, tokens))
         for name, token in tokens.items():
             try:
-                _fetch_named(screen, context, puzzles, refresh, name, token, f"{name:{width}} ")
+                fetcher.fetch_named(name, token, f"{name:{width}} ")
             except Refused as error:  # the other accounts may still be good
                 refusals.append(error)
     else:
-        _fetch_own(screen, context, puzzles, refresh)
+        fetcher.fetch_own()
     if context.workspace is None and context.store:
         folder = context.store.layout.inputs_folder
         screen.say(f"There is no workspace here, so they are in {display_path(folder)}.")
@@ -84,83 +84,91 @@ def command(
     return OK
 
 
-def _fetch_own(screen: Screen, context: Context, puzzles: list[Puzzle], refresh: bool) -> None:
-    """Fetch each puzzle in turn, asking the site only for what is not here."""
-    calendars = Calendars(context.site, puzzles)
-    for puzzle in _with_progress(screen, puzzles):
-        text = context.site.input(puzzle, refresh=refresh)
-        outcome = _store_input(context, puzzle, text, refresh)
-        case = require_store(context).case(puzzle, text)
-        answers = {part: each for part, each in case.expected.items() if part not in case.recorded}
-        incomplete = len(answers) < len(context.calendar.computed_parts(puzzle))
-        if refresh or (incomplete and calendars.may_have_more(puzzle, len(answers))):
-            answers = context.site.page(puzzle).answers
-            keep_answers(context, puzzle, answers)
-        _show(screen, context, puzzle, outcome, answers)
+class _Fetcher:
+    """The fetcher of some puzzles' inputs and answers, which prints a line for each puzzle."""
 
+    def __init__(
+        self, screen: Screen, context: Context, puzzles: list[Puzzle], refresh: bool
+    ) -> None:
+        self._screen, self._context = screen, context
+        self._puzzles, self._refresh = puzzles, refresh
 
-def _store_input(context: Context, puzzle: Puzzle, text: str, refresh: bool) -> str:
-    """Store the day's own input, and return the word that tells the user how that went."""
-    store = require_store(context)
-    if store.add(puzzle, text):
-        context.notes.add(*store.git_notes(puzzle))
-        return "fetched"
-    if store.holds(puzzle, text):
-        return "already here"
-    if refresh:
-        context.notes.add(f"What was there is now {display_path(store.repair(puzzle, text))}.")
-        return "repaired"
-    path = display_path(store.input_path(puzzle))
-    context.notes.add(
-        f"{path} is not this account's input. `--refresh` replaces it and keeps a copy."
-    )
-    return "differs"
+    def fetch_own(self) -> None:
+        """Fetch each puzzle in turn, asking the site only for what is not here."""
+        context, calendars = self._context, Calendars(self._context.site, self._puzzles)
+        for puzzle in self._with_progress():
+            text = context.site.input(puzzle, refresh=self._refresh)
+            outcome = self._store_own(puzzle, text)
+            case = require_store(context).case(puzzle, text)
+            answers = {p: a for p, a in case.expected.items() if p not in case.recorded}
+            if self._needs_page(calendars, puzzle, len(answers)):
+                answers = context.site.page(puzzle).answers
+                keep_answers(context, puzzle, answers)
+            self._show(puzzle, outcome, answers)
 
-
-def _fetch_named(
-    screen: Screen,
-    context: Context,
-    puzzles: list[Puzzle],
-    refresh: bool,
-    name: str,
-    token: Token,
-    label: str,
-) -> None:
-    """Fetch another account's inputs as named ones. No file's text or answer is replaced."""
-    store = InputStore(context.require_workspace("Fetching for another account"))
-    site = context.site_for(token)
-    calendars = Calendars(site, puzzles)
-    for puzzle in _with_progress(screen, puzzles, label):
-        text = site.input(puzzle, refresh=refresh)
+    def fetch_named(self, name: str, token: Token, label: str) -> None:
+        """Fetch another account's inputs as named ones. No file's text or answer is replaced."""
+        context, notes = self._context, self._context.notes
+        store = InputStore(context.require_workspace("Fetching for another account"))
+        site = context.site_for(token)
+        calendars = Calendars(site, self._puzzles)
         # Under that name it would be taken for a shrunk input, and be part of every run.
-        path = store.new_named_path(puzzle, f"account_{name}" if name.startswith(SHRUNK) else name)
-        outcome = "fetched" if store.add_named(path, text, Expected()) else "already here"
-        answers_path = path.with_suffix(".toml")
-        known, has_text = read_expected(answers_path), _has_text(path, text)
-        if not has_text or (known.sha256 and not known.fits(text)):
-            taken = display_path(answers_path if has_text or not path.exists() else path)
-            context.notes.add(f"{taken} is not {name}'s. Move it away to have theirs.")
-            _show(screen, context, puzzle, "differs", {}, label)
-            continue
-        parts, answers = context.calendar.computed_parts(puzzle), known.accepted
-        if refresh or (len(answers) < len(parts) and calendars.may_have_more(puzzle, len(answers))):
-            answers = {p: a for p, a in site.page(puzzle).answers.items() if p in parts}
-            if answers.keys() - known.accepted.keys():
-                with files.locked(answers_path):
-                    known = read_expected(answers_path)
-                    new = known._replace(accepted={**answers, **known.accepted})
-                    write_expected(answers_path, new._replace(sha256=text_fingerprint(text)))
-            if any(known.accepted.get(part, each) != each for part, each in answers.items()):
-                context.notes.add(
-                    f"{display_path(answers_path)} has another answer, which was left as it is."
-                )
-        _show(screen, context, puzzle, outcome, answers, label)
+        stem = f"account_{name}" if name.startswith(SHRUNK) else name
+        for puzzle in self._with_progress(label):
+            text = site.input(puzzle, refresh=self._refresh)
+            path = store.new_named_path(puzzle, stem)
+            outcome = "fetched" if store.add_named(path, text, Expected()) else "already here"
+            answers_path = path.with_suffix(".toml")
+            known, has_text = read_expected(answers_path), text_or_empty(path) == text
+            if not has_text or (known.sha256 and not known.fits(text)):
+                taken = display_path(answers_path if has_text or not path.exists() else path)
+                notes.add(f"{taken} is not {name}'s. Move it away to have theirs.")
+                self._show(puzzle, "differs", {}, label)
+                continue
+            parts, answers = context.calendar.computed_parts(puzzle), known.accepted
+            if self._needs_page(calendars, puzzle, len(answers)):
+                answers = {p: a for p, a in site.page(puzzle).answers.items() if p in parts}
+                if answers.keys() - known.accepted.keys():
+                    with files.locked(answers_path):
+                        known = read_expected(answers_path)
+                        new = known._replace(accepted={**answers, **known.accepted})
+                        write_expected(answers_path, new._replace(sha256=text_fingerprint(text)))
+                if any(known.accepted.get(part, each) != each for part, each in answers.items()):
+                    file = display_path(answers_path)
+                    notes.add(f"{file} has another answer, which was left as it is.")
+            self._show(puzzle, outcome, answers, label)
 
+    def _store_own(self, puzzle: Puzzle, text: str) -> str:
+        """Store the day's own input, and return the word that tells the user how that went."""
+        store, notes = require_store(self._context), self._context.notes
+        if store.add(puzzle, text):
+            notes.add(*store.git_notes(puzzle))
+            return "fetched"
+        if store.holds(puzzle, text):
+            return "already here"
+        if self._refresh:
+            notes.add(f"What was there is now {display_path(store.repair(puzzle, text))}.")
+            return "repaired"
+        path = display_path(store.input_path(puzzle))
+        notes.add(f"{path} is not this account's input. `--refresh` replaces it and keeps a copy.")
+        return "differs"
 
-def _has_text(path: Path, text: str) -> bool:
-    with suppress(SetupError):
-        return read_file(path) == text
-    return False
+    def _needs_page(self, calendars: Calendars, puzzle: Puzzle, known: int) -> bool:
+        is_incomplete = known < len(self._context.calendar.computed_parts(puzzle))
+        return self._refresh or (is_incomplete and calendars.may_have_more(puzzle, known))
+
+    def _with_progress(self, label: str = "") -> Iterator[Puzzle]:
+        for done, puzzle in enumerate(self._puzzles):
+            if len(self._puzzles) > 1:
+                show_progress(self._screen, done, len(self._puzzles), f"{label}{puzzle}")
+            yield puzzle
+
+    def _show(self, puzzle: Puzzle, word: str, answers: Mapping[int, str], label: str = "") -> None:
+        """Print a puzzle's line, and below it the notes about that puzzle."""
+        parts = [[dim(f"  part {part}: "), answer] for part, answer in answers.items()]
+        style = {"already here": "dim", "differs": "yellow"}.get(word, "green")
+        self._screen.print([f"{puzzle!s:13}", Span(f"input {label}{word:12}", style), parts])
+        self._screen.show_notes(self._context.notes.take())
 
 
 class _ListedToken(Token):
@@ -187,38 +195,11 @@ def _account_tokens(folders: Folders, names: Sequence[str] | None) -> dict[str, 
             word = "of that name" if _LIKE_A_TOKEN.search(name) else f"`{name}`"
             raise SetupError(f"There is no account {word} in {path}.", suggest(name, listed))
         source = f"`{name}` in {path}"
-        secret = _secret(listed[name], source)
-        if not (secret and name):
+        token = None
+        if isinstance(listed[name], str):
+            with suppress(SetupError):
+                token = clean_token(listed[name], source)
+        if not (token and name):
             raise SetupError(f"There is no session token for {source}.", _TOKENS_REMEDY)
-        tokens[name] = _ListedToken(secret, source)
+        tokens[name] = _ListedToken(token.secret, source)
     return tokens
-
-
-def _secret(value: object, source: str) -> str | None:
-    try:
-        token = clean_token(value, source) if isinstance(value, str) else None
-    except SetupError:
-        return None
-    return token.secret if token else None
-
-
-def _with_progress(screen: Screen, puzzles: list[Puzzle], label: str = "") -> Iterator[Puzzle]:
-    for done, puzzle in enumerate(puzzles):
-        if len(puzzles) > 1:
-            show_progress(screen, done, len(puzzles), f"{label}{puzzle}")
-        yield puzzle
-
-
-def _show(
-    screen: Screen,
-    context: Context,
-    puzzle: Puzzle,
-    outcome: str,
-    answers: Mapping[int, str],
-    label: str = "",
-) -> None:
-    """Print a puzzle's line, and below it the notes about that puzzle."""
-    parts = [[dim(f"  part {part}: "), answer] for part, answer in answers.items()]
-    style = {"already here": "dim", "differs": "yellow"}.get(outcome, "green")
-    screen.print([f"{puzzle!s:13}", Span(f"input {label}{outcome:12}", style), parts])
-    screen.show_notes(context.notes.take())

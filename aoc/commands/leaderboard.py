@@ -19,7 +19,6 @@ from aoc.errors import AocError, SetupError, TemporaryError
 from aoc.site.client import Unreachable
 from aoc.site.token import NoToken
 from aoc.terminal import options
-from aoc.terminal.options import begin
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
 
 _LINK = re.compile(
@@ -51,7 +50,7 @@ def command(
       aoc leaderboard 123456
       aoc leaderboard 123456 --year 2023 --day 4
     """
-    screen, context = begin(call, as_json=as_json, empty_json={"members": []})
+    screen, context = options.begin(call, as_json=as_json, empty_json={"members": []})
     board = board or context.environment.get("AOC_LEADERBOARD") or context.settings.leaderboard
     if not board:
         raise SetupError(
@@ -69,7 +68,9 @@ def command(
     ranking = _rank_by_time(members, puzzle) if puzzle else _ranked(members, lambda m: (-m.score,))
     age = max(0, int(context.clock.now() - record.fetched_at))
     if not as_json:
-        _show_heading(screen, f"Leaderboard {address.board}, {puzzle or year}", age)
+        title = f"Leaderboard {address.board}, {puzzle or year}"
+        when = f"{format_wait(age)} ago" if age > 4 else "just now"
+        screen.print([bold(title), dim(f"  fetched {when}")])
         if puzzle:
             _show_day(screen, ranking, puzzle)
         else:
@@ -153,13 +154,16 @@ def _newest_copy(context: Context, year: int, address: _Address) -> tuple[Board,
         if abs(age) >= _REQUEST_INTERVAL or record.refused not in ("", text_fingerprint(secret)):
             record = _ask(context, year, address, path, record, text_fingerprint(secret))
     if record.refused:
-        raise _refusal(context, address)
+        remedy = "Ask its owner for the current read-only link."
+        if not address.view_key and context.token:
+            expired = f"the token from {context.token.source} has expired: run `aoc login`."
+            remedy = f"Check the number, and that you are a member. If so, {expired}"
+        raise SetupError(f"The site will not show leaderboard {address.board}.", remedy)
     board = parse_board(record.text)
     if board is None:
         wait = record.asked_at + _REQUEST_INTERVAL - context.clock.now()
-        raise TemporaryError(
-            record.failure, f"Try again in {format_wait(wait)}." if wait > 0 else "Try again."
-        )
+        remedy = f"Try again in {format_wait(wait)}." if wait > 0 else "Try again."
+        raise TemporaryError(record.failure, remedy)
     return board, record
 
 
@@ -173,12 +177,12 @@ def _ask(
     records.save(path, new._asdict())
     try:
         text = context.site.leaderboard(year, address.board, address.view_key)
-    except AocError as error:
-        if not isinstance(error, TemporaryError):
-            records.save(path, old._asdict())
-            raise
+    except TemporaryError as error:
         never_left = isinstance(error, Unreachable) and not error.sent
         new = new._replace(asked_at=old.asked_at if never_left else now, failure=error.cause)
+    except AocError:
+        records.save(path, old._asdict())
+        raise
     else:
         if text is None:
             new = new._replace(refused=fingerprint)
@@ -188,17 +192,6 @@ def _ask(
             new = new._replace(failure="What the site sent is not a leaderboard.")
     records.save(path, new._asdict())
     return new
-
-
-def _refusal(context: Context, address: _Address) -> SetupError:
-    cause = f"The site will not show leaderboard {address.board}."
-    if address.view_key or context.token is None:
-        return SetupError(cause, "Ask its owner for the current read-only link.")
-    return SetupError(
-        cause,
-        "Check the number, and that you are a member. If so, the token from "
-        f"{context.token.source} has expired: run `aoc login`.",
-    )
 
 
 def _record_from(record: dict[str, Any]) -> _Record:
@@ -268,11 +261,6 @@ def _json_of(rank: int, member: Member, days: int, puzzle: Puzzle | None) -> dic
         "days": _stars_by_day(member, days),
         **(_times(member, puzzle) if puzzle else {}),
     }
-
-
-def _show_heading(screen: Screen, title: str, age: int) -> None:
-    when = f"{format_wait(age)} ago" if age > 4 else "just now"
-    screen.print([bold(title), dim(f"  fetched {when}")])
 
 
 def _show_season(screen: Screen, ranking: _Ranking, days: int) -> None:

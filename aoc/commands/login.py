@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from aoc.core.text import read_stream
 from aoc.engine.context import Context
 from aoc.errors import SetupError
 from aoc.site.site import clean_contact, store_contact, stored_contact
 from aoc.site.token import TYPED, VARIABLE, Token, clean_token, holds_no_token, store_token
+from aoc.terminal.flags import read_pasted
 from aoc.terminal.options import begin
 from aoc.terminal.screen import Screen
 
@@ -26,7 +26,6 @@ _WHY_CONTACT = (
     "The site's author asks that automated requests say whom to contact: an email address or a "
     "repository's URL. It goes to the site only."
 )
-_HOW_CONTACT = "To give one, run `aoc login --contact ADDRESS`."
 _PROMPT = "Token (hidden): "
 _PAUSE_AFTER_PASTE = 0.1
 
@@ -58,7 +57,9 @@ def command(
     can_ask = sys.stdin.isatty()
     if contact is None:
         screen.say(_WHERE)
-        _log_in(screen, context, _ask_for_token(screen) if can_ask else _read_piped())
+        _log_in(
+            screen, context, _ask_for_token(screen) if can_ask else read_pasted(screen, "token")
+        )
         if not (_overriding_contact(context) or stored_contact(context.folders)):
             _offer_contact(screen, context, can_ask)
         return
@@ -66,7 +67,7 @@ def command(
     if can_ask and contact and not _has_token(context):
         screen.say(_WHERE)
         _log_in(screen, context, _ask_for_token(screen))
-    elif not can_ask and (pasted := _read_piped()).strip():
+    elif not can_ask and (pasted := read_pasted(screen, "token")).strip():
         _log_in(screen, context, pasted)
 
 
@@ -117,7 +118,7 @@ def _offer_contact(screen: Screen, context: Context, can_ask: bool) -> None:
         if text := sys.stdin.readline().strip():
             _keep_contact(screen, context, text)
             return
-    screen.say(_HOW_CONTACT)
+    screen.say("To give one, run `aoc login --contact ADDRESS`.")
 
 
 def _overriding_contact(context: Context) -> str | None:
@@ -125,10 +126,6 @@ def _overriding_contact(context: Context) -> str | None:
     if context.environment.get("AOC_CONTACT"):
         return "AOC_CONTACT"
     return "This workspace's `contact`" if context.settings.contact else None
-
-
-def _read_piped() -> str:
-    return read_stream(sys.stdin.buffer, "Standard input")
 
 
 def _ask_for_token(screen: Screen) -> str:

@@ -27,7 +27,6 @@ from aoc.examples.editor import BLANK
 from aoc.examples.from_page import add_examples
 from aoc.site.pages import PuzzlePage
 from aoc.terminal import options
-from aoc.terminal.options import begin
 from aoc.terminal.results import explain_missing_input
 from aoc.terminal.screen import Countdown, Screen, Span, bold, dim
 from aoc.workspace.inputs import InputStore
@@ -71,7 +70,7 @@ def command(
       aoc new --wait
       aoc new 2022/7
     """
-    screen, context = begin(call)
+    screen, context = options.begin(call)
     has_no_year = bool(day and day.isdecimal() and year is None) and not (
         stated_year(context) or (context.workspace and context.registry.years)
     )
@@ -150,6 +149,7 @@ class _Scaffold:
     def __init__(self, screen: Screen, context: Context, puzzle: Puzzle, *, retry: bool) -> None:
         self._screen, self._context, self._puzzle = screen, context, puzzle
         self._pauses = list(_RETRY_PAUSES) if retry else []
+        self._parts = context.calendar.computed_parts(puzzle)
         self.workspace = context.require_workspace("`aoc new`")
 
     def build(self) -> list[Path]:
@@ -174,16 +174,16 @@ class _Scaffold:
         guessed = self._add_examples(examples_path, page) if page else []
         solution_paths = self._write_solution((page and page.title) or "", guessed)
         outcome = "created" if is_new else "updated" if guessed else "kept"
-        _show_file(self._screen, examples_path, outcome)
+        self._show_file(examples_path, outcome)
         for example in guessed:
             _show_example(self._screen, example)
         if failure:
             raise failure
         if input_path.exists():
-            _show_file(self._screen, input_path, "kept")
+            self._show_file(input_path, "kept")
         elif page:
             store.add(puzzle, self._with_retries(lambda: context.site.input(puzzle)))
-            _show_file(self._screen, input_path, "created")
+            self._show_file(input_path, "created")
             context.notes.add(*store.git_notes(puzzle))
         else:
             input_path.parent.mkdir(parents=True, exist_ok=True)
@@ -206,9 +206,8 @@ class _Scaffold:
         return request()
 
     def _add_examples(self, path: Path, page: PuzzlePage) -> list[Case]:
-        parts = self._context.calendar.computed_parts(self._puzzle)
         try:
-            return add_examples(path, self._puzzle, page, parts)
+            return add_examples(path, self._puzzle, page, self._parts)
         except AocError as error:
             self._context.notes.add(f"No example was added. {error}")
             return []
@@ -217,7 +216,7 @@ class _Scaffold:
         puzzle = self._puzzle
         if written := self._context.registry.find(puzzle):
             for path in written.paths:
-                _show_file(self._screen, path, "kept")
+                self._show_file(path, "kept")
             return written.paths
         slug = "_".join(re.findall("[a-z0-9]+", title.lower()))
         paths = self.workspace.new_solution_files(puzzle, slug)
@@ -226,14 +225,17 @@ class _Scaffold:
                 f"No pattern of `solutions` in [tool.aoc] is for {puzzle}.",
                 "Add one that has {year}, or one for that year under [tool.aoc.days].",
             )
-        computed = self._context.calendar.computed_parts(puzzle)
-        paths = {part: path for part, path in paths.items() if part is None or part in computed}
+        paths = {part: path for part, path in paths.items() if part in (None, *self._parts)}
         for part, path in paths.items():
-            parts = computed if part is None else (part,)
+            parts = self._parts if part is None else (part,)
             source = _source_for(self.workspace, puzzle, parts, title, examples)
             is_new = files.create(path, source.encode())
-            _show_file(self._screen, path, "created" if is_new else "kept")
+            self._show_file(path, "created" if is_new else "kept")
         return list(paths.values())
+
+    def _show_file(self, path: Path, outcome: str) -> None:
+        style = "dim" if outcome == "kept" else "green"
+        self._screen.print(["  ", Span(f"{outcome:8}", style), display_path(path)])
 
 
 def _source_for(
@@ -264,9 +266,8 @@ def _part_source(part: int, examples: Sequence[Case]) -> str:
         for name, value in params.items()
     )
     # The default is None, because the example's value would give a wrong answer to the input.
-    return _PART.format(
-        part=part, params="".join(f", {name}=None" for name in params), comments=comments
-    )
+    defaults = "".join(f", {name}=None" for name in params)
+    return _PART.format(part=part, params=defaults, comments=comments)
 
 
 def _open_in_editor(screen: Screen, path: Path, environment: Mapping[str, str]) -> None:
@@ -284,11 +285,6 @@ def _open_in_editor(screen: Screen, path: Path, environment: Mapping[str, str]) 
         subprocess.run([shutil.which(program) or program, *flags, str(path)], check=False)
     except (OSError, ValueError):
         screen.warn(f"The editor `{editor}` could not be started. Check VISUAL and EDITOR.")
-
-
-def _show_file(screen: Screen, path: Path, outcome: str) -> None:
-    style = "dim" if outcome == "kept" else "green"
-    screen.print(["  ", Span(f"{outcome:8}", style), display_path(path)])
 
 
 def _show_example(screen: Screen, example: Case) -> None:

@@ -9,7 +9,6 @@ from aoc.engine.selection import select_puzzle
 from aoc.errors import TemporaryError
 from aoc.site.token import NoToken
 from aoc.terminal import options
-from aoc.terminal.options import begin
 from aoc.terminal.puzzle_text import rendered, show_paged
 
 
@@ -27,7 +26,7 @@ def command(
       aoc read 4
       aoc read --part 2
     """
-    screen, context = begin(call, day)
+    screen, context = options.begin(call, day)
     puzzle = select_puzzle(context, day, year)
     if part == 2 and context.token is None:
         raise NoToken

@@ -5,7 +5,7 @@ import signal
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -16,13 +16,10 @@ from aoc.engine.selection import select_solution
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.terminal import options
-from aoc.terminal.options import begin
 from aoc.terminal.results import heading
 from aoc.terminal.screen import dim
 from aoc.worker import main
-
-if TYPE_CHECKING:
-    from aoc.worker.messages import JobSpec
+from aoc.worker.messages import JobSpec
 
 
 def command(
@@ -53,7 +50,7 @@ def command(
       aoc repl 4 --example 1
       aoc repl 7 --input shrunk
     """
-    screen, context = begin(call, day, python=python)
+    screen, context = options.begin(call, day, python=python)
     if given == "-":
         raise SetupError("The prompt needs standard input for itself.", "Give --input a file.")
     selection = select_solution(context, day, year, variant, any_file=bool(given))
@@ -64,9 +61,8 @@ def command(
     job = runner.job_to_explore(solution, case, part or selection.part)
     runner.pool.end_processes()
     if "left_out" in job["files"]:
-        context.notes.add(
-            "This runs in a throwaway copy of the workspace. Files written there are lost."
-        )
+        note = "This runs in a throwaway copy of the workspace. Files written there are lost."
+        context.notes.add(note)
     screen.print([heading(solution, chosen), dim(f"  {case.label}")])
     screen.conclude(context.notes.take())
     return _open_prompt(chosen, job)
@@ -80,7 +76,7 @@ def _python_for(runner: Runner, solution: Solution) -> InterpreterInfo:
     return runner.pool.start(HOST_PYTHON).info() if solution in runner.fallbacks else python
 
 
-def _open_prompt(python: InterpreterInfo, job: "JobSpec") -> int:
+def _open_prompt(python: InterpreterInfo, job: JobSpec) -> int:
     """Hand the terminal to the prompt, and return its exit code once the user has left it."""
     with TemporaryDirectory(prefix="aoc-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "job.json")

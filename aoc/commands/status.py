@@ -12,7 +12,6 @@ from aoc.engine.context import Context
 from aoc.engine.selection import default_year
 from aoc.errors import AocError
 from aoc.terminal import options
-from aoc.terminal.options import begin
 from aoc.terminal.screen import Line, Screen, Span, bold, dim, show_progress
 
 _DAYS_IN_A_ROW = 5
@@ -37,7 +36,7 @@ def command(
       aoc status
       aoc status --year 2023 --refresh
     """
-    screen, context = begin(call, as_json=as_json, empty_json={"years": []})
+    screen, context = options.begin(call, as_json=as_json, empty_json={"years": []})
     years = (_active_years(context) if year is None else []) or [default_year(context, year)]
     errors: list[AocError] = []
     if context.workspace is None:
@@ -103,9 +102,8 @@ def _survey(context: Context, years: list[int]) -> dict[int, list[_DayState]]:
             benchmark=benchmarks.get(puzzle),
         )
 
-    context.notes.add(
-        *(miss.advice() for miss in context.registry.near_misses if miss.year in (None, *years))
-    )
+    misses = [miss for miss in context.registry.near_misses if miss.year in (None, *years)]
+    context.notes.add(*(miss.advice() for miss in misses))
     return {year: list(map(state_of, calendar.puzzles(year))) for year in years}
 
 

@@ -19,17 +19,10 @@ from aoc.engine.context import Context
 from aoc.engine.fetching import page_to_read
 from aoc.engine.selection import select_puzzle
 from aoc.errors import AocError, SetupError, contradiction
-from aoc.examples.editor import (
-    add_example,
-    amend_example,
-    confirm_example,
-    drop_example,
-    require_example,
-)
+from aoc.examples import editor
 from aoc.examples.from_page import code_blocks
 from aoc.terminal import options
 from aoc.terminal.flags import read_pasted
-from aoc.terminal.options import begin
 from aoc.terminal.results import one_line
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
 from aoc.workspace.examples import read_examples
@@ -69,7 +62,7 @@ def command(
       aoc example 8 --drop 1 --add 3 --part2 6
       aoc example 21 --confirm 1 --param steps=6
     """
-    screen, context = begin(call, day, as_json=as_json, empty_json={"examples": []})
+    screen, context = options.begin(call, day, as_json=as_json, empty_json={"examples": []})
     workspace = context.require_workspace("Keeping examples")
     puzzle = select_puzzle(context, day, year)
     path = workspace.examples_path(puzzle)
@@ -142,20 +135,20 @@ def _apply(path: Path, changes: _Changes) -> list[str]:
     amended = _check(path, before, changes)
     done = []
     if amended:
-        amend_example(path, amended, changes.answers, changes.params)
+        editor.amend_example(path, amended, changes.answers, changes.params)
         done.append(f"Changed example {amended}.")
     if changes.confirm:
-        confirm_example(path, changes.confirm)
+        editor.confirm_example(path, changes.confirm)
         state = "is confirmed" if before[changes.confirm - 1].guessed else "was no guess"
         done.append(f"Example {changes.confirm} {state}.")
     if changes.drop:
-        drop_example(path, changes.drop)
+        editor.drop_example(path, changes.drop)
         later = " Those after it have moved up." if changes.drop < len(before) else ""
         done.append(f"Dropped example {changes.drop}.{later}")
     if changes.text is not None:
         case = Case(CaseKind.EXAMPLE, "", changes.text, changes.answers, params=changes.params)
         present = read_examples(path)
-        number = add_example(path, case)
+        number = editor.add_example(path, case)
         if number <= len(present) and present[number - 1].text:
             done.append(f"Example {number} had that text already, and is now as you gave it.")
         else:
@@ -166,7 +159,7 @@ def _apply(path: Path, changes: _Changes) -> list[str]:
 def _check(path: Path, examples: list[Case], changes: _Changes) -> int | None:
     """Raise if a change is wrong. Return the number of the existing example to amend, if any."""
     for number in filter(None, (changes.confirm, changes.drop)):
-        require_example(path, number)
+        editor.require_example(path, number)
     if changes.confirm and changes.confirm == changes.drop:
         raise contradiction(f"--confirm {changes.confirm}", f"--drop {changes.drop}")
     if changes.text is not None and not changes.text.strip():
@@ -194,8 +187,7 @@ def _blocks_to_list(context: Context, puzzle: Puzzle, refresh: bool) -> list[str
 
 def _json_of(puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]) -> dict[str, Any]:
     return {
-        "year": puzzle.year,
-        "day": puzzle.day,
+        **puzzle._asdict(),
         "path": str(path),
         "examples": [
             {
