@@ -9,7 +9,7 @@ from typing import NamedTuple
 from aoc.core.files import names_in
 from aoc.core.puzzle import Puzzle
 from aoc.workspace.patterns import Match, Pattern
-from aoc.workspace.settings import Settings, names_solutions, read_settings, read_table
+from aoc.workspace.settings import Settings, has_adopted_solutions, read_settings
 
 _INPUTS_VARIABLE = "AOC_INPUTS"
 DEFAULT_INPUTS = Pattern("inputs/{year}/day{day:02}.txt")
@@ -88,7 +88,7 @@ class Layout:
 
 def layout_at(root: Path, environment: Mapping[str, str]) -> Layout:
     """Return the layout that the settings in `root` describe."""
-    settings = read_settings(root)
+    settings = read_settings(root, is_workspace=True)
     variable = environment.get(_INPUTS_VARIABLE, "").strip()
     private_inputs = root / os.path.expanduser(variable) if variable else None
     if settings.is_adopted:
@@ -102,7 +102,7 @@ def workspace_root(folder: Path) -> Path | None:
     """Return the nearest folder at or above `folder` with days/, or with solutions in settings."""
     with_days = None
     for root in (folder, *folder.parents):
-        if names_solutions(read_table(root)):
+        if has_adopted_solutions(root):
             return root
         if with_days is None and os.path.isdir(root / "days"):
             with_days = root

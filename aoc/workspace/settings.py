@@ -20,7 +20,7 @@ _INPUT_MODES = ("file", "stdin", "argument", "inline", "text", "lines", "path", 
 FILE_NAME = "pyproject.toml"
 _GENERAL_KEYS = ("year", "contact", "leaderboard", "event_days", "python", "ignore", "days")
 _SOLUTION_KEYS = ("solutions", "part1_file", "part2_file")
-_OUR_TABLE = rb"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*[.=]"""
+_OUR_TABLE = rb"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*(\.|=\s*\{)"""
 
 
 class Settings(NamedTuple):
@@ -107,25 +107,34 @@ class Scope(NamedTuple):
         return self.year in (None, puzzle.year) and self.day in (None, puzzle.day)
 
 
-def read_settings(folder: Path) -> Settings:
+def read_settings(folder: Path, *, is_workspace: bool = False) -> Settings:
     """Return the checked settings of the folder's pyproject.toml."""
-    return settings_from(read_table(folder), folder / FILE_NAME)
+    return settings_from(read_table(folder, is_workspace=is_workspace), folder / FILE_NAME)
 
 
-def read_table(folder: Path) -> Any:
+def read_table(folder: Path, *, is_workspace: bool = False) -> Any:
     """Return the unchecked `[tool.aoc]` table of the folder's pyproject.toml, or an empty one.
 
-    Everything that needs the settings reads them here. A file that cannot be parsed is an error
-    only if it seems to have the table, since it may be another project's.
+    Outside a workspace the file may be another project's, so one that cannot be read is an error
+    only if it seems to have the table.
     """
     path = folder / FILE_NAME
     try:
-        tools = read_toml(path).get("tool") if os.path.isfile(path) else None
+        tools = read_toml(path).get("tool") if is_workspace or os.path.isfile(path) else None
     except SetupError:
-        if re.search(_OUR_TABLE, content_of(path).replace(b"\0", b"")):
+        if is_workspace or _mentions(path, _OUR_TABLE):
             raise
         return {}
     return tools.get("aoc", {}) if isinstance(tools, dict) else {}
+
+
+def has_adopted_solutions(folder: Path) -> bool:
+    """Return whether the settings name solutions. They are checked only if they seem to."""
+    return _mentions(folder / FILE_NAME, b"solutions|_file") and read_settings(folder).is_adopted
+
+
+def _mentions(path: Path, expression: bytes) -> bool:
+    return bool(re.search(expression, content_of(path).replace(b"\0", b"")))  # in UTF-16 too
 
 
 def names_solutions(table: object) -> bool:

@@ -122,3 +122,35 @@ def test_another_projects_broken_settings_are_passed_over(user):
     (user.root / "days").rmdir()
     user.write("../pyproject.toml", "[project\nname = 'aoc'")
     assert user.aoc("run", "2023/4").code == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("../pyproject.toml", "[tool.aoc]\nyear = "),
+        ("pyproject.toml", "[project.scripts]\naoc = 'mine:main'\n[broken"),
+    ],
+)
+def test_broken_settings_that_name_no_solutions_make_no_workspace(user, path, content):
+    (user.root / "days").rmdir()
+    user.write(path, content)
+    assert user.aoc("run", "2023/4").code == 0
+
+
+@pytest.mark.parametrize("line", ["solutions = 0", "solutions_ = '{year}/{day}.py'"])
+def test_a_mistake_in_naming_the_solutions_is_reported_from_below(user, line):
+    (user.root / "days").rmdir()
+    user.write("../pyproject.toml", f"[tool.aoc]\n{line}")
+    ran = user.aoc("run", "2023/4")
+    assert (ran.code, "`solutions" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["run", "init"])
+@pytest.mark.parametrize(
+    ("content", "words"), [(b"[project", "not valid TOML"), (b"\0GITCRYPT\0x", "git-crypt")]
+)
+def test_a_workspaces_own_settings_are_never_passed_over(user, command, content, words):
+    user.day()
+    (user.root / "pyproject.toml").write_bytes(content)
+    ran = user.aoc(command)
+    assert (ran.code, words in ran.err) == (2, True)
