@@ -15,8 +15,8 @@ from aoc.errors import SetupError, explain, suggest
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
-
 SIZE_LIMIT = 256 * 1024 * 1024
+_CHUNK = 1024 * 1024
 _GIT_CRYPT_HEADER = b"\0GITCRYPT\0"
 
 
@@ -32,10 +32,14 @@ def read_file(path: Path) -> str:
 
 def read_stream(stream: BinaryIO, name: str) -> str:
     """Return the stream's normalised text. `name` stands for the stream in error messages."""
-    data = stream.read(SIZE_LIMIT + 1)
-    text = decode(data, name)
-    _require_size(len(data), name)
-    return text
+    data = bytearray()
+    while True:
+        chunk = stream.read(_CHUNK)  # which sets that much memory aside, however short the text
+        data += chunk
+        _require_size(len(data), name)
+        # Three zeros are text in neither encoding, so there is no need to wait for the end.
+        if len(chunk) < _CHUNK or b"\0\0\0" in chunk:
+            return decode(bytes(data), name)
 
 
 def decode(data: bytes, name: str) -> str:

@@ -58,7 +58,19 @@ def test_an_endless_stream_is_refused(byte, words):
     stream = Endless()
     with pytest.raises(SetupError, match=words):
         read_stream(stream, "it")
-    assert stream.given <= 257 * 2**20
+    assert stream.given <= (1 if byte == b"\0" else 257) * 2**20
+
+
+def test_a_stream_that_is_too_long_is_not_blamed_for_a_character_at_the_limit(monkeypatch):
+    monkeypatch.setattr("aoc.core.text.SIZE_LIMIT", 4)
+    with pytest.raises(SetupError, match="256 MiB"):
+        read_stream(io.BytesIO("ééé".encode()), "it")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_long_stream_is_read_whole(encoding):
+    text = "a\u0100é" * 2**19
+    assert read_stream(io.BytesIO(text.encode(encoding)), "it") == text
 
 
 @pytest.mark.parametrize(
