@@ -17,8 +17,7 @@ from aoc.terminal.options import begin
 from aoc.terminal.results import heading, one_line
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
 
-_EMPTY_JSON: dict[str, Any] = dict.fromkeys(("text", "part", "answer", "other_answer", "path"))
-_EMPTY_JSON["tries"] = 0
+_EMPTY_JSON = {**dict.fromkeys(("text", "part", "answer", "other_answer", "path")), "tries": 0}
 _MAX_LINES, _MAX_CHARACTERS = 30, 300
 
 
@@ -56,17 +55,17 @@ def command(
     """
     screen, context = begin(call, day, python=python, as_json=as_json, empty_json=_EMPTY_JSON)
     flags.require_number("--budget", budget, 60)
-    run_options = flags.run_options(timeout, None, max_memory, has_keyboard=False)
+    limits = flags.run_options(timeout, None, max_memory, has_keyboard=False)
     selection = select_solution(context, day, year, variant, any_file=bool(given))
     [solution] = selection.solutions
-    other = None if against is None else find_other_solution(context, solution, against)
+    others = [] if against is None else [find_other_solution(context, solution, against)]
     inputs = flags.case_filter(screen, [given] if given else None).given
     case = one_case(context, solution, given=inputs)
     only = part or selection.part or case.only_part
     parts = context.calendar.computed_parts(solution.puzzle)
 
     screen.print(heading(solution))
-    search = Search(context, solution, other, case, run_options, partial(_show_progress, screen))
+    search = Search(context, [solution, *others], case, limits, partial(_show_progress, screen))
     search.run([only] if only else parts, budget)
     path, problems = None, []
     try:
@@ -107,13 +106,13 @@ def _show(screen: Screen, search: Search, path: Path | None) -> None:
 
 def _show_no_failure(screen: Screen, search: Search) -> None:
     for part, answer in search.passing_parts.items():
-        verb = "the two agree on" if search.other else "no crash, and the answer is"
+        verb = "the two agree on" if search.is_comparison else "no crash, and the answer is"
         screen.say(f"Part {part}: {verb} {truncate(answer)}.")
         expected = search.case.expected.get(part, answer)
         if expected != answer:
             screen.say(f"The expected answer is {truncate(expected)}, though.", "yellow")
-    hint = "" if search.other else " For a wrong answer, name another solution with --against."
-    screen.say(f"There is nothing to shrink.{hint}")
+    hint = " For a wrong answer, name another solution with --against."
+    screen.say(f"There is nothing to shrink.{'' if search.is_comparison else hint}")
 
 
 def _show_failure(screen: Screen, search: Search, whole: Trial, best: Trial) -> None:
@@ -131,20 +130,16 @@ def _show_failure(screen: Screen, search: Search, whole: Trial, best: Trial) -> 
     if len(lines) > _MAX_LINES:
         screen.print(dim(f"    … and {len(lines) - _MAX_LINES:,} more"))
     rows: list[list[Line]] = [["", dim("shrunk"), dim("whole input")]]
-    pairs = ((best.result, whole.result), (best.other, whole.other))
-    sources = []
-    for subject, (small, large) in zip(search.subjects, pairs, strict=False):
-        if small and large:
-            is_accepted = large.answer is not None and large.answer == search.accepted
-            mark = Span(" ✓" if is_accepted else "", "green")
-            rows.append([subject.name, bold(_describe(small)), [_describe(large), mark]])
-            if source := small.outcome.read_from:
-                sources.append(f"The answer of {subject.name} was read from `{truncate(source)}`.")
+    for subject, small, large in zip(search.subjects, best.results, whole.results, strict=True):
+        is_accepted = large.answer is not None and large.answer == search.accepted
+        mark = Span(" ✓" if is_accepted else "", "green")
+        rows.append([subject.name, bold(_describe(small)), [_describe(large), mark]])
     screen.print("", *screen.columns(rows, "  <    <    <"), "")
-    if error := best.result.outcome.error:
+    if error := best.results[0].outcome.error:
         screen.print(*(f"  {line}" for line in error.split("\n")), "")
-    for sentence in sources:
-        screen.say(sentence, "dim")
+    for subject, small in zip(search.subjects, best.results, strict=True):
+        if source := small.outcome.read_from:
+            screen.say(f"The answer of {subject.name} was read from `{truncate(source)}`.", "dim")
 
 
 def _show_next_steps(screen: Screen, search: Search, path: Path | None) -> None:
@@ -167,25 +162,19 @@ def _show_next_steps(screen: Screen, search: Search, path: Path | None) -> None:
 def _describe(result: Result) -> str:
     if failure := result.outcome.failure:
         return failure.type or str(result.status)
-    if result.answer is None:
-        return "no answer"
-    return one_line(result.answer)
+    return "no answer" if result.answer is None else one_line(result.answer)
 
 
 def _json_of(search: Search, path: Path | None) -> dict[str, Any]:
-    record = _EMPTY_JSON | {
-        "status": search.finding.value,
+    best = search.best
+    return {
+        "text": best.text if best else None,
         "part": search.part,
-        "tries": search.tries,
+        "answer": best.results[0].answer if best else None,
+        "other_answer": best.results[1].answer if best and search.is_comparison else None,
         "path": path and str(path),
-        "error": None,
+        "tries": search.tries,
+        "status": search.finding.value,
+        "error": best.results[0].outcome.error if best else None,
         "stopped_by": search.stopped_by,
     }
-    if best := search.best:
-        record.update(
-            text=best.text,
-            answer=best.result.answer,
-            other_answer=best.other and best.other.answer,
-            error=best.result.outcome.error,
-        )
-    return record

@@ -5,11 +5,10 @@ that what is left is still a puzzle input of the same kind.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
-from typing import Protocol
 
 _MARKERS = "SE^@"
 """The characters that mark a start or an end, if they occur just once in a grid."""
@@ -36,7 +35,7 @@ def shrink(text: str, is_interesting: Callable[[str], bool]) -> str:
 
     def try_cut() -> bool:
         nonlocal text
-        candidate = structure.text().rstrip("\n")
+        candidate = str(structure).rstrip("\n")
         key = sha256(candidate.encode()).digest()
         if key in rejected or not candidate.strip() or len(candidate) >= len(text):
             return False
@@ -79,55 +78,30 @@ class _Members:
         self.fewest = fewest
 
 
-class _Structure(Protocol):
-    """A piece of the text, which knows how it can be cut."""
-
-    def text(self) -> str:
-        """Return the text that is left after the cuts."""
-
-    def members(self) -> Iterator[_Members]:
-        """Yield all that can be cut, the coarsest first, skipping what is cut meanwhile."""
-
-
-class _Atom:
-    """A text that is kept or cut as a whole."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def text(self) -> str:
-        return self._text
-
-    def members(self) -> Iterator[_Members]:
-        return iter(())
-
-
+@dataclass
 class _Series:
     """Structures with a separator between them: blocks, lines, or the items of a list.
 
     `labels` stay in their places, so that `Card 1:` begins the first line whichever is cut.
     """
 
-    def __init__(
-        self,
-        children: Sequence[_Structure],
-        separator: str,
-        members: _Members,
-        labels: Sequence[str] = (),
-    ) -> None:
-        self._children, self._separator = children, separator
-        self._members, self._labels = members, labels
+    children: Sequence["_Structure"]
+    separator: str
+    places: _Members
+    labels: Sequence[str] = ()
 
-    def text(self) -> str:
-        texts = [self._children[number].text() for number in self._members.kept]
-        for place, label in enumerate(self._labels[: len(texts)]):
+    def __str__(self) -> str:
+        texts = [str(self.children[number]) for number in self.places.kept]
+        for place, label in enumerate(self.labels[: len(texts)]):
             texts[place] = label + texts[place]
-        return self._separator.join(texts)
+        return self.separator.join(texts)
 
     def members(self) -> Iterator[_Members]:
-        yield self._members
-        for number in self._members.kept:
-            yield from self._children[number].members()
+        """Yield all that can be cut, the coarsest first, skipping what is cut meanwhile."""
+        yield self.places
+        for number in self.places.kept:
+            if not isinstance(child := self.children[number], str):
+                yield from child.members()
 
 
 class _Grid:
@@ -136,7 +110,7 @@ class _Grid:
     def __init__(self, cells: Sequence[str], rows: _Members, columns: _Members) -> None:
         self._cells, self._rows, self._columns = cells, rows, columns
 
-    def text(self) -> str:
+    def __str__(self) -> str:
         rows = (self._cells[number] for number in self._rows.kept)
         return "\n".join("".join(row[column] for column in self._columns.kept) for row in rows)
 
@@ -145,12 +119,16 @@ class _Grid:
         yield self._columns
 
 
-def _structure_of(text: str) -> _Structure:
+_Structure = _Series | _Grid | str
+"""A piece of the text, whose `str` is what the cuts have left. A plain text stays or goes whole."""
+
+
+def _structure_of(text: str) -> _Series:
     """Infer the structure of a puzzle input."""
     sections = []
     for texts in _sections(text.split("\n\n")):
         are_records = _are_records(texts)
-        blocks = [_Atom(each) if are_records else _block(each.split("\n")) for each in texts]
+        blocks = [each if are_records else _block(each.split("\n")) for each in texts]
         sections.append(_Series(blocks, "\n\n", _Members(len(blocks))))
     return _Series(sections, "\n\n", _Members(len(sections), fewest=len(sections)))
 
@@ -192,10 +170,10 @@ def _block(lines: list[str]) -> _Structure:
     if _is_grid(lines):
         return _grid(lines)
     if _is_record(lines) or _is_drawing(lines):
-        return _Atom("\n".join(lines))
+        return "\n".join(lines)
     if _has_heading(lines):
         body = _grid(lines[1:]) if _is_grid(lines[1:]) else _lines(lines[1:])
-        return _Series([_Atom(lines[0]), body], "\n", _Members(2, fewest=2))
+        return _Series([lines[0], body], "\n", _Members(2, fewest=2))
     return _lines(lines)
 
 
@@ -242,9 +220,8 @@ def _grid(lines: list[str]) -> _Grid:
         rows, columns = {0, height - 1}, {0, width - 1}
     fewest = 3 if rows else 1  # Walls need something between them.
     cells = "".join(lines)
-    counts = Counter(cells)
     for marker in _MARKERS:
-        if counts[marker] == 1:
+        if cells.count(marker) == 1:
             row, column = divmod(cells.index(marker), width)
             rows.add(row)
             columns.add(column)
@@ -252,8 +229,7 @@ def _grid(lines: list[str]) -> _Grid:
 
 
 def _lines(lines: list[str]) -> _Series:
-    labels = _numbered_labels(lines)
-    if labels:
+    if labels := _numbered_labels(lines):
         lines = [line.removeprefix(label) for line, label in zip(lines, labels, strict=True)]
     return _Series(_varying_lists(lines), "\n", _Members(len(lines)), labels)
 
@@ -280,7 +256,7 @@ def _varying_lists(lines: list[str]) -> Sequence[_Structure]:
     is_text = all(map(str.isalnum, lines)) and not _are_numbers(lines)
     if is_text and len(lengths) >= _LENGTHS_OF_FREE_TEXT:
         return [_list("", line, "", min(lengths)) for line in lines]
-    return [_Atom(line) for line in lines]
+    return lines
 
 
 def _lone_line(line: str) -> _Structure:
@@ -296,7 +272,7 @@ def _lone_line(line: str) -> _Structure:
             return _list(label, items, separator)
     if len(line) >= _SHORTEST_STRING and not set(line) & set(" ,"):
         return _list("", line, "")
-    return _Atom(line)
+    return line
 
 
 def _split(line: str, separator: str) -> tuple[str, list[str]]:
@@ -310,5 +286,4 @@ def _are_numbers(items: Sequence[str]) -> bool:
 
 
 def _list(label: str, items: Sequence[str], separator: str, fewest: int = 1) -> _Series:
-    members = _Members(len(items), fewest=fewest)
-    return _Series([_Atom(item) for item in items], separator, members, [label])
+    return _Series(items, separator, _Members(len(items), fewest=fewest), [label])

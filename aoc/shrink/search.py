@@ -3,8 +3,9 @@
 import re
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from enum import StrEnum
+from functools import partial
 from itertools import count
 from pathlib import Path
 from subprocess import DEVNULL
@@ -22,13 +23,14 @@ from aoc.engine.selection import is_path, solution_at
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.shrink.passes import shrink
-from aoc.workspace.inputs import SHRUNK, Expected, InputStore, would_commit
+from aoc.workspace.inputs import SHRUNK, Expected, would_commit
 
 _SPARE_SECONDS = 0.3
 _GIVING_UP = ("", "-1", "none", "inf", "nan")
 """The answers of a solution that finds nothing, as it may in a text that is cut too far."""
 _QUICK_SECONDS = 1.0
 _MAX_REPEAT_SECONDS = 10.0
+_GIVE_ANOTHER = "Give another solution to --against."
 
 
 class Finding(StrEnum):
@@ -70,20 +72,20 @@ class Subject(Observer):
 
 
 class Trial(NamedTuple):
-    """The results of the solutions on one text."""
+    """The subjects' results on one text, in their order."""
 
     text: str
-    result: Result
-    other: Result | None
+    part: int
+    results: list[Result]
 
     @property
     def is_crash(self) -> bool:
-        return self.result.outcome.failure is not None
+        return self.results[0].outcome.failure is not None
 
     @property
     def is_interesting(self) -> bool:
         """Whether the solution crashed, or the two answers differ."""
-        return self.is_crash or (self.other is not None and self.other.answer != self.result.answer)
+        return self.is_crash or len({result.answer for result in self.results}) > 1
 
 
 class Search:
@@ -92,15 +94,15 @@ class Search:
     def __init__(
         self,
         context: Context,
-        solution: Solution,
-        other: Solution | None,
+        solutions: Sequence[Solution],
         case: Case,
         options: RunOptions,
         on_progress: Callable[["Search"], None],
     ) -> None:
         self.case, self._on_progress = case, on_progress
-        self.subject = Subject(context, solution, options, self._tick)
-        self.other = Subject(context, other, options, self._tick) if other else None
+        self.subjects = [Subject(context, each, options, self._tick) for each in solutions]
+        """Our solution, and then the one that it is compared with, if any."""
+        self.is_comparison = len(solutions) > 1
         self.finding = Finding.NOTHING
         self.part: int | None = None
         self.passing_parts: dict[int, str] = {}
@@ -118,14 +120,9 @@ class Search:
         self._deadline = float("inf")
 
     @property
-    def subjects(self) -> list[Subject]:
-        return [self.subject, self.other] if self.other else [self.subject]
-
-    @property
     def accepted(self) -> str | None:
         """The answer that is known to be right for the whole input."""
-        is_known = self.part is not None and self.part not in self.case.recorded
-        return self.case.expected.get(self.part or 0) if is_known else None
+        return None if self.part in self.case.recorded else self.case.expected.get(self.part or 0)
 
     @property
     def reference(self) -> tuple[Subject, str] | None:
@@ -133,25 +130,24 @@ class Search:
 
         It is the other solution, unless ours is known to be right on the whole input.
         """
-        if not (self.other and self.whole and self.best and self.best.other):
+        if not (self.is_comparison and self.whole and self.best):
             return None
         # Going on from a shrunk input keeps the subject that it was held to.
-        is_shrunk = self.part is not None and self.case.only_part == self.part
-        known = self.case.expected.get(self.part or 0) if is_shrunk else self.accepted
-        if known is not None and self.whole.result.answer == known:
-            return self.subject, self.best.result.answer or ""
-        return self.other, self.best.other.answer or ""
+        part = self.whole.part
+        known = self.case.expected.get(part) if self.case.only_part == part else self.accepted
+        chosen = 0 if known is not None and self.whole.results[0].answer == known else 1
+        return self.subjects[chosen], self.best.results[chosen].answer or ""
 
-    def run(self, parts: Sequence[int], budget: float | None) -> None:
+    def run(self, parts: Sequence[int], budget: float) -> None:
         """Shrink the input for the first of `parts` that fails. The budget is for cuts alone."""
         with ExitStack() as stack:
             for subject in self.subjects:
                 stack.enter_context(subject.pool)
             self._find_failure(parts)
             self._context.notes.add(*self._notes.take())
-            if self.finding in (Finding.DIFFERENCE, Finding.CRASH):
+            if self.whole:
                 try:
-                    self._cut(budget)
+                    self._cut(self.whole, budget)
                 except KeyboardInterrupt:
                     self.stopped_by = "interrupt"
 
@@ -169,7 +165,7 @@ class Search:
                 self.whole = self.best = trial
                 self.finding = Finding.CRASH if trial.is_crash else Finding.DIFFERENCE
                 return
-            self.passing_parts[part] = trial.result.answer or ""
+            self.passing_parts[part] = trial.results[0].answer or ""
         self.part = None
         if not self.passing_parts:
             raise SetupError(
@@ -184,7 +180,7 @@ class Search:
             result = subject.solve(self.case.text, part)
             failure = result.outcome.failure
             is_exception = failure and failure.type and not failure.in_import
-            if failure and not (is_exception and subject is self.subject):
+            if failure and not (is_exception and subject is self.subjects[0]):
                 raise SetupError(
                     f"{subject.name} gives no answer to part {part} of the whole input:\n"
                     f"{failure.text}",
@@ -195,15 +191,15 @@ class Search:
                 return None
             results.append(result)
             self._notes.add(*result.outcome.notes)
-        return Trial(self.case.text, results[0], results[1] if self.other else None)
+        return Trial(self.case.text, part, results)
 
-    def _cut(self, budget: float | None) -> None:
+    def _cut(self, whole: Trial, budget: float) -> None:
         is_worth_repeating = sum(subject.seconds for subject in self.subjects) < _MAX_REPEAT_SECONDS
         for subject in self.subjects:
             subject.limit_by_last_run()
         self._deadline = time.monotonic() + (budget or float("inf"))
         try:
-            shrink(self.case.text, self._is_interesting)
+            shrink(whole.text, partial(self._is_interesting, whole))
         except Cancelled:
             self.stopped_by = "budget"
         self._deadline = float("inf")
@@ -212,33 +208,24 @@ class Search:
         if self.best and (is_worth_repeating or not self.stopped_by):
             self._is_repeatable(self.best)
 
-    def _is_interesting(self, text: str) -> bool:
-        assert self.whole is not None
-        assert self.part is not None
+    def _is_interesting(self, whole: Trial, text: str) -> bool:
         self._tick()
         self.tries += 1
-        result, other = self.subject.solve(text, self.part), None
-        if _failure_signature(result) != _failure_signature(self.whole.result):
-            return False
-        if self.other and self.whole.other:
-            other = self.other.solve(text, self.part)
-            if _failure_signature(other) != _failure_signature(self.whole.other):
+        trial = Trial(text, whole.part, [])
+        for subject, on_whole in zip(self.subjects, whole.results, strict=True):
+            trial.results.append(subject.solve(text, whole.part))
+            if _signature(trial.results[-1]) != _signature(on_whole):
                 return False
-        trial = Trial(text, result, other)
         if trial.is_interesting:
             self.best = trial
         return trial.is_interesting
 
     def _is_repeatable(self, trial: Trial) -> bool:
         """Return whether each solution gives the same again, and mark the search flaky if not."""
-        assert self.part is not None
-        for subject, first in zip(self.subjects, (trial.result, trial.other), strict=False):
+        for subject, first in zip(self.subjects, trial.results, strict=True):
             subject.pool.end_processes()  # A new Python orders its sets of strings differently.
-            second = subject.solve(trial.text, self.part)
-            if first and (
-                first.answer != second.answer
-                or _failure_signature(first) != _failure_signature(second)
-            ):
+            second = subject.solve(trial.text, trial.part)
+            if first.answer != second.answer or _signature(first) != _signature(second):
                 self.finding, self.flaky = Finding.FLAKY, (subject, first, second)
                 self.best = trial
                 return False
@@ -250,7 +237,7 @@ class Search:
         self._on_progress(self)
 
 
-def _failure_signature(result: Result) -> object:
+def _signature(result: Result) -> object:
     """Return what a cut has to preserve: an exception's type and line, or the kind of answer."""
     if failure := result.outcome.failure:
         return failure.type, failure.location, failure.timed_out
@@ -266,10 +253,7 @@ def find_other_solution(context: Context, solution: Solution, word: str) -> Solu
     """Return the solution that `--against` names: a file, a variant of the day, or a plugin."""
     other = _find_by_name(context, solution, word)
     if (other.paths, other.entry_point) == (solution.paths, solution.entry_point):
-        raise SetupError(
-            f"That compares {_name_of(solution)} with itself.",
-            "Give another solution to --against.",
-        )
+        raise SetupError(f"That compares {_name_of(solution)} with itself.", _GIVE_ANOTHER)
     if solution.puzzle and other.puzzle != solution.puzzle:
         raise SetupError(
             f"{word} solves {other.puzzle}, not {solution.puzzle}.", "Give one of the same day."
@@ -292,15 +276,12 @@ def _find_by_name(context: Context, solution: Solution, word: str) -> Solution:
         plugin = context.plugin_registry(word)
     except SetupError as error:
         names = [each.variant for each in context.registry.solutions(puzzle) if each.variant]
-        variants = (
-            f"The day's variants: {', '.join(names)}." if names else "The day has no variant."
-        )
-        raise SetupError(
-            f"`{word}` is no file, variant or plugin.", f"{variants} As for plugins: {error.remedy}"
-        ) from None
+        ours = f"The day's variants: {', '.join(names)}." if names else "The day has no variant."
+        remedy = f"{ours} As for plugins: {error.remedy}"
+        raise SetupError(f"`{word}` is no file, variant or plugin.", remedy) from None
     if found := plugin.find(puzzle, None):
         return found
-    raise SetupError(f"The plugin `{word}` has no {puzzle}.", "Give another solution to --against.")
+    raise SetupError(f"The plugin `{word}` has no {puzzle}.", _GIVE_ANOTHER)
 
 
 def _name_of(solution: Solution) -> str:
@@ -309,38 +290,28 @@ def _name_of(solution: Solution) -> str:
 
 def store_finding(context: Context, search: Search) -> Path | None:
     """Store the smallest text as a named input, under a free name, and return its file if any."""
-    puzzle, best, part = search.subject.solution.puzzle, search.best, search.part
-    if search.finding == Finding.FLAKY or best is None or part is None:
+    puzzle, best = search.subjects[0].solution.puzzle, search.best
+    if search.flaky or best is None:
         return None
     store = context.store if puzzle else None
     if puzzle is None or store is None:
         context.notes.add("It was not kept: that takes a day of a workspace.")
         return None
-    reference = search.reference
+    reference, part = search.reference, best.part
     expected = Expected(recorded={part: reference[1]} if reference else {}, only_part=part)
     for number in count(1):
         path = store.new_named_path(puzzle, f"{SHRUNK}{number if number > 1 else ''}")
-        if _is_stored(store, path, best.text, expected):
-            return path
+        with suppress(SetupError):  # An earlier search may have left the very same.
+            old = store.named_case("", path)
+            if (old.text, old.only_part, old.expected) == (best.text, part, expected.answers):
+                return path
         if store.add_named(path, best.text, expected):
             break
     if reference:
-        origin = (
-            f"# The answer is that of {escape_controls(reference[0].name)}, and may be wrong.\n"
-        )
+        name = escape_controls(reference[0].name)
+        origin = f"# The answer is that of {name}, and may be wrong.\n"
         files.edit(path.with_suffix(".toml"), lambda text: origin + text)
     if not store.layout.private_inputs and would_commit(path):
-        context.notes.add(
-            f"git does not ignore {display_path(path)}, which is a piece of your input."
-        )
+        name = display_path(path)
+        context.notes.add(f"git does not ignore {name}, which is a piece of your input.")
     return path
-
-
-def _is_stored(store: InputStore, path: Path, text: str, expected: Expected) -> bool:
-    """Return whether an earlier search has left the same text and answers at this path."""
-    try:
-        case = store.named_case("", path)
-    except SetupError:
-        return False
-    is_same_part = case.only_part == expected.only_part
-    return is_same_part and case.text == text and case.expected == expected.answers
