@@ -10,7 +10,7 @@ from aoc.core import files, records
 from aoc.core.case import CaseKind
 from aoc.core.puzzle import Puzzle
 from aoc.core.text import text_fingerprint
-from aoc.errors import AocError, SetupError, suggest
+from aoc.errors import AocError, SetupError
 from aoc.workspace.inputs import InputStore
 from aoc.workspace.layout import Layout
 
@@ -32,14 +32,6 @@ class Baseline:
         self.name, self._workspace = name, workspace
         self.path = workspace.baselines / f"{name}.json"
         self.measurements = self._read()
-
-    def require_saved(self) -> "Baseline":
-        """Return this baseline. Raises SetupError if it has never been saved."""
-        if not self.path.exists():
-            names = baseline_names(self._workspace)
-            remedy = suggest(self.name, names) if names else f"Save it with `--save {self.name}`."
-            raise SetupError(f"There is no baseline `{self.name}`.", remedy)
-        return self
 
     def find_comparable(
         self, new: Measurement, file_name: str
@@ -88,15 +80,13 @@ class Baseline:
                     self.measurements = [*kept, _with_other_part(new, older)]
                     taken.append(new)
             if taken:
-                self.measurements.sort(
-                    key=lambda each: (_solution_key(each), not each.is_own_input)
-                )
+                self.measurements.sort(key=lambda each: (_key(each), not each.is_own_input))
                 rows = list(map(as_record, self.measurements))
                 records.save(self.path, {"measurements": rows}, private=False)
         return taken
 
     def _of_solution(self, new: Measurement) -> list[Measurement]:
-        return [old for old in self.measurements if _solution_key(old) == _solution_key(new)]
+        return [old for old in self.measurements if _key(old) == _key(new)]
 
     def _read(self) -> list[Measurement]:
         def build(record: dict[str, Any]) -> list[Measurement]:
@@ -146,7 +136,8 @@ def as_record(measurement: Measurement) -> dict[str, Any]:
     }
 
 
-def _solution_key(measurement: Measurement) -> tuple[tuple[int, ...], str, str]:
+def _key(measurement: Measurement) -> tuple[tuple[int, ...], str, str]:
+    """Return what tells its solution from others."""
     return measurement.puzzle or (), measurement.variant or "", measurement.file or ""
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from aoc.bench.baselines import PUBLISHED, Baseline
+from aoc.bench.baselines import PUBLISHED, Baseline, baseline_names
 from aoc.bench.readme import Readme
 from aoc.bench.records import Measurement, Mode, Total, total_of
 from aoc.bench.runner import BenchmarkRunner, BenchOptions, DayBenchmark
@@ -20,22 +20,13 @@ from aoc.engine.cases import CaseLoader
 from aoc.engine.context import Context
 from aoc.engine.runner import Runner
 from aoc.engine.selection import select_solutions
-from aoc.errors import AocError, SetupError, explain, worst
+from aoc.errors import FAILED, OK, AocError, SetupError, explain, suggest
 from aoc.registry.solution import Solution
 from aoc.terminal import flags, options
 from aoc.terminal.options import begin
 from aoc.terminal.screen import Screen
 
-_NANOSECONDS_IN = {
-    "ns": 1,
-    "us": 1e3,
-    "µs": 1e3,
-    "ms": 1e6,
-    "s": 1e9,
-    "": 1e9,
-    "m": 6e10,
-    "min": 6e10,
-}
+_UNIT_NS = {"ns": 1, "us": 1e3, "µs": 1e3, "ms": 1e6, "s": 1e9, "": 1e9, "m": 6e10, "min": 6e10}
 
 
 def command(
@@ -123,7 +114,7 @@ def command(
     problems = [*selection.problems, *_problems(benchmarks, bench_options.baseline)]
     if limit_ns is not None:
         problems += _limit_problems(benchmarks, total, limit_ns)
-    exit_code = worst(day.exit_code for day in benchmarks)
+    exit_code = FAILED if any(day.failed for day in benchmarks) else OK
     view.show_total(total, None if problems or exit_code else limit_ns)
     writer.write(measurements)
     notes = context.notes.take()
@@ -132,14 +123,20 @@ def command(
 
 
 def _saved_baseline(context: Context, name: str) -> Baseline:
-    return Baseline(context.require_workspace("--compare"), name).require_saved()
+    workspace = context.require_workspace("--compare")
+    baseline = Baseline(workspace, name)
+    if not baseline.path.exists():
+        names = baseline_names(workspace)
+        remedy = suggest(name, names) if names else f"Save it with `--save {name}`."
+        raise SetupError(f"There is no baseline `{name}`.", remedy)
+    return baseline
 
 
 def _nanoseconds(text: str) -> float:
     time = re.fullmatch(r"([0-9]{0,12}\.?[0-9]{1,12}) ?(\w*)", text.strip().lower())
-    if time is None or time[2] not in _NANOSECONDS_IN or not float(time[1]):
+    if time is None or time[2] not in _UNIT_NS or not float(time[1]):
         raise SetupError(f"--limit cannot be `{text}`.", "Give a time such as 1s or 250ms.")
-    return float(time[1]) * _NANOSECONDS_IN[time[2]]
+    return float(time[1]) * _UNIT_NS[time[2]]
 
 
 def _group_by_day(solutions: Iterable[Solution]) -> list[list[Solution]]:
@@ -208,7 +205,7 @@ class _Writer:
         if readme:
             with files.locked(readme.baseline.path):
                 if self._update(readme.baseline, measurements):
-                    readme.publish(self._rows(readme.baseline))
+                    readme.publish(self._context.registry)
                     page, chart = display_path(readme.path), display_path(readme.chart_path)
                     messages.append(f"Updated {page} and {chart}.")
         for message in messages:
@@ -224,15 +221,6 @@ class _Writer:
                 "time does not replace that."
             )
         return bool(taken)
-
-    def _rows(self, published: Baseline) -> list[tuple[Solution, Measurement]]:
-        """Return the README's rows. An earlier run's row stays while its solution exists."""
-        return [
-            (solution, each)
-            for each in published.measurements
-            if each.puzzle and each.is_on_own_case
-            if (solution := self._context.registry.find(each.puzzle, each.variant))
-        ]
 
 
 def _require_writable(path: Path) -> None:

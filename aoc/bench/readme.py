@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
 from aoc.bench.baselines import PUBLISHED, Baseline
@@ -15,6 +14,7 @@ from aoc.core import files
 from aoc.core.formatting import display_path, format_ns
 from aoc.core.text import encoding_of, line_end_of
 from aoc.errors import SetupError
+from aoc.registry.registry import Registry
 from aoc.registry.solution import Solution
 from aoc.workspace.layout import Layout
 
@@ -33,74 +33,63 @@ class Readme:
         self._root = workspace.root
         found = (path for path in sorted(self._root.iterdir()) if path.name.lower() == "readme.md")
         self.path: Path = next(found, self._root / "README.md")
-        self.chart_path = self._root / _CHART
+        self.chart_path = chart = self._root / _CHART
         self._around_table()
-        if self.chart_path.exists() and _SIGNATURE.encode() not in self.chart_path.read_bytes():
-            raise SetupError(
-                f"{display_path(self.chart_path)} was not drawn by aoc bench.", "Move it away."
-            )
+        if chart.exists() and _SIGNATURE.encode() not in chart.read_bytes():
+            raise SetupError(f"{display_path(chart)} was not drawn by aoc bench.", "Move it away.")
         self.baseline = Baseline(workspace, PUBLISHED)
 
-    def publish(self, rows: Sequence[tuple[Solution, Measurement]]) -> None:
-        """Draw the chart, and replace the table between the markers."""
+    def publish(self, registry: Registry) -> None:
+        """Redraw the chart and the table. An earlier run's row stays while its solution exists."""
+        rows = [
+            (solution, each)
+            for each in self.baseline.measurements
+            if each.puzzle and each.is_on_own_case
+            if (solution := registry.find(each.puzzle, each.variant))
+        ]
         measurements = [measurement for _, measurement in rows]
         total = total_of(measurements)
-        bars = [
-            _Bar(_label(each), each.counted_ns, total.share_of(each), each.variant is not None)
-            for each in measurements
-        ]
-        caption = f"Total: {format_ns(total.ns)} for {total.scope}"
-        files.replace(self.chart_path, _draw_chart(bars, caption).encode())
+        files.replace(self.chart_path, _draw_chart(measurements, total).encode())
+        chart, footer = f"![Time per day]({_CHART})", _footer(measurements, total)
+        table = "\n".join(["", "", *self._table(rows, total), "", chart, "", footer, "", ""])
         with files.locked(self.path):
             before, after, encoding = self._around_table()
-            table = "\n".join(["", *self._table(rows, total), ""])
             table = table.replace("\n", line_end_of(before + after))
             files.replace(self.path, (before + table + after).encode(encoding, "surrogateescape"))
 
     def _around_table(self) -> tuple[str, str, str]:
         """Return the text before and after the table, markers included, and its encoding."""
         data = self.path.read_bytes() if self.path.exists() else b""
-        encoding = encoding_of(data)
+        encoding, name = encoding_of(data), display_path(self.path)
         try:
             text = data.decode(encoding, "surrogateescape")  # Any byte is written back as it was.
         except UnicodeDecodeError:
-            raise SetupError(
-                f"{display_path(self.path)} is not text.", "Save it as UTF-8."
-            ) from None
+            raise SetupError(f"{name} is not text.", "Save it as UTF-8.") from None
         if START not in text and END not in text:
             line_end = line_end_of(text)
             gap = line_end * (1 if text.endswith("\n") else 2) if text else ""
             return text + gap + START, END + line_end, encoding
         if (text.count(START), text.count(END)) != (1, 1) or text.index(START) > text.index(END):
             raise SetupError(
-                f"The markers in {display_path(self.path)} do not make one pair.",
+                f"The markers in {name} do not make one pair.",
                 f"It needs one `{START}` and, further down, one `{END}`.",
             )
         return text[: text.index(START) + len(START)], text[text.index(END) :], encoding
 
     def _table(self, rows: Sequence[tuple[Solution, Measurement]], total: Total) -> list[str]:
-        measurements = [measurement for _, measurement in rows]
-        has_imports = any(each.counted_import_ns for each in measurements)
-        names = ["Parse", "Part 1", "Part 2", "Total", "Share"]
-        if has_imports:
-            names.insert(0, "Import")
-        lines = ["", _row(["Day", "Puzzle", *names]), "|:--|:--|" + "--:|" * len(names)]
-        for solution, measurement in rows:
-            times = self._times(solution, measurement)
+        has_imports = any(each.counted_import_ns for _, each in rows)
+        phases = [*(["Import"] if has_imports else []), "Parse", "Part 1", "Part 2"]
+        header = ["Day", "Puzzle", *phases, "Total", "Share"]
+        lines = [_row(header), "|:--|:--|" + "--:|" * (len(phases) + 2)]
+        for solution, each in rows:
+            day = self._link(_escaped(_label(each)), solution.path)
+            title, times = _escaped(solution.title() or ""), self._times(solution, each)
             if has_imports:
-                import_ns = measurement.counted_import_ns
-                times.insert(0, format_ns(import_ns) if import_ns else "")
-            cells = [
-                self._link(_escaped(_label(measurement)), solution.path),
-                _escaped(solution.title() or ""),
-                *times,
-                format_ns(measurement.counted_ns),
-                total.share_of(measurement),
-            ]
-            lines.append(_row(cells))
-        gap = [""] * (len(names) - 2)
-        lines.append(_row(["**Total**", total.scope, *gap, f"**{format_ns(total.ns)}**", ""]))
-        return [*lines, "", f"![Time per day]({_CHART})", "", _footer(measurements, total), ""]
+                times.insert(0, format_ns(each.counted_import_ns) if each.counted_import_ns else "")
+            whole = format_ns(each.counted_ns)
+            lines.append(_row([day, title, *times, whole, total.share_of(each)]))
+        gap = [""] * len(phases)
+        return [*lines, _row(["**Total**", total.scope, *gap, f"**{format_ns(total.ns)}**", ""])]
 
     def _times(self, solution: Solution, measurement: Measurement) -> list[str]:
         """Return the cells of parse and both parts. A part with its own file links to it."""
@@ -136,12 +125,10 @@ def _footer(measurements: Sequence[Measurement], total: Total) -> str:
 
 
 def _label(measurement: Measurement) -> str:
-    tags = [
-        measurement.variant,
-        None if measurement.is_on_input else "example",
-        "warm" if measurement.mode == Mode.WARM else None,
-    ]
-    return str(measurement.puzzle) + (f" ({', '.join(filter(None, tags))})" if any(tags) else "")
+    case = None if measurement.is_on_input else "example"
+    mode = "warm" if measurement.mode == Mode.WARM else None
+    tags = ", ".join(filter(None, [measurement.variant, case, mode]))
+    return f"{measurement.puzzle} ({tags})" if tags else str(measurement.puzzle)
 
 
 def _escaped(text: str) -> str:
@@ -153,19 +140,13 @@ def _escaped(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$^={}#@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", printable)
 
 
-class _Bar(NamedTuple):
-    label: str
-    ns: float
-    share: str
-    is_variant: bool
-
-
-def _draw_chart(bars: Sequence[_Bar], total: str) -> str:
+def _draw_chart(bars: Sequence[Measurement], total: Total) -> str:
     """Return the SVG. Its scale is logarithmic, as a season runs from microseconds to seconds."""
-    exponents = [math.log10(max(bar.ns, 1)) for bar in bars]
+    exponents = [math.log10(max(bar.counted_ns, 1)) for bar in bars]
     first, last = math.floor(min(exponents) - 0.3), math.floor(max(exponents)) + 1
-    left = 24 + min(300, round(_CHARACTER_WIDTH * max(len(bar.label) for bar in bars)))
+    left = 24 + min(300, round(_CHARACTER_WIDTH * max(len(_label(bar)) for bar in bars)))
     bottom = _TOP + _ROW * len(bars)
+    caption = f"Total: {format_ns(total.ns)} for {total.scope}"
 
     def x(exponent: float) -> float:
         return round(left + (_WIDTH - left - _RIGHT) * (exponent - first) / (last - first), 1)
@@ -178,19 +159,19 @@ def _draw_chart(bars: Sequence[_Bar], total: str) -> str:
     shapes = [
         f'<rect width="{_WIDTH}" height="{bottom + _BOTTOM}" rx="6" fill="#fff" stroke="#d0d7de"/>',
         text(16, 26, "Time per day (median, log scale)", ' font-size="14" font-weight="bold"'),
-        text(_WIDTH - 16, 26, total, ' font-size="14" text-anchor="end"'),
+        text(_WIDTH - 16, 26, caption, ' font-size="14" text-anchor="end"'),
     ]
     for power in range(first, last + 1):
         tick = format_ns(10**power).replace(".0 ", " ")
         shapes.append(f'<path d="M{x(power):g} {_TOP - 4}V{bottom + 2}" stroke="#e3e7eb"/>')
         shapes.append(text(x(power), bottom + 18, tick, ' text-anchor="middle" fill="#57606a"'))
     for row, (bar, exponent) in enumerate(zip(bars, exponents, strict=True)):
-        top, colour = _TOP + _ROW * row, "#9ecae1" if bar.is_variant else "#2171b5"
+        top, colour = _TOP + _ROW * row, "#9ecae1" if bar.variant else "#2171b5"
         shapes += [
-            text(left - 8, top + 16, bar.label, ' text-anchor="end"'),
+            text(left - 8, top + 16, _label(bar), ' text-anchor="end"'),
             f'<path d="M{left} {top + 4}H{x(exponent):g}v16H{left}z" fill="{colour}"/>',
-            text(x(exponent) + 6, top + 16, format_ns(bar.ns)),
-            text(_WIDTH - 16, top + 16, bar.share, ' text-anchor="end" fill="#57606a"'),
+            text(x(exponent) + 6, top + 16, format_ns(bar.counted_ns)),
+            text(_WIDTH - 16, top + 16, total.share_of(bar), ' text-anchor="end" fill="#57606a"'),
         ]
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{bottom + _BOTTOM}" '

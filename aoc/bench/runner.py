@@ -31,7 +31,7 @@ from aoc.engine.check import DayReport, Schedule, run_cases
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.results import Result, Status, Task
 from aoc.engine.runner import Runner
-from aoc.errors import FAILED, OK, AocError, worst
+from aoc.errors import AocError
 from aoc.registry.solution import Solution
 
 _MAX_RETRIES = 2
@@ -145,9 +145,9 @@ class DayBenchmark(NamedTuple):
         return not has_run and not any(each.failed for each in self.candidates)
 
     @property
-    def exit_code(self) -> int:
-        is_bad = any(e.failed or Change.SLOWER in e.changes.values() for e in self.candidates)
-        return worst([FAILED if is_bad else OK, *(problem.exit_code for problem in self.problems)])
+    def failed(self) -> bool:
+        """Whether a candidate failed, or has become slower."""
+        return any(e.failed or Change.SLOWER in e.changes.values() for e in self.candidates)
 
 
 class BenchmarkRunner:
@@ -212,9 +212,8 @@ class BenchmarkRunner:
         # The work goes phase by phase, so that what is compared is measured close together in time.
         work = sorted(work, key=lambda item: item[1])
         for candidate, phase in work:
-            candidate.samplers[phase] = Sampler(
-                self._runner, candidate.tasks[phase], phase, is_warm
-            )
+            task = candidate.tasks[phase]
+            candidate.samplers[phase] = Sampler(self._runner, task, phase, is_warm)
         for candidate, phase in work * _TURNS:
             if not candidate.failed:
                 sampler = candidate.samplers[phase]
@@ -236,9 +235,8 @@ class BenchmarkRunner:
                 sampler.take_turn(_IMPORT_BUDGET, 1)
                 candidate.record_failures(sampler.results, is_warm=False)
                 whole += round(median(sampler.samples or [0]))
-        candidate.import_ns = (
-            whole if candidate.import_ns is None else min(whole, candidate.import_ns)
-        )
+        if candidate.import_ns is None or whole < candidate.import_ns:
+            candidate.import_ns = whole
 
     def _measurement(self, candidate: Candidate) -> Measurement:
         solution, samplers = candidate.solution, candidate.samplers.values()
@@ -342,11 +340,5 @@ def _reject_disagreeing(candidates: Sequence[Candidate]) -> None:
 def _statistics(samples: list[int]) -> Timing:
     stats = Stats()  # type: ignore[no-untyped-call]
     stats.data += samples
-    return Timing(
-        median_ns=round(stats.median),
-        q1_ns=round(stats.q1),
-        q3_ns=round(stats.q3),
-        min_ns=round(stats.min),
-        max_ns=round(stats.max),
-        rounds=stats.rounds,
-    )
+    times = map(round, (stats.median, stats.q1, stats.q3, stats.min, stats.max))
+    return Timing._make([*times, stats.rounds])

@@ -76,12 +76,11 @@ class BenchView(Observer):
 
     def _table(self, candidates: list[Candidate]) -> list[Line]:
         screen, rows, align = self._screen, _figures(candidates), "  <  <  >  >  >  >  >  > <"
-        lines = screen.columns(rows, align)
-        if screen.is_terminal and max(map(screen.measure, lines)) >= screen.width:
+        widths = map(screen.measure, screen.columns(rows, align))
+        if screen.is_terminal and max(widths) >= screen.width:
             for row in rows:  # A comparison needs the room.
                 row[_MEMORY_COLUMN] = ""
-            return screen.columns(rows, align)
-        return lines
+        return screen.columns(rows, align)
 
 
 def _figures(candidates: list[Candidate]) -> list[list[Line]]:
@@ -98,17 +97,11 @@ def _figures(candidates: list[Candidate]) -> list[list[Line]]:
             phases.insert(0, "import")
         for phase in phases:
             timing, peak = measurement.timings.get(phase), measurement.peak_bytes.get(phase)
-            rows.append(
-                [
-                    name,
-                    phase,
-                    bold(format_ns(measurement.median_ns(phase))),
-                    _spread(timing) if timing else "",
-                    dim(f"{timing.rounds}" if timing else ""),
-                    dim(format_bytes(peak) if peak else ""),
-                    *_change(candidate, measurement, phase),
-                ]
-            )
+            median = bold(format_ns(measurement.median_ns(phase)))
+            rounds = [_spread(timing), dim(str(timing.rounds))] if timing else [dim(""), dim("")]
+            memory = format_bytes(peak) if peak else ""
+            change = _change(candidate, measurement, phase)
+            rows.append([name, phase, median, *rounds, dim(memory), *change])
             name = ""
     return rows
 
@@ -138,30 +131,20 @@ def _ranking(candidates: list[Candidate]) -> list[list[Line]]:
             continue
         ns = times[candidate]
         remark = dim(" with its import" if candidate.measurement.counted_import_ns else "")
-        rows.append(
-            [
-                f"{candidate.rank}.",
-                name,
-                bold(format_ns(ns)),
-                f"{ns / min(times.values()):.1f}×",
-                [Span(bar(ns / max(times.values()), _BAR_WIDTH), "cyan"), remark],
-            ]
-        )
+        ratio = f"{ns / min(times.values()):.1f}×"
+        length = Span(bar(ns / max(times.values()), _BAR_WIDTH), "cyan")
+        rows.append([f"{candidate.rank}.", name, bold(format_ns(ns)), ratio, [length, remark]])
     return rows
 
 
 def _shares(total: Total) -> list[list[Line]]:
     longest = max(day.counted_ns for day in total.days) or 1
-    return [
-        [
-            str(day.puzzle or day.file),
-            dim(day.variant or ""),
-            format_ns(day.counted_ns),
-            total.share_of(day),
-            Span(bar(day.counted_ns / longest, _BAR_WIDTH), "cyan"),
-        ]
-        for day in total.days
-    ]
+    rows: list[list[Line]] = []
+    for day in total.days:
+        name, time = str(day.puzzle or day.file), format_ns(day.counted_ns)
+        length = Span(bar(day.counted_ns / longest, _BAR_WIDTH), "cyan")
+        rows.append([name, dim(day.variant or ""), time, total.share_of(day), length])
+    return rows
 
 
 def bench_json(
