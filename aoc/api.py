@@ -50,9 +50,8 @@ def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loade
             context, selection = _select(Context(pool=pool, python=sys.executable), day)
             [solution] = selection.solutions
             case = one_case(context, solution, example)
-        module, data = _load_in_process(
-            Runner(context).job_to_explore(solution, case, selection.part)
-        )
+        job = Runner(context).job_to_explore(solution, case, selection.part)
+        module, data = _load_in_process(job)
     return Loaded(module, case.text, data)
 
 
@@ -65,9 +64,7 @@ def run(
     """
     if part not in (None, *PARTS):
         raise SetupError(f"There is no part {part!r}.", "Give 1 or 2.")
-    wanted = (
-        CaseFilter() if example is None else CaseFilter(example=example, own=False, shrunk=False)
-    )
+    wanted = CaseFilter(example=example, own=example is None, shrunk=example is None)
     with _private_aocd(), WorkerPool(stdin=DEVNULL) as pool:
         context, selection = _select(Context(pool=pool), day)
         report, schedule = DayReport(selection.solutions[0]), Schedule(part or selection.part)

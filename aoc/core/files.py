@@ -5,7 +5,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -57,8 +57,7 @@ def edit(path: Path, change: Callable[[str], str]) -> None:
             replace(path, (bom + new.replace("\n", line_end_of(old))).encode(encoding))
 
 
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path) -> AbstractContextManager[None]:
     """Keep other processes from changing a user's file while it is read, changed and written.
 
     The lock is in the temporary folder, so that none is left among the user's files. It may be
@@ -68,8 +67,7 @@ def locked(path: Path) -> Iterator[None]:
 
     owner = os.getuid() if hasattr(os, "getuid") else "user"
     name = text_fingerprint(ascii(os.path.normcase(os.path.realpath(path))))
-    with holding(Path(gettempdir(), f"aoc-locks-{owner}", name), path):
-        yield
+    return holding(Path(gettempdir(), f"aoc-locks-{owner}", name), path)
 
 
 @contextmanager

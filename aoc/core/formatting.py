@@ -38,9 +38,9 @@ def format_clock(seconds: int) -> str:
 def format_bytes(size: float) -> str:
     """Format a size to two or three figures, in powers of 1024: `12 MiB`, `1.5 GiB`."""
     for unit, scale in (("KiB", 2**10), ("MiB", 2**20), ("GiB", 2**30)):  # noqa: B007
-        if size / scale < 999.5:
+        value = size / scale
+        if value < 999.5:
             break
-    value = size / scale
     return f"{value:.1f} {unit}" if value < 9.95 else f"{value:.0f} {unit}"
 
 

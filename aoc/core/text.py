@@ -124,8 +124,7 @@ def _toml_remedy(text: str, message: str) -> str:
     line = lines[int(location[1]) - 1] if location else lines[-1]
     if fence := re.match(r"\s*(```|~~~)", line):
         return f"It was pasted with its Markdown fence: delete the {fence[1]} lines."
-    if location:
-        culprit = line[int(location[2]) - 1 :][:1]
-        if not culprit.isascii():
-            return f"There is a {name(culprit, 'special character').lower()} there: retype it."
+    culprit = line[int(location[2]) - 1 :][:1] if location else ""
+    if not culprit.isascii():
+        return f"There is a {name(culprit, 'special character').lower()} there: retype it."
     return "Fix that line. Text needs quotes, and several lines go between ''' and '''."

@@ -41,13 +41,11 @@ def one_plugin(name: str, python: str, layout: Layout, calendar: Calendar) -> Re
         remedy = suggest(name, names) if names else "Install the package that offers it."
         raise SetupError(f"No plugin `{name}` is installed.", remedy)
     registry = Registry([])
-    files, function = (None, None), by_aocd[name]
+    any_day = Solution(AOCD_PLUGIN, None, None, (None, None), layout, name, by_aocd[name])
     # An aocd plugin does not say which days it has.
     for year in range(FIRST_YEAR, calendar.latest_year() + 1):
         for puzzle in filter(calendar.is_open, calendar.puzzles(year)):
-            registry.add(
-                Solution(AOCD_PLUGIN, puzzle, None, files, layout, name, entry_point=function)
-            )
+            registry.add(any_day._replace(puzzle=puzzle))
     return registry
 
 

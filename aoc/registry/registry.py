@@ -81,11 +81,8 @@ class Registry:
 
     def misnamed(self, puzzle: Puzzle, suffix: str) -> list[NearMiss]:
         """Return the near misses of the puzzle's modules (`.py`) or examples (`.toml`)."""
-        return [
-            miss
-            for miss in self.near_misses
-            if (miss.year or puzzle.year, miss.day) == puzzle and miss.right_name.suffix == suffix
-        ]
+        misses = (miss for miss in self.near_misses if miss.right_name.suffix == suffix)
+        return [miss for miss in misses if (miss.year or puzzle.year, miss.day) == puzzle]
 
     def why_missing(self, puzzle: Puzzle, variant: str | None) -> SetupError | None:
         """Return the error for a solution that is not there, if something close to it is."""
@@ -172,11 +169,9 @@ def _near_misses_in(days: Path) -> list[NearMiss]:
 
 def _near_miss(path: Path, days: Path) -> NearMiss | None:
     name = re.fullmatch(_LIKE_A_DAY_FILE, path.name)
-    if not name:
-        return None
     in_days = path.parent == days
     folder = None if in_days else re.fullmatch(_LIKE_A_YEAR_FOLDER, path.parent.name)
-    if not folder and not in_days:
+    if not name or not (folder or in_days):
         return None
     year = 2000 + int(folder[1]) if folder else None
     suffix = name[3].lower()

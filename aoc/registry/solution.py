@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from aoc.core.files import content_of
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS, Puzzle
+from aoc.core.text import unify
 from aoc.errors import SetupError
 from aoc.registry.kinds import Kind
 from aoc.workspace.layout import Layout
@@ -71,9 +73,5 @@ class Solution(NamedTuple):
 
     def title(self) -> str | None:
         """Return the puzzle's name, from a docstring that begins `Day 4: Scratchcards`."""
-        try:
-            with self.path.open(encoding="utf-8-sig", errors="replace") as stream:
-                match = _TITLE.search(stream.read(1000))
-        except OSError:
-            return None
+        match = _TITLE.search(unify(content_of(self.path).decode(errors="replace"))[:1000])
         return match[1] if match else None

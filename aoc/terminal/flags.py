@@ -42,11 +42,8 @@ def case_filter(
 ) -> CaseFilter:
     """Return the filter for the cases that these flags ask for."""
     if only_examples or example:
-        for flag, is_given in (
-            ("--no-examples", no_examples),
-            ("--input", inputs),
-            ("--all-inputs", all_inputs),
-        ):
+        others = {"--no-examples": no_examples, "--input": inputs, "--all-inputs": all_inputs}
+        for flag, is_given in others.items():
             if is_given:
                 raise contradiction("--example" if example else "--examples", flag)
         return CaseFilter(example=example, own=False, shrunk=False)

@@ -171,16 +171,11 @@ def _push_tags_down(document: BeautifulSoup) -> None:
             node.wrap(document.new_tag("strong"))  # the site makes it glow: nearer bold than italic
     for name in ("strong", "code"):
         for tag in document.find_all(name):
-            _join_to_previous(tag)
+            before = tag.previous_sibling
+            if isinstance(before, Tag) and before.name == name:  # touching spans show backticks
+                before.extend(list(tag.contents))
+                tag.extract()
     document.smooth()
-
-
-def _join_to_previous(tag: Tag) -> None:
-    """Merge the tag into one like it just before. Touching code spans would show backticks."""
-    before = tag.previous_sibling
-    if isinstance(before, Tag) and before.name == tag.name:
-        before.extend(list(tag.contents))
-        tag.extract()
 
 
 def _emphasised(marked: re.Match[str]) -> str:

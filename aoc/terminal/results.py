@@ -34,12 +34,10 @@ class QuietView(Observer):
             self._screen.clear_live()
         elif seconds >= _SLOW_SECONDS:
             is_importing = job is None or job.phases is None
-            facts = [job.bytes and format_bytes(job.bytes), current_line(job)] if job else []
-            self._still_running(
-                Task(task.solution) if is_importing else task,
-                Span(f"{seconds:.1f} s …", "yellow"),
-                [dim("  " + "  ".join(fact for fact in facts if fact))] if any(facts) else [],
-            )
+            facts = [format_bytes(job.bytes) if job.bytes else "", current_line(job)] if job else []
+            details = [dim("  " + "  ".join(filter(None, facts)))] if any(facts) else []
+            elapsed = Span(f"{seconds:.1f} s …", "yellow")
+            self._still_running(Task(task.solution) if is_importing else task, elapsed, details)
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         if self._screen.is_terminal and task is not self._printing:
@@ -52,7 +50,7 @@ class QuietView(Observer):
     def interrupted(self, task: Task, job: Job) -> None:
         explain_interruption(self._screen, str(task), job)
 
-    def _still_running(self, task: Task, elapsed: Span, details: list[Line]) -> None:
+    def _still_running(self, task: Task, elapsed: Span, details: list[Span]) -> None:
         self._screen.show_live([f"{task}: ", elapsed], *details)
 
 
@@ -88,7 +86,7 @@ class DayView(QuietView):
         for note in dict.fromkeys(_doubts_in(report)):
             screen.say(note, "dim")
 
-    def _still_running(self, task: Task, elapsed: Span, details: list[Line]) -> None:
+    def _still_running(self, task: Task, elapsed: Span, details: list[Span]) -> None:
         if self._screen.is_terminal:  # so that a failure need not wait for a slow part
             self._explain(self._results)
         if self._screen.show_live(*self._table(task, elapsed), *details, *self.footer):

@@ -57,7 +57,6 @@ class Screen:
         self._lock = RLock()
         self._live: list[str] = []
         self._mid_line: TextIO | None = None
-        self._signs: dict[str, dict[int, str]] = {}
         if sys.platform == "win32":
             os.system("")  # as a side effect, this makes the console understand colours
 
@@ -217,10 +216,10 @@ class Screen:
         text, encoding = escape_controls(text), stream.encoding or "utf-8"
         if text.isascii():
             return text
-        if encoding not in self._signs:
-            lacking = [sign for sign in _PLAIN_SIGNS if not sign.encode(encoding, "ignore")]
-            self._signs[encoding] = {ord(sign): _PLAIN_SIGNS[sign] for sign in lacking}
-        return _encodable(text.translate(self._signs[encoding]), stream)
+        for sign, plain in _PLAIN_SIGNS.items():
+            if sign in text and not sign.encode(encoding, "ignore"):
+                text = text.replace(sign, plain)
+        return _encodable(text, stream)
 
     def _rendered(self, line: Line, stream: TextIO, width: int | None = None) -> str:
         pieces, colour = [], self._has_colour(stream)

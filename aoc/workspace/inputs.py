@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
+from subprocess import DEVNULL, TimeoutExpired, run
 from typing import Any, NamedTuple
 
 from aoc.core import files
@@ -21,17 +21,9 @@ _PART_KEYS = ("part1", "part2")
 SHRUNK = "shrunk"
 """The prefix of shrunk inputs' names. Unlike other named inputs, they are part of every run."""
 # A bare "<" is not among these, because some real inputs are strings of arrows.
-_ERROR_PAGES = (
-    "<!doctype",
-    "<html",
-    "<head",
-    "<body",
-    "<?xml",
-    "puzzle inputs differ by user",
-    "please don't repeatedly request",
-    "404 not found",
-    "500 internal server error",
-    "internal server error",
+_ERROR_PAGE = (
+    r"<(!doctype|html|head|body|\?xml)|404 not found|(500 )?internal server error"
+    r"|puzzle inputs differ by user|please don't repeatedly request"
 )
 
 
@@ -81,9 +73,7 @@ class InputStore:
     def git_notes(self, puzzle: Puzzle) -> list[str]:
         """Return a note if the input could not be hidden and git does not ignore it."""
         path = self.input_path(puzzle)
-        if self.layout.private_inputs or self.layout.folder_to_hide(path):
-            return []
-        if not would_commit(path):
+        if self.layout.private_inputs or self.layout.folder_to_hide(path) or not would_commit(path):
             return []
         return [
             f"{display_path(path)} would be committed: git does not ignore it. The site asks "
@@ -114,9 +104,8 @@ class InputStore:
 
     def record(self, puzzle: Puzzle, case: Case, answers: Mapping[int, str]) -> Path:
         """Store a run's answers to the day's own input or a named one, and return their file."""
-        path = self.answers_path(puzzle)
-        if case.path and not case.is_own:
-            path = case.path.with_suffix(".toml")
+        named = None if case.is_own else case.path
+        path = named.with_suffix(".toml") if named else self.answers_path(puzzle)
         with files.locked(path):
             old = read_expected(path)
             if old.answers and old.sha256 and not old.fits(case.text):
@@ -199,9 +188,7 @@ class Expected(NamedTuple):
 
     def fits(self, text: str) -> bool:
         # The text with its newline counts too, since that is what sha256sum prints for the file.
-        return any(
-            (self.sha256 or "").lower() == text_fingerprint(text + end) for end in ("", "\n")
-        )
+        return (self.sha256 or "").lower() in map(text_fingerprint, (text, f"{text}\n"))
 
 
 def read_expected(path: Path) -> Expected:
@@ -272,20 +259,15 @@ def why_not_an_input(text: str) -> str | None:
     start = text.lstrip()[:100].lower()
     if not start:
         return "is empty"
-    return "is a web page or an error message" if start.startswith(_ERROR_PAGES) else None
+    return "is a web page or an error message" if re.match(_ERROR_PAGE, start) else None
 
 
 def would_commit(path: Path) -> bool:
     """Return whether the path is in a git repository that does not ignore it."""
+    git = ["git", "check-ignore", "--quiet", "--", path.name]
     try:
-        check = subprocess.run(
-            ["git", "check-ignore", "--quiet", "--", path.name],
-            cwd=path.parent,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=10,
-        )
-    except (OSError, subprocess.TimeoutExpired):
+        check = run(git, cwd=path.parent, stdin=DEVNULL, capture_output=True, timeout=10)
+    except (OSError, TimeoutExpired):
         return False
     return check.returncode == 1
 

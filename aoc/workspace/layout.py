@@ -11,7 +11,6 @@ from aoc.core.puzzle import Puzzle
 from aoc.workspace.patterns import Match, Pattern
 from aoc.workspace.settings import Settings, has_adopted_solutions, read_settings
 
-_INPUTS_VARIABLE = "AOC_INPUTS"
 DEFAULT_INPUTS = Pattern("inputs/{year}/day{day:02}.txt")
 DAY_FILE = re.compile(r"day([0-9]{2})(?:(?:_(\w+))?\.py|\.toml)")
 
@@ -79,8 +78,6 @@ class Layout:
 
     def year_of(self, folder: Path) -> int | None:
         """Return the year whose folder holds `folder`, if there is one."""
-        if folder == self.root:
-            return None
         inside = folder.relative_to(self.root).as_posix()
         match = re.match(r"(?:days/y|inputs/)([0-9]{4})(?:/|$)", inside)
         return int(match[1]) if match else None
@@ -89,7 +86,7 @@ class Layout:
 def layout_at(root: Path, environment: Mapping[str, str]) -> Layout:
     """Return the layout that the settings in `root` describe."""
     settings = read_settings(root, is_workspace=True)
-    variable = environment.get(_INPUTS_VARIABLE, "").strip()
+    variable = environment.get("AOC_INPUTS", "").strip()
     private_inputs = root / os.path.expanduser(variable) if variable else None
     if settings.is_adopted:
         from aoc.compat.layout import AdoptedLayout

@@ -45,25 +45,13 @@ class Pattern:
         for piece in _PIECE.findall(self.text):
             if piece != "*" and piece not in _FIELDS:
                 raise ValueError(piece)
+        self.has_year = "{year}" in text or "{yy}" in text
+        self.has_day = "{day" in text
+        self.has_part = "{part}" in text or "{letter}" in text
+        self.has_variant = "{variant}" in text
 
     def __repr__(self) -> str:
         return f"Pattern({self.text!r})"
-
-    @property
-    def has_year(self) -> bool:
-        return "{year}" in self.text or "{yy}" in self.text
-
-    @property
-    def has_day(self) -> bool:
-        return "{day" in self.text
-
-    @property
-    def has_part(self) -> bool:
-        return "{part}" in self.text or "{letter}" in self.text
-
-    @property
-    def has_variant(self) -> bool:
-        return "{variant}" in self.text
 
     def find(self, root: Path) -> Iterator[Match]:
         """Yield the files and folders under `root` that fit the pattern, in order."""
@@ -94,9 +82,8 @@ class Pattern:
         if len(years) > 1 or len(days) > 1:
             return None
         year = int(fields["year"]) if "year" in fields else min(years, default=None)
-        day = min(days, default=None)
         part = _PARTS.get(fields.get("part") or fields.get("letter", ""))
-        return Match(root / name, year, day, part=part, variant=fields.get("variant"))
+        return Match(root / name, year, min(days, default=None), part, fields.get("variant"))
 
     def filled(self, puzzle: Puzzle, part: int = 1, variant: str = "") -> str:
         """Return the pattern's text with its fields filled in. Any `*` stays."""

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,11 +44,8 @@ class Settings(NamedTuple):
 
     def run_config(self, puzzle: Puzzle) -> "RunConfig":
         """Return the run config for the puzzle, in which narrower scopes override wider ones."""
-        run_config = RunConfig()
-        for scope in self.scopes:
-            if scope.covers(puzzle):
-                run_config = run_config.overridden_by(scope.run_config)
-        return run_config
+        stated = (scope.run_config for scope in self.scopes if scope.covers(puzzle))
+        return reduce(RunConfig.overridden_by, stated, RunConfig())
 
 
 class RunConfig(NamedTuple):
@@ -177,15 +175,16 @@ class _Table:
     def __init__(self, content: object, name: str, path: Path, keys: Collection[str]) -> None:
         self.where = f"[{name}] in {display_path(path)}"
         if not isinstance(content, dict):
-            raise SetupError(
-                f"{self.where} is not a table.", f"Write `[{name}]` on a line of its own."
-            )
+            raise self.error("is not a table", f"Write `[{name}]` on a line of its own.")
         require_known_keys(content, keys, self.where)
         self.values: dict[str, Any] = content
 
+    def error(self, fault: str, remedy: str) -> SetupError:
+        return SetupError(f"{self.where} {fault}.", remedy)
+
     def wrong(self, key: str, example: str) -> SetupError:
         # The value is left out, because a leaderboard's link is a secret.
-        return SetupError(f"{self.where} has a wrong `{key}`.", f"Write it as `{key} = {example}`.")
+        return self.error(f"has a wrong `{key}`", f"Write it as `{key} = {example}`.")
 
     def text(self, key: str, example: str) -> str | None:
         value = self.values.get(key)
@@ -198,18 +197,15 @@ class _Table:
         value = self.values.get(key)
         if value is None:
             return None
-        if isinstance(value, str):
-            return (value,)
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) for item in items):
             raise self.wrong(key, example)
-        return tuple(value)
+        return tuple(items)
 
     def choice(self, key: str, choices: tuple[str, ...]) -> str | None:
         value: str | None = self.values.get(key)
         if value is not None and value not in choices:
-            raise SetupError(
-                f"{self.where} has a wrong `{key}`.", f"Choose from: {', '.join(choices)}."
-            )
+            raise self.error(f"has a wrong `{key}`", f"Choose from: {', '.join(choices)}.")
         return value
 
     def pattern(self, key: str, example: str) -> Pattern | None:
@@ -224,20 +220,17 @@ class _Table:
         try:
             return Pattern(text)
         except ValueError as error:
-            raise SetupError(
-                f"{self.where} has the unknown field `{error}` in `{key}`.",
-                f"Choose from: {', '.join(FIELD_NAMES)}.",
-            ) from None
+            remedy = f"Choose from: {', '.join(FIELD_NAMES)}."
+            raise self.error(f"has the unknown field `{error}` in `{key}`", remedy) from None
 
     def expression(self, key: str) -> str | None:
-        text = self.text(key, r"'total: (\d+)'")
+        example = r"'total: (\d+)'"
+        text = self.text(key, example)
         try:
             re.compile(text or "")
         except re.error as error:
-            raise SetupError(
-                f"{self.where} has a `{key}` that is no regular expression: {error}.",
-                rf"Write it as `{key} = 'total: (\d+)'`.",
-            ) from None
+            fault = f"has a `{key}` that is no regular expression: {error}"
+            raise self.error(fault, f"Write it as `{key} = {example}`.") from None
         return text
 
 
@@ -249,10 +242,8 @@ def _narrower_scopes(table: _Table, path: Path, default_year: int | None) -> lis
     for key, content in days.items():
         name = re.fullmatch(r"([0-9]{4})(?:/([0-9]{1,2}))?", key)
         if name is None:
-            raise SetupError(
-                f"{table.where} has `{key}` under `days`, which is no year or day.",
-                'Write [tool.aoc.days.2023], or [tool.aoc.days."2023/5"].',
-            )
+            remedy = 'Write [tool.aoc.days.2023], or [tool.aoc.days."2023/5"].'
+            raise table.error(f"has `{key}` under `days`, which is no year or day", remedy)
         narrower = _Table(content, f'tool.aoc.days."{key}"', path, _SCOPE_KEYS)
         scopes.append(_scope(narrower, int(name[1]), int(name[2] or 0) or None, default_year))
     return scopes
@@ -260,23 +251,16 @@ def _narrower_scopes(table: _Table, path: Path, default_year: int | None) -> lis
 
 def _scope(table: _Table, year: int | None, day: int | None, default_year: int | None) -> Scope:
     solutions = table.patterns("solutions", '"{year}/day{day:02}.py"') or ()
-    part_files = {
-        part: pattern
-        for part in (1, 2)
-        if (pattern := table.pattern(f"part{part}_file", '"{year}/{day:02}/first.py"'))
-    }
+    files = {n: table.pattern(f"part{n}_file", '"{year}/{day:02}/first.py"') for n in (1, 2)}
+    part_files = {part: pattern for part, pattern in files.items() if pattern}
     inputs = table.patterns("inputs", '"{year}/day{day:02}.txt"') or ()
     for pattern in (*solutions, *part_files.values(), *inputs):
         if not (pattern.has_day or day):
-            raise SetupError(
-                f"{table.where} has `{pattern.text}`, which does not say the day.",
-                "Put {day} or {day:02} where the day's number stands.",
-            )
+            remedy = "Put {day} or {day:02} where the day's number stands."
+            raise table.error(f"has `{pattern.text}`, which does not say the day", remedy)
         if not (pattern.has_year or year or default_year or pattern in inputs):
-            raise SetupError(
-                f"{table.where} has `{pattern.text}`, which does not say the year.",
-                "Put {year} where the year stands, or add `year = 2023`.",
-            )
+            remedy = "Put {year} where the year stands, or add `year = 2023`."
+            raise table.error(f"has `{pattern.text}`, which does not say the year", remedy)
     return Scope(year, day, solutions, part_files, inputs, run_config=_run_config(table))
 
 
