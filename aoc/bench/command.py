@@ -195,9 +195,8 @@ class _Writer:
     def write(self, measurements: list[Measurement]) -> None:
         """Save and publish the measurements, and say where they went."""
         saved, readme = self._saved, self._readme
-        if not measurements:
-            if saved or readme:
-                self._context.notes.add("Nothing was measured, so nothing was written.")
+        if (saved or readme) and not measurements:
+            self._context.notes.add("Nothing was measured, so nothing was written.")
             return
         messages = []  # They wait, so that a closed pipe cannot leave a file unwritten.
         if saved and self._update(saved, measurements):

@@ -96,16 +96,13 @@ class Candidate:
     def choose_tasks(self, runner: Runner) -> None:
         """Choose a task for each phase that gave an answer. Its case expects that answer again."""
         results = [result for result in self.results if result.task.on_input] or self.results
+        answers = [(each.task, each.answer) for each in results if each.answer is not None]
         for result in results:
             (solution, case, part), outcome = result.task, result.outcome
             program = runner.program(solution, part or 1)
             if not (case and part and program and result.answer is not None):
                 continue
-            expected = {
-                other.task.part: other.answer
-                for other in results
-                if other.task.case is case and other.task.part and other.answer is not None
-            }
+            expected = {t.part: answer for t, answer in answers if t.case is case and t.part}
             task = Task(solution, case._replace(expected=expected, guessed=False), part)
             if outcome.parse_ns is not None:
                 self.tasks.setdefault("parse", task)
@@ -115,10 +112,12 @@ class Candidate:
             if outcome.timed != "part":
                 self.timed = outcome.timed
 
-    def record_failures(self, results: list[Result], is_warm: bool) -> None:
-        """Add an error for each of these timed rounds that failed."""
-        when = "with --warm, where rounds share its globals" if is_warm else "while it was timed"
-        self.errors += [f"{when}: {result.failure_text()}" for result in results if result.failed]
+    def take_turn(self, sampler: Sampler, budget: float) -> None:
+        """Give the sampler a turn, and add an error for each round that fails."""
+        sampler.take_turn(budget, 1)
+        warm = "with --warm, where rounds share its globals"
+        when = warm if sampler.is_warm else "while it was timed"
+        self.errors += [f"{when}: {each.failure_text()}" for each in sampler.results if each.failed]
 
 
 class DayBenchmark(NamedTuple):
@@ -216,9 +215,7 @@ class BenchmarkRunner:
             candidate.samplers[phase] = Sampler(self._runner, task, phase, is_warm)
         for candidate, phase in work * _TURNS:
             if not candidate.failed:
-                sampler = candidate.samplers[phase]
-                sampler.take_turn(self._options.budget / _TURNS, 1)
-                candidate.record_failures(sampler.results, sampler.is_warm)
+                candidate.take_turn(candidate.samplers[phase], self._options.budget / _TURNS)
         for candidate, phase in work:
             if not candidate.failed and (samples := candidate.samplers[phase].samples):
                 timing = _statistics(samples)
@@ -232,8 +229,7 @@ class BenchmarkRunner:
             program = self._runner.program(task.solution, task.part or 1)
             if program and not program.is_script:  # A script's phase times its top level.
                 sampler = Sampler(self._runner, task, "import")
-                sampler.take_turn(_IMPORT_BUDGET, 1)
-                candidate.record_failures(sampler.results, is_warm=False)
+                candidate.take_turn(sampler, _IMPORT_BUDGET)
                 whole += round(median(sampler.samples or [0]))
         if candidate.import_ns is None or whole < candidate.import_ns:
             candidate.import_ns = whole

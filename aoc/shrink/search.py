@@ -59,11 +59,6 @@ class Subject(Observer):
     def solve(self, text: str, part: int) -> Result:
         return next(self.runner.solve(self.solution, Case(CaseKind.INPUT, "", text), [part]))
 
-    def limit_by_last_run(self) -> None:
-        """Set the timeout from the last run: a cut may cause a hang, but should not add work."""
-        limits = self.runner.options.limits._replace(seconds=2 * self.seconds + _SPARE_SECONDS)
-        self.runner.options = self.runner.options._replace(limits=limits)
-
     def running(self, task: Task, job: Job | None) -> None:
         self._on_tick()
 
@@ -196,7 +191,9 @@ class Search:
     def _cut(self, whole: Trial, budget: float) -> None:
         is_worth_repeating = sum(subject.seconds for subject in self.subjects) < _MAX_REPEAT_SECONDS
         for subject in self.subjects:
-            subject.limit_by_last_run()
+            # A cut may cause a hang, but should not add work.
+            limits = self._options.limits._replace(seconds=2 * subject.seconds + _SPARE_SECONDS)
+            subject.runner.options = self._options._replace(limits=limits)
         self._deadline = time.monotonic() + (budget or float("inf"))
         try:
             shrink(whole.text, partial(self._is_interesting, whole))

@@ -231,10 +231,8 @@ def explain_drawing(screen: Screen, result: Result) -> None:
 
 
 def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> None:
-    if context.workspace and context.store:
-        paste = f"paste it into {display_path(context.store.input_path(puzzle))}"
-    else:
-        paste = "pass it with `--input FILE`"
+    path = context.workspace and context.workspace.input_path(puzzle)
+    paste = f"paste it into {display_path(path)}" if path else "pass it with `--input FILE`"
     screen.say("No input yet. Run `aoc login` (or set AOC_SESSION) to have it fetched,")
     screen.say(f"or {paste}.")
 

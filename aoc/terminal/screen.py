@@ -184,12 +184,11 @@ class Screen:
         """
         if not self.is_terminal or self._mid_line:
             return False
-        stream = self.stream
         width, height = shutil.get_terminal_size()
         with self._lock:
-            live = [self._rendered(line, stream, width - 1) for line in lines[1 - height :]]
+            live = [self._rendered(line, self.stream, width - 1) for line in lines[1 - height :]]
             if live != self._live:
-                self._send(self._erasure() + "\n".join(live), stream)
+                self._send(self._erasure() + "\n".join(live), self.stream)
                 self._live = live
         return True
 

@@ -115,7 +115,6 @@ def fill(text: str, puzzle: Puzzle, part: int = 1, variant: str = "") -> str:
 
 def _regex(text: str) -> str:
     pieces: list[str] = []
-    seen = set()
     for piece in filter(None, _PIECE.split(text)):
         if piece in ("*", "{variant}") and pieces and pieces[-1].startswith("(?P"):
             pieces.append("(?![0-9])")  # so that `day{day}*` does not read day 12 as day 1
@@ -123,8 +122,8 @@ def _regex(text: str) -> str:
             pieces.append("[^/]*")
         elif piece in _FIELDS:
             name, expression = _FIELDS[piece]
-            pieces.append(f"(?P={name})" if name in seen else f"(?P<{name}>{expression})")
-            seen.add(name)
+            group = f"(?P<{name}>{expression})"
+            pieces.append(f"(?P={name})" if group in pieces else group)
         else:
             pieces.append(re.escape(piece))
     return "".join(pieces)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +15,6 @@ from aoc.errors import SetupError
 from aoc.workspace.patterns import FIELD_NAMES, Pattern
 
 SCRIPT, FUNCTIONS = "script", "functions"
-_RUN_KINDS = (SCRIPT, FUNCTIONS)
 STDOUT, STDERR = "stdout", "stderr"
 _INPUT_MODES = ("file", "stdin", "argument", "inline", "text", "lines", "path", "stream")
 FILE_NAME = "pyproject.toml"
@@ -234,19 +233,17 @@ class _Table:
         return text
 
 
-def _narrower_scopes(table: _Table, path: Path, default_year: int | None) -> list[Scope]:
+def _narrower_scopes(table: _Table, path: Path, default_year: int | None) -> Iterator[Scope]:
     days = table.values.get("days", {})
     if not isinstance(days, dict):
         raise table.wrong("days", '{ "2023/5" = { input_as = "stdin" } }')
-    scopes = []
     for key, content in days.items():
         name = re.fullmatch(r"([0-9]{4})(?:/([0-9]{1,2}))?", key)
         if name is None:
             remedy = 'Write [tool.aoc.days.2023], or [tool.aoc.days."2023/5"].'
             raise table.error(f"has `{key}` under `days`, which is no year or day", remedy)
         narrower = _Table(content, f'tool.aoc.days."{key}"', path, _SCOPE_KEYS)
-        scopes.append(_scope(narrower, int(name[1]), int(name[2] or 0) or None, default_year))
-    return scopes
+        yield _scope(narrower, int(name[1]), int(name[2] or 0) or None, default_year)
 
 
 def _scope(table: _Table, year: int | None, day: int | None, default_year: int | None) -> Scope:
@@ -269,7 +266,7 @@ def _run_config(table: _Table) -> RunConfig:
     for argument in arguments or ():
         table.parsed("arguments", argument.replace("{input}", ""))
     return RunConfig(
-        kind=table.choice("kind", _RUN_KINDS),
+        kind=table.choice("kind", (SCRIPT, FUNCTIONS)),
         folder=table.pattern("folder", '"{year}"'),
         import_path=table.patterns("import_path", '["lib"]'),
         input_as=table.choice("input_as", _INPUT_MODES),
