@@ -1,6 +1,8 @@
 """The manual keeps up with the commands."""
 
 import re
+import shutil
+import sys
 
 import pytest
 
@@ -32,3 +34,27 @@ def test_the_files_that_the_architecture_names_exist():
     missing = [n for n in names if not any((REPOSITORY / top / n).exists() for top in ("", "aoc"))]
     assert len(names) > 30
     assert missing == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
+def test_the_recipe_for_a_kind_of_solution_works(user):
+    text = (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
+    tool = user.home / "tool"
+    shutil.copytree(REPOSITORY / "aoc", tool / "aoc")
+    for name, code in re.findall(r"```python\n# (aoc/\S+)\n(.*?)```", text, re.S):
+        (tool / name).write_text(code)
+    kind, driver = re.findall(r"^\| `(?:KINDS|DRIVERS)` in .* \| `(.*)` \|$", text, re.M)
+    kinds, drivers = tool / "aoc/registry/kinds.py", tool / "aoc/worker/bootstrap.py"
+    kinds.write_text(kinds.read_text().replace("KINDS = (", f"KINDS = ({kind}, "))
+    row = f"from .compat.shell import ShellDriver\nDRIVERS |= {{{driver}}}\n"
+    drivers.write_text(drivers.read_text() + row)
+
+    settings = 'solutions = "{year}/{day}_{part}.*"\ninputs = "{year}/{day}.txt"'
+    user.write("pyproject.toml", f"[tool.aoc]\n{settings}\nanswer2 = '(\\d+) words'")
+    user.write("2024/5_1.py", "print('Part 1:', len(open(0).read().split()))")
+    user.write("2024/5_2.sh", 'echo "$(cat 5.txt 5.txt | wc -w) words in 2 files"')
+    user.write("2024/5.txt", "a b c\n")
+    user.write(".aoc/examples/2024/day05.toml", '[[example]]\ninput = "a"\npart1 = 1\npart2 = 2')
+    user.env["PYTHONPATH"] = str(tool)
+    ran = user.python("-m", "aoc", "run", 5, "--json")
+    assert (ran.code, ran.rows("answer")) == (0, ["1", "2", "3", "6"])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -76,33 +75,47 @@ class ForeignProgram(Program):
         return Attempts(task, self, runner.pool.sandbox(), origins).job_spec()
 
 
-class PythonFile(ForeignProgram):
-    """A script, or a file of functions under any names. Its settings and its source say which."""
+class ForeignFile(ForeignProgram):
+    """A file of the user's that is run whole and prints, placed and read as its settings say."""
+
+    is_script = True
 
     def __init__(self, solution: Solution, part: int, folder: Path) -> None:
         super().__init__(solution, part, folder)
         file, layout, puzzle = Path(self.path), solution.layout, solution.puzzle
-        stated = solution.stated_run_config()
-        config = infer_run_config(file, self.parts, stated)
+        config = solution.stated_run_config()
         if puzzle and Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
             # The last day has no part 2, so the one number that it prints is part 1's.
             config = RunConfig(answer2="").overridden_by(config)
-        self.run_config, self.is_script = config, config.kind == SCRIPT
-        self.holds_input = stated.input_as == "inline"
-        self.seems_inline = config.input_as == "inline"
-        if self.is_script or config.input_as in ("file", "stdin"):
-            self.hints = scan_hints(file)
+        self.run_config, self.holds_input = config, config.input_as == "inline"
+        self.seems_inline = self.holds_input
 
         root = layout.root if file.is_relative_to(layout.root) else file.parent
         is_workspace = layout.settings.is_adopted or (root / "days").is_dir()
         self.root, self.in_workspace = str(root), root == layout.root and is_workspace
-        above = [str(each) for each in file.parents[1:] if each.is_relative_to(root)]
-        self.inputs = InputPaths.of(solution, (str(file.parent), *above))
+        folders = tuple(str(each) for each in file.parents if each.is_relative_to(root))
+        self.inputs = InputPaths.of(solution, folders)
+        self.spec["folder"] = self._path_of(config.folder) if config.folder else folders[0]
+        self.spec["phases"] = [BOTH if len(self.parts) > 1 else f"part{part}"]
 
-        spec = self.spec
-        spec["module"] = ".".join(file.relative_to(root).with_suffix("").parts)
-        spec["folder"] = self._paths([config.folder])[0] if config.folder else str(file.parent)
-        spec["first_on_path"] = [str(file.parent), *self._paths(config.import_path or ())]
+    def _path_of(self, pattern: Pattern) -> str:
+        root, puzzle = self.solution.layout.root, self.solution.require_puzzle()
+        return os.path.normpath(pattern.path(root, puzzle, self.parts[0]))
+
+
+class PythonFile(ForeignFile):
+    """A script, or a file of functions under any names. Its settings and its source say which."""
+
+    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
+        super().__init__(solution, part, folder)
+        file, spec = Path(self.path), self.spec
+        self.run_config = config = infer_run_config(file, self.parts, self.run_config)
+        self.is_script, self.seems_inline = config.kind == SCRIPT, config.input_as == "inline"
+        if self.is_script or config.input_as in ("file", "stdin"):
+            self.hints = scan_hints(file)
+        own_folder, *above = self.inputs.folders_above
+        spec["module"] = ".".join(file.relative_to(self.root).with_suffix("").parts)
+        spec["first_on_path"] = [own_folder, *map(self._path_of, config.import_path or ())]
         spec["last_on_path"] = above
         if self.is_script:
             self._describe_script(config, spec)
@@ -112,7 +125,6 @@ class PythonFile(ForeignProgram):
     def _describe_script(self, config: RunConfig, spec: ProgramSpec) -> None:
         words = config.arguments or (["{input}"] if config.input_as == "argument" else [])
         spec["driver"] = "script"
-        spec["phases"] = [BOTH if len(self.parts) > 1 else f"part{self.parts[0]}"]
         spec["arguments"] = ["{input}".join(map(self._filled, w.split("{input}"))) for w in words]
 
     def _describe_functions(self, config: RunConfig, spec: ProgramSpec) -> None:
@@ -124,11 +136,6 @@ class PythonFile(ForeignProgram):
     def _filled(self, text: str) -> str:
         puzzle = self.solution.puzzle
         return fill(text, puzzle, self.parts[0]) if puzzle else text
-
-    def _paths(self, patterns: Sequence[Pattern]) -> list[str]:
-        solution, root = self.solution, self.solution.layout.root
-        paths = (each.path(root, solution.require_puzzle(), self.parts[0]) for each in patterns)
-        return list(map(os.path.normpath, paths))
 
 
 class AocdPlugin(ForeignProgram):

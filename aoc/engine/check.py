@@ -1,4 +1,4 @@
-"""Running a solution on its cases: the one route that every command, pytest and the API take."""
+"""Running a solution on a day's cases in order, as `run`, `watch`, `submit` and `bench` do."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple

@@ -18,6 +18,7 @@ from aoc.engine.origins import Origins
 from aoc.engine.pool import Import, WorkerPool
 from aoc.engine.preloading import imports_of
 from aoc.engine.results import Doubt, JobResult, Outcome, Task
+from aoc.registry.kinds import kind_of_file
 from aoc.registry.solution import Solution
 from aoc.worker.wire import BOTH
 
@@ -133,8 +134,10 @@ class Program(ABC):
 
 def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
     """Return the program that solves the part, or None if the solution has no file for it."""
-    if solution.paths and solution.file_for(part) is None:
+    file, kind = solution.file_for(part), solution.kind
+    if solution.paths and file is None:
         return None
-    kind = solution.kind
+    if file and kind.suffixes:  # each part's file may be of another kind
+        kind = kind_of_file(file)
     program_class: type[Program] = getattr(import_module(kind.module), kind.class_name)
     return program_class(solution, part, folder)

@@ -74,7 +74,10 @@ def stated_year(context: Context) -> int | None:
 def select_puzzles(
     context: Context, words: Sequence[str] | None, year: int | None, every: bool = False
 ) -> PuzzleSelection:
-    """Return the puzzles that the words name: all with `every`, and by default the last saved."""
+    """Return the puzzles that `words` name, or by default the one that was saved last.
+
+    With `every`, return all the calendar's puzzles, written or not, of `year` if one is given.
+    """
     calendar = context.calendar
     if year is not None:
         calendar.require_year(year)

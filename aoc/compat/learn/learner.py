@@ -109,7 +109,7 @@ class Learner:
         return Lesson(self._solution, findings, self._trials.settings_of(setup))
 
     def _keep_answers(self, parts: Iterable[int]) -> None:
-        """Forget the answers to other texts, except for these parts."""
+        """Look from now on only for the answers accepted for this input, and those of `parts`."""
         kept = {*parts, *self._known.accepted}
         self._answers = {part: answer for part, answer in self._answers.items() if part in kept}
 
@@ -287,7 +287,10 @@ def _all_output(run: Trial) -> str:
 
 
 def _input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, str]) -> list[Setup]:
-    """Return the set-ups in which the input is where those runs really took it from."""
+    """Return set-ups to try for runs that ignored the stated input.
+
+    There is one for each file that they opened and that could be the input, or else `inline`.
+    """
     stated = trials.stated
     unread = [run for run in runs if not run.job.has_read_input and run.job.has_succeeded]
     opened = list(dict.fromkeys(path for run in unread for path in data_files(run.job)))

@@ -20,7 +20,6 @@ from aoc.core.case import Answer, answer_of
 from aoc.core.files import content_of
 from aoc.core.text import unify
 from aoc.engine.job import Job
-from aoc.worker.compat.script import NEXT_ROUND
 from aoc.workspace.settings import STDERR, RunConfig
 
 PATTERN = "pattern"
@@ -128,8 +127,8 @@ def unambiguous_readings(
 
 
 def printout_of(job: Job, script: str) -> Printout:
-    """Return what the script's job printed. Of a benchmark's rounds, that is the last."""
-    stdout = plain_text(job.printed.rpartition(NEXT_ROUND)[2])
+    """Return what the script's job printed."""
+    stdout = plain_text(job.printed)
     stderr = plain_text(job.printed_to_stderr)
     source = "\n".join(source_text(path) for path in job.used if path.endswith(".py"))
     return Printout(stdout, stderr, commas_in(source_text(script), source), source)

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 SAMPLE_NAME = re.compile(r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])", re.I)
 _NOT_DATA = re.compile(r"session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?ml|md)$", re.I)
-NEXT_ROUND = "\x1b]aoc;round\x07"
-"""The separator that is printed between a benchmark's rounds. A terminal does not show it."""
 _SCREEN = os.terminal_size((200, 50))
 
 
