@@ -55,10 +55,10 @@ def _may_be_adopted(folder: Path) -> bool:
     """Return whether the settings in this folder, or in one above it, say where solutions are."""
     if os.path.isfile(folder / "pyproject.toml"):
         from aoc.errors import AocError
-        from aoc.workspace.settings import names_solutions, read_table
+        from aoc.workspace.settings import has_adopted_solutions
 
         try:
-            if names_solutions(read_table(folder)):
+            if has_adopted_solutions(folder):
                 return True
         except AocError:  # which the collection reports
             return True

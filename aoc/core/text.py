@@ -16,30 +16,28 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 SIZE_LIMIT = 256 * 1024 * 1024
-_CHUNK = 1024 * 1024
 _GIT_CRYPT_HEADER = b"\0GITCRYPT\0"
 
 
 def read_file(path: Path) -> str:
     """Return the file's normalised text."""
+    name = display_path(path)
     try:
         with path.open("rb") as stream:
-            _require_size(os.fstat(stream.fileno()).st_size, display_path(path))
-            return read_stream(stream, display_path(path))
+            if not path.is_file():  # a pipe or a device, whose size is not known
+                return read_stream(stream, name)
+            _require_size(os.fstat(stream.fileno()).st_size, name)
+            return decode(stream.read(), name)
     except OSError as error:
-        raise explain(error, "read", display_path(path)) from None
+        raise explain(error, "read", name) from None
 
 
 def read_stream(stream: BinaryIO, name: str) -> str:
     """Return the stream's normalised text. `name` stands for the stream in error messages."""
-    data = bytearray()
-    while True:
-        chunk = stream.read(_CHUNK)  # which sets that much memory aside, however short the text
-        data += chunk
+    data = stream.read(SIZE_LIMIT + 1)
+    if b"\0\0\0" not in data:  # or else it is no text at all, which `decode` says
         _require_size(len(data), name)
-        # Three zeros are text in neither encoding, so there is no need to wait for the end.
-        if len(chunk) < _CHUNK or b"\0\0\0" in chunk:
-            return decode(bytes(data), name)
+    return decode(data, name)
 
 
 def decode(data: bytes, name: str) -> str:

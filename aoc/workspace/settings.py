@@ -19,7 +19,6 @@ STDOUT, STDERR = "stdout", "stderr"
 _INPUT_MODES = ("file", "stdin", "argument", "inline", "text", "lines", "path", "stream")
 FILE_NAME = "pyproject.toml"
 _GENERAL_KEYS = ("year", "contact", "leaderboard", "event_days", "python", "ignore", "days")
-_SOLUTION_KEYS = ("solutions", "part1_file", "part2_file")
 _OUR_TABLE = rb"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*(\.|=\s*\{)"""
 
 
@@ -86,7 +85,7 @@ class RunConfig(NamedTuple):
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
 
 
-_SCOPE_KEYS = (*_SOLUTION_KEYS, "inputs", *RunConfig._fields)
+_SCOPE_KEYS = ("solutions", "part1_file", "part2_file", "inputs", *RunConfig._fields)
 
 
 class Scope(NamedTuple):
@@ -132,14 +131,6 @@ def has_adopted_solutions(folder: Path) -> bool:
 
 def _mentions(path: Path, expression: bytes) -> bool:
     return bool(re.search(expression, content_of(path).replace(b"\0", b"")))  # in UTF-16 too
-
-
-def names_solutions(table: object) -> bool:
-    """Return whether an unchecked table says where solutions are, at any depth."""
-    if not isinstance(table, dict):
-        return False
-    is_stated = any(table.get(key) for key in _SOLUTION_KEYS)
-    return is_stated or any(map(names_solutions, table.values()))
 
 
 def settings_from(content: object, path: Path) -> Settings:

@@ -58,7 +58,7 @@ def test_an_endless_stream_is_refused(byte, words):
     stream = Endless()
     with pytest.raises(SetupError, match=words):
         read_stream(stream, "it")
-    assert stream.given <= (1 if byte == b"\0" else 257) * 2**20
+    assert stream.given <= 257 * 2**20
 
 
 def test_a_stream_that_is_too_long_is_not_blamed_for_a_character_at_the_limit(monkeypatch):
