@@ -1,5 +1,7 @@
 """The entry point of the `aoc` process, and the one handler for expected errors."""
 
+from __future__ import annotations
+
 import gc
 import io
 import os
@@ -8,11 +10,11 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from aoc.core.puzzle import Clock
-from aoc.engine.context import Context
 from aoc.errors import AocError, explain
 
 if TYPE_CHECKING:
+    from aoc.core.puzzle import Clock
+    from aoc.engine.context import Context
     from aoc.terminal.screen import Screen
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
@@ -20,6 +22,7 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 def main(clock: Clock | None = None) -> NoReturn:
     """Run the command line in `sys.argv`, and exit with its code."""
+    gc.set_threshold(50_000)  # since the imports to come make many objects and no garbage
     _remove_stand_in()
     _reopen_closed_streams()
     _pipe_in_utf8()
@@ -27,15 +30,17 @@ def main(clock: Clock | None = None) -> NoReturn:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _unwind)
     try:
-        exit_code = run_command_line(sys.argv[1:], clock or Clock())
+        exit_code = run_command_line(sys.argv[1:], clock)
     except KeyboardInterrupt:
         exit_code = _INTERRUPTED
     gc.freeze()  # which spares Python's exit a search for garbage among all the modules
     sys.exit(exit_code)
 
 
-def run_command_line(arguments: list[str], clock: Clock) -> int:
+def run_command_line(arguments: list[str], clock: Clock | None) -> int:
     """Run a command, and return its exit code. An expected error is shown with no traceback."""
+    from aoc.engine.context import Context
+
     sys.set_int_max_str_digits(0)
     with Context(clock) as context:
         is_unusual = any(word.startswith(("--python", "--help", "-h")) for word in arguments)
@@ -57,7 +62,7 @@ def run_command_line(arguments: list[str], clock: Clock) -> int:
             screen.clear_live()
 
 
-def _dispatch(arguments: list[str], screen: "Screen", context: Context) -> int:
+def _dispatch(arguments: list[str], screen: Screen, context: Context) -> int:
     command, *words = arguments
     try:
         # `aoc run 4` has no flag to read, and importing typer would be a quarter of its time.

@@ -1,4 +1,8 @@
-"""The context of a command: where and when it runs, with its workers and its notes."""
+"""The context of a command: where and when it runs, with its workers and its notes.
+
+This module imports only what it takes to start a worker. The rest is imported on first use, while
+that worker boots.
+"""
 
 import os
 from contextlib import AbstractContextManager, suppress
@@ -10,15 +14,15 @@ from aoc.core.puzzle import Calendar, Clock
 from aoc.engine.interpreter import InterpreterSpec, choose_interpreter
 from aoc.engine.pool import WorkerPool
 from aoc.errors import AocError, SetupError, explain
-from aoc.registry.registry import Registry
 from aoc.site.token import Folders, Token, find_token
-from aoc.workspace.inputs import InputStore
 from aoc.workspace.layout import Layout, layout_at, workspace_root
 from aoc.workspace.settings import Settings, read_settings
 
 if TYPE_CHECKING:
+    from aoc.registry.registry import Registry
     from aoc.site.account import Account
     from aoc.site.site import Site
+    from aoc.workspace.inputs import InputStore
 
 
 ADOPT = "`aoc init` works out where they are and how to run them, and changes none of them."
@@ -141,8 +145,10 @@ class Context(AbstractContextManager["Context"]):
         return choose_interpreter(self._python, self.environment, self.settings.python, home)
 
     @cached_property
-    def registry(self) -> Registry:
+    def registry(self) -> "Registry":
         """The solutions that may run: those of `--plugin`, of the workspace, or of all plugins."""
+        from aoc.registry.registry import Registry
+
         if self.plugin is not None:
             return self.plugin_registry(self.plugin)
         if self.workspace:
@@ -153,7 +159,7 @@ class Context(AbstractContextManager["Context"]):
 
         return all_plugins()
 
-    def plugin_registry(self, name: str) -> Registry:
+    def plugin_registry(self, name: str) -> "Registry":
         """Return the solutions of the installed plugin that has this name."""
         from aoc.registry.plugins import one_plugin
 
@@ -186,8 +192,10 @@ class Context(AbstractContextManager["Context"]):
         return Account.known(self.token, self.folders) if self.token else None
 
     @property
-    def store(self) -> InputStore | None:
+    def store(self) -> "InputStore | None":
         """The store of inputs and answers: the workspace's, or else the account's."""
+        from aoc.workspace.inputs import InputStore
+
         if self.workspace:
             return InputStore(self.workspace)
         account = self.known_account()

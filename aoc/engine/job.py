@@ -1,7 +1,5 @@
 """One job in a worker, followed from its start to its end and held to its limits."""
 
-from __future__ import annotations
-
 import os
 import re
 import signal
@@ -115,7 +113,7 @@ class Job:
         return bool(self.read_paths)
 
     @property
-    def error(self) -> ErrorInfo | None:
+    def error(self) -> "ErrorInfo | None":
         """The worker's description of what the solution raised."""
         return self.reply.get("error") if self.reply else None
 
@@ -216,7 +214,7 @@ class Job:
             case _:
                 self._note_file(event)
 
-    def _note_file(self, event: Message) -> None:
+    def _note_file(self, event: "Message") -> None:
         match event["message"]:
             case "used":
                 self.used.setdefault(event["path"], event["fingerprint"])

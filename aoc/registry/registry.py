@@ -4,8 +4,6 @@ Its sources are a workspace, or else the installed plugins that `plugins.py` lis
 layout that says where its files are. `Context.registry` chooses the sources for a command.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections import defaultdict
@@ -24,6 +22,28 @@ from aoc.workspace.patterns import Match
 
 _LIKE_A_YEAR_FOLDER = r"\D*(?:20)?([0-9]{2})"
 _LIKE_A_DAY_FILE = r"(?i)day[-_ ]?0*([0-9]{1,2})(?![0-9])(.*?)\.(py|toml)(?:\.txt)?"
+
+
+class NearMiss(NamedTuple):
+    """A file that looks like a day's, but whose name or folder keeps it from being found."""
+
+    path: Path
+    year: int | None
+    day: int
+    right_name: Path
+
+    def advice(self, year: int | None = None) -> str:
+        """Return the remedy. `year` is used for a file that is in no year's folder."""
+        right = self.right_name
+        if year and not self.year:
+            right = right.parent.with_name(f"y{year}") / right.name
+        name, right_name = display_path(self.path), display_path(right)
+        if not right.exists() or right.samefile(self.path):
+            return f"{name} is not picked up under that name: rename it to {right_name}."
+        remedy = "Move your work there and delete it"
+        if right.suffix == ".py":
+            remedy += f", or make it a variant by naming it {right.stem}_other.py"
+        return f"{name} is not picked up: {right_name} is used. {remedy}."
 
 
 class Registry:
@@ -114,28 +134,6 @@ class Registry:
             folder = layout.package.folder
             self.years |= set(year_folders(folder))
             self.near_misses += _near_misses_in(folder)
-
-
-class NearMiss(NamedTuple):
-    """A file that looks like a day's, but whose name or folder keeps it from being found."""
-
-    path: Path
-    year: int | None
-    day: int
-    right_name: Path
-
-    def advice(self, year: int | None = None) -> str:
-        """Return the remedy. `year` is used for a file that is in no year's folder."""
-        right = self.right_name
-        if year and not self.year:
-            right = right.parent.with_name(f"y{year}") / right.name
-        name, right_name = display_path(self.path), display_path(right)
-        if not right.exists() or right.samefile(self.path):
-            return f"{name} is not picked up under that name: rename it to {right_name}."
-        remedy = "Move your work there and delete it"
-        if right.suffix == ".py":
-            remedy += f", or make it a variant by naming it {right.stem}_other.py"
-        return f"{name} is not picked up: {right_name} is used. {remedy}."
 
 
 def _group(

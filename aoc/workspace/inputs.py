@@ -1,7 +1,5 @@
 """Real inputs on disk, and the TOML files of their expected answers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,6 +23,26 @@ _ERROR_PAGE = (
     r"<(!doctype|html|head|body|\?xml)|404 not found|(500 )?internal server error"
     r"|puzzle inputs differ by user|please don't repeatedly request"
 )
+
+
+class Expected(NamedTuple):
+    """The content of an answers file."""
+
+    accepted: Mapping[int, str] = {}
+    """The answers that the site accepted, or that the user typed."""
+    recorded: Mapping[int, str] = {}
+    """The answers of an earlier run. They win no star, and yield to accepted ones."""
+    sha256: str | None = None
+    """The fingerprint of the text that they belong to. Without one, that is the input file's."""
+    only_part: int | None = None
+
+    @property
+    def answers(self) -> dict[int, str]:
+        return {**self.recorded, **self.accepted}
+
+    def fits(self, text: str) -> bool:
+        # The text with its newline counts too, since that is what sha256sum prints for the file.
+        return (self.sha256 or "").lower() in map(text_fingerprint, (text, f"{text}\n"))
 
 
 class InputStore:
@@ -169,26 +187,6 @@ class InputStore:
             return self.read(puzzle)
         except SetupError:
             return None
-
-
-class Expected(NamedTuple):
-    """The content of an answers file."""
-
-    accepted: Mapping[int, str] = {}
-    """The answers that the site accepted, or that the user typed."""
-    recorded: Mapping[int, str] = {}
-    """The answers of an earlier run. They win no star, and yield to accepted ones."""
-    sha256: str | None = None
-    """The fingerprint of the text that they belong to. Without one, that is the input file's."""
-    only_part: int | None = None
-
-    @property
-    def answers(self) -> dict[int, str]:
-        return {**self.recorded, **self.accepted}
-
-    def fits(self, text: str) -> bool:
-        # The text with its newline counts too, since that is what sha256sum prints for the file.
-        return (self.sha256 or "").lower() in map(text_fingerprint, (text, f"{text}\n"))
 
 
 def read_expected(path: Path) -> Expected:
