@@ -184,6 +184,7 @@ class Attempts:
             mirror.update({}, [])
             mirror.place_text(content, substituted)
             files["mirror"], files["substituted"] = mirror.folder, substituted
+            files["shows_reading"] = mirror.shows_reading
             if paths[0] in substituted:
                 files["text_file"] = mirrored(mirror.folder, paths[0])
         return files

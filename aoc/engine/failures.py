@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import os
 import re
 import signal
 from pathlib import Path
@@ -14,6 +15,7 @@ from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import CRASH, TIME, Job, SourceLocation
 from aoc.engine.program import Program
 from aoc.engine.results import Failure
+from aoc.worker.files import mirrored
 
 if TYPE_CHECKING:
     from aoc.worker.messages import ErrorInfo
@@ -62,7 +64,7 @@ def failure_of(
         )
     else:
         text = _FILE.sub(lambda at: display_path(job.real_path(at[0])), error["text"])
-        traceback = text.replace(job.mirror, "") if job.mirror else text
+        traceback = _without_mirror(text, job.mirror, program.root) if job.mirror else text
         text = "\n".join(filter(None, [traceback, _advice(error, program, python)]))
     location = error.get("location")
     location = SourceLocation(job.real_path(location[0]), location[1]) if location else None
@@ -75,6 +77,14 @@ def described(location: SourceLocation) -> str:
     source = linecache.getline(location.file, location.line).strip()
     place = f"{display_path(location.file)}:{location.line}"
     return f"{place}: {source[:200]}" if source else place
+
+
+def _without_mirror(text: str, mirror: str, root: str) -> str:
+    """Return the text with the user's own paths in place of those in the copy."""
+    top = Path(root).anchor
+    copy, real = mirrored(mirror, top), top.rstrip(os.sep)
+    # An exception quotes a path with `repr`, which doubles the backslashes of Windows.
+    return text.replace(repr(copy)[1:-1], repr(real)[1:-1]).replace(copy, real)
 
 
 def _why_stopped(job: Job, subject: str, time_advice: str) -> str:

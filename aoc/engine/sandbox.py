@@ -95,6 +95,7 @@ class Sandbox:
             "mirror": mirror.folder,
             "left_out": self._left_out,
             "text_paths": paths,
+            "shows_reading": mirror.shows_reading,
         }
 
     def close(self) -> None:
@@ -177,7 +178,9 @@ class Mirror:
             place.unlink(missing_ok=True)  # it may be read-only, or have become a link
             place.write_bytes(content)
             os.utime(place, ns=(UNREAD_NS, time.time_ns()))
-            self._texts[str(place)] = place.stat().st_mtime_ns
+            status = place.stat()
+            if status.st_atime_ns <= UNREAD_NS:  # some disks do not let it be set back
+                self._texts[str(place)] = status.st_mtime_ns
 
     def has_been_read(self) -> bool:
         """Return whether any program has read the text, by the access times of its files."""

@@ -59,6 +59,7 @@ class FileRules(TypedDict, total=False):
     text_paths: list[str]
     text_file: str
     text_fingerprint: str | None
+    shows_reading: bool
 
 
 class JobSpec(TypedDict):

@@ -14,7 +14,8 @@ The keys of a job's `FileRules` choose its overlay:
 
 The other keys let `FileTracker` tell when the solution reads the case's text. `text_paths` are the
 paths by which it may do so, `text_file` is the file that really holds the text, and any file with
-the `text_fingerprint` counts as the text too.
+the `text_fingerprint` counts as the text too. With `shows_reading`, the access time of the text's
+file in the mirror tells whether it was read.
 """
 
 from __future__ import annotations

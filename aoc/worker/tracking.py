@@ -193,7 +193,7 @@ class FileTracker(Handler):
         self._written[real] = before | access
         if before & WRITE or before == self._written[real]:
             return
-        if place != real and real in self._text_paths:
+        if place != real and real in self._text_paths and self._job["files"].get("shows_reading"):
             with suppress(OSError):  # This is the last chance to see that another program read it.
                 if not before and os.stat(place).st_atime_ns > UNREAD_NS:
                     self.on_text_read(UNSEEN)

@@ -202,6 +202,13 @@ def test_a_disk_without_access_times_leaves_a_doubt(user, site, script, monkeypa
     assert (site.guesses, "does not show whether" in ran.text) == ([], True)
 
 
+def test_an_access_time_that_cannot_be_set_back_is_no_sign_of_reading(user, script, monkeypatch):
+    monkeypatch.setattr("aoc.engine.sandbox.os.utime", lambda *_, **__: None)
+    script("open('input.txt', 'w').close()\nprint('Part 1:', open('other.txt').read())", other="7")
+    ran = user.aoc("run", "--examples", "-p1", "--json")
+    assert (ran.code, ran.rows("answer")) == (1, [None])
+
+
 def test_a_script_that_only_seems_to_hold_its_input_is_still_checked(user, script):
     script("text = '1 2'\n" + PRINT)
     ran = user.aoc("run", "-p1", "--json")
@@ -326,6 +333,7 @@ def test_the_copy_looks_like_the_workspace_from_inside(user, script, code):
     assert not (user.home / "outside.txt").exists()
 
 
+@posix
 @pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="needs /dev/shm")
 def test_a_temporary_folder_among_the_devices_is_as_good(user, script, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", "/dev/shm")
