@@ -109,6 +109,7 @@ class Result:
     peak_bytes: int | None = field(repr=False)
     python: str | None = field(repr=False)
     python_path: str | None = field(repr=False)
+    build_ns: int | None = None
 
 
 def _select(context: Context, day: str | int | os.PathLike[str]) -> tuple[Context, Selection]:

@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from aoc.registry.kinds import SUFFIXES
-
-_DEFAULT_DAY = re.compile(r"/days/y[0-9]{4}/day[^/]*\.py$")
+_DEFAULT_DAY = re.compile(r"/days/y[0-9]{4}/day[^/]*(?<!\.toml)$")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -25,7 +23,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
         wanted = solution_files(config)
     else:
-        wanted = [days] if any(days.glob("y????/day*.py")) else []
+        wanted = [days] if any(days.glob("y????/day*.*")) else []
     listed = [(config.rootpath / path).resolve() for path in config.args]
     for each in wanted:
         if not any(path.is_relative_to(each) or each.is_relative_to(path) for path in listed):
@@ -38,8 +36,6 @@ def pytest_collect_file(
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     """Collect a solution's file as its examples and answers, and leave any other file alone."""
     others = yield
-    if file_path.suffix not in SUFFIXES:
-        return others
     if not (_DEFAULT_DAY.search(file_path.as_posix()) or _may_be_adopted(file_path.parent)):
         return others
 

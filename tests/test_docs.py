@@ -46,8 +46,7 @@ def test_the_recipe_for_a_kind_of_solution_works(user):
     kind, driver = re.findall(r"^\| `(?:KINDS|DRIVERS)` in .* \| `(.*)` \|$", text, re.M)
     kinds, drivers = tool / "aoc/registry/kinds.py", tool / "aoc/worker/bootstrap.py"
     kinds.write_text(kinds.read_text().replace("KINDS = (", f"KINDS = ({kind}, "))
-    row = f"from .compat.shell import ShellDriver\nDRIVERS |= {{{driver}}}\n"
-    drivers.write_text(drivers.read_text() + row)
+    drivers.write_text(drivers.read_text().replace("DRIVERS = {", f"DRIVERS = {{{driver}, "))
 
     settings = 'solutions = "{year}/{day}_{part}.*"\ninputs = "{year}/{day}.txt"'
     user.write("pyproject.toml", f"[tool.aoc]\n{settings}\nanswer2 = '(\\d+) words'")

@@ -100,7 +100,8 @@ def command(
     run_options = flags.run_options(timeout, flags.SEASON_TIMEOUT, max_memory, has_keyboard=False)
     runner = Runner(context, view, options=run_options)
     bench = BenchmarkRunner(runner, loader, bench_options)
-    view.begin(bench.machine, runner.python(), bench_options.mode)
+    has_python = any(solution.kind.is_python for solution in selection.solutions)
+    view.begin(bench.machine, runner.python() if has_python else None, bench_options.mode)
     benchmarks = []
     for solutions in groups:
         benchmarks.append(bench.run_day(solutions))

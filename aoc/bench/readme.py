@@ -16,6 +16,7 @@ from aoc.core.text import encoding_of, line_end_of
 from aoc.errors import SetupError
 from aoc.registry.registry import Registry
 from aoc.registry.solution import Solution
+from aoc.terminal.results import TIME_MEANINGS
 from aoc.workspace.layout import Layout
 
 START, END = "<!-- aoc-bench:start -->", "<!-- aoc-bench:end -->"
@@ -115,10 +116,8 @@ def _row(cells: Sequence[str]) -> str:
 def _footer(measurements: Sequence[Measurement], total: Total) -> str:
     machines = "; ".join(dict.fromkeys(str(each.machine) for each in measurements))
     sentences = [f"Medians from `aoc bench`, with {_escaped(machines)}."]
-    if any(each.timed == "script" for each in measurements):
-        sentences.append("A script's time is the whole script's, without Python's start-up.")
-    if any(each.timed == "both" for each in measurements):
-        sentences.append("Where one call gives both parts, it has one time.")
+    kinds = {each.timed for each in measurements}
+    sentences += [meaning for kind, meaning in TIME_MEANINGS.items() if kind in kinds]
     if len(total.days) < len(measurements):
         sentences.append("The total is of the rows with a share: each day's fastest solution.")
     return " ".join(sentences)

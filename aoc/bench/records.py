@@ -31,11 +31,13 @@ class Machine(NamedTuple):
     """The Python and the computer that a measurement was taken on."""
 
     python: str
+    """The Python, which is empty for a command."""
     cpu: str
     system: str
 
     def __str__(self) -> str:
-        return f"{self.python} on {self.cpu} ({self.system})"
+        computer = f"{self.cpu} ({self.system})"
+        return f"{self.python} on {computer}" if self.python else computer
 
 
 def processor_name() -> str:
@@ -79,7 +81,7 @@ class Measurement(NamedTuple):
     peak_bytes: Mapping[str, int] = {}
     """The peak memory of each phase but `parse`, which is included in each part's."""
     timed: str = "part"
-    """The unit that was timed: a `part`, `both` parts in one call, or a whole `script`."""
+    """The unit that was timed: a `part`, `both` parts in one call, or a whole `script` or such."""
     file: str | None = None
     """The path of a solution that is not one of the workspace's days."""
     is_partial: bool = False

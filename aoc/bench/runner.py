@@ -89,6 +89,8 @@ class Candidate:
     @property
     def python(self) -> InterpreterInfo | None:
         """The Python that it last ran in, which after a fallback is not the chosen one."""
+        if not self.solution.kind.is_python:
+            return None
         ran = [result.outcome.python for result in self.results]
         ran += [sampler.python for sampler in self.samplers.values()]
         return next(filter(None, reversed(ran)), None)
@@ -245,7 +247,7 @@ class BenchmarkRunner:
             variant=solution.variant,
             case=" and ".join(cases),
             sha256=text_fingerprint("\n".join(case.text for case in cases.values())),
-            machine=self.machine._replace(python=str(candidate.python)),
+            machine=self.machine._replace(python=str(candidate.python or "")),
             at=self._context.clock.now(),
             timings=dict(candidate.timings),
             is_own_input=all(case.is_own for case in cases.values()),
@@ -287,10 +289,13 @@ class BenchmarkRunner:
         """Return the notes on a JIT, a hidden cache or --warm that bear on the figures."""
         name, samplers = candidate.file_name, candidate.samplers
         if self._options.mode == Mode.WARM:
-            if candidate.timed == "script":
-                return ["A script has no import for its rounds to share, so --warm does nothing."]
+            if not any(sampler.is_warm for sampler in samplers.values()):
+                kind = candidate.timed
+                return [f"A {kind} has no import for its rounds to share, so --warm does nothing."]
             return []
-        if candidate.timed != "script" and any(sampler.has_jit for sampler in samplers.values()):
+        if candidate.timed in ("part", "both") and any(
+            sampler.has_jit for sampler in samplers.values()
+        ):
             phase = max(candidate.timings, key=lambda phase: candidate.timings[phase])
             warm = Sampler(self._runner, candidate.tasks[phase], phase, is_warm=True)
             warm.take_turn(self._options.budget / _TURNS, 1)

@@ -33,10 +33,10 @@ class BenchView(Observer):
     def running(self, task: Task, job: Job | None) -> None:
         show_progress(self._screen, self._shown, self._day_count, f"{task.solution}: {task}")
 
-    def begin(self, machine: Machine, python: InterpreterInfo, mode: Mode) -> None:
+    def begin(self, machine: Machine, python: InterpreterInfo | None, mode: Mode) -> None:
         """Show the conditions that the timings are taken under."""
-        path = "" if python.is_host else f", {display_path(python.path)}"
-        self._screen.say(f"{machine}{path}", "dim")
+        path = f", {display_path(python.path)}" if python and not python.is_host else ""
+        self._screen.say(f"{machine if python else machine._replace(python='')}{path}", "dim")
         if mode == Mode.WARM:
             self._screen.say("Warm: rounds share one import, and whatever it keeps.", "dim")
 
@@ -152,6 +152,7 @@ def bench_json(
 ) -> dict[str, Any]:
     """Return the record for --json. It lists each day's notes, and then the closing `notes`."""
     pythons = {each.machine.python for day in days for each in day.measurements}
+    pythons = pythons - {""} or pythons
     if len(pythons) == 1:  # After a fallback, it is not the one that was chosen.
         machine = machine._replace(python=pythons.pop())
     return {
@@ -179,6 +180,7 @@ def _json_row(candidate: Candidate, total: Total) -> dict[str, Any]:
         "share": total.fraction_of(measurement) if measurement else None,
         "peak_bytes": max(measurement.peak_bytes.values(), default=None) if measurement else None,
         "peak_bytes_by_phase": record.get("peak_bytes_by_phase", {}),
+        "build_ns": next(filter(None, (each.outcome.build_ns for each in candidate.results)), None),
         "python": str(python) if python else None,
         "python_path": python.path if python else None,
         "timings": record.get("timings", {}),

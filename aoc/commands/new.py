@@ -1,6 +1,5 @@
 """`aoc new`: starting a day with its module, its examples and its input."""
 
-import keyword
 import os
 import re
 import shlex
@@ -18,7 +17,6 @@ from aoc.core import files
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, pluralize
 from aoc.core.puzzle import Puzzle, is_year
-from aoc.core.text import read_file
 from aoc.engine.context import BESIDE_OTHERS, Context
 from aoc.engine.fetching import keep_answers
 from aoc.engine.selection import newest_plugin_year, select_puzzle, stated_year
@@ -30,22 +28,11 @@ from aoc.terminal import options
 from aoc.terminal.results import explain_missing_input
 from aoc.terminal.screen import Countdown, Screen, Span, bold, dim
 from aoc.workspace.inputs import InputStore
-from aoc.workspace.layout import Layout
+from aoc.workspace.templates import new_source
 
 T = TypeVar("T")
 _RETRY_PAUSES = (2, 4, 8, 15, 30)
 _MAX_LINES = 10
-_PARSE = """
-
-def parse(text: str) -> list[str]:
-    return text.split("\\n")
-"""
-# It has no return type, because `int | str | None` is an error in Python 3.9.
-_PART = """
-
-def part{part}(lines: list[str]{params}):
-{comments}    return None
-"""
 
 
 def command(
@@ -228,7 +215,7 @@ class _Scaffold:
         paths = {part: path for part, path in paths.items() if part in (None, *self._parts)}
         for part, path in paths.items():
             parts = self._parts if part is None else (part,)
-            source = _source_for(self.workspace, puzzle, parts, title, examples)
+            source = new_source(self.workspace, path, puzzle, parts, title, examples)
             is_new = files.create(path, source.encode())
             self._show_file(path, "created" if is_new else "kept")
         return list(paths.values())
@@ -236,38 +223,6 @@ class _Scaffold:
     def _show_file(self, path: Path, outcome: str) -> None:
         style = "dim" if outcome == "kept" else "green"
         self._screen.print(["  ", Span(f"{outcome:8}", style), display_path(path)])
-
-
-def _source_for(
-    layout: Layout, puzzle: Puzzle, parts: Sequence[int], title: str, examples: Sequence[Case]
-) -> str:
-    """Return a new solution's source: the workspace's template, or else the plain functions."""
-    # The title is the site's text, and must not be able to end a string or begin a field.
-    title = re.sub(r"[^\w ,.:;!?&()/+'-]|'(?!\w)|(?<!\w)'", "", title)
-    if layout.template_path.exists():
-        source = read_file(layout.template_path) + "\n"
-    else:
-        heading = '"""Day ${day}: ${title}."""\n' if title else '"""Day ${day}."""\n'
-        source = heading + _PARSE + "".join(_part_source(part, examples) for part in parts)
-    values = {"year": str(puzzle.year), "day": str(puzzle.day), "title": title}
-    return re.sub(r"\$\{(year|day|title)\}", lambda field: values[field[1]], source)
-
-
-def _part_source(part: int, examples: Sequence[Case]) -> str:
-    own = [case for case in examples if part in case.expected] or examples
-    params = {
-        name: value
-        for case in reversed(own)
-        for name, value in case.params.items()
-        if name.isidentifier() and not keyword.iskeyword(name) and name != "lines"
-    }
-    comments = "".join(
-        f"    # The example has {name}={value!a}. Make the default what the real input needs.\n"
-        for name, value in params.items()
-    )
-    # The default is None, because the example's value would give a wrong answer to the input.
-    defaults = "".join(f", {name}=None" for name in params)
-    return _PART.format(part=part, params=defaults, comments=comments)
 
 
 def _open_in_editor(screen: Screen, path: Path, environment: Mapping[str, str]) -> None:

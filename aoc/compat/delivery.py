@@ -36,7 +36,7 @@ _INPUT_SUFFIXES = ("", ".txt", ".in", ".input")
 _INPUT_WORDS = re.compile(r"(?:inp?(?:uts?)?|data|puzzle|real|full|my|aoc|day|dec|part|[abdpq])*")
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _MAX_ATTEMPTS = 4
-_BLIND = Doubt(
+BLIND = Doubt(
     DoubtCause.UNCLEAR_INPUT,
     "this disk does not show whether the program that it started read the text",
     "Add an example.",
@@ -100,7 +100,7 @@ class Attempts:
             if _unnamed_paths(route, program) and not last.job.read_paths <= set(route.paths):
                 return first  # it read the text elsewhere, so the inferred path is not its input
         if last.job.has_read_input:
-            is_unseen = last.job.read_paths == {UNSEEN} and _BLIND not in last.doubts
+            is_unseen = last.job.read_paths == {UNSEEN} and BLIND not in last.doubts
             self._sandbox.routes[self._key] = route._replace(reads_unseen=is_unseen)
         return last
 
@@ -142,7 +142,7 @@ class Attempts:
         if job.has_read_input or not (is_blind or mirror.has_been_read()):
             return []
         job.read_paths.add(UNSEEN)
-        return [_BLIND] if is_blind else []
+        return [BLIND] if is_blind else []
 
     def _look_in_a_copy(self, run: RunJob, job: Job, route: Route) -> list[Doubt]:
         """Record whether a job that ran in place read its text unseen, by starting it in a copy.
@@ -163,7 +163,8 @@ class Attempts:
         """Set out the files for a job: in place for the own input, and otherwise in a copy."""
         if self._case.is_own and self._program.path:
             files = self._in_place(route)
-            if not ("substituted" in files and route.reads_unseen):  # only Python sees those
+            sees_substitutes = self._program.sees_substitutes and not route.reads_unseen
+            if sees_substitutes or "substituted" not in files:
                 return files
         return self._in_copy(route)
 
@@ -337,7 +338,8 @@ def _text_paths(
 
 def _content_for(case: Case, program: ForeignProgram) -> bytes:
     """Return what the program is to find: the very bytes of the case's file, if they will do."""
-    if case.path and case.path.is_file():
+    keeps_bytes = program.keeps_bytes and (case.is_own or program.sees_substitutes)
+    if keeps_bytes and case.path and case.path.is_file():
         content = content_of(case.path)
         if (content or not case.text) and not content.startswith(_UTF16_BOMS):
             return content

@@ -1,8 +1,9 @@
-"""The kinds of solution that were not written for this tool: any Python file, and aocd plugins."""
+"""The kinds of solution that were not written for this tool: Python, notebooks and aocd plugins."""
 
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,11 @@ from aoc.core.puzzle import Calendar, Clock
 from aoc.engine.job import Limits
 from aoc.engine.origins import Origins
 from aoc.engine.pool import WorkerPool
+from aoc.engine.preloading import imports_of
 from aoc.engine.program import Delivery, Program
 from aoc.engine.results import JobResult, Outcome, Task
 from aoc.engine.runner import Runner, RunOptions
+from aoc.engine.source import source_text
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.worker.wire import BOTH
@@ -28,12 +31,18 @@ if TYPE_CHECKING:
     from aoc.worker.messages import JobSpec, ProgramSpec
 
 _TRIAL_SECONDS = 1.0
+_MAX_TYPED_IN = 300
+"""The greatest length of an input whose numbers an owner would type into the source."""
 
 
 class ForeignProgram(Program):
     """A program that may open its input by itself, and so runs in a copy on any other text."""
 
     may_open_input = True
+    sees_substitutes = True
+    """Whether a path can be made to lead to another file for it, as it can for Python code."""
+    keeps_bytes = True
+    """Whether it gets a file's very bytes, as it does when its owner runs it."""
     run_config = RunConfig()
     hints = SourceHints()
     inputs = InputPaths()
@@ -46,6 +55,19 @@ class ForeignProgram(Program):
         if not self.spec["prints_answers"]:
             return returned
         return with_printed_answers(returned, result.job, self, case)
+
+    @property
+    def may_be_inline(self) -> bool:
+        """Whether a run that did not read its text may be one that holds the day's own input."""
+        return self.seems_inline
+
+    def may_hold(self, text: str) -> bool:
+        """Return whether the source has every line of the text, or every number of a short one."""
+        source = source_text(self.path)
+        numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
+        if numbers and numbers <= set(re.findall(r"\d+", source)):
+            return True
+        return all(line.strip() in source for line in text.split("\n"))
 
     def identity(self) -> list[object]:
         return [*super().identity(), self.run_config, self.hints, self.inputs, self.holds_input]
@@ -83,7 +105,7 @@ class ForeignFile(ForeignProgram):
     def __init__(self, solution: Solution, part: int, folder: Path) -> None:
         super().__init__(solution, part, folder)
         file, layout, puzzle = Path(self.path), solution.layout, solution.puzzle
-        config = solution.stated_run_config()
+        config = solution.stated_run_config(file)
         if puzzle and Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
             # The last day has no part 2, so the one number that it prints is part 1's.
             config = RunConfig(answer2="").overridden_by(config)
@@ -98,8 +120,16 @@ class ForeignFile(ForeignProgram):
         self.spec["folder"] = self._path_of(config.folder) if config.folder else folders[0]
         self.spec["phases"] = [BOTH if len(self.parts) > 1 else f"part{part}"]
 
+    def _set_import_path(self) -> None:
+        own_folder, *above = self.inputs.folders_above
+        stated = map(self._path_of, self.run_config.import_path or ())
+        self.spec["first_on_path"], self.spec["last_on_path"] = [own_folder, *stated], above
+
     def _path_of(self, pattern: Pattern) -> str:
-        root, puzzle = self.solution.layout.root, self.solution.require_puzzle()
+        root, puzzle = self.solution.layout.root, self.solution.puzzle
+        if puzzle is None and not (pattern.has_year or pattern.has_day):
+            return os.path.normpath(root / pattern.text)
+        puzzle = self.solution.require_puzzle()
         return os.path.normpath(pattern.path(root, puzzle, self.parts[0]))
 
 
@@ -113,10 +143,8 @@ class PythonFile(ForeignFile):
         self.is_script, self.seems_inline = config.kind == SCRIPT, config.input_as == "inline"
         if self.is_script or config.input_as in ("file", "stdin"):
             self.hints = scan_hints(file)
-        own_folder, *above = self.inputs.folders_above
         spec["module"] = ".".join(file.relative_to(self.root).with_suffix("").parts)
-        spec["first_on_path"] = [own_folder, *map(self._path_of, config.import_path or ())]
-        spec["last_on_path"] = above
+        self._set_import_path()
         if self.is_script:
             self._describe_script(config, spec)
         else:
@@ -136,6 +164,21 @@ class PythonFile(ForeignFile):
     def _filled(self, text: str) -> str:
         puzzle = self.solution.puzzle
         return fill(text, puzzle, self.parts[0]) if puzzle else text
+
+
+class NotebookFile(ForeignFile):
+    """A Jupyter notebook, which is run as a script whose output comes cell by cell."""
+
+    timed = "notebook"
+
+    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
+        super().__init__(solution, part, folder)
+        file = Path(self.path)
+        self.spec["driver"] = "notebook"
+        self._set_import_path()
+        self.run_config = infer_run_config(file, self.parts, self.run_config._replace(kind=SCRIPT))
+        self.seems_inline, self.hints = self.run_config.input_as == "inline", scan_hints(file)
+        self.preloads = imports_of(self.spec, source_text(file).encode())
 
 
 class AocdPlugin(ForeignProgram):

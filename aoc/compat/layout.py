@@ -96,9 +96,9 @@ class AdoptedLayout(Layout):
     def _patterns_and_files(self) -> Iterator[tuple[Pattern, Match]]:
         """Yield each solution file with its pattern. The first pattern and narrowest scope win."""
         seen: set[Path] = set()
-        settled: set[tuple[int | None, int | None]] = set()
+        settled: dict[tuple[int, int], str] = {}  # each day's suffix in a narrower scope
         for scope in reversed(self.settings.scopes):
-            found = set()
+            found: dict[tuple[int, int], str] = {}
             patterns = [*scope.part_files.items(), *((None, each) for each in scope.solutions)]
             for part, pattern in patterns:
                 for match in pattern.find(self.root):
@@ -109,13 +109,18 @@ class AdoptedLayout(Layout):
                     name = Path(os.path.relpath(match.path, self.root)).as_posix()
                     if match.path in seen or is_ignored(name, self):
                         continue
-                    if (year, day) in settled and not match.variant:
+                    suffix = match.path.suffix
+                    is_rewrite = suffix != settled.get((year, day)) and self._has_command(suffix)
+                    if (year, day) in settled and not (match.variant or is_rewrite):
                         continue
                     seen.add(match.path)
                     if not match.variant:
-                        found.add((year, day))
+                        found.setdefault((year, day), suffix)
                     yield pattern, match._replace(year=year, day=day, part=part or match.part)
-            settled |= found
+            settled = found | settled
+
+    def _has_command(self, suffix: str) -> bool:
+        return bool(self.settings.language(suffix).run)
 
     def _stated_input_paths(self, puzzle: Puzzle, root: Path) -> list[Path]:
         """Return the paths that the settings give for the puzzle's input, the likeliest first."""

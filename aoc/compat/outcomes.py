@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from aoc.compat.delivery import data_files
 from aoc.compat.stdout.certainty import doubt_about, form_of
 from aoc.compat.stdout.labelled import LABEL
-from aoc.compat.stdout.reader import PATTERN, printout_of, source_text, unambiguous_readings
+from aoc.compat.stdout.reader import PATTERN, printout_of, unambiguous_readings
 from aoc.core.case import Case, answer_of
 from aoc.core.formatting import display_path
 from aoc.engine.job import Job
 from aoc.engine.results import Doubt, DoubtCause, Failure, Outcome
+from aoc.engine.source import place_name
 from aoc.worker.compat.script import is_sample
 
 if TYPE_CHECKING:
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
 _SUBMIT = "submit"
 _MAX_FILES_NAMED = 3
-_MAX_TYPED_IN = 300
-"""The greatest length of an input whose numbers an owner would type into the source."""
 
 
 def with_printed_answers(
@@ -33,14 +31,16 @@ def with_printed_answers(
     """
     parts = tuple(returned)
     blank = returned[parts[0]]._replace(answer=None)
-    given = _printed(job, program, parts, blank) | _submitted(job, parts, blank)
+    printed, final = _printed(job, program, parts, blank)
+    given = printed | _submitted(job, parts, blank)
     given |= {part: each for part, each in returned.items() if each.answer}
     if blank.failure:
-        # Part 1's answer stays if the run may have failed in part 2. The last part is never done.
+        # Part 1's answer stays if the run may have failed in part 2. The last part is never done,
+        # unless its answer is in a notebook's cell above the one that failed.
         given = {
             part: each._replace(failure=None, later_error=blank.failure.text)
             for part, each in given.items()
-            if part < parts[-1] and each.extraction in (LABEL, PATTERN, _SUBMIT)
+            if part in final or (part < parts[-1] and each.extraction in (LABEL, PATTERN, _SUBMIT))
         }
     outcomes = {part: given.get(part, blank) for part in parts}
     if job.has_read_input and not program.hints.replaced_at:
@@ -54,12 +54,12 @@ def _of_unread_text(
     """Return what is left of an outcome whose run did not work on the case's text."""
     if case.is_own and program.holds_input:
         return outcome
-    if case.is_example and program.seems_inline and job.has_succeeded and not job.has_read_input:
+    if case.is_example and program.may_be_inline and job.has_succeeded and not job.has_read_input:
         return outcome._replace(answer=None, failure=None, ignored_text=True)
     if outcome.answer is None:
         return outcome
     is_expected = outcome.answer.text == case.expected.get(part)
-    if case.is_own and program.seems_inline and (is_expected or _may_hold(program, case.text)):
+    if case.is_own and program.may_be_inline and (is_expected or program.may_hold(case.text)):
         doubt = Doubt(
             DoubtCause.INLINE,
             f"{display_path(program.path)} does not read the input, but seems to hold one",
@@ -70,24 +70,18 @@ def _of_unread_text(
     return outcome._replace(answer=None, read_from=None, extraction=None, failure=failure)
 
 
-def _may_hold(program: ForeignProgram, text: str) -> bool:
-    """Return whether the source has every line of the text, or every number of a short one."""
-    source = source_text(program.path)
-    numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
-    if numbers and numbers <= set(re.findall(r"\d+", source)):
-        return True
-    return all(line.strip() in source for line in text.split("\n"))
-
-
 def _why_unread(job: Job, program: ForeignProgram) -> str:
     script = display_path(program.path)
     if job.has_read_input:
+        place = place_name(script, program.path, program.hints.replaced_at or 0)
         return (
-            f"{script}:{program.hints.replaced_at} puts a sample in place of the text that it "
-            "was given, so what it gave is not that text's answer.\nComment that line out."
+            f"{place} puts a sample in place of the text that it was given, so what it gave is not "
+            "that text's answer.\nComment that line out."
         )
     cause = f"{script} never read the text that it was given, so its answer is not that text's."
     opened = data_files(job)
+    if not program.sees_substitutes:
+        return f"{cause}\nHave it read standard input, `{{input}}`, or the input's relative path."
     if not opened:
         return f'{cause}\nIf its source holds your input, set `input_as = "inline"` in [tool.aoc].'
     names = ", ".join(map(display_path, opened[:_MAX_FILES_NAMED]))
@@ -98,10 +92,11 @@ def _why_unread(job: Job, program: ForeignProgram) -> str:
 
 def _printed(
     job: Job, program: ForeignProgram, parts: tuple[int, ...], blank: Outcome
-) -> dict[int, Outcome]:
+) -> tuple[dict[int, Outcome], list[int]]:
+    """Return the outcomes that were printed, and the parts that no later failure can change."""
     if job.has_printed_too_much:
         failure = Failure("It printed over 32 MiB, which is too much to look for an answer in.")
-        return dict.fromkeys(parts, blank._replace(failure=failure))
+        return dict.fromkeys(parts, blank._replace(failure=failure)), []
     whole = printout_of(job, program.path)
     # If the input went unused, that is the failure to report, and not a sample's late lines.
     uses_input = job.has_read_input and not program.hints.replaced_at
@@ -121,7 +116,7 @@ def _printed(
             )
         elif reading.unclear:
             outcomes[part] = blank._replace(failure=Failure(reading.unclear))
-    return outcomes
+    return outcomes, [part for part, each in readings.items() if printed.is_final(part, each)]
 
 
 def _submitted(job: Job, parts: tuple[int, ...], blank: Outcome) -> dict[int, Outcome]:

@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from aoc.engine.source import is_notebook, source_text
+
 Function = ast.FunctionDef | ast.Lambda
 PART_PARAMETERS = ("part", "part2")
 """The names of parameters that tell one function which part to solve."""
@@ -90,7 +92,8 @@ def read_source(path: Path) -> Source | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # such as those about `"\d"`
-            return Source(path, ast.parse(path.read_bytes()))
+            code = source_text(path) if is_notebook(path) else path.read_bytes()
+            return Source(path, ast.parse(code))
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 

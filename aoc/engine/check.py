@@ -220,6 +220,7 @@ def _load(runner: Runner, report: DayReport) -> bool:
     """Import the solution, and return whether that worked. A failure is added to the report."""
     load = runner.load(report.solution)
     if load.failure:
-        outcome = Outcome(failure=load.failure, python=load.python, dependencies=load.dependencies)
+        python = load.python if report.solution.kind.is_python else None
+        outcome = Outcome(failure=load.failure, python=python, dependencies=load.dependencies)
         report.results.append(Result(Task(report.solution), outcome))
     return load.failure is None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from aoc.worker.messages import Message
 
 _MAIN = os.path.join(os.path.dirname(os.path.abspath(wire.__file__)), "main.py")
+_MARK = re.compile(b"(%s|%s)" % (wire.END_OF_JOB, wire.NEW_SECTION))
 STDOUT, STDERR, PRINTED = "stdout", "stderr", "printed"
 """A worker's outputs. The last is the standard output of a solution that prints its answers."""
 
@@ -109,13 +111,13 @@ class Connection:
         # A pseudo-terminal raises where a pipe would end.
         with os.fdopen(descriptor, "rb", buffering=0) as stream, suppress(OSError):
             while data := stream.read(65536):
-                *complete, rest = (held + data).split(wire.END_OF_JOB)
-                # The mark may have been cut in two by the end of the read.
+                *complete, rest = _MARK.split(held + data)
+                # A mark may have been cut in two by the end of the read.
                 cut = next((n for n in (2, 1) if rest.endswith(wire.END_OF_JOB[:n])), 0)
                 rest, held = rest[: len(rest) - cut], rest[len(rest) - cut :]
-                for piece in complete:
+                for piece, mark in zip(complete[::2], complete[1::2], strict=True):
                     self._post_output(name, decoder.decode(piece, final=True))
-                    self._post({"message": "flushed"})
+                    self._post({"message": "flushed" if mark == wire.END_OF_JOB else "divided"})
                 self._post_output(name, decoder.decode(rest))
 
     def _post_output(self, stream: str, text: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import linecache
 import os
 import re
 import signal
@@ -15,6 +14,7 @@ from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import CRASH, TIME, Job, SourceLocation
 from aoc.engine.program import Program
 from aoc.engine.results import Failure
+from aoc.engine.source import cell_and_line, place_name, source_text
 from aoc.worker.files import mirrored
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 LEFT_DEBUGGER = "The debugger was quit."
-_FILE = re.compile(r'(?<=^  File ").+(?=", line \d)', re.M)
+_FILE = re.compile(r'(?<=^  File ")(.+)", line (\d+)', re.M)
 # Modules whose package has another name. Installing the module's name would bring a stranger's.
 _PACKAGES = {
     "z3": "z3-solver",
@@ -41,7 +41,7 @@ def failure_of(
     job: Job, program: Program, phase: str, python: InterpreterInfo, time_advice: str
 ) -> Failure | None:
     """Return the failure that ended the job, worded for the user, or None if it succeeded."""
-    file = display_path(program.solution.path)
+    file = display_path(program.path or program.solution.path)
     # Work on the input at the top of a module is the case's failure, and not the whole file's.
     in_import = job.phases is None and not job.has_read_input
     if job.stopped_by:
@@ -52,7 +52,7 @@ def failure_of(
     if not error:
         return None
     if error["kind"] == "protocol":
-        text = f"{file} {error['text']}"
+        text = f"{file} {error['text']}\n{program.failure_detail(job)}".rstrip()
     elif error["kind"] == "answer":
         text = f"{program.spec.get('calls', {}).get(phase, phase)} returned {error['text']}."
     elif error["kind"] == "debugger":
@@ -63,7 +63,7 @@ def failure_of(
             "\nPrint the answer or give it to `aocd.submit`, and send it with `aoc submit`."
         )
     else:
-        text = _FILE.sub(lambda at: display_path(job.real_path(at[0])), error["text"])
+        text = _FILE.sub(lambda at: _frame(job.real_path(at[1]), int(at[2])), error["text"])
         traceback = _without_mirror(text, job.mirror, program.root) if job.mirror else text
         text = "\n".join(filter(None, [traceback, _advice(error, program, python)]))
     location = error.get("location")
@@ -73,10 +73,15 @@ def failure_of(
 
 def described(location: SourceLocation) -> str:
     """Return a location with its source, as in `days/y2023/day04.py:12: total += 1`."""
-    linecache.checkcache(location.file)
-    source = linecache.getline(location.file, location.line).strip()
-    place = f"{display_path(location.file)}:{location.line}"
+    file, line = location
+    source = "".join(source_text(file).split("\n")[line - 1 : line]).strip()
+    place = place_name(display_path(file), file, line)
     return f"{place}: {source[:200]}" if source else place
+
+
+def _frame(file: str, line: int) -> str:
+    """Return the middle of a traceback's line, from the file's name to the line's number."""
+    return f'{display_path(file)}", {cell_and_line(file, line) or f"line {line}"}'
 
 
 def _without_mirror(text: str, mirror: str, root: str) -> str:

@@ -16,7 +16,7 @@ from aoc.worker.files import unmirrored
 from aoc.worker.wire import CHILD_LOG_SUFFIX, receive
 
 if TYPE_CHECKING:
-    from aoc.worker.messages import ErrorInfo, Message, Reply
+    from aoc.worker.messages import ErrorInfo, Message, Reply, SectionStarted
 
 _TICK = 0.02
 _GRACE = 1.0
@@ -84,12 +84,14 @@ class Job:
         """The answers that it gave to `aocd.submit`, each with its part if it named one."""
         self.early_lines = 0
         """The number of lines that it printed before it fetched the text."""
+        self.sections: list[SectionStarted] = []
+        """The sections of a notebook that it has begun, in order."""
         self.started_ns = time.time_ns()
         self.location: SourceLocation | None = None
         self.is_paused = self.has_started_program = False
         self.bytes = self.peak_bytes = 0
         self.has_printed_too_much = False
-        self._printed: list[str] = []
+        self._printed: list[list[str]] = [[]]
         self._printed_size = 0
         self._other_output: deque[str] = deque(maxlen=_MAX_OTHER_PIECES)
         self._scratch_folders: list[str] = []
@@ -132,7 +134,12 @@ class Job:
     @property
     def printed(self) -> str:
         """The standard output of a solution that prints its answers."""
-        return "".join(self._printed)
+        return "".join(self.printed_by_section)
+
+    @property
+    def printed_by_section(self) -> list[str]:
+        """That output in pieces: what came before the first of `sections`, and then each one's."""
+        return ["".join(pieces) for pieces in self._printed]
 
     @property
     def printed_to_stderr(self) -> str:
@@ -186,6 +193,10 @@ class Job:
                 on_output(event["text"], event["stream"] == STDERR)
             case "flushed":
                 self._marks += 1
+            case "divided":
+                self._printed.append([])
+            case "section":
+                self.sections.append(event)
             case "started":
                 self._pid = event["pid"]
             case "begun":
@@ -251,7 +262,7 @@ class Job:
         self._printed_size += len(text)
         self.has_printed_too_much = self._printed_size > _MAX_PRINTED
         if not self.has_printed_too_much:
-            self._printed.append(text)
+            self._printed[-1].append(text)
 
     def _locate(self, stack_line: str) -> None:
         """Take the job's place from a line of a stack dump, whose innermost frame comes first."""

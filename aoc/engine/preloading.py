@@ -31,19 +31,22 @@ _CHANGES_IMPORTS = re.compile(
 )
 
 
-def imports_of(program: ProgramSpec) -> list[Import]:
-    """Return the imports that can be done ahead of the program, in its own order."""
+def imports_of(program: ProgramSpec, code: bytes | None = None) -> list[Import]:
+    """Return the imports that can be done ahead of the program, in its own order.
+
+    `code` is the program's Python, if its file holds that in some other form.
+    """
     folders = [Path(folder) for folder in (*program["first_on_path"], *program["last_on_path"])]
     found: list[Import] = []
     seen: set[Path] = set()
 
-    def read(file: Path) -> bool:
+    def read(file: Path, code: bytes | None = None) -> bool:
         """Add the file's imports to `found`, and return whether it is safe to read on."""
         if file in seen:
             return True
         seen.add(file)
         try:
-            statements, is_whole = _imports_in(file.read_bytes())
+            statements, is_whole = _imports_in(file.read_bytes() if code is None else code)
         except OSError:
             return False
         for level, module, *names in statements:
@@ -57,7 +60,7 @@ def imports_of(program: ProgramSpec) -> list[Import]:
         return is_whole
 
     if program["path"]:
-        read(Path(program["path"]))
+        read(Path(program["path"]), code)
     return list(dict.fromkeys(found))
 
 

@@ -18,7 +18,6 @@ from aoc.engine.origins import Origins
 from aoc.engine.pool import Import, WorkerPool
 from aoc.engine.preloading import imports_of
 from aoc.engine.results import Doubt, JobResult, Outcome, Task
-from aoc.registry.kinds import kind_of_file
 from aoc.registry.solution import Solution
 from aoc.worker.wire import BOTH
 
@@ -47,6 +46,8 @@ class Program(ABC):
 
     is_script = False
     """Whether its whole run is one phase, with no import to tell apart from the work."""
+    timed = "script"
+    """The word for what such a whole run's time covers. It is public, in the JSON."""
     may_open_input = False
     """Whether it may read its input by itself, from a file or from standard input."""
     holds_input = False
@@ -80,11 +81,15 @@ class Program(ABC):
     def deliver(self, task: Task, run: RunJob, pool: WorkerPool, origins: Origins) -> Delivery:
         """Run the program on the task's case. Only the day's own input may change a user's file."""
 
+    def prepare(self, runner: Runner) -> JobResult | None:
+        """Do what must come before a job, such as a build. Returns that work if it failed."""
+        return None
+
     def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
         """Return an outcome for each part that the phase solves."""
         answers = {} if result.failure else result.reply.get("answers", {})
         parts = self.parts if phase == BOTH else (int(phase[-1]),)
-        timed = "script" if self.is_script else "both" if phase == BOTH else "part"
+        timed = self.timed if self.is_script else "both" if phase == BOTH else "part"
         blank = result.as_outcome()._replace(timed=timed, is_shared=len(parts) > 1)
         found = {int(part): answer_of(text) for part, text in answers.items()}
         return {part: blank._replace(answer=found.get(part)) for part in parts}
@@ -111,6 +116,10 @@ class Program(ABC):
         """Return how to import a module of the user's own that was not found, if it is one."""
         return None
 
+    def failure_detail(self, job: Job) -> str:
+        """Return what to show below the driver's own message about a failure."""
+        return ""
+
     def locate_input(self, task: Task, runner: Runner) -> JobResult | None:
         """Find out where the program looks for its text, if that takes a short trial run."""
         return None
@@ -134,10 +143,9 @@ class Program(ABC):
 
 def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
     """Return the program that solves the part, or None if the solution has no file for it."""
-    file, kind = solution.file_for(part), solution.kind
+    file = solution.file_for(part)
     if solution.paths and file is None:
         return None
-    if file and kind.suffixes:  # each part's file may be of another kind
-        kind = kind_of_file(file)
+    kind = solution.kind_of(file) if file else solution.kind
     program_class: type[Program] = getattr(import_module(kind.module), kind.class_name)
     return program_class(solution, part, folder)

@@ -35,7 +35,7 @@ class Task(NamedTuple):
     part: int | None = None
 
     def __str__(self) -> str:
-        return f"{self.case.label}, part {self.part}" if self.case else "import"
+        return f"{self.case.label}, part {self.part}" if self.case else self.solution.preparation
 
     @property
     def on_example(self) -> bool:
@@ -143,8 +143,10 @@ class Outcome(NamedTuple):
     part_ns: int | None = None
     load_ns: int = 0
     """The time that importing the user's own modules took."""
+    build_ns: int | None = None
+    """The time that it took to build the program, if this command had to."""
     timed: str = "part"
-    """The span that `part_ns` covers: the `part`, `both` parts in one call, or a `script`."""
+    """The span that `part_ns` covers: the `part`, `both` parts in one call, or `Program.timed`."""
     is_shared: bool = False
     """Whether one run gave both parts, which then have the same times."""
     peak_bytes: int | None = None
@@ -298,6 +300,7 @@ class Result(NamedTuple):
             "ruled_out": self.ruled_out,
             "read_from": outcome.read_from,
             "timed": outcome.timed,
+            "build_ns": outcome.build_ns,
             "peak_bytes": outcome.peak_bytes,
             "python": str(outcome.python) if outcome.python else None,
             "python_path": outcome.python.path if outcome.python else None,

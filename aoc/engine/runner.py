@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.case import Case
@@ -96,7 +95,7 @@ class Runner:
         self.interpreter = context.interpreter
         self.fallbacks: dict[Solution, str] = {}
         """The solutions that run in the tool's own Python after all, each with the reason."""
-        self._programs: dict[tuple[Solution, Path | None], Program | None] = {}
+        self._programs: dict[tuple[Solution, int], Program | None] = {}
 
     def derive(self, *observers: Observer, options: RunOptions | None = None) -> Runner:
         """Return a runner on the same workers that tells only these observers, or is silent."""
@@ -115,12 +114,12 @@ class Runner:
 
     def program(self, solution: Solution, part: int) -> Program | None:
         """Return the program that solves the part, or None if the solution has no file for it."""
-        key = solution, solution.file_for(part)
-        if key not in self._programs:
+        if (solution, part) not in self._programs:
             if program := program_for(solution, part, self.context.folder):
                 program.spec["last_on_path"] += self.options.import_path
-            self._programs[key] = program
-        return self._programs[key]
+            parts = program.parts if program else (part,)
+            self._programs.update({(solution, each): program for each in parts})
+        return self._programs[solution, part]
 
     def solve(self, solution: Solution, case: Case, parts: Sequence[int]) -> Iterator[Result]:
         """Yield a result for each part, in that order. A program that solves both runs once.
@@ -167,6 +166,8 @@ class Runner:
         If a Python that was only found, and not asked for, does not start or cannot import the
         solution, the tool's own takes its place.
         """
+        if failed := program.prepare(self):
+            return failed
         solution, run_in = task.solution, partial(self._run_in, action, task, program, options)
         if solution in self.fallbacks:
             return run_in(HOST_PYTHON)

@@ -9,10 +9,11 @@ from aoc.core.formatting import display_path
 from aoc.core.puzzle import FIRST_YEAR, Puzzle, PuzzleSelection, is_year, parse_selectors
 from aoc.engine.context import ADOPT, Context
 from aoc.errors import AocError, SetupError, contradiction
-from aoc.registry.kinds import SUFFIXES, kind_of_file
+from aoc.registry.kinds import SUFFIXES, kind_by_suffix
 from aoc.registry.registry import Registry
 from aoc.registry.solution import Solution
 from aoc.workspace.layout import Layout, workspace_root
+from aoc.workspace.settings import RECIPES
 
 
 class Selection(NamedTuple):
@@ -185,9 +186,8 @@ def solution_at(context: Context, word: str, puzzle: Puzzle | None = None) -> So
     if not path.is_file():
         raise SetupError(f"There is no file {word}.", "Check the path.")
     known = context.registry.at(path) if context.workspace and not context.plugin else None
-    layout = context.workspace or Layout(context.folder)
-    kind = kind_of_file(path)
-    return known or Solution(kind, puzzle, None, (path, path), layout, is_standalone=True)
+    layout = context.workspace or Layout(context.folder, context.settings)
+    return known or Solution.of_files((path, path), layout, puzzle, is_standalone=True)
 
 
 def _known_file(context: Context, word: str) -> Solution:
@@ -196,6 +196,8 @@ def _known_file(context: Context, word: str) -> Solution:
         return solution
     misses = context.registry.near_misses if context.workspace else []
     advice = [miss.advice() for miss in misses if miss.path == solution.path]
+    if not (kind_by_suffix(solution.path).is_python or solution.stated_run_config().run):
+        advice.append(f"Give [tool.aoc.languages{solution.path.suffix}] a `run`. {RECIPES}")
     remedy = "Give its input with `--input FILE`, or run `aoc init` to have such files found."
     raise SetupError(f"{word} is not known as the solution of a day.", [*advice, remedy][0])
 

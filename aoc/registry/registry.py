@@ -15,7 +15,7 @@ from aoc.core.files import names_in
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import Puzzle
 from aoc.errors import SetupError, suggest
-from aoc.registry.kinds import DAY_MODULE, kind_of_file
+from aoc.registry.kinds import PYTHON_FILE, kind_by_suffix
 from aoc.registry.solution import Solution
 from aoc.workspace.layout import DAY_FILE, Layout, year_folders
 from aoc.workspace.patterns import Match
@@ -125,7 +125,7 @@ class Registry:
     def _scan(self, layout: Layout, plugin: str | None) -> None:
         files: dict[Puzzle, list[Match]] = defaultdict(list)
         for match in layout.solution_files():
-            if match.year and match.day and match.path.is_file():
+            if match.year and match.day and _can_run(match, layout) and match.path.is_file():
                 files[Puzzle(match.year, match.day)].append(match)
         for puzzle, matches in files.items():
             self.years.add(puzzle.year)
@@ -136,22 +136,56 @@ class Registry:
             self.near_misses += _near_misses_in(folder)
 
 
+def _can_run(match: Match, layout: Layout) -> bool:
+    """Return whether the file is a solution. Under `days/`, a day may have notes or data too."""
+    if not layout.package or match.path.suffix == ".py":
+        return True
+    kind, puzzle = kind_by_suffix(match.path), Puzzle(match.year or 0, match.day or 0)
+    if kind == PYTHON_FILE:  # the suffix is not known
+        return bool(layout.settings.language(match.path.suffix).run)
+    return kind.is_python or bool(layout.settings.run_config(puzzle, match.path.suffix).run)
+
+
 def _group(
     puzzle: Puzzle, matches: list[Match], layout: Layout, plugin: str | None
 ) -> Iterator[Solution]:
     """Yield a solution for each variant. A part with no file of its own uses the common one."""
     by_variant: dict[str | None, dict[int | None, Path]] = defaultdict(dict)
     for match in matches:
-        variant = match.variant
+        variant, language = match.variant, _language_of(match.path, layout)
+        rivals = [
+            path
+            for part, path in by_variant[variant].items()
+            if part == match.part or None in (part, match.part)
+        ]
+        if any(_language_of(path, layout) != language for path in rivals):
+            variant = f"{variant}_{language}" if variant else language
         if match.part in by_variant[variant]:  # a second file for one place is a second version
             variant = re.sub(r"\W+", "_", match.path.stem)
             if match.part in by_variant[variant]:
                 variant = re.sub(r"\W+", "_", f"{match.path.parent.name}_{match.path.stem}")
         by_variant[variant][match.part] = match.path
+    # Day modules take no settings, so beside those the settings are for the other files.
+    described = {
+        _language_of(path, layout)
+        for path in by_variant.get(None, {}).values()
+        if not (layout.package and path.suffix == ".py")
+    }
     for variant, files in sorted(by_variant.items(), key=lambda item: item[0] or ""):
         first, second = (files.get(part, files.get(None)) for part in (1, 2))
-        kind = DAY_MODULE if layout.package else kind_of_file(next(iter(files.values())))
-        yield Solution(kind, puzzle, variant, (first, second), layout, plugin=plugin)
+        languages = {_language_of(path, layout) for path in files.values()}
+        is_rewrite = bool(described) and not languages & described
+        yield Solution.of_files(
+            (first, second), layout, puzzle, variant, plugin=plugin, is_rewrite=is_rewrite
+        )
+
+
+def _language_of(path: Path, layout: Layout) -> str:
+    """Return the file's suffix without its dot. Any that is run as Python counts as `py`."""
+    is_python = (
+        kind_by_suffix(path) == PYTHON_FILE and not layout.settings.language(path.suffix).run
+    )
+    return "py" if is_python else path.suffix[1:].lower()
 
 
 def _near_misses_in(days: Path) -> list[NearMiss]:

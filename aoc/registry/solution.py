@@ -2,14 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aoc.core.files import content_of
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS, Puzzle
 from aoc.core.text import unify
 from aoc.errors import SetupError
-from aoc.registry.kinds import Kind
+from aoc.registry.kinds import COMMAND, DAY_MODULE, PYTHON_FILE, Kind, kind_by_suffix
 from aoc.workspace.layout import Layout
 from aoc.workspace.settings import RunConfig
 
@@ -31,6 +31,21 @@ class Solution(NamedTuple):
     """The function of an aocd plugin, which has no file, as `module:name`."""
     is_standalone: bool = False
     """Whether it is a file that was given by its path, and is none of the layout's."""
+    is_rewrite: bool = False
+    """Whether it is a variant in another language than the one that the day's settings are for."""
+
+    @classmethod
+    def of_files(
+        cls,
+        files: tuple[Path | None, Path | None],
+        layout: Layout,
+        puzzle: Puzzle | None,
+        variant: str | None = None,
+        **facts: Any,
+    ) -> "Solution":
+        """Return the solution that has these files, with the kind that follows from them."""
+        solution = cls(PYTHON_FILE, puzzle, variant, files, layout, **facts)
+        return solution._replace(kind=solution.kind_of(solution.path))
 
     def __str__(self) -> str:
         if self.puzzle is None:
@@ -55,11 +70,38 @@ class Solution(NamedTuple):
             )
         return self.puzzle
 
-    def stated_run_config(self) -> RunConfig:
-        """Return what the workspace's settings say about how to run this solution."""
+    def stated_run_config(self, file: Path | None = None) -> RunConfig:
+        """Return what the settings say about how to run one of its files, by default the first."""
+        settings, suffix = self.layout.settings, (file or self.path).suffix
         if self.puzzle is None or self.is_standalone:
-            return RunConfig()
-        return self.layout.settings.run_config(self.puzzle)
+            return settings.language(suffix)
+        config = settings.run_config(self.puzzle, suffix)
+        if self.is_rewrite:
+            shared = RunConfig(folder=config.folder, import_path=config.import_path)
+            if not settings.language(suffix).run and _has_field(config.run, "file", "exe"):
+                shared = shared._replace(build=config.build, run=config.run)
+            return shared.overridden_by(settings.language(suffix))
+        # A `run` that does not name the file would run the main solution for every variant, and
+        # Python beside a compiled language is not what that language's commands are for.
+        is_mains = self.variant and not _has_field(config.run, "file", "exe", "variant")
+        is_compilers = suffix in (".py", ".ipynb") and _has_field(config.run, "exe")
+        if is_mains or is_compilers:
+            language = settings.language(suffix)
+            return config._replace(build=language.build, run=language.run)
+        return config
+
+    def kind_of(self, file: Path) -> Kind:
+        """Return the kind of one of its files. Those of two parts need not be the same."""
+        if self.layout.package and file.suffix == ".py" and not self.is_standalone:
+            return DAY_MODULE
+        return COMMAND if self.stated_run_config(file).run else kind_by_suffix(file)
+
+    @property
+    def preparation(self) -> str:
+        """The word for the step that comes before any case."""
+        if self.kind.is_python:
+            return "import"
+        return "build" if self.stated_run_config().build else "start"
 
     def file_for(self, part: int) -> Path | None:
         return self.files[part - 1]
@@ -75,3 +117,7 @@ class Solution(NamedTuple):
         """Return the puzzle's name, from a docstring that begins `Day 4: Scratchcards`."""
         match = _TITLE.search(unify(content_of(self.path).decode(errors="replace"))[:1000])
         return match[1] if match else None
+
+
+def _has_field(command: tuple[str, ...] | None, *names: str) -> bool:
+    return any(f"{{{name}}}" in word for word in command or () for name in names)

@@ -95,6 +95,13 @@ class RunRequest(NamedTuple):
                 raise SetupError(f"{flag} is for one day.", "Give a single day with it.")
         if (self.only_examples or self.example) and (self.strict or self.records):
             raise contradiction("--examples", "--strict" if self.strict else "--record")
+        commands = [each for each in selection.solutions if not each.kind.is_python]
+        if (self.profile or self.pdb) and commands and commands == selection.solutions:
+            flag, file = "--profile" if self.profile else "--pdb", display_path(commands[0].path)
+            raise SetupError(
+                f"{flag} works on Python code, and {file} is run by a command.",
+                "Use that language's own tools, or choose a solution in Python.",
+            )
         if self.pdb and not self._has_keyboard():
             raise contradiction("--pdb", "--jobs" if self.jobs > 1 else "--input -")
 

@@ -16,14 +16,13 @@ from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from typing import TYPE_CHECKING, NamedTuple
 
-from aoc.core.files import content_of
 from aoc.core.formatting import display_path, format_ns
-from aoc.core.text import encoding_of, unify
 from aoc.engine.check import DayReport
 from aoc.engine.job import MEMORY, TIME, Job
 from aoc.engine.program import Program
 from aoc.engine.results import JobResult, Task
 from aoc.engine.runner import Observer, Runner
+from aoc.engine.source import place_name, source_text
 from aoc.terminal.results import QuietView, duration
 from aoc.terminal.screen import Line, Screen, Span, bar, bold, cells, clipped, dim
 from aoc.worker.profiling import IDLE, IMPORTING, LINES_IN_A_FILE, MARK, PARSING, SOLVING, STAGE
@@ -217,7 +216,7 @@ def _hotspots(result: JobResult) -> list[Hotspot]:
     hotspots = []
     for row in result.reply.get("functions", []):
         name = row["name"].replace(".<locals>", "")
-        place = f"{display_path(row['file'])}:{row['line']}"
+        place = place_name(display_path(row["file"]), row["file"], row["line"])
         hotspots.append(Hotspot(name, place, row["calls"], row["own_ns"], row["total_ns"]))
     return sorted(hotspots, key=lambda each: -each.own_ns)
 
@@ -259,7 +258,9 @@ def _hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
     sources = {file: _sources_in(file) for file in {file for file, _ in places}}
     whole = sum(places.values())
     return [
-        HotLine(f"{display_path(file)}:{line}", sources[file].get(line, ""), weight / whole)
+        HotLine(
+            place_name(display_path(file), file, line), sources[file].get(line, ""), weight / whole
+        )
         for (file, line), weight in Counter(places).most_common()
         if weight >= whole * _SMALLEST_KEPT_SHARE
     ]
@@ -267,9 +268,8 @@ def _hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
 
 def _sources_in(file: str) -> dict[int, str]:
     """Return each statement's text by its first line. A block gives only its first line."""
-    data = content_of(file)
+    text = source_text(file)
     try:
-        text = unify(data.decode(encoding_of(data), "replace")).removeprefix("\ufeff")
         with warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(text)))
     except (SyntaxError, ValueError, RecursionError):  # it may be for a newer Python than ours

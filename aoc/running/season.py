@@ -161,7 +161,7 @@ class SeasonView(Observer):
         screen.print(*screen.columns(rows, align), "", *_totals(reports, sum(times)))
         if len(reports) < self._total:
             screen.say(f"Stopped after {len(reports)} of {self._total} days.", "yellow")
-        if not self._python.is_host:
+        if not self._python.is_host and any(each.solution.kind.is_python for each in reports):
             screen.print(dim(f"  in {python_label(self._python)}"))
         explain_times(screen, [result for report in reports for result in report.results])
         _explain_failures(screen, [result for report in reports for result in report.failures])
@@ -188,7 +188,7 @@ class SeasonView(Observer):
 
 def _cells(report: DayReport) -> list[Line]:
     if not report.is_loadable:
-        return [Span("✗ import", "red"), "", "", "", "", ""]
+        return [Span(f"✗ {report.solution.preparation}", "red"), "", "", "", "", ""]
     examples = [result for part in PARTS for result in report.on_examples(part)]
     passed = sum(result.status == Status.CORRECT for result in examples)
     tally: Line = dim(f"{passed}/{len(examples)}" if examples else "-")

@@ -10,6 +10,7 @@ from aoc.engine.cases import CaseFilter, CaseLoader, Cases
 from aoc.engine.check import DayReport, Schedule, run_cases
 from aoc.engine.results import Outcome, Result, Status
 from aoc.engine.runner import Runner
+from aoc.registry.kinds import SUFFIXES
 from aoc.registry.solution import Solution
 from aoc.site.ledger import Guess
 from aoc.site.pages import PuzzlePage
@@ -112,7 +113,7 @@ class ComputedAnswer(ProposedAnswer):
 def _fingerprints_of(outcome: Outcome) -> dict[str, str | None]:
     """Return the fingerprints that a run's files must still have when its answer is sent."""
     # Any other file may have been changed in the run, by a program that it started.
-    as_read = {p for p in outcome.opened if p.endswith(".py") or not outcome.has_started_program}
+    as_read = {p for p in outcome.opened if p.endswith(SUFFIXES) or not outcome.has_started_program}
     return {
         path: fingerprint if path in as_read else file_fingerprint(path)
         for path, fingerprint in outcome.dependencies.items()

@@ -9,11 +9,19 @@ from aoc.engine.check import DayReport
 from aoc.engine.context import Context, Notes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
+from aoc.engine.program import Program
 from aoc.engine.results import DoubtCause, Result, Status, Task
 from aoc.engine.runner import Observer
 from aoc.registry.solution import Solution
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
 
+TIME_MEANINGS = {
+    "script": "A script's time is the whole script's, without Python's start-up.",
+    "notebook": "A notebook's time is that of all its cells, without Python's start-up.",
+    "command": "A command's time includes its start-up.",
+    "both": "Where one call gives both parts, the time is that whole call's.",
+}
+"""The meaning of each kind of time that is not one part's own."""
 _SLOW_SECONDS = 0.3
 _MAX_PIPE_WIDTH = 200
 
@@ -24,7 +32,11 @@ class QuietView(Observer):
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._printing: Task | None = None
+        self._gives_both = False
         self._waiting: tuple[Task, float] | None = None
+
+    def solving(self, task: Task, program: Program) -> None:
+        self._gives_both = program.phase_of(1) == program.phase_of(2)
 
     def running(self, task: Task, job: Job | None) -> None:
         if self._waiting is None or self._waiting[0] is not task:
@@ -41,9 +53,8 @@ class QuietView(Observer):
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         if self._screen.is_terminal and task is not self._printing:
-            # A file that gives both parts at once runs once for each case.
-            whole = task.solution.kind.prints_answers and len(task.solution.paths) == 1
-            self._screen.print(dim(f"── {task.case.label if whole and task.case else task} ──"))
+            subject = task.case.label if task.case and self._gives_both else task
+            self._screen.print(dim(f"── {subject} ──"))
         self._printing = task
         self._screen.relay(text, to_stderr)
 
@@ -110,7 +121,7 @@ class DayView(QuietView):
     def _table(self, running: Task | None = None, elapsed: Line = "") -> list[Line]:
         """Return a row for each case, with `elapsed` in the cell of the part that is running."""
         if running and not running.case:
-            return [*self._table(), [dim("  importing "), elapsed]]
+            return [*self._table(), [dim(f"  {running.solution.preparation}ing "), elapsed]]
         parses: dict[str, int | None] = {}
         shared: dict[str, list[Line]] = {}
         cases: dict[str, dict[int | None, list[Line]]] = {}
@@ -159,7 +170,7 @@ def heading(solution: Solution, python: InterpreterInfo | None = None) -> Line:
     tags = [
         solution.variant and f"variant {solution.variant}",
         solution.plugin and f"plugin {solution.plugin}",
-        python and not python.is_host and python_label(python),
+        python and not python.is_host and solution.kind.is_python and python_label(python),
     ]
     return [bold(f"{name}: {title}" if title else name), [dim(f"  ({tag})") for tag in tags if tag]]
 
@@ -200,11 +211,16 @@ def part_time(result: Result) -> Span:
 
 def explain_times(screen: Screen, results: list[Result]) -> None:
     """Say what the times mean, if any of them is not one part's own."""
+    builds = {
+        display_path(r.task.solution.file_for(r.task.part or 1) or ""): r.outcome.build_ns
+        for r in results
+    }
+    if built := [f"{file} in {format_ns(ns)}" for file, ns in builds.items() if ns]:
+        screen.say(f"Built {', '.join(built)}.", "dim")
     kinds = {result.outcome.timed for result in results if result.outcome.part_ns is not None}
-    if "script" in kinds:
-        screen.say("A script's time is the whole script's, without Python's start-up.", "dim")
-    if "both" in kinds:
-        screen.say("Where one call gives both parts, the time is that whole call's.", "dim")
+    for kind, meaning in TIME_MEANINGS.items():
+        if kind in kinds:
+            screen.say(meaning, "dim")
 
 
 def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:

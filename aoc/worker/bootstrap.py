@@ -5,13 +5,17 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import suppress
+from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import aocd_stub, interception, limits, wire
-from .compat.functions import AocdPlugin, ForeignFunctions
-from .compat.script import Script
-from .day import DayModule
+from . import (
+    aocd_stub,
+    day,  # noqa: F401  # so that each fork has the usual driver already
+    interception,
+    limits,
+    wire,
+)
 from .driver import Driver
 from .importer import Importer, compile_all_from_source
 from .overlay import Overlay
@@ -21,25 +25,29 @@ if TYPE_CHECKING:
     from .messages import JobSpec, Message, ProgramSpec, Report
 
 
-DRIVERS: dict[str, type[Driver]] = {
-    "day": DayModule,
-    "functions": ForeignFunctions,
-    "script": Script,
-    "plugin": AocdPlugin,
+DRIVERS = {
+    "day": ("day", "DayModule"),
+    "functions": ("compat.functions", "ForeignFunctions"),
+    "script": ("compat.script", "Script"),
+    "plugin": ("compat.functions", "AocdPlugin"),
+    "notebook": ("compat.notebook", "Notebook"),
+    "command": ("compat.command", "Command"),
 }
-"""The worker's table of kinds. A job's `ProgramSpec` names its row."""
+"""The worker's table of kinds: each driver's module and class. A `ProgramSpec` names its row."""
 _FILE_MESSAGES = ("used", "probed", "wrote", "refused", "read", "started_program")
 
 
 def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
     """Set this process up for the job and return its driver. From then on, files are tracked."""
+    module, class_name = DRIVERS[job["program"]["driver"]]
+    driver_class: type[Driver] = getattr(import_module(f".{module}", __package__), class_name)
     tracker = FileTracker(job, report)
     spec = _spec_in_overlay(job["program"], tracker.overlay)
     with suppress(OSError):  # If the folder is gone, so is the solution, and that is reported.
         os.chdir(spec["folder"])
     sys.path[:] = map(tracker.import_folder, sys.path)
     importer = Importer(spec, tracker)
-    driver = DRIVERS[spec["driver"]](spec, job["case"], importer, report)
+    driver = driver_class(spec, job["case"], importer, report)
     driver.hand_over_input()
     importer.install()
     aocd_stub.install_stub(driver)

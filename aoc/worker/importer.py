@@ -17,6 +17,8 @@ from .overlay import WorkspaceCopy
 from .tracking import FileTracker
 
 if TYPE_CHECKING:
+    import ast
+
     from .messages import ProgramSpec
 
 
@@ -76,10 +78,14 @@ class Importer:
         """
         if path not in self._code:
             source = self.tracker.source_of(path)
-            # An editor's debugger has its breakpoints in the real file, and not in a copy.
-            name = self.tracker.overlay.real(path) if "pydevd" in sys.modules else path
-            self._code[path] = compile(source, name, "exec", dont_inherit=True)
+            self._code[path] = self.compile(source, path)
         return self._code[path]
+
+    def compile(self, source: bytes | ast.Module, path: str) -> CodeType:
+        """Compile code of the user's that comes from that file."""
+        # An editor's debugger has its breakpoints in the real file, and not in a copy.
+        name = self.tracker.overlay.real(path) if "pydevd" in sys.modules else path
+        return compile(source, name, "exec", dont_inherit=True)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

@@ -36,6 +36,19 @@ class ProgramSpec(TypedDict):
     class_name: NotRequired[str | None]
     calls: NotRequired[dict[str, str]]
     """The name of each phase's function."""
+    command: NotRequired[CommandSpec]
+
+
+class CommandSpec(TypedDict):
+    """Another program to start, in place of loading the file."""
+
+    setting: str
+    """The setting that it comes from: `build` or `run`."""
+    words: list[str]
+    """Its command line, in which `{file}`, `{input}` and `{python}` are still to be filled in."""
+    exe: str
+    sources: dict[str, str | None]
+    """The fingerprints of the code that the program was made from."""
 
 
 class CaseSpec(TypedDict):
@@ -154,9 +167,10 @@ class Signal(TypedDict):
     `paused`: a debugger has the keyboard.
     `started_program`: the solution has started another program, whose files cannot be seen.
     `flushed`: one of the worker's outputs has nothing more of this job. `aoc` makes this one.
+    `divided`: the output that follows is the next section's. `aoc` makes this one too.
     """
 
-    message: Literal["begun", "progress", "paused", "started_program", "flushed"]
+    message: Literal["begun", "progress", "paused", "started_program", "flushed", "divided"]
 
 
 class Loaded(TypedDict):
@@ -211,6 +225,17 @@ class EarlyOutput(TypedDict):
 
     message: Literal["early_output"]
     lines: int
+
+
+class SectionStarted(TypedDict):
+    """A notebook has begun a cell, or the piece of one that belongs to another part."""
+
+    message: Literal["section"]
+    number: int
+    name: str
+    """The cell's last line, by which the settings name it."""
+    part: int
+    """The part whose heading is the last above it. Without any, that is part 1."""
 
 
 class Submitted(TypedDict):
@@ -309,6 +334,6 @@ Message = Union[
     JobRequest, PreloadRequest,
     Hello, Preloaded, Started, Ended,
     Signal, Loaded, PathEvent, Dependency, Missing, Wrote, EarlyOutput, Submitted, At, Done,
-    Output, StackLine,
+    SectionStarted, Output, StackLine,
 ]  # fmt: skip
 Report = Callable[[Message], None]

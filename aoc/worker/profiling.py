@@ -40,7 +40,7 @@ LINES_IN_A_FILE = 1 << 20
 """The base of a mark, which is the file's number times this, plus the line's."""
 _CALIBRATION_MARKS = 200
 _CALLER = "__aoc_caller__"
-_JIT_LIBRARY = re.compile(rb"(?m)^\s*(import|from)\s.*\b(numba|jax|taichi)\b")
+_JIT_LIBRARY = re.compile(rb"\b(import|from)\s.*\b(numba|jax|taichi)\b")
 _JIT_CALL = re.compile(r"jit|vectorize|cfunc|stencil")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
@@ -121,19 +121,20 @@ def _shared_slots(path: str) -> Any:
 
 def _mark_statements(driver: Driver, marker: object) -> None:
     """Have the user's files compiled with marks. Each file's number is reported as it is given."""
-    plain = driver.importer.compiled
-    marked: dict[str, CodeType] = {}
+    compile_plainly, tracker = driver.importer.compile, driver.importer.tracker
+    numbers: dict[str, int] = {}
 
-    def compiled(path: str) -> CodeType:
-        if path not in marked:
-            marked[path] = plain(path)
-            tracker = driver.importer.tracker
+    def compile_marked(source: bytes | ast.Module, path: str) -> CodeType:
+        plain = compile_plainly(source, path)
+        if path not in numbers:
+            numbers[path] = len(numbers) + 1
             driver.report({"message": "marked", "path": tracker.overlay.real(path)})
-            with suppress(SyntaxError, RecursionError):  # It is too deeply nested for a `try`.
-                marked[path] = marked_code(tracker.source_of(path), path, len(marked))
-        return marked[path]
+        has_jit = bool(_JIT_LIBRARY.search(tracker.source_of(path)))
+        with suppress(SyntaxError, RecursionError):  # It is too deeply nested for a `try`.
+            return marked_code(source, path, numbers[path], has_jit)
+        return plain
 
-    driver.importer.compiled = compiled  # type: ignore[method-assign]
+    driver.importer.compile = compile_marked  # type: ignore[method-assign]
     setattr(builtins, MARKER, marker)
     if hasattr(os, "register_at_fork"):  # A child's time counts for the line that waits for it.
         os.register_at_fork(after_in_child=lambda: setattr(builtins, MARKER, [0]))
@@ -168,10 +169,12 @@ def _cost_of_a_mark() -> int:
     return min(total // count for mark, (total, count) in stopwatch.totals.items() if mark)
 
 
-def marked_code(source: bytes, path: str, file_number: int) -> CodeType:
+def marked_code(
+    source: bytes | ast.Module, path: str, file_number: int, has_jit: bool = False
+) -> CodeType:
     """Compile the source so that each statement first stores its mark."""
-    tree = ast.parse(source, path)
-    skipped = _jit_functions(tree) if _JIT_LIBRARY.search(source) else set()
+    tree = ast.parse(source, path) if isinstance(source, bytes) else source
+    skipped = _jit_functions(tree) if has_jit else set()
     tree.body = _Instrumenter(file_number * LINES_IN_A_FILE, skipped).with_marks(tree.body)
     return compile(tree, path, "exec", dont_inherit=True)
 

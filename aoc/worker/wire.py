@@ -21,6 +21,8 @@ JOB = b'{"message": "job"'
 """The start of a job's line, by which the supervisor passes it on unread."""
 END_OF_JOB = b"\xff\xfe\xfd"
 """The mark that ends a job on each of a worker's outputs. It is never part of UTF-8 text."""
+NEW_SECTION = b"\xff\xfe\xfc"
+"""The mark that comes before each section of a notebook's output."""
 CHILD_LOG_SUFFIX = ".messages"
 BOTH = "both"
 """The phase that gives the answers of both parts. The others are `parse`, `part1` and `part2`."""

@@ -13,6 +13,7 @@ from aoc.workspace.settings import Settings, has_adopted_solutions, read_setting
 
 DEFAULT_INPUTS = Pattern("inputs/{year}/day{day:02}.txt")
 DAY_FILE = re.compile(r"day([0-9]{2})(?:(?:_(\w+))?\.py|\.toml)")
+_ANY_DAY_FILE = re.compile(r"day([0-9]{2})(?:_(\w+))?\.(?!toml$)\w+")
 
 
 class Package(NamedTuple):
@@ -40,11 +41,18 @@ class Layout:
         self._days = self.package.folder
 
     def solution_files(self) -> Iterator[Match]:
-        """Yield the solutions' files, each with its year and day."""
+        """Yield the files that are named as solutions, each with its year and day.
+
+        Where a day has several, the main one comes before those in other languages.
+        """
         for year, folder in year_folders(self._days).items():
-            for name in names_in(folder):
-                if name.endswith(".py") and (day := DAY_FILE.fullmatch(name)):
+            for name in sorted(names_in(folder), key=_python_first):
+                if day := _ANY_DAY_FILE.fullmatch(name):
                     yield Match(folder / name, year, int(day[1]), None, day[2])
+
+    def with_settings(self, settings: Settings) -> "Layout":
+        """Return the same layout under other settings."""
+        return type(self)(self.root, settings, self.private_inputs)
 
     def new_solution_files(self, puzzle: Puzzle, slug: str = "") -> dict[int | None, Path]:
         """Return the files for a new day, by part. A file for both parts is under None."""
@@ -81,6 +89,10 @@ class Layout:
         inside = folder.relative_to(self.root).as_posix()
         match = re.match(r"(?:days/y|inputs/)([0-9]{4})(?:/|$)", inside)
         return int(match[1]) if match else None
+
+
+def _python_first(name: str) -> tuple[bool, bool]:
+    return not name.endswith(".py"), not name.endswith(".ipynb")
 
 
 def layout_at(root: Path, environment: Mapping[str, str]) -> Layout:

@@ -101,16 +101,10 @@ class Pattern:
         return path
 
 
-def fill(text: str, puzzle: Puzzle, part: int = 1, variant: str = "") -> str:
+def fill(text: str, puzzle: Puzzle | None, part: int = 1, variant: str = "") -> str:
     """Return any text, which need not be a path, with a pattern's fields filled in."""
-    return text.format(
-        year=puzzle.year,
-        yy=f"{puzzle.year % 100:02}",
-        day=puzzle.day,
-        part=part,
-        letter="ab"[part - 1],
-        variant=variant,
-    )
+    date = {**puzzle._asdict(), "yy": f"{puzzle.year % 100:02}"} if puzzle else {}
+    return text.format(**date, part=part, letter="ab"[part - 1], variant=variant)
 
 
 def _regex(text: str) -> str:

@@ -18,7 +18,12 @@ SCRIPT, FUNCTIONS = "script", "functions"
 STDOUT, STDERR = "stdout", "stderr"
 _INPUT_MODES = ("file", "stdin", "argument", "inline", "text", "lines", "path", "stream")
 FILE_NAME = "pyproject.toml"
-_GENERAL_KEYS = ("year", "contact", "leaderboard", "event_days", "python", "ignore", "days")
+_GENERAL_KEYS = (
+    *("year", "contact", "leaderboard", "event_days", "python", "ignore", "days", "languages"),
+)
+COMMAND_FIELD = re.compile(r"(\{(?:file|exe|input|python)\})")
+"""The fields that `build` and `run` may have beside those of a pattern."""
+RECIPES = "The manual has recipes, in docs/languages.md."
 _OUR_TABLE = rb"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*(\.|=\s*\{)"""
 
 
@@ -34,16 +39,26 @@ class Settings(NamedTuple):
     """The files that fit `solutions` but are not solutions."""
     scopes: tuple["Scope", ...] = ()
     """The settings of the repository, of years and of days, the widest first."""
+    languages: Mapping[str, "RunConfig"] = {}
+    """The settings for the files that have a suffix, such as `.c`."""
 
     @property
     def is_adopted(self) -> bool:
         """Whether the solutions are where the user had them, and not in `days/`."""
         return any(scope.solutions or scope.part_files for scope in self.scopes)
 
-    def run_config(self, puzzle: Puzzle) -> "RunConfig":
-        """Return the run config for the puzzle, in which narrower scopes override wider ones."""
-        stated = (scope.run_config for scope in self.scopes if scope.covers(puzzle))
+    def run_config(self, puzzle: Puzzle, suffix: str = "") -> "RunConfig":
+        """Return the run config for the puzzle's file with that suffix.
+
+        A day's settings override its year's, those the language's, and those the repository's.
+        """
+        stated = [scope.run_config for scope in self.scopes if scope.covers(puzzle)]
+        stated.insert(1, self.language(suffix))
         return reduce(RunConfig.overridden_by, stated, RunConfig())
+
+    def language(self, suffix: str) -> "RunConfig":
+        """Return the settings for the files with this suffix, which are empty if there are none."""
+        return self.languages.get(suffix.lower(), RunConfig())
 
 
 class RunConfig(NamedTuple):
@@ -80,6 +95,12 @@ class RunConfig(NamedTuple):
     stream1: str | None = None
     stream2: str | None = None
     """The output that each expression reads: `stdout` by default, or `stderr`."""
+    cell1: str | None = None
+    cell2: str | None = None
+    """The notebook's cell whose output has each answer, by its last line or by its number."""
+    build: tuple[str, ...] | None = None
+    run: tuple[str, ...] | None = None
+    """The commands that build and run the file. With `run`, it is not loaded as Python."""
 
     def overridden_by(self, other: "RunConfig") -> "RunConfig":
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
@@ -156,6 +177,7 @@ def settings_from(content: object, path: Path) -> Settings:
         python=table.text("python", '"pypy3"'),
         ignore=table.patterns("ignore", '["*/*/test_*.py"]') or (),
         scopes=tuple(sorted(scopes, key=lambda scope: (bool(scope.day), bool(scope.year)))),
+        languages=dict(_languages(table, path)),
     )
 
 
@@ -206,12 +228,31 @@ class _Table:
         texts = self.texts(key, example)
         return None if texts is None else tuple(self.parsed(key, text) for text in texts)
 
-    def parsed(self, key: str, text: str) -> Pattern:
+    def parsed(self, key: str, text: str, more_fields: tuple[str, ...] = ()) -> Pattern:
         try:
             return Pattern(text)
         except ValueError as error:
-            remedy = f"Choose from: {', '.join(FIELD_NAMES)}."
+            remedy = f"Choose from: {', '.join((*more_fields, *FIELD_NAMES))}."
             raise self.error(f"has the unknown field `{error}` in `{key}`", remedy) from None
+
+    def command(self, key: str, example: str) -> tuple[str, ...] | None:
+        """Return a command's words. No shell splits them, so they must be written as a list."""
+        words = self.texts(key, example)
+        is_line = isinstance(self.values.get(key), str)
+        if is_line or (words is not None and key == "run" and not any(words[:1])):
+            raise self.wrong(key, example)
+        for word in words or ():
+            self.parsed(
+                key, COMMAND_FIELD.sub("", word), ("{file}", "{exe}", "{input}", "{python}")
+            )
+            if key == "build" and "{input}" in word:
+                remedy = "Put it in `run`: one build serves the examples and every input."
+                raise self.error("has `{input}` in `build`", remedy)
+        return words
+
+    def cell(self, key: str) -> str | None:
+        number = self.values.get(key)
+        return str(number) if type(number) is int else self.text(key, "7")
 
     def expression(self, key: str) -> str | None:
         example = r"'total: (\d+)'"
@@ -235,6 +276,18 @@ def _narrower_scopes(table: _Table, path: Path, default_year: int | None) -> Ite
             raise table.error(f"has `{key}` under `days`, which is no year or day", remedy)
         narrower = _Table(content, f'tool.aoc.days."{key}"', path, _SCOPE_KEYS)
         yield _scope(narrower, int(name[1]), int(name[2] or 0) or None, default_year)
+
+
+def _languages(table: _Table, path: Path) -> Iterator[tuple[str, RunConfig]]:
+    languages = table.values.get("languages", {})
+    if not isinstance(languages, dict):
+        raise table.wrong("languages", '{ js = { run = ["node", "{file}"] } }')
+    for name, content in languages.items():
+        language = _Table(content, f"tool.aoc.languages.{name}", path, RunConfig._fields)
+        config = _run_config(language)
+        if config.build and not config.run:
+            raise language.error("has a `build` but no `run`", 'Add one, as in `run = ["{exe}"]`.')
+        yield f".{name.lower().lstrip('.')}", config
 
 
 def _scope(table: _Table, year: int | None, day: int | None, default_year: int | None) -> Scope:
@@ -273,4 +326,8 @@ def _run_config(table: _Table) -> RunConfig:
         join2=table.text("join2", '","'),
         stream1=table.choice("stream1", (STDOUT, STDERR)),
         stream2=table.choice("stream2", (STDOUT, STDERR)),
+        cell1=table.cell("cell1"),
+        cell2=table.cell("cell2"),
+        build=table.command("build", '["cc", "{file}", "-o", "{exe}"]'),
+        run=table.command("run", '["{exe}", "{input}"]'),
     )

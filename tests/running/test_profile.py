@@ -100,5 +100,6 @@ RESULT = list(evens(5)), SEEN, Colour.RED.twice(), Colour.twice.__doc__, __doc__
 
 def test_what_a_jit_compiles_is_left_unmarked():
     source = b"import numba\n@fast\ndef a(): x()\ndef b(): x()\ndef c(): x()\nb = numba.njit()(b)"
-    functions = [each for each in marked_code(source, "", 1).co_consts if hasattr(each, "co_name")]
+    code = marked_code(source, "", 1, has_jit=True)
+    functions = [each for each in code.co_consts if hasattr(each, "co_name")]
     assert [each.co_name for each in functions if MARKER in each.co_names] == ["c"]

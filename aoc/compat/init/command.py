@@ -12,21 +12,29 @@ from aoc.compat.infer import infer_run_config
 from aoc.compat.init import draft
 from aoc.compat.init.draft import INFERRED_COMMENT, Table, setting_path
 from aoc.compat.init.files import has_solutions, is_a_days_folder, top_of
-from aoc.compat.init.survey import Survey, survey
+from aoc.compat.init.survey import OTHER_LANGUAGES, Survey, survey
 from aoc.core import files
 from aoc.core.formatting import display_path, pluralize
 from aoc.engine.context import Notes
 from aoc.errors import OK, SetupError
+from aoc.registry.kinds import COMMAND, NOTEBOOK
 from aoc.registry.registry import Registry
+from aoc.registry.solution import Solution
 from aoc.terminal import options
 from aoc.terminal.screen import Line, Screen, bold, dim
 from aoc.workspace.layout import Layout, layout_at, workspace_root
-from aoc.workspace.settings import FILE_NAME, FUNCTIONS, SCRIPT, read_table
+from aoc.workspace.settings import FILE_NAME, FUNCTIONS, RECIPES, SCRIPT, read_table
 
 EMPTY_JSON: Table = {"days": [], "written": False}
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the settings, and write nothing.")]
 _GO_TO = "Run `aoc init` at the top of the repository: {}"
-_KIND_WORDS = {SCRIPT: "to run as a script", FUNCTIONS: "to call as functions"}
+_KIND_WORDS = {
+    SCRIPT: "to run as a script",
+    FUNCTIONS: "to call as functions",
+    "notebook": "to run as a notebook",
+    "command": "to run by a command",
+}
+_OTHER_LANGUAGES_ADVICE = f"Two settings make a file in any language a solution. {RECIPES}"
 
 
 def command(
@@ -58,7 +66,7 @@ def command(
         found = _survey(layout, stated, year, context.notes)
         days = list(_found_days(found.layout))
         if not days:
-            raise _nothing_found(root)
+            raise _nothing_found(root, found)
         added = draft.additions(stated, found.table)
         comments = {d.puzzle.selector: INFERRED_COMMENT for d in found.new_days if d.is_inferred}
         is_written = bool(added) and not dry_run
@@ -118,21 +126,30 @@ def _found_days(layout: Layout) -> Iterator[Table]:
     registry, root = Registry([(layout, None)]), layout.root
     for puzzle in registry.puzzles:
         main, *_ = solutions = registry.solutions(puzzle)
-        stated, path = layout.settings.run_config(puzzle), layout.input_path(puzzle)
+        path = layout.input_path(puzzle)
         first, second = (file and setting_path(file, root) for file in main.files)
         yield {
             **puzzle._asdict(),
             "part1_file": first,
             "part2_file": second,
-            "kind": infer_run_config(main.path, main.parts_in(main.path), stated).kind,
+            "kind": _kind_word(main),
             "variants": [each.variant for each in solutions if each.variant],
             "input": setting_path(path, root),
             "has_input": path.is_file(),
         }
 
 
-def _nothing_found(root: Path) -> SetupError:
-    cause = f"No Python file in {root} is named for a day."
+def _kind_word(solution: Solution) -> str | None:
+    if solution.kind in (NOTEBOOK, COMMAND):
+        return "notebook" if solution.kind == NOTEBOOK else "command"
+    parts = solution.parts_in(solution.path)
+    return infer_run_config(solution.path, parts, solution.stated_run_config()).kind
+
+
+def _nothing_found(root: Path, found: Survey) -> SetupError:
+    cause = f"No Python file or notebook in {root} is named for a day."
+    if OTHER_LANGUAGES in found.passed_over:
+        return SetupError(cause, _OTHER_LANGUAGES_ADVICE)
     if (top := top_of(root)) != root and has_solutions(top):
         return SetupError(cause, _GO_TO.format(top))
     return SetupError(
@@ -143,6 +160,8 @@ def _nothing_found(root: Path) -> SetupError:
 
 
 def _note_inferences(found: Survey, notes: Notes) -> None:
+    if OTHER_LANGUAGES in found.passed_over:
+        notes.add(_OTHER_LANGUAGES_ADVICE)
     if found.year_source:
         notes.add(f"The year {found.table['year']} is taken from {found.year_source}.")
     if inferred := [day.puzzle.selector for day in found.new_days if day.is_inferred]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.errors import SetupError
+from aoc.registry.kinds import NOTEBOOK, PYTHON_FILE
 
 _MAX_ENTRIES = 30_000
 _MAX_PROBED_FOLDERS, _MAX_PROBED_ENTRIES, _MAX_DEPTH = 150, 4000, 5
@@ -46,6 +47,11 @@ def read_tree(root: Path) -> Tree:
         subfolders[:] = [name for name in subfolders if not _is_tool_folder(name)]
         files += [prefix + name for name in names if not name.startswith(".")]
     return Tree(root, sorted(files), sorted(environments))
+
+
+def is_python(name: str) -> bool:
+    """Return whether a file of this name is Python code or a notebook."""
+    return name.endswith((*PYTHON_FILE.suffixes, *NOTEBOOK.suffixes))
 
 
 def has_solutions(folder: Path) -> bool:
@@ -95,7 +101,7 @@ def _holds_solutions(folder: Path, top: Path) -> bool:
             continue  # another project, or an environment
         for entry in entries:
             below = f"{name}/{entry.name}"
-            if entry.name.endswith(".py") and _is_named_for_a_puzzle(below.lower()):
+            if is_python(entry.name) and _is_named_for_a_puzzle(below.lower()):
                 return True
             is_folder = os.path.isdir(entry.path) and not _is_tool_folder(entry.name)
             if is_folder and depth < _MAX_DEPTH:

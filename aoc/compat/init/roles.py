@@ -12,6 +12,7 @@ from aoc.compat.infer import is_solution
 from aoc.compat.init.names import LAST_DAY, DayPath
 from aoc.compat.syntax import Source, last_name, read_source
 from aoc.core.puzzle import Puzzle
+from aoc.engine.source import is_notebook, source_text
 
 _END = r"(?![a-z0-9])"
 _SURE_MARK = re.compile(
@@ -37,13 +38,13 @@ _MIN_DAYS_OF_A_CONVENTION = 3
 
 
 class Candidate:
-    """A Python file that is named for a day, and so may be a solution."""
+    """A Python file or a notebook that is named for a day, and so may be a solution."""
 
     def __init__(self, root: Path, located: DayPath, year: int) -> None:
         self.name, self.template = located.name, located.template
         self.path, self.folder = root / located.name, located.name.rpartition("/")[0]
         self.puzzle, self.says_day = Puzzle(year, located.day), located.says_day
-        bare = self.template.removesuffix(".py")
+        bare = self.template.removesuffix(self.path.suffix)
         sure = _SURE_MARK.search(bare)
         mark = None if _BOTH_MARK.search(bare) else sure or _SHORT_MARK.search(bare)
         self.has_sure_mark = bool(mark and sure)
@@ -62,7 +63,7 @@ class Candidate:
     @property
     def is_test(self) -> bool:
         """Whether the file is named as a test, a sample or a template. A slug does not count."""
-        *folders, stem = self.template.removesuffix(".py").lower().split("/")
+        *folders, stem = self.template.removesuffix(self.path.suffix).lower().split("/")
         words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}", " ", stem))
         return bool(_NOT_SOLUTION.search(" ".join([*folders, *words[:1], *words[-1:]])))
 
@@ -73,7 +74,14 @@ class Candidate:
     @cached_property
     def is_runnable(self) -> bool:
         """Whether the file has something to run or call. One that does not parse may have."""
+        if self.source and is_notebook(self.path):
+            return bool(self.source.calls)  # Any cell's value may be an answer.
         return self.source is None or is_solution(self.source)
+
+    @cached_property
+    def length(self) -> int:
+        """The length of its code, without the outputs that a notebook stores."""
+        return len(source_text(self.path))
 
     def names_part(self, part: int) -> bool:
         """Return whether a string, function or variable in the file is named for the part."""
@@ -197,10 +205,11 @@ def _day(ranked: list[Candidate], has_slug: bool) -> DayFiles:
     if has_slug and len(ranked) == 1 and not leader.has_sure_mark:  # the `2` may be the title's
         return DayFiles(leader.puzzle, (leader, leader), has_slug=True)
     near = [file for file in ranked if _without_mark(file) == _without_mark(leader)]
+    near = [file for file in near if file.part or file.path.suffix == leader.path.suffix]
     whole, first, second = (next((f for f in near if f.part == n), None) for n in (None, 1, 2))
     unmarked = [file for file in near if file.part is None]
     if has_slug and len(near) == len(unmarked) == 2 and not any(map(_names_both, near)):
-        return _freely_named_pair(*sorted(near, key=lambda file: file.path.stat().st_size))
+        return _freely_named_pair(*sorted(near, key=lambda file: file.length))
     if whole is leader and _names_both(leader):
         first, second = None, second if second and second.has_sure_mark else None
     elif whole is leader and first and not second and not first.has_sure_mark:
@@ -231,7 +240,7 @@ def _freely_named_pair(shorter: Candidate, longer: Candidate) -> DayFiles:
         if second.imports(first) or first.names_part(1) or second.names_part(2):
             return DayFiles(first.puzzle, (first, second), has_slug=True)
     # Part 2 most often begins as a copy of part 1, and grows.
-    if longer.path.stat().st_size >= _CLEARLY_LONGER * shorter.path.stat().st_size:
+    if longer.length >= _CLEARLY_LONGER * shorter.length:
         return DayFiles(shorter.puzzle, (shorter, longer), has_slug=True, is_inferred=True)
     first, second = sorted((shorter, longer), key=lambda file: file.name)
     return DayFiles(first.puzzle, (first, first), [second], has_slug=True, is_unsettled=True)

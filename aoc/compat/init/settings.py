@@ -167,12 +167,13 @@ def _exact(day: DayFiles) -> Table:
 def _variant_pattern(day: DayFiles, other: Candidate) -> str | None:
     """Return the pattern of a file that is named like one of the day's own, with a word added."""
     for main in sorted(day.mains, key=lambda file: -len(file.name)):
-        added = other.name.removeprefix(main.name.removesuffix(".py"))
-        joint = re.fullmatch(r"([ _.-]?)\w[\w-]*\.py", added) if added != other.name else None
+        suffix = main.path.suffix
+        added = other.name.removeprefix(main.name.removesuffix(suffix))
+        joint = re.fullmatch(rf"([ _.-]?)\w[\w-]*\{suffix}", added) if added != other.name else None
         serves_both = day.files[0] is day.files[1]
         pattern = main.template if serves_both else main.part_template
         if joint and "{day" in pattern and not day.has_slug:
-            variant = f"{pattern.removesuffix('.py')}{joint[1]}{{variant}}.py"
+            variant = f"{pattern.removesuffix(suffix)}{joint[1]}{{variant}}{suffix}"
             return variant if serves_both or Pattern(pattern).has_part else None
     return None
 

@@ -8,20 +8,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.compat.init.draft import Draft, Table
-from aoc.compat.init.files import Tree, read_tree
+from aoc.compat.init.files import Tree, is_python, read_tree
 from aoc.compat.init.names import DayPath, locate, year_in
 from aoc.compat.init.roles import Candidate, DayFiles, days_of
 from aoc.compat.init.settings import add_import_path, add_inputs, add_second_parts, add_solutions
 from aoc.compat.layout import is_ignored
+from aoc.core.files import content_of
 from aoc.core.puzzle import Puzzle
+from aoc.engine.source import is_notebook
 from aoc.errors import SetupError
+from aoc.registry.kinds import COMMAND
+from aoc.worker.compat.cells import is_python_notebook
 from aoc.workspace.layout import Layout
 
-_OTHER_LANGUAGE = re.compile(
-    r"\.(?:ipynb|rs|go|[jt]s|c|cc|cpp|cs|fs|java|kt|scala|clj|hs|ml|exs?|erl|rb|pl|php|lua|jl|r|"
-    r"swift|zig|nim|dart|sh|awk|sql|rkt|lisp)$",
-    re.I,
-)
+OTHER_LANGUAGES = "other languages"
+_CHECKPOINT = "-checkpoint.ipynb"
 _NO_YEAR = 0
 
 
@@ -42,7 +43,7 @@ class Survey(NamedTuple):
 def survey(root: Path, stated: Table, year: int | None) -> Survey:
     """Find the solutions under `root`, and add the settings that they need to the `stated` ones."""
     tree = read_tree(root)
-    located = locate(name for name in tree.files if name.endswith(".py"))
+    located = _located_in(tree)
     draft = Draft(root, stated)
     layout = draft.layout()
     usable = [file for file in located.values() if not is_ignored(file.name, layout)]
@@ -79,10 +80,22 @@ def survey(root: Path, stated: Table, year: int | None) -> Survey:
 
 def runnable_files(layout: Layout) -> dict[Puzzle, list[Path]]:
     """Return all the files that could solve each day, whether or not the settings name them."""
-    located = locate(name for name in read_tree(layout.root).files if name.endswith(".py"))
+    located = _located_in(read_tree(layout.root))
     usable = [file for file in located.values() if not is_ignored(file.name, layout)]
     days = _days(layout.root, usable, layout.settings.year or _NO_YEAR)
     return {day.puzzle: [file.path for file in (*day.mains, *day.others)] for day in days}
+
+
+def _located_in(tree: Tree) -> dict[str, DayPath]:
+    """Return the files of Python, notebooks among them, whose paths name a day."""
+    names = (name for name in tree.files if is_python(name) and not name.endswith(_CHECKPOINT))
+    return locate(name for name in names if not _is_other_language(tree.root / name))
+
+
+def _is_other_language(path: Path) -> bool:
+    if is_notebook(path):
+        return not is_python_notebook(content_of(path))
+    return path.suffix.lower() in COMMAND.suffixes
 
 
 def _days(root: Path, files: list[DayPath], year: int) -> list[DayFiles]:
@@ -113,10 +126,14 @@ def _passed_over(
     reasons: dict[str, list[str]] = defaultdict(list)
     for name in tree.files:
         file = located.get(name)
-        if _OTHER_LANGUAGE.search(name):
-            reason = "notebooks and other languages"
-        elif not name.endswith(".py") or tree.root / name in taken or name.endswith("__init__.py"):
+        if tree.root / name in taken or name.endswith("__init__.py"):
             continue
+        if _is_other_language(tree.root / name):
+            reason = OTHER_LANGUAGES
+        elif not is_python(name):
+            continue
+        elif name.endswith(_CHECKPOINT):
+            reason = "checkpoints"
         elif is_ignored(name, layout):
             reason = "ignored by the settings"
         elif name in versions:

@@ -59,7 +59,7 @@ def command(
     )
     context.require_workspace("`aoc learn`")
     selection = select_solutions(context, days, year, every=not days)
-    solutions = [solution for solution in selection.solutions if solution.kind.prints_answers]
+    solutions = list(filter(None, (_to_learn(context, each) for each in selection.solutions)))
     view = LearnView(screen, len(solutions))
     run_options = flags.run_options(timeout, flags.SEASON_TIMEOUT, None, has_keyboard=False)
     learning = _Learning(context, Runner(context, view, options=run_options), solutions, dry_run)
@@ -71,6 +71,14 @@ def command(
     record = {**json_of(view.lessons, learning.path, learning.is_written), "notes": notes}
     exit_code = FAILED if view.counts[Status.NOT_FOUND] else OK
     return screen.conclude(notes, problems, record, exit_code)
+
+
+def _to_learn(context: Context, solution: Solution) -> Solution | None:
+    """Return the solution whose output the day's settings describe, if any prints its answers."""
+    versions = [solution, *context.registry.solutions(solution.require_puzzle())]
+    return next(
+        (each for each in versions if each.kind.prints_answers and not each.is_rewrite), None
+    )
 
 
 class _Learning:
@@ -114,6 +122,12 @@ class _Learning:
             (accepted if text == case.text else others).update(from_site)
         variants = [path for each in context.registry.solutions(puzzle) for path in each.paths]
         siblings = list(dict.fromkeys([*self._runnable_files.get(puzzle, []), *variants]))
+        # A rewrite in another language is checked against the day's solution, so it is no rival.
+        siblings = [
+            path for path in siblings if solution.kind_of(path).is_python == solution.kind.is_python
+        ]
+        if self._workspace.package:  # where a file's name alone says what it is
+            siblings = []
         return case, Known(parts, accepted, others, examples=cases.examples, siblings=siblings)
 
     def _answers_to_any_text(self, puzzle: Puzzle) -> dict[int, str]:

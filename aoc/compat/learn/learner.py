@@ -131,7 +131,10 @@ class Learner:
         return best
 
     def _with_other_inputs(self, stated: Setup) -> Iterator[Setup]:
-        for base in (stated, *_input_setups(self._trials, self._runs(stated), self._answers)):
+        setups = _input_setups(self._trials, self._runs(stated), self._answers)
+        if self._solution.layout.package:  # whose inputs are not for the settings to move
+            setups = [setup for setup in setups if "inputs" not in setup.settings]
+        for base in (stated, *setups):
             yield from _with_files(base, self._solution.paths)
 
     def _with_other_calls(self, best: Setup) -> Iterator[Setup]:
@@ -316,6 +319,8 @@ def _call_settings(runs: Sequence[Trial], has_any_right: bool) -> Iterator[dict[
     for run in runs:
         config = run.program.run_config
         if run.result.failure and run.result.failure.timed_out:
+            continue
+        if run.program.timed != SCRIPT:  # a notebook or a command has one way to be run
             continue
         if run.program.is_script:
             yield {"kind": FUNCTIONS}

@@ -76,12 +76,24 @@ def _candidates(
     """Yield the rules that read the answer from this run's output, each with its place."""
     printout, answer = trial.printout, answers[part]
     vocabulary = _Vocabulary(printout.source, text, tuple(answers.values()))
-    for stream, output in ((None, printout.stdout), (STDERR, printout.stderr)):
+    for output, cell, stream in _outputs(printout, part):
         for place in places_of(answer, part, output):
             for pattern in _patterns_for(place, vocabulary):
-                rules = [Rule(pattern, join, stream) for join in (place.join, ",")]
+                rules = [Rule(pattern, join, stream, cell) for join in (place.join, ",")]
                 if rule := next((each for each in rules if _read(printout, each) == answer), None):
                     yield rule, place
+
+
+def _outputs(printout: Printout, part: int) -> Iterator[tuple[str, str | None, str | None]]:
+    """Yield each text that a rule may read, with its cell and its stream, the likeliest first."""
+    # A notebook's last word on a value is the surest, as long as it is under the part's heading.
+    last_first = printout.sections[::-1]
+    sections = sorted(last_first, key=lambda section: section.part != part)
+    for name in dict.fromkeys(section.name for section in sections):
+        yield printout.only(printout.cell(name)).stdout, name, None
+    if not sections:
+        yield printout.stdout, None, None
+    yield printout.stderr, None, STDERR
 
 
 def _states_another_answer(trial: Trial, part: int, answers: Mapping[int, str]) -> bool:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from aoc.compat.init.draft import Table, setting_path, with_day_settings
 from aoc.compat.kinds import ForeignProgram
-from aoc.compat.layout import AdoptedLayout
 from aoc.compat.stdout.reader import RULE_SETTINGS, Printout, printout_of
 from aoc.core.case import Case
 from aoc.engine.job import Job
@@ -99,7 +98,8 @@ class Trials:
             return None
         phase = program.phase_of(part)
         # A script's run is the same whichever parts it is taken to serve.
-        spec = {**program.spec, "phases": None if program.is_script else phase}
+        is_whole = program.is_script and not program.run_config.run  # `run` may name the part
+        spec = {**program.spec, "phases": None if is_whole else phase}
         key = json.dumps([spec, program.inputs.stated, case.text, case.params], default=str)
         if key not in self._results:
             # Only what `aoc run` would do anyway is done in place. Any experiment gets a copy.
@@ -113,5 +113,4 @@ class Trials:
         solution, old = self._solution, self._solution.layout
         table = with_day_settings(self._table, solution.require_puzzle(), dict(setup.settings))
         settings = settings_from(table, old.root / FILE_NAME)
-        layout = AdoptedLayout(old.root, settings, old.private_inputs)
-        return solution._replace(files=setup.files, layout=layout)
+        return solution._replace(files=setup.files, layout=old.with_settings(settings))

@@ -1,7 +1,7 @@
 """Reading a script's answers from its output. It is better to give none than to misread one."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from aoc.compat.infer import SourceHints
@@ -17,16 +17,25 @@ from aoc.compat.stdout.values import (
     spelled,
 )
 from aoc.core.case import Answer, answer_of
-from aoc.core.files import content_of
-from aoc.core.text import unify
 from aoc.engine.job import Job
+from aoc.engine.source import source_text
+from aoc.registry.kinds import SUFFIXES
 from aoc.workspace.settings import STDERR, RunConfig
 
 PATTERN = "pattern"
-RULE_SETTINGS = ("answer", "join", "stream")
+RULE_SETTINGS = ("answer", "join", "stream", "cell")
 """The settings for the fields of a Rule, each without its part's number."""
 _LEARN = "`aoc learn` settles this."
 _LINES_SHOWN, _WIDTH_SHOWN = 4, 100
+
+
+class Section(NamedTuple):
+    """The output of a notebook's cell, or of the piece of one that belongs to one part."""
+
+    number: int
+    name: str
+    part: int
+    lines: slice
 
 
 class Printout(NamedTuple):
@@ -37,22 +46,49 @@ class Printout(NamedTuple):
     commas: Commas = Commas.LISTS
     source: str = ""
     """The source of the script and of its helpers."""
+    sections: tuple[Section, ...] = ()
+    """The lines of `stdout` that each cell printed, if it is a notebook's."""
 
     def without_early_values(self, lines: int) -> "Printout":
-        """Return it without its first `lines`, which came before the input was opened.
+        """Return it with its first `lines` blank, which came before the input was opened.
 
         They cannot be about the input, and may be an example's answers. Only their headings stay.
         """
         *early, rest = self.stdout.split("\n", lines)
-        return self._replace(stdout="\n".join([*filter(is_heading, early), rest]))
+        kept = [line if is_heading(line) else "" for line in early]
+        return self._replace(stdout="\n".join([*kept, rest]))
+
+    def only(self, sections: Iterable[Section]) -> "Printout":
+        """Return the output of these sections alone."""
+        lines = self.stdout.split("\n")
+        kept = "".join(f"{line}\n" for section in sections for line in lines[section.lines])
+        return self._replace(stdout=kept, sections=())
+
+    def cell(self, name: str) -> list[Section]:
+        """Return the sections of the cell that has this name or number."""
+        named = [each for each in self.sections if each.name == name]
+        return named or [each for each in self.sections if str(each.number) == name]
+
+    def is_final(self, part: int, reading: "Reading") -> bool:
+        """Return whether the answer was complete before the last cell that was begun."""
+        if not (self.sections and reading.answer):
+            return False
+        *done, last = self.sections
+        if reading.cell is not None:
+            return last not in self.cell(reading.cell)
+        if reading.extraction not in (LABEL, PATTERN):
+            return last.part > part
+        return reading.line in [line.strip() for line in self.only(done).stdout.split("\n")]
 
 
 class Rule(NamedTuple):
     """The settings that read one part's answer. An empty pattern says that it is not printed."""
 
-    pattern: str
+    pattern: str | None
     join: str | None = None
     stream: str | None = None
+    cell: str | None = None
+    """The notebook's cell to look in. With no pattern, the answer is that cell's last value."""
 
 
 class Reading(NamedTuple):
@@ -65,6 +101,8 @@ class Reading(NamedTuple):
     """How the answer was found: `label`, `pattern`, `heading`, `bare`, `tuple`, `sentence`..."""
     unclear: str | None = None
     """A message that quotes the lines which left a doubt, and says how to settle it."""
+    cell: str | None = None
+    """The notebook's cell that a setting named for it."""
 
 
 _Readings = dict[int, Reading]
@@ -87,7 +125,9 @@ def read_answers(
         statements = statements_in(rest)
         strays = [said.line for part, said in labelled.items() if part not in parts and said.values]
         drawings = [each for each in statements if each.extraction == DRAWING]
-        if open_parts == [2] and any(taken) and drawings:
+        if any(section.part == 2 for section in printout.sections):
+            readings |= {part: _by_heading(printout, part, rest) for part in open_parts}
+        elif open_parts == [2] and any(taken) and drawings:
             readings[2] = _reading(printout, 2, drawings[-1])
         elif strays or any(taken):
             # Beside a line that is known to be one part's, a place says nothing of the other's.
@@ -108,7 +148,7 @@ def unambiguous_readings(
     rules = {
         part: Rule(*(getattr(config, f"{name}{part}") for name in RULE_SETTINGS))
         for part in parts
-        if getattr(config, f"answer{part}") is not None
+        if getattr(config, f"answer{part}") is not None or getattr(config, f"cell{part}")
     }
 
     def read(lines: list[str]) -> _Readings:
@@ -128,18 +168,23 @@ def unambiguous_readings(
 
 def printout_of(job: Job, script: str) -> Printout:
     """Return what the script's job printed."""
-    stdout = plain_text(job.printed)
-    stderr = plain_text(job.printed_to_stderr)
-    source = "\n".join(source_text(path) for path in job.used if path.endswith(".py"))
-    return Printout(stdout, stderr, commas_in(source_text(script), source), source)
-
-
-def source_text(path: str) -> str:
-    return unify(content_of(path).decode(errors="replace"))
+    stdout, *outputs = map(plain_text, job.printed_by_section)
+    sections, line = [], stdout.count("\n")
+    for started, output in zip(job.sections, outputs, strict=False):
+        output += "\n" if output and not output.endswith("\n") else ""
+        lines = slice(line, line := line + output.count("\n"))
+        sections.append(Section(started["number"], started["name"], started["part"], lines))
+        stdout += output
+    code = (path for path in job.used if path == script or path.lower().endswith(SUFFIXES))
+    source = "\n".join(map(source_text, code))
+    commas = commas_in(source_text(script), source)
+    return Printout(stdout, plain_text(job.printed_to_stderr), commas, source, tuple(sections))
 
 
 def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:
     """Return what the rule reads for the part."""
+    if rule.cell and rule.pattern != "":
+        return _read_in_cell(printout, part, rule)._replace(cell=rule.cell)
     text = printout.stderr if rule.stream == STDERR else printout.stdout
     if not rule.pattern or not text.strip():
         return Reading()
@@ -155,6 +200,25 @@ def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:
     end = len(text[: match.end(match.lastindex or 0)].rstrip())
     line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
     return Reading(answer_of(value), line, PATTERN)
+
+
+def _read_in_cell(printout: Printout, part: int, rule: Rule) -> Reading:
+    sections = printout.cell(rule.cell or "")
+    if not sections:
+        return Reading(unclear=f"No cell is `{rule.cell}`, which `cell{part}` names. {_LEARN}")
+    output = printout.only(sections)
+    if rule.pattern is not None:
+        return read_by_rule(output, part, rule._replace(cell=None))
+    reading = _by_place(output, [part], statements_in(pieces_of(output.stdout)))[part]
+    return reading._replace(extraction=PATTERN) if reading.answer else reading
+
+
+def _by_heading(printout: Printout, part: int, unlabelled: list[str]) -> Reading:
+    """Return the last value that a notebook printed under the part's heading."""
+    output = printout.only(each for each in printout.sections if each.part == part)
+    wanted = set(unlabelled)
+    pieces = [piece for piece in pieces_of(output.stdout) if piece in wanted]
+    return _by_place(output, [part], statements_in(pieces))[part]
 
 
 def last_match(pattern: str, text: str) -> re.Match[str] | None:

@@ -155,6 +155,10 @@ class Script(ForeignDriver):
         self._execute(ends_process=False)
         return vars(self.module).get("data", self.case["text"])
 
+    def run_code(self) -> None:
+        """Run the code that `load` has compiled."""
+        exec(self._code, vars(self.module))
+
     def _execute(self, ends_process: bool) -> None:
         """Run the script, and wait for its threads as Python does before it exits.
 
@@ -164,7 +168,7 @@ class Script(ForeignDriver):
         self.importer.after_import("threading", self._keep_thread_errors)
         earlier_threads = _threads()
         try:
-            exec(self._code, vars(self.module))
+            self.run_code()
         except SystemExit as stop:
             if stop.code not in (None, 0):
                 raise

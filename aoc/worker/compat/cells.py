@@ -1,0 +1,139 @@
+"""Reading a Jupyter notebook's file as cells of Python.
+
+Both `aoc` and the worker use this. To Python, a notebook is one file whose lines are those of its
+code cells, one cell after another. `place_of` turns such a line back into a cell and its line.
+"""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+RUN = "__aoc_run__"
+"""The name of the function that a `%run` line becomes a call of."""
+_MAGIC = re.compile(r"(\s*)(%%?)(\w+)\s*(.*)")
+_KEEPS_ITS_CODE = ("time", "capture", "prun", "memit")
+_CHANGES_NOTHING = (
+    *("timeit", "lprun", "mprun", "matplotlib", "config", "precision", "pprint", "who", "whos"),
+    *("load_ext", "reload_ext", "autoreload", "aimport", "pip", "conda", "ls", "pwd", "cat"),
+    *("markdown", "html", "latex"),
+)
+_SHELL_OR_HELP = re.compile(r"(\s*)(?:[!?].*|[\w.]+\?\??\s*)")
+
+
+class NotANotebook(Exception):
+    """A file that cannot be run as a notebook. The message follows the file's name."""
+
+
+class Cell(NamedTuple):
+    """One cell of a notebook."""
+
+    number: int
+    """Its place among all the notebook's cells, from 1, as Jupyter and VS Code count them."""
+    is_code: bool
+    lines: list[str]
+    lines_before: int
+    """The number of lines of code in the cells above it."""
+
+
+def read_cells(data: bytes) -> list[Cell]:
+    """Return the code and Markdown cells in a file's content. Raises NotANotebook."""
+    cells: list[Cell] = []
+    lines_before = 0
+    try:
+        notebook = json.loads(data)
+        _require_python(notebook)
+        for number, cell in enumerate(notebook["cells"], start=1):
+            lines = re.split(r"\r\n|\r|\n", "".join(cell["source"]))
+            is_code = cell["cell_type"] == "code"
+            if is_code or cell["cell_type"] == "markdown":
+                cells.append(Cell(number, is_code, lines, lines_before))
+            lines_before += len(lines) if is_code else 0
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        if isinstance(error, ValueError):
+            fault = f"it is not JSON ({error})" if data.strip() else "it is empty"
+        else:
+            fault = "it has no list of cells"
+        raise NotANotebook(f"is not a notebook: {fault}. Save it again from Jupyter.") from None
+    return cells
+
+
+def code_of(cells: Sequence[Cell]) -> str:
+    """Return all the cells' code as one text of Python. A cell that does not parse is blank."""
+    lines = []
+    for cell in (cell for cell in cells if cell.is_code):
+        try:
+            lines += parse(cell)[1]
+        except SyntaxError:
+            lines += [""] * len(cell.lines)
+    return "\n".join(lines)
+
+
+def place_of(cells: Sequence[Cell], line: int) -> tuple[Cell, int] | None:
+    """Return the cell that holds a line of the whole notebook's code, and its line in there."""
+    for cell in cells:
+        if cell.is_code and 0 < line - cell.lines_before <= len(cell.lines):
+            return cell, line - cell.lines_before
+    return None
+
+
+def parse(cell: Cell) -> tuple[ast.Module, list[str]]:
+    """Return a code cell's syntax tree, and its lines with Python in place of IPython's magics.
+
+    Only a line at which Python stops is taken for a magic, since a string may have one like it.
+    """
+    lines = list(cell.lines)
+    while True:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # such as those about `"\d"`
+                return ast.parse("\n".join(lines)), lines
+        except SyntaxError as error:
+            if not _replace_magic(lines, min(error.lineno or 1, len(lines)) - 1):
+                raise
+
+
+def _replace_magic(lines: list[str], index: int) -> bool:
+    """Put Python in place of the magic on a line, and return whether it had one."""
+    line = lines[index]
+    if shell := _SHELL_OR_HELP.fullmatch(line):
+        lines[index] = f"{shell[1]}pass"
+    elif assigned := re.fullmatch(r"([\w, ]+=\s*)%time\s+(.*)", line):
+        lines[index] = assigned[1] + assigned[2]
+    elif magic := _MAGIC.fullmatch(line):
+        indent, signs, name, rest = magic.groups()
+        if name in _KEEPS_ITS_CODE:
+            lines[index] = indent + (rest if signs == "%" and rest else "pass")
+        elif name in _CHANGES_NOTHING and signs == "%%":
+            lines[index:] = [""] * (len(lines) - index)
+        elif name in _CHANGES_NOTHING:
+            lines[index] = f"{indent}pass"
+        elif name == "run":
+            path = rest.removeprefix("-i ").strip().strip("'\"")
+            lines[index] = f"{indent}{RUN}({path!r})"
+        else:  # To pass over it could change the answer.
+            reason = f"`{signs}{name}` needs IPython, which `aoc` does not use. Write it as Python."
+            raise SyntaxError(reason, ("", index + 1, 1, line))
+    return lines[index] != line
+
+
+def is_python_notebook(data: bytes) -> bool:
+    """Return whether a notebook's kernel is Python. That of a damaged notebook is taken to be."""
+    try:
+        _require_python(json.loads(data))
+    except NotANotebook:
+        return False
+    except (ValueError, AttributeError, RecursionError):
+        pass
+    return True
+
+
+def _require_python(notebook: Any) -> None:
+    metadata = notebook.get("metadata") or {}
+    language = (metadata.get("kernelspec") or {}).get("language") or "python"
+    if not language.lower().startswith(("python", "ipython")):
+        raise NotANotebook(f"is a notebook in {language}, and only Python's can be run.")
