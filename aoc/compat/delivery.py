@@ -22,6 +22,7 @@ from aoc.engine.origins import Origins
 from aoc.engine.program import Delivery
 from aoc.engine.results import Doubt, DoubtCause, Task
 from aoc.engine.sandbox import FileState, Route, Sandbox
+from aoc.registry.kinds import SUFFIXES
 from aoc.registry.solution import Solution
 from aoc.worker.compat.script import is_sample, may_be_data
 from aoc.worker.files import ANY_FOLDER, file_fingerprint, mirrored
@@ -204,7 +205,8 @@ class Attempts:
 
 def data_files(job: Job) -> list[str]:
     """Return the files that the job opened and that could be an input or a sample."""
-    return [p for p in job.used if job.used[p] not in (None, ANY_FOLDER) and may_be_data(p)]
+    files = (path for path, found in job.used.items() if found not in (None, ANY_FOLDER))
+    return [path for path in files if may_be_data(path) and not path.lower().endswith(SUFFIXES)]
 
 
 def _next_route(route: Route, program: ForeignProgram, job: Job) -> Route | None:
@@ -299,7 +301,7 @@ def _path_meant_as_input(program: ForeignProgram, job: Job) -> str | None:
             return path if _is_named_as_input(path, program) else None
         is_data = may_be_data(path) and not is_sample(path)
         return path if _resembles_input(path, program) or (may_infer and is_data) else None
-    opened = [path for path in data_files(job) if not is_sample(path)]
+    opened = [path for path in data_files(job) if not is_sample(path) and path != program.path]
     opened = [path for path in opened if may_infer or path in program.inputs.stated]
     if named := [path for path in (*job.missing, *opened) if _is_named_as_input(path, program)]:
         return named[-1]

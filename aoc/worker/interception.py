@@ -239,6 +239,8 @@ def _handled_path(path: Any, access: int) -> Any:
 def _handled_command(words: list[Any], folder: Any = None) -> list[Any]:
     if _handler is None or not all(isinstance(each, (str, bytes, os.PathLike)) for each in words):
         return words
+    if _thread.get_ident() in _unobserved_threads:
+        return words
     texts = list(map(os.fsdecode, words))
     with unobserved():
         others = _handler.command(texts, os.fsdecode(folder or os.curdir))

@@ -30,6 +30,7 @@ _TOKEN = re.compile(
 )
 _MAX_WORDS, _MAX_VALUES, _MAX_CONTEXT = 4, 3, 200
 _MAX_COUNTED = 2
+_LOG_LEVELS = ("DEBUG", "INFO", "SUCCESS", "WARNING", "ERROR", "CRITICAL")
 _ANYTHING = r"[\s\S]*?"
 
 
@@ -78,6 +79,8 @@ def _candidates(
     vocabulary = _Vocabulary(printout.source, text, tuple(answers.values()))
     for output, cell, stream in _outputs(printout, part):
         for place in places_of(answer, part, output):
+            if cell and _read(printout, Rule(None, cell=cell)) == answer:
+                yield Rule(None, cell=cell), place
             for pattern in _patterns_for(place, vocabulary):
                 rules = [Rule(pattern, join, stream, cell) for join in (place.join, ",")]
                 if rule := next((each for each in rules if _read(printout, each) == answer), None):
@@ -161,7 +164,9 @@ class _Vocabulary(NamedTuple):
             return False
         if word.lower() in self.source.lower():
             return True
-        # A library's own words, such as a logger's, are in neither.
+        if word.isupper():  # as a logger's level is, but also many a computed text
+            return word in _LOG_LEVELS
+        # A library's own words are in neither.
         return len(word) > 2 and word not in self.input and not word.islower()
 
 

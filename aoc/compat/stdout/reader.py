@@ -26,6 +26,7 @@ PATTERN = "pattern"
 RULE_SETTINGS = ("answer", "join", "stream", "cell")
 """The settings for the fields of a Rule, each without its part's number."""
 _LEARN = "`aoc learn` settles this."
+_SAMPLE_IN_CODE = re.compile(r"(?<![a-z])(?:test|sample|example|demo)", re.I)
 _LINES_SHOWN, _WIDTH_SHOWN = 4, 100
 
 
@@ -36,6 +37,11 @@ class Section(NamedTuple):
     name: str
     part: int
     lines: slice
+
+    @property
+    def is_on_sample(self) -> bool:
+        """Whether the cell's last line names a sample, as `solve(test_data)` does."""
+        return bool(_SAMPLE_IN_CODE.search(self.name))
 
 
 class Printout(NamedTuple):
@@ -122,7 +128,7 @@ def read_answers(
     if open_parts := [part for part in parts if part not in readings]:
         taken = {reading.line for reading in readings.values()}
         rest = [each for each in without_labelled(pieces, labelled) if each.strip() not in taken]
-        statements = statements_in(rest)
+        statements = statements_in(_pieces_on_input(printout, rest) if printout.sections else rest)
         strays = [said.line for part, said in labelled.items() if part not in parts and said.values]
         drawings = [each for each in statements if each.extraction == DRAWING]
         if any(section.part == 2 for section in printout.sections):
@@ -213,12 +219,18 @@ def _read_in_cell(printout: Printout, part: int, rule: Rule) -> Reading:
     return reading._replace(extraction=PATTERN) if reading.answer else reading
 
 
+def _pieces_on_input(printout: Printout, pieces: list[str]) -> list[str]:
+    """Return those of the pieces that a notebook's cells printed, unless they ran on a sample."""
+    output = printout.only(each for each in printout.sections if not each.is_on_sample)
+    wanted = set(pieces)
+    return [piece for piece in pieces_of(output.stdout) if piece in wanted]
+
+
 def _by_heading(printout: Printout, part: int, unlabelled: list[str]) -> Reading:
     """Return the last value that a notebook printed under the part's heading."""
-    output = printout.only(each for each in printout.sections if each.part == part)
-    wanted = set(unlabelled)
-    pieces = [piece for piece in pieces_of(output.stdout) if piece in wanted]
-    return _by_place(output, [part], statements_in(pieces))[part]
+    sections = tuple(each for each in printout.sections if each.part == part)
+    pieces = _pieces_on_input(printout._replace(sections=sections), unlabelled)
+    return _by_place(printout, [part], statements_in(pieces))[part]
 
 
 def last_match(pattern: str, text: str) -> re.Match[str] | None:

@@ -155,9 +155,17 @@ def _placed(error: SyntaxError, cell: Cell, path: str) -> SyntaxError:
 def _display(*values: object, **_options: object) -> None:
     """Print each value. A long one is cut short, as Jupyter does with a list or a table."""
     for value in values:
-        text = str(value)  # `repr` would give `np.int64(5)`
+        # `repr` would give `np.int64(5)`.
+        text = "\n".join(value) if isinstance(value, list) and _is_drawing(value) else str(value)
         shown = "\n".join(text[:_MAX_CHARACTERS_SHOWN].split("\n")[:_MAX_LINES_SHOWN])
         print(shown if shown == text else f"{shown}…")
+
+
+def _is_drawing(rows: list[Any]) -> bool:
+    """Return whether the list holds rows of pixels, which Jupyter shows one below the other."""
+    if not 5 < len(rows) <= _MAX_LINES_SHOWN or not all(isinstance(row, str) for row in rows):
+        return False
+    return len(set("".join(rows))) == 2
 
 
 def _part_headed(cell: Cell) -> int | None:
