@@ -118,8 +118,8 @@ def test_a_file_that_is_no_notebook_gets_a_clear_error(user, write, content, wor
 
 
 def test_a_plot_opens_no_window(user, write):
-    user.env["PYTHONPATH"] = str(user.home)
-    (user.home / "matplotlib.py").write_text("def use(name):\n    globals()['backend'] = name")
+    fake = user.write("../site-packages/matplotlib.py", "def use(b):\n    globals()['backend'] = b")
+    user.env["PYTHONPATH"] = str(fake.parent.resolve())
     write(READ, "import matplotlib\nmatplotlib.use('qt')", "print('Part 1:', matplotlib.backend)")
     assert answers(user)[0] == "agg"
 
