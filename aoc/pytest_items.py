@@ -16,7 +16,7 @@ import pytest
 from aoc.core.case import Case
 from aoc.core.formatting import escape_controls
 from aoc.engine.cases import CaseFilter, CaseLoader, Cases
-from aoc.engine.check import flag_suspect_example
+from aoc.engine.check import flag_suspect_example, skip_advice
 from aoc.engine.context import Context
 from aoc.engine.job import Job
 from aoc.engine.pool import WorkerPool
@@ -130,6 +130,9 @@ class SolutionFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         solution = self._solution
+        if solution.is_manual:
+            yield self._item("manual", partial(_skip, "it is solved by hand: `manual = true`"))
+            return
         cases = CaseLoader(self._context, _WANTED).load(solution)
         parts = [n for n, file in enumerate(solution.files, 1) if file and file.samefile(self.path)]
         # As failing tests: an error in collection would stop every other day's tests.
@@ -139,6 +142,8 @@ class SolutionFile(pytest.File):
         # A shrunk input with no answer is one that must not make the part fail.
         checks = [(case, n) for case, n in pairs if n in case.expected or case.only_part == n]
         yield from (self._check(cases, case, part) for case, part in checks)
+        for case in cases.skipped:
+            yield self._item(f"example{case.name}", partial(_skip, "it is marked `skip`"))
         if not checks:
             yield self._item("import", self._load)
         if self.config.getoption("benchmark_only", False):
@@ -166,7 +171,7 @@ class SolutionFile(pytest.File):
                 on_input = list(runner.derive().solve(solution, cases.main_input, [part]))
             if note := runner.fallbacks.get(solution):
                 warnings.warn(pytest.PytestWarning(note), stacklevel=1)
-            _require_right(flag_suspect_example(runner, result, on_input))
+            _require_right(flag_suspect_example(runner, result, on_input), cases)
 
         label = case.label.replace(" ", "" if case.is_example else "_")
         return self._item(f"{label}-part{part}", check)
@@ -239,15 +244,20 @@ class _Captured(Observer):
         self._recent.clear()
 
 
-def _require_right(result: Result) -> None:
+def _require_right(result: Result, cases: Cases | None = None) -> None:
     if result.failed:
-        _fail("\n".join([result.failure_text(), *result.hints()]))
+        advice = skip_advice([result], cases) if cases else None
+        _fail("\n".join(filter(None, [result.failure_text(), *result.hints(), advice])))
     if result.outcome.ignored_text:
         pytest.skip("it holds its input, and did not read the example")
     if result.status == Status.TIMEOUT:
         pytest.skip(result.failure_text())
     if result.status == Status.UNSOLVED:
         pytest.skip(f"part {result.task.part} is not solved yet")
+
+
+def _skip(reason: str) -> NoReturn:
+    pytest.skip(reason)
 
 
 def _fail(message: str) -> NoReturn:

@@ -28,6 +28,8 @@ LAYERS = [
 EXCEPTIONS = {
     ("watch", "submit"),
     ("watch", "examples"),
+    ("watch.command", "commands.new"),
+    ("watch.season", "running.season"),
     ("submit", "examples"),
     ("commands.new", "examples"),
     ("commands.status", "bench"),

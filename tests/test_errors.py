@@ -39,7 +39,7 @@ TEXT = "10\n20\n30\n"
         ("run 6", "aoc new 2024/6"),
         ("run --variant fast", "day05_fast.py"),
         ("submit 1-2", "several days"),
-        ("watch 6", "aoc new 2024/6"),
+        ("watch 6 --variant x", "aoc new 2024/6"),
         ("status --year 1999", "no Advent of Code 1999"),
         ("leaderboard mine", "not a leaderboard"),
         ("rnu", "run"),

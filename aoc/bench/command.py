@@ -77,7 +77,7 @@ def command(
     inputs = [] if input_file is None else [input_file]
     selection = select_solutions(
         context, days, year, every=every, all_variants=True, any_file=bool(inputs)
-    )
+    ).without_manual(context.notes)
     if inputs and not selection.is_single:
         raise SetupError("--input is for one day.", "Give a single day with it.")
     if readme and inputs:
@@ -92,7 +92,7 @@ def command(
     )
     limit_ns = None if limit is None else _nanoseconds(limit)
     loader = CaseLoader(context, flags.case_filter(screen, inputs)._replace(shrunk=False))
-    if inputs and len(loader.given_cases(selection.solutions[0].puzzle)) > 1:
+    if any(len(loader.given_cases(each.puzzle)) > 1 for each in selection.solutions[:1]):
         raise SetupError(f"{input_file} holds several inputs.", "Give one file with --input.")
 
     groups = _group_by_day(selection.solutions)
@@ -105,7 +105,7 @@ def command(
     benchmarks = []
     for solutions in groups:
         benchmarks.append(bench.run_day(solutions))
-        view.show(benchmarks[-1])
+        view.show(context, benchmarks[-1])
 
     measurements = [each for day in benchmarks for each in day.measurements]
     total = total_of(measurements)

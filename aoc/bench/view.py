@@ -7,6 +7,7 @@ from aoc.bench.baselines import as_record
 from aoc.bench.records import Change, Machine, Measurement, Mode, Timing, Total
 from aoc.bench.runner import Candidate, DayBenchmark
 from aoc.core.formatting import display_path, format_bytes, format_ns
+from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
 from aoc.engine.results import Result, Task
@@ -40,12 +41,12 @@ class BenchView(Observer):
         if mode == Mode.WARM:
             self._screen.say("Warm: rounds share one import, and whatever it keeps.", "dim")
 
-    def show(self, day: DayBenchmark) -> None:
+    def show(self, context: Context, day: DayBenchmark) -> None:
         """Show a day's timings, ranking, errors and notes."""
         screen = self._screen
         self._shown += 1
         self._results += [r for each in day.candidates if each.measurement for r in each.results]
-        screen.print("", [heading(day.candidates[0].solution), dim(self._case_of(day))])
+        screen.print("", [heading(context, day.candidates[0].solution), dim(self._case_of(day))])
         if day.measurements:
             screen.print(*self._table(day.candidates))
         if len(day.candidates) > 1:

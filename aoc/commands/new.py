@@ -58,6 +58,22 @@ def command(
       aoc new 2022/7
     """
     screen, context = options.begin(call)
+    context, puzzle = await_puzzle(screen, context, day, year, wait)
+    solution_paths = start_day(screen, context, puzzle, retry=wait)
+    if not context.require_workspace("`aoc new`").input_path(puzzle).exists():
+        explain_missing_input(screen, context, puzzle)
+    screen.say(f"Next: `aoc read {puzzle.selector}`, then `aoc watch {puzzle.selector}`.", "dim")
+    if opens:
+        address = f"https://adventofcode.com/{puzzle.year}/day/{puzzle.day}"
+        if not webbrowser.open(address):
+            screen.warn(f"No browser could be opened. The puzzle is at {address}")
+        _open_in_editor(screen, solution_paths[0], context.environment)
+
+
+def await_puzzle(
+    screen: Screen, context: Context, day: str | None, year: int | None, wait: bool
+) -> tuple[Context, Puzzle]:
+    """Return the puzzle to start, once it is open, and a context that has a workspace for it."""
     has_no_year = bool(day and day.isdecimal() and year is None) and not (
         stated_year(context) or (context.workspace and context.registry.years)
     )
@@ -75,22 +91,19 @@ def command(
         screen.warn(f"This starts {puzzle.year}. For the latest event: `aoc new {latest}/{day}`.")
     if context.workspace is None and context.has_solutions_to_adopt():
         context.notes.add(BESIDE_OTHERS)
-    context = context.renewed(context.root or context.folder)  # now it is a workspace
-    scaffold = _Scaffold(screen, context, puzzle, retry=wait)
+    return context.renewed(context.root or context.folder), puzzle
+
+
+def start_day(screen: Screen, context: Context, puzzle: Puzzle, *, retry: bool) -> list[Path]:
+    """Write the day's missing files, with a line for each, and return the solution's."""
+    scaffold = _Scaffold(screen, context, puzzle, retry=retry)
     screen.print(bold(str(puzzle)))
     solution_paths = scaffold.build()
     screen.show_notes(context.notes.take())
     examples = scaffold.workspace.examples_path(puzzle)
     if examples.read_bytes() == BLANK.encode():
         screen.say(f"Paste an example and its answer into {display_path(examples)}.")
-    if not scaffold.workspace.input_path(puzzle).exists():
-        explain_missing_input(screen, context, puzzle)
-    screen.say(f"Next: `aoc read {puzzle.selector}`, then `aoc watch {puzzle.selector}`.", "dim")
-    if opens:
-        address = f"https://adventofcode.com/{puzzle.year}/day/{puzzle.day}"
-        if not webbrowser.open(address):
-            screen.warn(f"No browser could be opened. The puzzle is at {address}")
-        _open_in_editor(screen, solution_paths[0], context.environment)
+    return solution_paths
 
 
 def _ask_year(screen: Screen, context: Context) -> int:
@@ -109,7 +122,7 @@ def _default_puzzle(screen: Screen, context: Context, wait: bool) -> Puzzle:
     today, coming = calendar.today(), calendar.next_to_unlock()
     if wait:
         if today and not (context.workspace and context.registry.solutions(today)):
-            screen.warn(f"{today} is open already: `aoc new` starts that one.")
+            screen.warn(f"{today} is open already: leave out --wait to start that one.")
         return coming
     if today is None:
         raise TemporaryError(

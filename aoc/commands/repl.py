@@ -63,7 +63,7 @@ def command(
     if "left_out" in job["files"]:
         note = "This runs in a throwaway copy of the workspace. Files written there are lost."
         context.notes.add(note)
-    screen.print([heading(solution, chosen), dim(f"  {case.label}")])
+    screen.print([heading(context, solution, chosen), dim(f"  {case.label}")])
     screen.conclude(context.notes.take())
     return _open_prompt(chosen, job)
 

@@ -34,6 +34,8 @@ class Case(NamedTuple):
     """Whether it is the day's own input, the one whose answers can be submitted."""
     only_part: int | None = None
     """The part that a shrunk input was made for. It may make no sense to the other."""
+    skip: bool = False
+    """Whether it is an example that does not apply, which is kept but not run."""
 
     @property
     def label(self) -> str:
@@ -43,6 +45,11 @@ class Case(NamedTuple):
     @property
     def is_example(self) -> bool:
         return self.kind == CaseKind.EXAMPLE
+
+    @property
+    def is_experiment(self) -> bool:
+        """Whether it is an input under `--param`, whose answer is not the puzzle's."""
+        return bool(self.params) and not self.is_example
 
     @property
     def is_unanswered(self) -> bool:

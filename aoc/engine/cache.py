@@ -91,6 +91,8 @@ def _entry_for(runner: Runner, result: Result) -> _Entry | None:
     # An error may come of something that has no fingerprint, such as a lack of memory.
     if task.case is None or result.status == Status.ERROR or _may_have_been_typed(runner, result):
         return None
+    if task.case.is_experiment:
+        return None
     files = _other_files(runner.context, task, outcome)
     if files is None:
         return None
@@ -152,6 +154,7 @@ def _key(runner: Runner, task: Task) -> str:
     facts = [
         sorted(item for item in os.environ.items() if not _INCIDENTAL_VARIABLE.fullmatch(item[0])),
         program and program.identity(),
+        case.label,  # which the solution sees as AOC_CASE
         case.text,
         # A script gets the file's very bytes, which can change while the text does not.
         file_fingerprint(str(case.path)) if case.path and solution.kind.prints_answers else None,

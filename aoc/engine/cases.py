@@ -4,11 +4,11 @@ The day's own input also gets what aocd's cache and the ledger know about its an
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aoc.core.case import Case, CaseKind
 from aoc.core.formatting import display_path, pluralize
@@ -41,6 +41,8 @@ class CaseFilter(NamedTuple):
     named: bool = False
     given: Given = ()
     may_fetch: bool = True
+    params: Mapping[str, Any] = {}
+    """The parameters for the inputs, which then have no expected answers."""
 
 
 class Cases:
@@ -49,6 +51,8 @@ class Cases:
     def __init__(self) -> None:
         self.examples: list[Case] = []
         self.inputs: list[Case] = []
+        self.skipped: list[Case] = []
+        """The examples that are marked `skip`, and so do not run."""
         self.problems: list[AocError] = []
         self.lacks_input = False
 
@@ -94,6 +98,12 @@ class CaseLoader:
         for case in self.given_cases(puzzle):
             if all(case.path is None or case.path != other.path for other in cases.inputs):
                 cases.inputs.append(case)
+        if wanted.params:
+            cases.inputs = [
+                Case(CaseKind.INPUT, case.name, case.text, params=wanted.params, path=case.path)
+                for case in cases.inputs
+                if case.only_part is None
+            ]
         return cases
 
     def given_cases(self, puzzle: Puzzle | None) -> list[Case]:
@@ -110,7 +120,9 @@ class CaseLoader:
         wanted = self.wanted
         if wanted.examples:
             with cases.collecting_problems():
-                cases.examples = self._examples(solution, puzzle)
+                for case in self._examples(solution, puzzle):
+                    is_skipped = case.skip and wanted.example is None
+                    (cases.skipped if is_skipped else cases.examples).append(case)
         if wanted.shrunk or wanted.named:
             self._add_named(cases, puzzle, shrunk=True)
         if wanted.own:
@@ -291,10 +303,10 @@ def judged_by_ledger(context: Context, result: Result) -> Result:
     if account is None or not _is_accounts_input(context, account, puzzle, case):
         return result
 
-    from aoc.site.ledger import Ledger, bounds, guesses_by_aocd, verdict_on
+    from aoc.site.ledger import all_guesses, bounds, verdict_on
 
     try:
-        known = [*guesses_by_aocd(account)[0], *Ledger(account).guesses]
+        known = all_guesses(account)
     except AocError:  # a submit will say what is wrong with the ledger
         return result
     guesses = [guess for guess in known if (guess.puzzle, guess.part) == (puzzle, part)]

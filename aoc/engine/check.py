@@ -57,6 +57,7 @@ class DayReport:
             return []
         remarks = [f"Part {n} runs on the input once its examples pass." for n in self.held_parts]
         remarks += [remark for result in self.results for remark in _remarks_on(result)]
+        remarks += filter(None, [skip_advice(self.results, self.cases)])
         shown_errors = {result.outcome.error for result in self.results}
         for result in self.results:  # a failure after an answer, which no other part shows
             if (error := result.outcome.later_error) and error not in shown_errors:
@@ -129,6 +130,8 @@ def flag_suspect_example(runner: Runner, result: Result, others: Sequence[Result
     (solution, case, part), failure = result.task, result.outcome.failure
     if not (case and part and case.guessed and result.went_wrong):
         return result
+    if any(each.task.case is case and each.status == Status.CORRECT for each in others):
+        return result  # its other part passes
     for other in (each.outcome.failure for each in others if each.task.on_input):
         if failure and other and failure.location and failure.location == other.location:
             return result  # a real input fails on the same line
@@ -136,6 +139,18 @@ def flag_suspect_example(runner: Runner, result: Result, others: Sequence[Result
     if main and next(runner.derive().solve(main, case, [part])).status == Status.CORRECT:
         return result
     return result._replace(is_example_suspect=True)
+
+
+def skip_advice(results: Sequence[Result], cases: Cases) -> str | None:
+    """Return how to skip the examples that fail a part which has its star, if there are any."""
+    own, broken = cases.main_input, {r.task.part for r in results if r.task.on_input and r.failed}
+    starred = [part for part in PARTS if own and own.has_star(part) and part not in broken]
+    tasks = [r.task for r in results if r.failed and r.task.on_example and r.task.part in starred]
+    if not tasks:
+        return None
+    flags = dict.fromkeys(f"--skip {task.case.name}" for task in tasks if task.case)
+    command = f"aoc example {tasks[0].solution.require_puzzle().selector} {' '.join(flags)}"
+    return f"Part {tasks[0].part} has its star. If an example does not apply to it: `{command}`."
 
 
 def _remarks_on(result: Result) -> Iterator[str]:
@@ -151,6 +166,8 @@ def _remarks_on(result: Result) -> Iterator[str]:
     for doubt in result.outcome.doubts if result.answer else ():
         if doubt.cause == DoubtCause.LEFTOVER:
             yield f"{solution}, {case and case.label}: {doubt.reason}. {doubt.remedy}"
+    for name in result.outcome.unused_params if case and case.is_experiment else ():
+        yield f"No function declares the parameter `{name}`, so --param {name} does nothing."
     if case and case.is_unanswered:
         yield (
             f"{display_path(solution.examples_path)}, {case.label}, has no `part1` or `part2` "

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aoc.core.puzzle import Calendar, Clock
+from aoc.core.puzzle import Calendar, Clock, Puzzle
 from aoc.engine.interpreter import InterpreterSpec, choose_interpreter
 from aoc.engine.pool import WorkerPool
 from aoc.errors import AocError, SetupError, explain
@@ -20,6 +20,7 @@ from aoc.workspace.settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from aoc.registry.registry import Registry
+    from aoc.registry.solution import Solution
     from aoc.site.account import Account
     from aoc.site.site import Site
     from aoc.workspace.inputs import InputStore
@@ -152,7 +153,10 @@ class Context(AbstractContextManager["Context"]):
         if self.plugin is not None:
             return self.plugin_registry(self.plugin)
         if self.workspace:
-            return Registry([(self.workspace, None)])
+            registry = Registry([(self.workspace, None)])
+            if idle := ", ".join(f"`{name}`" for name in registry.idle_settings(self.workspace)):
+                self.notes.add(f"These settings have no effect on the modules in days/: {idle}.")
+            return registry
         self.require_nothing_to_adopt()
 
         from aoc.registry.plugins import all_plugins
@@ -190,6 +194,18 @@ class Context(AbstractContextManager["Context"]):
         from aoc.site.account import Account
 
         return Account.known(self.token, self.folders) if self.token else None
+
+    def title_of(self, solution: "Solution") -> str | None:
+        """Return the puzzle's title from the solution's docstring, or else from its cached page."""
+        return solution.title() or (solution.puzzle and self.cached_title(solution.puzzle))
+
+    def cached_title(self, puzzle: Puzzle) -> str | None:
+        """Return the title on the puzzle's page, if that has been downloaded."""
+        from aoc.site.account import cached_title
+
+        with suppress(AocError):  # a bad token is reported where it is needed
+            return cached_title(puzzle, self.known_account(), self.folders)
+        return None
 
     @property
     def store(self) -> "InputStore | None":

@@ -12,6 +12,7 @@ from aoc.engine.pool import WorkerPool
 from aoc.engine.program import Delivery, Program
 from aoc.engine.results import Task
 from aoc.registry.solution import Solution
+from aoc.worker.wire import BOTH
 
 if TYPE_CHECKING:
     from aoc.engine.program import RunJob
@@ -29,7 +30,11 @@ class DayProgram(Program):
         self.spec["driver"] = "day"
         self.spec["module"] = f"{self._package.name}.{file.parent.name}.{file.stem}"
         self.spec["package"] = [self._package.name, str(self._package.folder)]
-        self.spec["phases"] = ["part1", "part2"]
+        # This only saves a job: `learn_phases` corrects it by what the module turns out to have.
+        source = content_of(file)
+        seems_to_solve_both = b"\ndef solve(" in b"\n" + source and b"def part1" not in source
+        self.spec["phases"] = [BOTH] if seems_to_solve_both else ["part1", "part2"]
+        self.spec["calls"] = {BOTH: "solve"}
         if not solution.plugin:  # whose neighbours are not its own
             self.root, self.in_workspace = str(layout.root), True
             self.spec["last_on_path"] = [self.root]  # last, so that a random.py there hides nothing
@@ -53,6 +58,9 @@ class DayProgram(Program):
             f"it. So {case.label} ran in a throwaway copy of the workspace."
         )
         return Delivery(run(self.job_spec(case, copy), None), (note,))
+
+    def learn_phases(self, phases: list[str]) -> None:
+        self.spec["phases"] = [BOTH] if BOTH in phases else ["part1", "part2"]
 
     def may_define_part2(self) -> bool:
         return b"part2" in content_of(self.path).replace(b"\0", b"")  # in UTF-16 too

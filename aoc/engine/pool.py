@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 NO_FORK_VARIABLE = "AOC_NO_FORK"
 _TIMEOUT_S = 30.0
 _MAX_WORKERS = 5
+_MAX_SPARES, _MAX_SPARE_BYTES = 16, 512 * 1024 * 1024
+"""The limits on the processes that one worker keeps ready where it cannot fork."""
 Import = tuple[str, ...]
 """A module, and the names that are taken from it."""
 
@@ -40,9 +42,11 @@ class Worker:
         """The modules that its Python had imported anyway."""
         self._python: InterpreterInfo | None = None
         self._has_failed = False
-        forks = sys.platform == "linux" and not os.environ.get(NO_FORK_VARIABLE)
+        self._last_job: Job | None = None
+        self._spare_bytes = 1
+        self._forks = sys.platform == "linux" and not os.environ.get(NO_FORK_VARIABLE)
         try:
-            self._connection = Connection(interpreter.path, forks, stdin)
+            self._connection = Connection(interpreter.path, self._forks, stdin)
         except OSError as error:
             raise self.interpreter.failure(f"cannot be run: {error.strerror}") from None
 
@@ -96,7 +100,20 @@ class Worker:
                 "is_followed": True,
             }
         )
-        return Job(self._connection, limits, spec["files"].get("mirror"))
+        self._last_job = Job(self._connection, limits, spec["files"].get("mirror"))
+        return self._last_job
+
+    def reserve(self, jobs: int) -> None:
+        """Have processes ready for that many jobs, as far as the limit on their memory allows."""
+        if self._forks:  # which is quick enough when the job comes
+            return
+        reply = (self._last_job and self._last_job.reply) or {}
+        self._spare_bytes = reply.get("spare_bytes") or self._spare_bytes
+        for path in set(reply.get("package_files", ())) - self.package_fingerprints.keys():
+            self.package_fingerprints[path] = file_fingerprint(path)  # The spares will hold it.
+        # With one more, none has to start while the last job runs.
+        count = min(jobs + 1, _MAX_SPARES, _MAX_SPARE_BYTES // self._spare_bytes)
+        self._connection.send({"message": "reserve", "count": max(1, count)})
 
     def close(self) -> None:
         self._connection.close()
@@ -172,6 +189,11 @@ class WorkerPool(AbstractContextManager["WorkerPool"]):
         self._unfit.update(spoiling)
         self._discard(worker)
         return self.ready(interpreter, imports, on_tick)
+
+    def reserve(self, jobs: int) -> None:
+        """Get the worker that was used last ready for that many jobs. The others keep one spare."""
+        for worker in self._workers:
+            worker.reserve(jobs if worker is self._workers[-1] else 0)
 
     def sandbox(self) -> Sandbox:
         """Return the sandbox in which these workers' jobs get their copies."""

@@ -108,6 +108,9 @@ class Program(ABC):
         phase, phases = f"part{part}", self.spec["phases"]
         return BOTH if BOTH in phases and phase not in phases else phase
 
+    def learn_phases(self, phases: list[str]) -> None:  # noqa: B027
+        """Take note of the phases that a job found in the loaded program."""
+
     def may_define_part2(self) -> bool:
         """Return whether it is worth loading to see if it has a part 2 on an event's last day."""
         return False
@@ -133,6 +136,7 @@ class Program(ABC):
         return {
             "program": {**self.spec, "folder": folder or self.spec["folder"]},
             "case": {
+                "label": case.label if case else "",
                 "text": case.text if case else "",
                 "params": dict(case.params) if case else {},
                 "file": files.get("text_file"),

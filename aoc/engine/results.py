@@ -262,6 +262,7 @@ class Result(NamedTuple):
         hints = [
             f"No function declares this example's parameter `{name}`."
             for name in self.outcome.unused_params
+            if self.task.on_example
         ]
         if self.outcome.read_from and self.answer is not None:
             hints.append(f"That was read from the line `{truncate(self.outcome.read_from)}`.")
@@ -271,12 +272,7 @@ class Result(NamedTuple):
                 "The recorded answer is only what a solution gave in `aoc shrink`. If it is wrong, "
                 f"or the input is unfair, delete {display_path(case.path)}."
             )
-        if self.is_example_suspect:
-            hints.append(
-                "This example was guessed from the page, and the guess may be what is wrong: "
-                f"check {display_path(self.task.solution.examples_path)}."
-            )
-        return hints
+        return [*hints, *filter(None, [guess_hint([self])])]
 
     def as_row(self) -> dict[str, Any]:
         """Return its row in the JSON, whose keys are public."""
@@ -305,3 +301,14 @@ class Result(NamedTuple):
             "python": str(outcome.python) if outcome.python else None,
             "python_path": outcome.python.path if outcome.python else None,
         }
+
+
+def guess_hint(results: Sequence[Result]) -> str | None:
+    """Return one sentence about the guessed examples that may be to blame for these failures."""
+    tasks = [result.task for result in results if result.is_example_suspect]
+    if not tasks:
+        return None
+    numbers = sorted({task.case.name for task in tasks if task.case}, key=int)
+    subject = f"Examples {', '.join(numbers)} were" if numbers[1:] else f"Example {numbers[0]} was"
+    path = display_path(tasks[0].solution.examples_path)
+    return f"{subject} guessed from the page, and the guess may be what is wrong: check {path}."

@@ -201,6 +201,9 @@ class Runner:
         for observer in self.observers:
             observer.solving(task, program)
         result = self.run_job("solve", task, program, {"phase": phase, "pdb": self.options.pdb})
+        if program.phase_of(part) != phase:  # The job found other functions, and called none.
+            phase = program.phase_of(part)
+            result = self.run_job("solve", task, program, {"phase": phase, "pdb": self.options.pdb})
         for observer in self.observers:
             observer.solved(result)
         return program.outcomes(result, phase, case)
@@ -231,6 +234,8 @@ class Runner:
             keyboard = NO_KEYBOARD if until else self.options.keyboard
             job = worker.begin(action, spec, options, keyboard, limits)
             self._follow(job, task, until)
+            if job.phases:
+                program.learn_phases(job.phases)
             if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
                 job.stopped_by = None  # `os._exit(0)` is one way for a script to end
             return job

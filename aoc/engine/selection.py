@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import FIRST_YEAR, Puzzle, PuzzleSelection, is_year, parse_selectors
-from aoc.engine.context import ADOPT, Context
+from aoc.engine.context import ADOPT, Context, Notes
 from aoc.errors import AocError, SetupError, contradiction
 from aoc.registry.kinds import SUFFIXES, kind_by_suffix
 from aoc.registry.registry import Registry
@@ -25,6 +25,12 @@ class Selection(NamedTuple):
     """Whether exactly one day was asked for, by name or by its file."""
     part: int | None = None
     """The part, if the one file that was named solves no other."""
+
+    def without_manual(self, notes: Notes) -> "Selection":
+        """Return it without the days that are solved by hand, and add a note that names them."""
+        if manual := [each.require_puzzle().selector for each in self.solutions if each.is_manual]:
+            notes.add(f"Passed over, since `manual` is set: {', '.join(dict.fromkeys(manual))}.")
+        return self._replace(solutions=[each for each in self.solutions if not each.is_manual])
 
 
 def is_path(word: str) -> bool:

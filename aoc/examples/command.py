@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -14,7 +13,7 @@ from aoc.core import files
 from aoc.core.case import Case, CaseKind
 from aoc.core.formatting import display_path, pluralize
 from aoc.core.puzzle import Puzzle
-from aoc.core.text import read_file
+from aoc.core.text import normalise, read_file
 from aoc.engine.context import Context
 from aoc.engine.fetching import page_to_read
 from aoc.engine.selection import select_puzzle
@@ -22,12 +21,14 @@ from aoc.errors import AocError, SetupError, contradiction
 from aoc.examples import editor
 from aoc.examples.from_page import code_blocks
 from aoc.terminal import options
-from aoc.terminal.flags import read_pasted
+from aoc.terminal.flags import parse_params, read_pasted
 from aoc.terminal.results import one_line
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
 from aoc.workspace.examples import read_examples
 
 _MAX_LINES = 4
+# A name with a suffix, or a path from a folder. If it is missing, that is a mistake and no example.
+_LIKE_A_PATH = re.compile(r".*\w\.[A-Za-z]{2,5}|(?:~|\.\.?|[A-Za-z]:|[A-Za-z][\w.-]*)?[/\\]\w.*")
 
 
 def command(
@@ -35,8 +36,10 @@ def command(
     day: options.Day = None,
     year: options.Year = None,
     add: Annotated[
-        str | None,
-        typer.Option(metavar="BLOCK|FILE|-", help="Add a code block, a file or standard input."),
+        list[str] | None,
+        typer.Option(
+            metavar="BLOCK|FILE|TEXT|-", help="Add a code block, a file, a text or standard input."
+        ),
     ] = None,
     part1: Annotated[str | None, typer.Option(metavar="X", help="Its answer to part 1.")] = None,
     part2: Annotated[str | None, typer.Option(metavar="X", help="Its answer to part 2.")] = None,
@@ -45,11 +48,15 @@ def command(
         typer.Option("--param", metavar="K=V", help="A parameter of it. May be repeated."),
     ] = None,
     confirm: Annotated[
-        int | None,
+        list[int] | None,
         typer.Option(min=1, metavar="N", help="Vouch for this example, with any answers given."),
     ] = None,
+    skip: Annotated[
+        list[int] | None,
+        typer.Option(min=1, metavar="N", help="Keep this example, but do not run it."),
+    ] = None,
     drop: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Remove this example.")
+        list[int] | None, typer.Option(min=1, metavar="N", help="Remove this example.")
     ] = None,
     refresh: Annotated[bool, typer.Option("--refresh", help="Download the page again.")] = False,
     as_json: options.Json = False,
@@ -61,14 +68,20 @@ def command(
       aoc example 8
       aoc example 8 --drop 1 --add 3 --part2 6
       aoc example 21 --confirm 1 --param steps=6
+      aoc example 24 --skip 2 --skip 3
     """
     screen, context = options.begin(call, day, as_json=as_json, empty_json={"examples": []})
     workspace = context.require_workspace("Keeping examples")
     puzzle = select_puzzle(context, day, year)
     path = workspace.examples_path(puzzle)
-    answers, values = _parse_answers(part1, part2), _parse_params(params or ())
-    text = None if add is None else _text_to_add(screen, context, puzzle, add, refresh)
-    changes = _Changes(text=text, answers=answers, params=values, confirm=confirm, drop=drop)
+    changes = _Changes(
+        answers=_parse_answers(part1, part2),
+        params=parse_params(params or ()),
+        texts=[_text_to_add(screen, context, puzzle, word, refresh) for word in add or ()],
+        confirm=sorted(set(confirm or ())),
+        skip=sorted(set(skip or ())),
+        drop=sorted(set(drop or ())),
+    )
     with files.locked(path):
         sentences = _apply(path, changes)
     for sentence in sentences:
@@ -83,12 +96,13 @@ def command(
 class _Changes(NamedTuple):
     """The changes that the flags ask for. Examples are numbered as they are before any change."""
 
-    text: str | None
-    """The text of an example to add."""
+    texts: Sequence[str]
+    """The texts of the examples to add."""
     answers: Mapping[int, str]
     params: Mapping[str, Any]
-    confirm: int | None
-    drop: int | None
+    confirm: Sequence[int]
+    skip: Sequence[int]
+    drop: Sequence[int]
 
 
 def _parse_answers(first: str | None, second: str | None) -> dict[int, str]:
@@ -99,26 +113,17 @@ def _parse_answers(first: str | None, second: str | None) -> dict[int, str]:
     return answers
 
 
-def _parse_params(words: Sequence[str]) -> dict[str, Any]:
-    """Parse words like `steps=6`. A value is what TOML makes of it, and otherwise text."""
-    params = {}
-    for word in words:
-        name, sign, value = word.partition("=")
-        if not (sign and name.strip().isidentifier() and value.isprintable()):
-            raise SetupError(f"--param cannot be `{word}`.", "Write it as in `--param steps=6`.")
-        try:
-            params[name.strip()] = tomllib.loads(f"value = {value}")["value"]
-        except tomllib.TOMLDecodeError:
-            params[name.strip()] = value
-    return params
-
-
 def _text_to_add(screen: Screen, context: Context, puzzle: Puzzle, word: str, refresh: bool) -> str:
-    """Return the text that `--add` names: standard input, a file or a code block."""
+    """Return the text that `--add` names: standard input, a code block, a file or itself."""
     if word == "-":
         return read_pasted(screen, "example")
     if not re.fullmatch("[0-9]{1,9}", word):
-        return read_file(context.folder / os.path.expanduser(word))
+        path = context.folder / os.path.expanduser(word)
+        if os.path.lexists(path) or _LIKE_A_PATH.fullmatch(word):
+            return read_file(path)
+        if word.isidentifier():
+            context.notes.add(f"There is no file `{word}`, so that word is the example's text.")
+        return normalise(word)
     blocks = code_blocks(page_to_read(context, puzzle, None, refresh))
     if not 1 <= int(word) <= len(blocks):
         raise SetupError(
@@ -137,16 +142,21 @@ def _apply(path: Path, changes: _Changes) -> list[str]:
     if amended:
         editor.amend_example(path, amended, changes.answers, changes.params)
         done.append(f"Changed example {amended}.")
-    if changes.confirm:
-        editor.confirm_example(path, changes.confirm)
-        state = "is confirmed" if before[changes.confirm - 1].guessed else "was no guess"
-        done.append(f"Example {changes.confirm} {state}.")
-    if changes.drop:
-        editor.drop_example(path, changes.drop)
-        later = " Those after it have moved up." if changes.drop < len(before) else ""
-        done.append(f"Dropped example {changes.drop}.{later}")
-    if changes.text is not None:
-        case = Case(CaseKind.EXAMPLE, "", changes.text, changes.answers, params=changes.params)
+    for number in changes.confirm:
+        editor.confirm_example(path, number)
+        case = before[number - 1]
+        state = "is confirmed" if case.guessed else "runs again" if case.skip else "was no guess"
+        done.append(f"Example {number} {state}.")
+    for number in changes.skip:
+        editor.skip_example(path, number)
+        done.append(f"Example {number} is skipped, until you confirm it.")
+    for number in reversed(changes.drop):
+        editor.drop_example(path, number)
+    done += [f"Dropped example {number}." for number in changes.drop]
+    if changes.drop and changes.drop[0] <= len(before) - len(changes.drop):
+        done[-1] += " Those after it have moved up."
+    for text in changes.texts:
+        case = Case(CaseKind.EXAMPLE, "", text, changes.answers, params=changes.params)
         present = read_examples(path)
         number = editor.add_example(path, case)
         if number <= len(present) and present[number - 1].text:
@@ -158,21 +168,24 @@ def _apply(path: Path, changes: _Changes) -> list[str]:
 
 def _check(path: Path, examples: list[Case], changes: _Changes) -> int | None:
     """Raise if a change is wrong. Return the number of the existing example to amend, if any."""
-    for number in filter(None, (changes.confirm, changes.drop)):
-        editor.require_example(path, number)
-    if changes.confirm and changes.confirm == changes.drop:
-        raise contradiction(f"--confirm {changes.confirm}", f"--drop {changes.drop}")
-    if changes.text is not None and not changes.text.strip():
+    flags: dict[int, str] = {}
+    for name in ("confirm", "skip", "drop"):
+        for number in getattr(changes, name):
+            editor.require_example(path, number)
+            if number in flags:
+                raise contradiction(flags[number], f"--{name} {number}")
+            flags[number] = f"--{name} {number}"
+    if not all(text.strip() for text in changes.texts):
         raise SetupError("The example to add is empty.", "Give its text in a file, or a block.")
-    if changes.text is not None or not (changes.answers or changes.params):
+    if len(changes.texts) == 1 or not (changes.answers or changes.params):
         return None
-    if changes.confirm:
-        return changes.confirm
-    if len(examples) == 1 and examples[0].text and not changes.drop:
+    if len(changes.confirm) == 1 and not changes.texts:
+        return changes.confirm[0]
+    if len(examples) == 1 and examples[0].text and not (changes.drop or changes.texts):
         return 1
     raise SetupError(
         f"It is not clear which example of {display_path(path)} that is for.",
-        "Give `--add BLOCK` for a new one, or `--confirm N` for one that is there.",
+        "Give one `--add BLOCK` for a new one, or one `--confirm N` for one that is there.",
     )
 
 
@@ -197,6 +210,7 @@ def _json_of(puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]
                 "part2": case.expected.get(2),
                 "params": json.loads(json.dumps(case.params, default=str)),  # TOML has dates
                 "guessed": case.guessed,
+                "skip": case.skip,
             }
             for number, case in enumerate(examples, 1)
         ],
@@ -211,8 +225,8 @@ def _show(
     for case in examples:
         facts = [f"part {part}: {one_line(answer)}" for part, answer in case.expected.items()]
         facts = [*(facts or ["no answer"]), *(f"{k}={v!r}" for k, v in case.params.items())]
-        guessed = Span("  guessed", "yellow") if case.guessed else ""
-        screen.print("", [bold(case.label), "  ", "  ".join(facts), guessed])
+        marks = Span("  guessed" * case.guessed + "  skipped" * case.skip, "yellow")
+        screen.print("", [bold(case.label), "  ", "  ".join(facts), marks])
         screen.print(*_preview(case.text, screen.width))
     if not examples:
         screen.print("", "There is no example yet.")

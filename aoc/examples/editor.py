@@ -86,15 +86,21 @@ def amend_example(
 
 
 def confirm_example(path: Path, number: int) -> None:
-    """Mark an example as no longer guessed."""
+    """Mark an example as neither guessed nor skipped."""
 
     def confirm(table: Any) -> None:
-        if "guessed" in table and table.value.item("guessed").trivia.comment:
-            table["guessed"] = False  # the line stays, for the comment's sake
-        else:
-            table.pop("guessed", None)
+        for key in ("guessed", "skip"):
+            if key in table and table.value.item(key).trivia.comment:
+                table[key] = False  # the line stays, for the comment's sake
+            else:
+                table.pop(key, None)
 
     _change(path, number, confirm)
+
+
+def skip_example(path: Path, number: int) -> None:
+    """Mark an example as one that does not apply."""
+    _change(path, number, lambda table: table.update(skip=True))
 
 
 def drop_example(path: Path, number: int) -> None:

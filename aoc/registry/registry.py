@@ -15,7 +15,7 @@ from aoc.core.files import names_in
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import Puzzle
 from aoc.errors import SetupError, suggest
-from aoc.registry.kinds import PYTHON_FILE, kind_by_suffix
+from aoc.registry.kinds import DAY_MODULE, PYTHON_FILE, kind_by_suffix
 from aoc.registry.solution import Solution
 from aoc.workspace.layout import DAY_FILE, Layout, year_folders
 from aoc.workspace.patterns import Match
@@ -121,6 +121,18 @@ class Registry:
         if variants:
             return SetupError(wanted, f"Ask for a variant, as in `--variant {variants[0]}`.")
         return None
+
+    def idle_settings(self, layout: Layout) -> list[str]:
+        """Return the names of the settings that are stated, but that `days/` has no use for."""
+        if layout.package is None:
+            return []
+        idle = ["ignore"] if layout.settings.ignore else []
+        foreign = [each.require_puzzle() for each in self.all_solutions if each.kind != DAY_MODULE]
+        for scope in layout.settings.scopes:
+            idle += ["inputs"] if scope.inputs else []
+            if not any(map(scope.covers, foreign)):
+                idle += [k for k, value in scope.run_config._asdict().items() if value is not None]
+        return list(dict.fromkeys(idle))
 
     def _scan(self, layout: Layout, plugin: str | None) -> None:
         files: dict[Puzzle, list[Match]] = defaultdict(list)

@@ -103,6 +103,11 @@ class Solution(NamedTuple):
             return "import"
         return "build" if self.stated_run_config().build else "start"
 
+    @property
+    def is_manual(self) -> bool:
+        """Whether the settings say that its day is solved by hand."""
+        return self.puzzle is not None and self.layout.settings.is_manual(self.puzzle)
+
     def file_for(self, part: int) -> Path | None:
         return self.files[part - 1]
 

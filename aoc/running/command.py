@@ -18,6 +18,7 @@ def command(
     all_inputs: Annotated[
         bool, typer.Option("--all-inputs", help="The day's own input and all its named ones.")
     ] = False,
+    params: options.Params = None,
     only_examples: options.OnlyExamples = False,
     example: options.Example = None,
     no_examples: options.NoExamples = False,

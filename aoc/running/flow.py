@@ -12,7 +12,7 @@ from aoc.engine.selection import Selection, context_for, select_solutions
 from aoc.errors import SetupError, contradiction, worst
 from aoc.registry.solution import Solution
 from aoc.terminal import flags
-from aoc.terminal.results import DayView, explain_missing_input, heading
+from aoc.terminal.results import DayView, explain_missing_input, heading, params_tag
 from aoc.terminal.screen import Screen
 
 
@@ -27,7 +27,7 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
     solutions, schedule = selection.solutions, Schedule(request.part or selection.part)
 
     profiles: dict[str, object] = {}
-    if not selection.is_single:
+    if not (selection.is_single and solutions):
         from aoc.running.season import run_season
 
         reports = run_season(screen, runner, solutions, loader, schedule, request.jobs)
@@ -65,6 +65,7 @@ class RunRequest(NamedTuple):
     part: int | None = None
     inputs: Sequence[str] | None = None
     all_inputs: bool = False
+    params: Sequence[str] | None = None
     only_examples: bool = False
     example: int | None = None
     no_examples: bool = False
@@ -83,18 +84,21 @@ class RunRequest(NamedTuple):
 
     def select(self, context: Context) -> Selection:
         """Return the solutions that are asked for."""
-        return select_solutions(
+        selection = select_solutions(
             context, self.days, self.year, self.every, self.variant, any_file=bool(self.inputs)
         )
+        is_attended = selection.is_single and not self.strict
+        return selection if is_attended else selection.without_manual(context.notes)
 
     def validate(self, selection: Selection) -> None:
         """Raise SetupError if the flags contradict each other, or the number of days."""
-        for_one_day = {"--profile": self.profile, "--example": self.example, "--input": self.inputs}
-        for flag, is_given in for_one_day.items():
-            if is_given and not selection.is_single:
-                raise SetupError(f"{flag} is for one day.", "Give a single day with it.")
+        if not selection.is_single:
+            flags.require_one_day({"--profile": self.profile, "--example": self.example})
+            flags.require_one_day({"--input": self.inputs, "--param": self.params})
         if (self.only_examples or self.example) and (self.strict or self.records):
             raise contradiction("--examples", "--strict" if self.strict else "--record")
+        if self.params and (self.strict or self.records):
+            raise contradiction("--param", "--strict" if self.strict else "--record")
         commands = [each for each in selection.solutions if not each.kind.is_python]
         if (self.profile or self.pdb) and commands and commands == selection.solutions:
             flag, file = "--profile" if self.profile else "--pdb", display_path(commands[0].path)
@@ -115,9 +119,10 @@ class RunRequest(NamedTuple):
     def case_filter(self, screen: Screen) -> CaseFilter:
         """Return the cases that are asked for. With `--input -`, this reads standard input."""
         inputs = list(self.inputs or ())
-        return flags.case_filter(
+        wanted = flags.case_filter(
             screen, inputs, self.only_examples, self.example, self.no_examples, self.all_inputs
         )
+        return flags.with_params(wanted, self.params)
 
     def _has_keyboard(self) -> bool:
         return self.jobs == 1 and "-" not in (self.inputs or ())
@@ -128,12 +133,13 @@ def _run_day(
 ) -> DayReport:
     loader.given_cases(solution.puzzle)  # so that a wrong --input stops it before it starts
     report, view = DayReport(solution), DayView(screen)
-    screen.print(heading(solution, runner.python()))
+    flags.require_functions(runner, solution, loader.wanted)
+    screen.print([heading(runner.context, solution, runner.python()), params_tag(loader.wanted)])
     try:
         check_day(runner.derive(view, *runner.observers), report, loader, schedule)
     finally:
         view.show(report, runner.context.notes)
-    if loader.wanted.examples and not report.results and not report.problems:
+    if loader.wanted.examples and not (report.results or report.problems or report.cases.skipped):
         path = display_path(solution.examples_path)
         screen.say(f"No example to run: add one with `aoc example`, or in {path}.")
     if report.cases.lacks_input and not report.problems:

@@ -10,7 +10,7 @@ from aoc.core.formatting import display_path, format_bytes, format_ns, pluralize
 from aoc.core.puzzle import PARTS, Puzzle
 from aoc.engine.cases import CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
-from aoc.engine.context import Notes
+from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
 from aoc.engine.pool import WorkerPool
@@ -63,7 +63,7 @@ def run_season(
             for solution in solutions:
                 view.reports.append(check(runner, solution))
     finally:
-        view.show(runner.context.notes)
+        view.show(runner.context)
     view.show_footnotes(jobs)
     return view.reports
 
@@ -136,9 +136,9 @@ class SeasonView(Observer):
     def interrupted(self, task: Task, job: Job) -> None:
         explain_interruption(self._screen, f"{task.solution}, {task}", job)
 
-    def show(self, notes: Notes) -> None:
+    def show(self, context: Context) -> None:
         """Show the table, the totals, the failures and the notes."""
-        screen, reports = self._screen, self.reports
+        screen, reports, notes = self._screen, self.reports, context.notes
         if not reports:
             return
         times = [_total_ns(report) for report in reports]
@@ -154,7 +154,7 @@ class SeasonView(Observer):
         align = "<  <  <  >  < >  < >  >  <"
         room = screen.width - 3 - max(map(screen.measure, screen.columns(rows, align)))
         for row, report in zip(rows[1:], reports, strict=True):
-            title = report.solution.title() or ""
+            title = context.title_of(report.solution) or ""
             if len(title) > room:
                 title = clipped(title, room - 1) + "…" if room > 1 else ""
             row[1] = title

@@ -64,7 +64,7 @@ def command(
     only = part or selection.part or case.only_part
     parts = context.calendar.computed_parts(solution.puzzle)
 
-    screen.print(heading(solution))
+    screen.print(heading(context, solution))
     search = Search(context, [solution, *others], case, limits, partial(_show_progress, screen))
     search.run([only] if only else parts, budget)
     path, problems = None, []

@@ -82,6 +82,19 @@ class Account(NamedTuple):
                 records.save(path, {"stars": record})
 
 
+def page_path(puzzle: Puzzle, account: Account | None, folders: Folders) -> Path:
+    """Return where the puzzle's page is cached, as the account or else the public sees it."""
+    folder = account.folder if account else folders.ours / "public"
+    return folder / "pages" / f"{puzzle.year}-{puzzle.day:02}.json"
+
+
+def cached_title(puzzle: Puzzle, account: Account | None, folders: Folders) -> str | None:
+    """Return the title on a cached page. This needs none of the libraries that parse pages."""
+    paths = (page_path(puzzle, viewer, folders) for viewer in (account, None))
+    titles = (records.load_cache(p, lambda page: records.expect(page["title"], str)) for p in paths)
+    return next(filter(None, titles), None)
+
+
 def accounts_in(folders: Folders) -> list[Account]:
     """Return the accounts that aocd's cache has a folder for, named `provider.name.number`."""
     names = [name for name in names_in(folders.data) if (folders.data / name).is_dir()]

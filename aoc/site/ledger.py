@@ -77,6 +77,11 @@ def cooldown_end(guesses: Iterable[Guess], now: float) -> float:
     return max(ends, default=0)
 
 
+def all_guesses(account: Account) -> list[Guess]:
+    """Return the guesses that aocd has recorded for the account, and then those in the ledger."""
+    return [*guesses_by_aocd(account)[0], *Ledger(account).guesses]
+
+
 def guesses_by_aocd(account: Account) -> tuple[list[Guess], dict[Puzzle, Path]]:
     """Return the guesses that aocd recorded, and those of its files that cannot be read."""
     guesses, damaged = [], {}

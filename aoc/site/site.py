@@ -11,7 +11,7 @@ from aoc.core import files, records
 from aoc.core.puzzle import Calendar, Clock, Locked, Puzzle
 from aoc.core.text import decode
 from aoc.errors import SetupError, TemporaryError
-from aoc.site.account import Account, Stars, text_or_empty
+from aoc.site.account import Account, Stars, page_path, text_or_empty
 from aoc.site.client import Client, Reply
 from aoc.site.pages import PuzzlePage, is_logged_out, parse_calendar, parse_puzzle_page
 from aoc.site.token import Folders, NoToken, Token
@@ -192,8 +192,7 @@ class Site:
             raise BadReply(f"The site replied with HTTP {reply.status}.")
 
     def _page_path(self, puzzle: Puzzle) -> Path:
-        folder = self.account.folder if self._token else self._folders.ours / "public"
-        return folder / "pages" / f"{puzzle.year}-{puzzle.day:02}.json"
+        return page_path(puzzle, self.account if self._token else None, self._folders)
 
 
 def clean_contact(text: str) -> str:

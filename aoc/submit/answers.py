@@ -34,6 +34,9 @@ class ProposedAnswer:
 class ComputedAnswer(ProposedAnswer):
     """An answer that a solution gives. Nothing runs until a fact that needs it is asked for."""
 
+    names_python = True
+    """Whether a note is to say which Python it ran in."""
+
     def __init__(
         self, due: ProposedAnswer, solution: Solution, runner: Runner, cache: ResultCache | None
     ) -> None:
@@ -64,7 +67,9 @@ class ComputedAnswer(ProposedAnswer):
     def on_examples(self) -> list[Result]:
         """The part's results on its examples, or the one failure to load the solution."""
         cases = Cases()
-        cases.examples = [case for case in self.examples if self.part in case.expected]
+        cases.examples = [
+            case for case in self.examples if self.part in case.expected and not case.skip
+        ]
         results = self._run(cases) if cases.examples else []
         if not results:
             note = f"Part {self.part} has no example, so nothing checked this answer."
@@ -96,7 +101,7 @@ class ComputedAnswer(ProposedAnswer):
 
     def _note_origin(self, result: Result) -> None:
         outcome, notes = result.outcome, self.context.notes
-        if outcome.python and not outcome.python.is_host:
+        if outcome.python and not outcome.python.is_host and self.names_python:
             notes.add(f"It ran in {outcome.python} ({display_path(outcome.python.path)}).")
         if result.from_cache:
             notes.add(

@@ -147,7 +147,7 @@ class Submission:
         if request.answer is None:
             solution = solution_for(context, request.puzzle, request.variant)
             answer = ComputedAnswer(answer, solution, request.make_runner(), request.cache)
-            self._computed = answer
+            self._computed, answer.names_python = answer, not request.is_watch
         for check, objection in objections(answer):
             self._answer = answer.known_text
             if not self._is_overridden(check.override, objection):

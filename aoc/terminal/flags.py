@@ -3,13 +3,18 @@
 import os
 import re
 import sys
+import tomllib
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from aoc.core.case import Case, CaseKind
+from aoc.core.puzzle import PARTS
 from aoc.core.text import read_stream
 from aoc.engine.cases import CaseFilter
 from aoc.engine.job import Limits
-from aoc.engine.runner import RunOptions
+from aoc.engine.runner import Runner, RunOptions
 from aoc.errors import SetupError, contradiction
+from aoc.registry.solution import Solution
 from aoc.terminal.screen import Screen
 from aoc.worker.wire import FOR_SOLUTION, NO_KEYBOARD
 from aoc.workspace.inputs import why_not_an_input
@@ -50,6 +55,45 @@ def case_filter(
     given = tuple(_piped(screen) if word == "-" else word for word in dict.fromkeys(inputs or ()))
     own = all_inputs or not given
     return CaseFilter(not no_examples, own=own, shrunk=own, named=all_inputs, given=given)
+
+
+def with_params(wanted: CaseFilter, words: Sequence[str] | None) -> CaseFilter:
+    """Return the filter with the values of `--param` for its inputs."""
+    if words and not (wanted.own or wanted.given):
+        remedy = "Give an example its own with `aoc example --param`."
+        raise SetupError("--param is for an input, and only examples are to run.", remedy)
+    return wanted._replace(params=parse_params(words or ()))
+
+
+def require_one_day(flags: Mapping[str, object]) -> None:
+    """Raise SetupError if any of these flags, which make no sense for several days, has a value."""
+    for flag, value in flags.items():
+        if value:
+            raise SetupError(f"{flag} is for one day.", "Give a single day with it.")
+
+
+def require_functions(runner: Runner, solution: Solution, wanted: CaseFilter) -> None:
+    """Raise SetupError if `--param` was given for a solution that cannot take a parameter."""
+    programs = [runner.program(solution, part) for part in PARTS] if wanted.params else []
+    if any(program and (program.is_script or solution.entry_point) for program in programs):
+        raise SetupError(
+            f"--param goes to a function's parameter, and {solution} is run as a whole.",
+            "Change the value in its source.",
+        )
+
+
+def parse_params(words: Sequence[str]) -> dict[str, Any]:
+    """Parse words like `steps=6`. A value is what TOML makes of it, and otherwise text."""
+    params = {}
+    for word in words:
+        name, sign, value = word.partition("=")
+        if not (sign and name.strip().isidentifier() and value.isprintable()):
+            raise SetupError(f"--param cannot be `{word}`.", "Write it as in `--param steps=6`.")
+        try:
+            params[name.strip()] = tomllib.loads(f"value = {value}")["value"]
+        except tomllib.TOMLDecodeError:
+            params[name.strip()] = value
+    return params
 
 
 def require_number(flag: str, value: float, example: int) -> float:

@@ -1,6 +1,7 @@
 """Single key presses, with the terminal put back as it was."""
 
 import os
+import re
 import select
 import signal
 import sys
@@ -19,12 +20,14 @@ _PAUSE_SECONDS = 0.7
 class Keyboard:
     """The reader of key presses, which calls `on_key` from another thread while it is entered.
 
-    Several keys that arrive in one piece are a paste or a special key, and are dropped unless all
-    are among the `burst_keys`.
+    Several keys that arrive in one piece are a paste or a special key, and are dropped unless they
+    match the expression `bursts`.
     """
 
-    def __init__(self, burst_keys: str, on_key: Callable[[str], None]) -> None:
-        self._burst_keys, self._on_key = burst_keys, on_key
+    def __init__(self, bursts: str, on_key: Callable[[str], None]) -> None:
+        self._bursts, self._on_key = bursts, on_key
+        self.takes_text = False
+        """Whether a line is being typed, into which text may be pasted."""
         self._is_terminal = os.isatty(0)
         self._done, self._reading, self._mode = Event(), Lock(), ExitStack()
         self._ignores_until = 0.0
@@ -48,11 +51,12 @@ class Keyboard:
             self._ignores_until = time.monotonic() + _PAUSE_SECONDS
 
     @contextmanager
-    def lent(self) -> Iterator[None]:
-        """Leave the terminal to another program in the block. Ctrl-C is that program's too."""
+    def lent(self, with_interrupt: bool = True) -> Iterator[None]:
+        """Leave the terminal to another program in the block, by default along with Ctrl-C."""
         with self._reading:
             self._mode.close()
-            usual = signal.signal(signal.SIGINT, lambda *_: None)
+            usual = signal.getsignal(signal.SIGINT)
+            signal.signal(signal.SIGINT, (lambda *_: None) if with_interrupt else usual)
             try:
                 yield
             finally:
@@ -85,8 +89,12 @@ class Keyboard:
             self.ignore_until_pause()
             if typed[-1] in "\r\n":  # which is no command, but ends what was being typed
                 self._on_key("\n")
-        elif len(typed) == 1 or set(typed) <= {*self._burst_keys, "\r", "\n"}:
-            for key in typed.strip("\r\n") or typed:
+            return
+        is_text = self.takes_text and re.fullmatch(r"[ -~\b\x7f]*[\r\n]*", typed)
+        if len(typed) == 1 or is_text or re.fullmatch(self._bursts, typed):
+            # A line end that came along with a command is not a key of its own.
+            is_line = is_text or typed.strip("\r\n")[-1:].isdigit()
+            for key in typed.replace("\r\n", "\n") if is_line else typed.strip("\r\n") or typed:
                 self._on_key(key)
 
 
@@ -113,8 +121,9 @@ def _waiting_keys() -> str:
     if sys.platform == "win32":
         import msvcrt
 
+        # A special key comes in two halves. After `getwch`, `kbhit` would not show the second.
         while msvcrt.kbhit():
-            keys += msvcrt.getwch()
+            keys += msvcrt.getch().decode("latin-1")
     return keys
 
 

@@ -80,6 +80,13 @@ Inputs = Annotated[
     ),
 ]
 
+Params = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--param", metavar="K=V", help="Try a parameter on the input, unchecked. May be repeated."
+    ),
+]
+
 OnlyExamples = Annotated[bool, typer.Option("--examples", "-e", help="Only the examples.")]
 
 Example = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only this example.")]

@@ -3,14 +3,16 @@
 import time
 from collections.abc import Iterator
 
+from aoc.core.case import Case
 from aoc.core.formatting import display_path, format_bytes, format_ns, truncate
 from aoc.core.puzzle import Puzzle
+from aoc.engine.cases import CaseFilter
 from aoc.engine.check import DayReport
 from aoc.engine.context import Context, Notes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
 from aoc.engine.program import Program
-from aoc.engine.results import DoubtCause, Result, Status, Task
+from aoc.engine.results import DoubtCause, Result, Status, Task, guess_hint
 from aoc.engine.runner import Observer
 from aoc.registry.solution import Solution
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
@@ -52,11 +54,15 @@ class QuietView(Observer):
             self._still_running(Task(task.solution) if is_importing else task, elapsed, details)
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        self._name_output(task)
+        self._screen.relay(text, to_stderr)
+
+    def _name_output(self, task: Task) -> None:
+        """In a terminal, say whose output follows, unless that was the last thing said."""
         if self._screen.is_terminal and task is not self._printing:
             subject = task.case.label if task.case and self._gives_both else task
             self._screen.print(dim(f"── {subject} ──"))
         self._printing = task
-        self._screen.relay(text, to_stderr)
 
     def interrupted(self, task: Task, job: Job) -> None:
         explain_interruption(self._screen, str(task), job)
@@ -88,10 +94,11 @@ class DayView(QuietView):
         explain_times(screen, self._results)
         for result in self._results:
             explain_drawing(screen, result)
-        for result in report.results:
-            if result.is_example_suspect and result.task in self._told:
-                screen.say(f"{result.task}: {result.hints()[-1]}", "yellow")
+        if skipped := ", ".join(case.label for case in report.cases.skipped):
+            screen.say(f"Skipped: {skipped}.", "dim")
         self._explain(report.results)
+        if hint := guess_hint(report.results):
+            screen.say(hint, "yellow")
         notes.add(*report.remarks, *report.delivery_notes)
         screen.show_notes(notes.take())
         for note in dict.fromkeys(_doubts_in(report)):
@@ -114,7 +121,7 @@ class DayView(QuietView):
                 self._printing = None  # a part that goes on printing gets its heading again
                 first = self._explained.setdefault(result.failure_text(), result)
                 if first is result or "\n" not in result.failure_text():
-                    explain_failure(self._screen, result)
+                    explain_failure(self._screen, result._replace(is_example_suspect=False))
                 else:
                     self._screen.say(f"{result.task}: the same as {first.task}", "red")
 
@@ -138,6 +145,9 @@ class DayView(QuietView):
             cases.setdefault(running.case.label, {}).setdefault(running.part, [elapsed, "", ""])
         if not cases:
             return []
+        tasks = [*(result.task for result in self._results), *filter(None, [running])]
+        in_order = sorted((task.case for task in tasks if task.case), key=_place_of)
+        cases = {case.label: cases[case.label] for case in in_order}
         parts = sorted({part for cells in cases.values() for part in cells if part})
         has_both = any(self._screen.measure(time) for time, _ in shared.values())
         rows: list[list[Line]] = [["", dim("parse") if any(parses.values()) else ""]]
@@ -157,15 +167,15 @@ class DayView(QuietView):
             parse = duration(parses.get(label))
             rows += [
                 [label, f"part {part}", parse, time, memory, answer]
-                for part, (answer, time, memory) in cells.items()
+                for part, (answer, time, memory) in sorted(cells.items(), key=lambda c: c[0] or 0)
             ]
             if has_both and label in shared:
                 rows.append([label, "both", "", *shared[label]])
         return self._screen.columns(rows, "  <  <  >  >  >  <")
 
 
-def heading(solution: Solution, python: InterpreterInfo | None = None) -> Line:
-    title = solution.title()
+def heading(context: Context, solution: Solution, python: InterpreterInfo | None = None) -> Line:
+    title = context.title_of(solution)
     name = str(solution.puzzle or solution)
     tags = [
         solution.variant and f"variant {solution.variant}",
@@ -173,6 +183,12 @@ def heading(solution: Solution, python: InterpreterInfo | None = None) -> Line:
         python and not python.is_host and solution.kind.is_python and python_label(python),
     ]
     return [bold(f"{name}: {title}" if title else name), [dim(f"  ({tag})") for tag in tags if tag]]
+
+
+def params_tag(wanted: CaseFilter) -> Line:
+    """Return the words beside a heading which say that the input runs under `--param`."""
+    params = ", ".join(f"{name}={value!r}" for name, value in wanted.params.items())
+    return Span(f"  (input with {params})", "yellow") if params else ""
 
 
 def python_label(python: InterpreterInfo) -> str:
@@ -263,6 +279,13 @@ def current_line(job: Job) -> str:
 def explain_interruption(screen: Screen, subject: str, job: Job) -> None:
     where = f"\nIt was at {current_line(job)}" if job.location else ""
     screen.warn(f"{subject}: interrupted after {job.seconds:.1f} s.{where}")
+
+
+def _place_of(case: Case) -> tuple[int, int, str]:
+    """Return a key that puts a case's row in the same place, whichever part ran first."""
+    if case.is_example:
+        return 0, len(case.name), case.name
+    return (1, 0, case.name) if case.only_part else (2, 0, "")
 
 
 def _doubts_in(report: DayReport) -> Iterator[str]:

@@ -6,10 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from aoc.core.puzzle import PARTS
 from aoc.engine.cache import ResultCache
 from aoc.engine.cases import CaseFilter, CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
+from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
 from aoc.engine.pool import WorkerPool
 from aoc.engine.results import Result, Task
@@ -18,10 +20,14 @@ from aoc.errors import AocError, SetupError
 from aoc.registry.solution import Solution
 from aoc.watch.poller import FilePoller, Save
 from aoc.worker.files import file_fingerprint, is_library
+from aoc.worker.wire import FOR_SOLUTION
+from aoc.workspace.examples import read_examples
 from aoc.workspace.settings import FILE_NAME
 
 if TYPE_CHECKING:
     from aoc.submit.submission import SubmitRequest
+
+_USUAL_JOBS = 4
 
 
 class Watch:
@@ -38,46 +44,91 @@ class Watch:
     ) -> None:
         self.context, self.solution, self.part = context, solution, part
         self.only_examples = not (wanted.own or wanted.given)
+        self._focus: list[int] = []
+        """The example in focus, and then those that the next presses of `f` go to."""
         self.report = DayReport(solution)
         self.saves: list[Save] = []
         """The saves that no run has taken into account yet."""
-        self.pool, self._options, self._wanted = pool, options, wanted
+        self.pool, self._options, self.wanted = pool, options, wanted
         self._poller, self._cache = FilePoller(), ResultCache()
+
+    @property
+    def focus(self) -> int | None:
+        """The number of the one example that runs, if the user has focused on one."""
+        return self._focus[0] if self._focus else None
+
+    @property
+    def due_part(self) -> int:
+        """The part that a submit would be for, as far as is known without asking the site."""
+        own = self.report.cases.main_input
+        if own is None:  # Only examples have run.
+            account, puzzle = self.context.known_account(), self.solution.puzzle
+            return self.part or (2 if account and puzzle and account.stars().get(puzzle) else 1)
+        return self.part or (2 if own.has_star(1) else 1)
+
+    @property
+    def pythons(self) -> set[InterpreterInfo]:
+        """The Pythons that the latest run used, other than the tool's own."""
+        pythons = (result.outcome.python for result in self.report.results)
+        return {python for python in pythons if python and not python.is_host}
 
     def fetch(self) -> list[AocError]:
         """Fetch the input if it is missing, and return the problems. Reruns never ask the site."""
-        wanted = CaseFilter(examples=False, own=self._wanted.own, shrunk=False)
+        wanted = CaseFilter(examples=False, own=self.wanted.own, shrunk=False)
         return CaseLoader(self.context, wanted).load(self.solution).problems
 
     def toggle_examples(self) -> None:
         """Switch between running only the examples and running everything."""
         self.solution.require_puzzle()  # Any other file has no examples.
-        self.only_examples = not self.only_examples
+        self.only_examples, self._focus = not (self.only_examples or self._focus), []
         if not self.only_examples:
-            own = not self._wanted.given
-            self._wanted = self._wanted._replace(own=own, shrunk=own, example=None)
+            own = not self.wanted.given
+            self.wanted = self.wanted._replace(own=own, shrunk=own, example=None)
+
+    def move_focus(self) -> None:
+        """Focus on the next example, the failing ones first. After the last, focus on none."""
+        if self._focus:
+            self._focus.pop(0)
+            return
+        examples = read_examples(self.solution.examples_path)
+        failing = {r.task.case.label for r in self.report.results if r.task.case and r.went_wrong}
+        examples.sort(key=lambda case: case.label not in failing)
+        self._focus = [int(case.name) for case in examples if case.text and not case.skip]
+        if not self._focus:
+            raise SetupError("There is no example to focus on.", "Add one with `aoc example`.")
+
+    def prepare_next_run(self) -> None:
+        """Have a process ready for each job that the next run is likely to need."""
+        cases = [*self.report.cases.examples, *self.report.cases.inputs]
+        self.pool.reserve(max(_USUAL_JOBS, sum(case.runs(n) for case in cases for n in PARTS)))
 
     def clear_caches(self) -> None:
         """Have the next run import and compute everything again."""
         self._cache.forget()
         self.pool.end_processes()
 
-    def run(self, observer: Observer) -> None:
-        """Run the day into a new `report`. The observer may cancel the run."""
+    def run(self, observer: Observer, gated: bool = True, with_keyboard: bool = False) -> None:
+        """Run the day into a new `report`. The observer may cancel the run.
+
+        If it is `gated`, a part runs on the input only once its examples pass.
+        """
         self.report = DayReport(self.solution)
-        wanted = self._wanted._replace(may_fetch=False)
-        if self.only_examples:
+        wanted = self.wanted._replace(may_fetch=False, example=self.focus or self.wanted.example)
+        if self.only_examples or self.focus:
             wanted = wanted._replace(examples=True, own=False, shrunk=False, given=())
         self._poller, self.saves = FilePoller(), []
         self._snapshot_files()  # The files must be tracked even if the reload fails.
         try:
             self._reload_context()
             self._snapshot_files()
-            schedule = Schedule(self.part, gated=True, due_first=True, cache=self._cache)
-            loader = CaseLoader(self.context, wanted)
-            check_day(self._runner(observer), self.report, loader, schedule)
+            cache = None if with_keyboard else self._cache
+            schedule = Schedule(self.part, gated, due_first=True, cache=cache)
+            runner = self._runner(observer, with_keyboard)
+            check_day(runner, self.report, CaseLoader(self.context, wanted), schedule)
         except AocError as error:
             self.report.problems.append(error)
+        finally:
+            self.context.pool.end_processes()  # those that had the keyboard
         self._track_missing_files()
 
     def poll(self, at_once: bool = False) -> None:
@@ -109,15 +160,22 @@ class Watch:
         if own and task.part and own.has_star(task.part):
             # One run of a script gives the due part's answer as well.
             return not self.solution.kind.prints_answers or self.report.on_input(2) is not None
-        due = self.part or (2 if own and own.has_star(1) else 1)
-        return is_urgent and self.report.on_input(due) is not None
+        return is_urgent and own is not None and self.report.on_input(self.due_part) is not None
 
-    def prepare_submit(self, observer: Observer) -> "SubmitRequest":
-        """Bring `context` up to date, and return the request for the due part."""
+    def prepare_submit(self, observer: Observer, typed: str | None) -> "SubmitRequest":
+        """Bring `context` up to date, and return the request for the due part.
+
+        Unless an answer was `typed`, the solution computes one.
+        """
         # The site's libraries would hold up the first run.
         from aoc.submit.submission import SubmitRequest
 
-        if self._wanted.given:
+        if self.wanted.params and typed is None:
+            raise SetupError(
+                "Not sent: this watch has --param, so its answers are not the puzzle's.",
+                "Use `aoc submit`, or watch without --param.",
+            )
+        if self.wanted.given and typed is None:
             raise SetupError(
                 "Not sent: this watch is on --input, and only your own input's answers count.",
                 "Use `aoc submit`, or watch without --input.",
@@ -128,6 +186,7 @@ class Watch:
             self.solution.require_puzzle(),
             make_runner=lambda: self._runner(observer),
             part=self.part,
+            answer=typed,
             variant=self.solution.variant,
             cache=self._cache,
             is_watch=True,
@@ -139,6 +198,7 @@ class Watch:
 
         change = drop_example if drop else confirm_example
         change(self.solution.examples_path, number)
+        self._focus = [] if drop else self._focus  # The later examples have new numbers.
         self._snapshot_files()
 
     def _snapshot_files(self) -> None:
@@ -164,14 +224,17 @@ class Watch:
             self.solution = self.report.solution = found or self.solution
         self.context = context
 
-    def _runner(self, observer: Observer) -> Runner:
+    def _runner(self, observer: Observer, with_keyboard: bool = False) -> Runner:
         observers = _FileTracker(self._poller), observer
+        if with_keyboard:  # Only the context's own workers have standard input.
+            options = self._options._replace(keyboard=FOR_SOLUTION, is_timeout_stated=True)
+            return Runner(self.context, *observers, options=options)
         return Runner(self.context, *observers, options=self._options, pool=self.pool)
 
     def _data_files(self) -> list[str]:
         puzzle, layout = self.solution.puzzle, self.solution.layout
         paths = [layout.root / FILE_NAME]
-        paths += [Path(word).absolute() for word in self._wanted.given if isinstance(word, str)]
+        paths += [Path(word).absolute() for word in self.wanted.given if isinstance(word, str)]
         if puzzle is not None:
             paths += [self.solution.examples_path, layout.input_path(puzzle)]
             paths += [layout.answers_path(puzzle)]

@@ -23,6 +23,8 @@ def _whole_number(value: Any) -> int:
     numpy_kind = getattr(getattr(value, "dtype", None), "kind", None)
     if isinstance(value, bool) or numpy_kind == "b":
         raise _refusal(value, "not an integer or a string")
+    if type(value).__module__.startswith("z3.") and hasattr(value, "as_long"):
+        value = value.as_fraction() if hasattr(value, "as_fraction") else value.as_long()
     try:
         return int(operator.index(value))
     except TypeError:

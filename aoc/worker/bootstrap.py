@@ -41,6 +41,7 @@ def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
     """Set this process up for the job and return its driver. From then on, files are tracked."""
     module, class_name = DRIVERS[job["program"]["driver"]]
     driver_class: type[Driver] = getattr(import_module(f".{module}", __package__), class_name)
+    os.environ["AOC_CASE"] = job["case"]["label"]
     tracker = FileTracker(job, report)
     spec = _spec_in_overlay(job["program"], tracker.overlay)
     with suppress(OSError):  # If the folder is gone, so is the solution, and that is reported.

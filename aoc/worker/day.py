@@ -12,6 +12,7 @@ from importlib import import_module
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
+from .answers import NotAnAnswer
 from .driver import (
     Driver,
     ProtocolError,
@@ -21,6 +22,7 @@ from .driver import (
     takes_just_one,
     with_params,
 )
+from .wire import BOTH
 
 if TYPE_CHECKING:
     from .messages import Reply
@@ -57,6 +59,13 @@ class DayModule(Driver):
         function = self._steps.get(phase)
         return None if function is None else with_params(function, self.case["params"])
 
+    def answers(self, phase: str, value: Any) -> dict[str, str]:
+        if phase == BOTH and not isinstance(value, (tuple, list)):
+            value = (value,)  # Part 2 is not written yet.
+        if phase == BOTH and len(value) > 2:
+            raise NotAnAnswer(f"{len(value)} values, which is more than the two answers")
+        return super().answers(phase, value)
+
     def extra_reply_fields(self) -> Reply:
         if self.module is None:
             return {}
@@ -88,14 +97,17 @@ def _check_protocol(names: dict[str, Any]) -> dict[str, Callable[..., object]]:
         misspelt = [k for k, value in names.items() if pattern.fullmatch(k) and callable(value)]
         if name not in names and misspelt:
             raise ProtocolError(f"has `{misspelt[0]}` but no `{name}`. Rename it to `{name}`.")
-    if "part1" not in names:
+    # Beside `part1`, a `solve` is the user's own helper.
+    solves_both = "solve" in names and not names.keys() & {"part1", "part2"}
+    if "part1" not in names and not solves_both:
         raise ProtocolError("has no `part1`. Add `def part1(data): ...`.")
-    steps: dict[str, Any] = {name: names[name] for name in _PHASES if name in names}
+    wanted = ("parse", "solve") if solves_both else _PHASES
+    steps: dict[str, Any] = {name: names[name] for name in wanted if name in names}
     if _is_the_parse_package(steps.get("parse")):
         del steps["parse"]
     for name, function in steps.items():
         _check_function(name, function)
-    return steps
+    return {BOTH if name == "solve" else name: function for name, function in steps.items()}
 
 
 def _check_function(name: str, function: object) -> None:

@@ -110,4 +110,5 @@ def _enter_pdb(*_args: object, **_options: object) -> None:
 
 
 def _skip(*_args: object, **_options: object) -> None:
-    print("breakpoint() skipped: it stops under `aoc run DAY`, which has the keys", file=sys.stderr)
+    where = "`aoc run DAY`, and after the key `i` in `aoc watch`"
+    print(f"breakpoint() skipped: it stops under {where}", file=sys.stderr)

@@ -53,17 +53,19 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
         pid, replies = os.getpid(), wire.Writer(pipes.replies)
         importer.reseed()
         last_inherited = newest_module()
-        location_reporter = LocationReporter(replies)
+        location_reporter, spare_bytes = LocationReporter(replies), None
         with os.fdopen(orders, "rb") as stream:
             for job in wire.receive(stream):
                 if job["message"] == "job":
                     break
                 if job["message"] == "preload":
                     importer.import_ahead(job["imports"])
+                    spare_bytes = actions.peak_bytes()
+                    _set_libraries_aside()
             else:
                 return
         started = time.monotonic()
-        _do(job, replies, pipes.printed, location_reporter, last_inherited)
+        _do(job, replies, pipes.printed, location_reporter, last_inherited, spare_bytes)
         # A slow job may hold much memory, which the next must not find still taken.
         if pipes.waker and os.getpid() == pid and time.monotonic() - started < _QUICK:
             with suppress(OSError):
@@ -83,6 +85,7 @@ def _do(
     printed: int,
     location_reporter: LocationReporter,
     last_inherited_module: str,
+    spare_bytes: int | None,
 ) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
     replies.send({"message": "begun"})
@@ -96,7 +99,7 @@ def _do(
     driver.importer.after_import("pdb", keyboard.share_with)
     bootstrap.propagate_to_children(job, driver.importer)
     location_reporter.begin(driver.importer.owns)
-    reply: Reply = {}
+    reply: Reply = {"spare_bytes": spare_bytes}
     try:
         action(driver, job, reply)
     except BaseException as error:
@@ -113,6 +116,12 @@ def _do(
         reply["peak_bytes"] = actions.peak_bytes() if job["wants_peak"] else None
         reply.update(driver.extra_reply_fields())
         replies.send({"message": "done", "reply": reply})
+
+
+def _set_libraries_aside() -> None:
+    """Have the job's garbage collections look at its own objects only, as they do in a fork."""
+    if hasattr(gc, "freeze"):
+        gc.freeze()
 
 
 def _action(name: str) -> Callable[[Driver, JobRequest, Reply], None]:

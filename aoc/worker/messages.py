@@ -54,6 +54,8 @@ class CommandSpec(TypedDict):
 class CaseSpec(TypedDict):
     """The text that a job runs on."""
 
+    label: str
+    """The case's name in the results, which the solution sees as AOC_CASE."""
     text: str
     params: dict[str, Any]
     file: str | None
@@ -118,6 +120,13 @@ class PreloadRequest(TypedDict):
     message: Literal["preload"]
     imports: Sequence[Sequence[str]]
     """Each import is a module, followed by the names to take from it."""
+
+
+class ReserveRequest(TypedDict):
+    """A request to have this many spares ready, on a system where each takes long to start."""
+
+    message: Literal["reserve"]
+    count: int
 
 
 # From a worker's supervisor.
@@ -290,6 +299,8 @@ class Reply(TypedDict, total=False):
     """The answers by the number of their part."""
     error: ErrorInfo
     peak_bytes: int | None
+    spare_bytes: int | None
+    """The memory that the process held with its libraries, before it had a job."""
     package_files: list[str]
     unused_params: list[str]
     idle_parser: str | None
@@ -331,7 +342,7 @@ class StackLine(TypedDict):
 
 
 Message = Union[
-    JobRequest, PreloadRequest,
+    JobRequest, PreloadRequest, ReserveRequest,
     Hello, Preloaded, Started, Ended,
     Signal, Loaded, PathEvent, Dependency, Missing, Wrote, EarlyOutput, Submitted, At, Done,
     SectionStarted, Output, StackLine,

@@ -20,15 +20,15 @@ from contextlib import suppress
 from . import importer, interception, job, limits, wire
 from .files import newest_module, package_files_since, package_folders
 
-_MAX_SPARES = 4
-"""The number of spares for both parts on an example and an input."""
+_USUAL_JOBS = 4
+"""The number of jobs for both parts on an example and an input."""
 _IDLE = 0.001
 
 
 def start(arguments: list[str]) -> None:
-    """Run as a worker. `arguments` are a role (`fork`, `spawn` or `spare`) and three pipes."""
+    """Run as a worker. `arguments` are a role (`fork`, `spawn` or `spare`) and its pipes."""
     role = arguments[0]
-    orders, replies, printed = map(wire.adopt, arguments[1:])
+    orders, replies, printed, *waker = map(wire.adopt, arguments[1:])
     del sys.argv[1:]  # a solution may look there for flags of its own
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -37,7 +37,7 @@ def start(arguments: list[str]) -> None:
             )
     interception.install()
     if role == "spare":
-        job.serve(orders, job.Pipes(replies, printed))
+        job.serve(orders, job.Pipes(replies, printed, *waker))
     _Supervisor(role == "fork", orders, replies, printed).serve()
 
 
@@ -49,6 +49,8 @@ class _Supervisor:
         self._spares: list[Spare] = []
         self._dying: list[Spare] = []
         self._wakeups = -1
+        self._stock = 1 if forks else max(1, min(_USUAL_JOBS, (os.cpu_count() or 1) - 1))
+        """The number of spares to keep even while a job runs, which leaves that job a core."""
         if sys.platform != "win32":
             self._wakeups, waker = os.pipe()
             os.set_blocking(waker, False)
@@ -71,27 +73,45 @@ class _Supervisor:
         if self._forks:
             limits.prepare_main_stack()  # once, for all the forks
             compile("", "", "exec")  # whose first call in a process takes a millisecond
+        self._fill(1 if self._forks else min(_USUAL_JOBS, os.cpu_count() or 1))
         self._stock_up()
         with os.fdopen(self._orders, "rb", closefd=False) as stream:
             for line in stream:
                 if line.startswith(wire.JOB):
                     self._do(line)
-                elif line.strip():
-                    self._preload(json.loads(line)["imports"])
-                else:
+                elif not line.strip():
                     continue
+                elif (order := json.loads(line))["message"] == "reserve":
+                    self._reserve(order["count"])
+                else:
+                    self._preload(order["imports"])
                 self._stock_up()
         os._exit(0)  # the spares follow, when they see their own pipes close
 
     def _stock_up(self) -> None:
-        """Make a spare. Forks are cheap to keep, so use a lull to make enough for a whole day."""
+        """Make spares. Forks are cheap to keep, so use a lull to make enough for a whole day."""
         self._dying = [process for process in self._dying if process.poll() is None]
-        if not self._spares:
-            self._add_spare()
-        while self._forks and len(self._spares) < _MAX_SPARES:
+        self._fill(self._stock)
+        while self._forks and len(self._spares) < _USUAL_JOBS:
             if select.select([self._orders], [], [], _IDLE)[0]:
                 return
             self._add_spare()
+
+    def _reserve(self, count: int) -> None:
+        """Have just this many spares, and never make more than that by itself."""
+        self._stock = min(self._stock, count)
+        self._dismiss(self._spares[count:])
+        self._fill(count)
+
+    def _fill(self, count: int) -> None:
+        while len(self._spares) < count:
+            self._add_spare()
+
+    def _dismiss(self, spares: list[Spare]) -> None:
+        for spare in spares:
+            os.close(spare.orders.descriptor)
+        self._dying += spares
+        self._spares = [spare for spare in self._spares if spare not in spares]
 
     def _add_spare(self) -> None:
         if self._forks:
@@ -110,9 +130,7 @@ class _Supervisor:
         newest = newest_module()
         is_clean = importer.import_ahead(imports)
         if newest_module() != newest:
-            for spare in self._spares:
-                os.close(spare.orders.descriptor)
-            self._dying, self._spares = self._dying + self._spares, []
+            self._dismiss(self._spares)
         if importer.thread_count() > 1:
             # A well-behaved library ends its threads at a fork. Any that are left would be missed.
             self._add_spare()
@@ -131,8 +149,7 @@ class _Supervisor:
             process.orders.write(order)
         os.close(process.orders.descriptor)
         try:
-            if not self._spares:
-                self._add_spare()
+            self._fill(self._stock)
             status = self._await(process)
         finally:
             process.kill_tree()
@@ -221,7 +238,7 @@ class Spawned(Spare):
         import subprocess
 
         theirs, ours = os.pipe()
-        arguments, options = wire.share([theirs, pipes.replies, pipes.printed])
+        arguments, options = wire.share([theirs, *(pipe for pipe in pipes if pipe is not None)])
         main = os.path.join(os.path.dirname(__file__), "main.py")
         self._process = subprocess.Popen(
             [sys.executable, main, "spare", *arguments],

@@ -9,7 +9,7 @@ from aoc.core.text import normalise, read_toml, require_known_keys
 from aoc.errors import SetupError
 from aoc.workspace.inputs import answers_in
 
-_KEYS = ("input", "part1", "part2", "params", "guessed")
+_KEYS = ("input", "part1", "part2", "params", "guessed", "skip")
 
 
 def read_examples(path: Path) -> list[Case]:
@@ -33,12 +33,14 @@ def read_examples(path: Path) -> list[Case]:
 def _example(table: dict[str, Any], number: int, path: Path) -> Case:
     where = f"{display_path(path)}, example {number},"
     require_known_keys(table, _KEYS, where)
-    text, params, guessed = table.get("input"), table.get("params", {}), table.get("guessed", False)
+    text, params = table.get("input"), table.get("params", {})
     if not isinstance(text, str):
         raise SetupError(f"{where} has no `input` text.", "Write it between ''' and '''.")
     if not isinstance(params, dict):
         raise SetupError(f"{where} has wrong `params`.", "Write them as `params = { steps = 6 }`.")
-    if not isinstance(guessed, bool):
-        raise SetupError(f"{where} has a wrong `guessed`.", "Write true or false, with no quotes.")
+    flags = {key: table.get(key, False) for key in ("guessed", "skip")}
+    for key, value in flags.items():
+        if not isinstance(value, bool):
+            raise SetupError(f"{where} has a wrong `{key}`.", "Write true or false, unquoted.")
     name, expected = str(number), answers_in(table, where)
-    return Case(CaseKind.EXAMPLE, name, normalise(text), expected, params=params, guessed=guessed)
+    return Case(CaseKind.EXAMPLE, name, normalise(text), expected, params=params, **flags)

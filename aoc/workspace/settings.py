@@ -56,6 +56,11 @@ class Settings(NamedTuple):
         stated.insert(1, self.language(suffix))
         return reduce(RunConfig.overridden_by, stated, RunConfig())
 
+    def is_manual(self, puzzle: Puzzle) -> bool:
+        """Return whether the narrowest scope that says so marks the puzzle as `manual`."""
+        stated = [each.manual for each in self.scopes if each.covers(puzzle)]
+        return next((manual for manual in reversed(stated) if manual is not None), False)
+
     def language(self, suffix: str) -> "RunConfig":
         """Return the settings for the files with this suffix, which are empty if there are none."""
         return self.languages.get(suffix.lower(), RunConfig())
@@ -106,7 +111,7 @@ class RunConfig(NamedTuple):
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
 
 
-_SCOPE_KEYS = ("solutions", "part1_file", "part2_file", "inputs", *RunConfig._fields)
+_SCOPE_KEYS = ("solutions", "part1_file", "part2_file", "inputs", "manual", *RunConfig._fields)
 
 
 class Scope(NamedTuple):
@@ -119,6 +124,8 @@ class Scope(NamedTuple):
     """The file of each part, where the names do not say which part a file solves."""
     inputs: tuple[Pattern, ...] = ()
     run_config: RunConfig = RunConfig()
+    manual: bool | None = None
+    """Whether the days are solved by hand, so that nothing runs them unasked."""
 
     def covers(self, puzzle: Puzzle) -> bool:
         return self.year in (None, puzzle.year) and self.day in (None, puzzle.day)
@@ -302,7 +309,10 @@ def _scope(table: _Table, year: int | None, day: int | None, default_year: int |
         if not (pattern.has_year or year or default_year or pattern in inputs):
             remedy = "Put {year} where the year stands, or add `year = 2023`."
             raise table.error(f"has `{pattern.text}`, which does not say the year", remedy)
-    return Scope(year, day, solutions, part_files, inputs, run_config=_run_config(table))
+    manual = table.values.get("manual")
+    if not isinstance(manual, bool | None):
+        raise table.wrong("manual", "true")
+    return Scope(year, day, solutions, part_files, inputs, _run_config(table), manual)
 
 
 def _run_config(table: _Table) -> RunConfig:

@@ -176,3 +176,12 @@ def test_units():
 
 def test_2_wins_over_1_and_1_over_3():
     assert [worst(codes) for codes in ([], [0, 3], [3, 1], [1, 2, 3])] == [0, 3, 1, 2]
+
+
+def test_z3s_numbers_count_if_they_are_whole():
+    integer = type("IntNumRef", (), {"__module__": "z3.z3", "as_long": lambda _: 13})
+    ratio = type("RatNumRef", (integer,), {"__module__": "z3.z3"})()
+    ratio.as_fraction = lambda: Fraction(27, 2)
+    assert answer_of(integer()).text == "13"
+    with pytest.raises(NotAnAnswer, match="not a whole number"):
+        answer_of(ratio)

@@ -58,7 +58,7 @@ def command(
         call, days, python=python, as_json=as_json, empty_json=EMPTY_JSON
     )
     context.require_workspace("`aoc learn`")
-    selection = select_solutions(context, days, year, every=not days)
+    selection = select_solutions(context, days, year, every=not days).without_manual(context.notes)
     solutions = list(filter(None, (_to_learn(context, each) for each in selection.solutions)))
     view = LearnView(screen, len(solutions))
     run_options = flags.run_options(timeout, flags.SEASON_TIMEOUT, None, has_keyboard=False)

@@ -1,0 +1,118 @@
+"""The loop of `aoc watch` on several days, where a save reruns the days that used the file."""
+
+from collections.abc import Sequence
+
+from aoc.core.formatting import display_path
+from aoc.engine.check import DayReport
+from aoc.engine.job import Job
+from aoc.engine.results import Status, Task
+from aoc.engine.runner import Cancelled, Runner
+from aoc.running.season import SeasonView
+from aoc.terminal.screen import Screen, bold, dim
+from aoc.watch.day import Watch
+from aoc.watch.keys import ANSWER, QUIT, STOP, SUBMIT, Keys
+from aoc.watch.view import key_hints, time_of_day
+
+_POLL_SECONDS = 0.05
+_HINTS = key_hints(r="rerun all", x="stop a run", q="quit")
+
+
+class SeasonLoop:
+    """The loop over a `Watch` for each day. They all run once, which shows the files they use."""
+
+    def __init__(self, screen: Screen, watches: Sequence[Watch]) -> None:
+        self._screen, self._watches, self._keys = screen, watches, Keys(takes_answers=False)
+        self._due, self._cause = list(watches), ""
+        self._was_sound: dict[Watch, bool] = {}
+        """Whether each day passed when it last ran to its end."""
+
+    def run(self) -> None:
+        """Watch until the user quits or the output is closed."""
+        self._screen.conclude([], [problem for each in self._watches for problem in each.fetch()])
+        with self._keys.keyboard:
+            while not self._screen.is_output_closed:
+                self._keys.poll(wait=0 if self._due else _POLL_SECONDS)
+                self._collect_saves()
+                if self._keys.waiting:
+                    if (key := self._keys.waiting.popleft()) == QUIT:
+                        return
+                    self._handle_key(key)
+                elif self._due:
+                    self._rerun()
+                else:
+                    self._screen.show_live(_HINTS)
+
+    def _handle_key(self, key: str) -> None:
+        if key == "r":
+            for watch in self._watches:
+                watch.clear_caches()
+            self._due, self._cause = list(self._watches), ""
+        elif key == STOP:
+            self._due = []
+        elif key in (SUBMIT, ANSWER):
+            self._screen.say("Not sent: to submit, watch one day.", "yellow")
+
+    def _collect_saves(self) -> bool:
+        """Mark the days whose files were saved as due, and return whether there are any."""
+        for watch in self._watches:
+            watch.poll()
+        saved = [watch for watch in self._watches if watch.saves]
+        for watch in saved:
+            self._cause, watch.saves = f"{display_path(watch.saves[0].path)} changed", []
+        self._due = [watch for watch in self._watches if watch in saved or watch in self._due]
+        return bool(saved)
+
+    def _rerun(self) -> None:
+        screen, watches, first = self._screen, list(self._due), self._due[0]
+        scope = f"{len(watches)} of {len(self._watches)} days"
+        screen.print("", [bold(scope), dim(f"  {time_of_day(first.context)}  {self._cause}")])
+        view = _View(self, screen, len(watches), Runner(first.context, pool=first.pool))
+        try:
+            for watch in watches:
+                self._due.remove(watch)
+                watch.run(view, gated=False)
+                view.reports.append(watch.report)
+        except Cancelled:
+            self._due = [each for each in self._watches if each is watch or each in self._due]
+        view.show(first.context)
+        view.show_footnotes(jobs=1)
+        screen.conclude([], [problem for report in view.reports for problem in report.problems])
+        self._show_changes(watches[: len(view.reports)])
+        if first.pool.drop_outdated():
+            self._due, self._cause = list(self._watches), "an installed package changed"
+        first.prepare_next_run()
+
+    def check(self) -> None:
+        """Raise Cancelled if a save or a key has made the run pointless."""
+        self._keys.poll()
+        if self._collect_saves() or self._keys.has_any(QUIT + STOP + "r"):
+            raise Cancelled
+
+    def _show_changes(self, watches: Sequence[Watch]) -> None:
+        now = {watch: _is_sound(watch.report) for watch in watches}
+        changed = [each for each in watches if self._was_sound.get(each, now[each]) != now[each]]
+        for word, colour, is_sound in (("Broke", "red", False), ("Fixed", "green", True)):
+            puzzles = [each.solution.require_puzzle() for each in changed if now[each] == is_sound]
+            if puzzles:
+                days = " ".join(puzzle.selector for puzzle in puzzles)
+                self._screen.say(f"{word}: {days}", f"{colour} bold")
+        self._was_sound |= now
+
+
+class _View(SeasonView):
+    def __init__(self, loop: SeasonLoop, screen: Screen, total: int, runner: Runner) -> None:
+        super().__init__(screen, total, runner.python())
+        self._loop = loop
+
+    def running(self, task: Task, job: Job | None) -> None:
+        self._loop.check()
+        super().running(task, job)
+
+    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        """Show nothing, since the prints of many days would bury what broke."""
+
+
+def _is_sound(report: DayReport) -> bool:
+    """Return whether nothing failed, and no part has lost an answer that it is known to have."""
+    lost = (r for r in report.results if r.task.expected and r.status == Status.UNSOLVED)
+    return not (report.failures or report.problems or any(r.task.on_input for r in lost))

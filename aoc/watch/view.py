@@ -1,0 +1,165 @@
+"""The display of `aoc watch`: a run with its folded output, and the footer below it."""
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from aoc.core.formatting import display_path, format_wait, pluralize, truncate
+from aoc.engine.context import Context
+from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.job import Job
+from aoc.engine.results import Task
+from aoc.errors import AocError
+from aoc.terminal.results import DayView, explain_missing_input, heading, params_tag, python_label
+from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
+from aoc.watch.day import Watch
+from aoc.watch.folding import Fold
+
+_ROWS_FOR_EXAMPLE, _ROWS_FOR_INPUT = 20, 5
+_INPUT_LINES_SHOWN = 5
+_LEDGER_SECONDS = 2.0
+"""The time between two looks at the ledger, which another terminal may add to."""
+
+
+def key_hints(**actions: str) -> Line:
+    """Return the line that names a few keys, each with what it does."""
+    return [[bold(key), dim(f" {does}   ")] for key, does in actions.items()]
+
+
+def time_of_day(context: Context) -> str:
+    return time.strftime("%H:%M:%S", time.localtime(context.clock.now()))
+
+
+class RunView(DayView):
+    """The display of a run under watch. It keeps calling `check`, which may raise to cancel.
+
+    With no `footer`, the solution has the keyboard, and so its output is passed on as it comes.
+    """
+
+    def __init__(
+        self,
+        screen: Screen,
+        check: Callable[[Task], None],
+        footer: Callable[[], list[Line]] | None,
+        folds: bool = True,
+    ) -> None:
+        super().__init__(screen)
+        self._check, self._footer, self._folds = check, footer, folds
+        self._fold: Fold | None = None
+        self._folded: list[tuple[Task, Fold]] = []
+
+    @property
+    def folded_text(self) -> str:
+        """The whole output of each part that had some of it folded."""
+        return "".join(f"── {task} ──\n{fold.whole}" for task, fold in self._folded)
+
+    def unfold(self, task: Task) -> None:
+        """Show all that the running task has printed so far, and fold nothing more of this run."""
+        self._folds = False
+        self._show_output(task, self._fold.unfold() if self._fold else "")
+
+    def running(self, task: Task, job: Job | None) -> None:
+        self._check(task)
+        latest = self._fold.latest if self._fold else ""
+        self.footer = [f"  {latest}"] if latest.strip() else []
+        self.footer += self._footer() if self._footer else []
+        super().running(task, job)
+
+    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        if not (self._footer and self._screen.is_terminal):
+            return super().printed(task, text, to_stderr)
+        if self._fold is None:
+            rows = _ROWS_FOR_EXAMPLE if task.on_example else _ROWS_FOR_INPUT
+            self._fold = Fold(rows if self._folds else float("inf"), self._screen.width)
+        return self._show_output(task, self._fold.add(text))
+
+    def ended(self, task: Task, job: Job) -> None:
+        fold, self._fold = self._fold, None
+        text, count, last_lines = fold.end() if fold else ("", 0, [])
+        self._show_output(task, text)
+        if fold and count:
+            self._folded.append((task, fold))
+            self._name_output(task)
+            self._screen.print(dim(f"… {pluralize(count, 'more line')}, which `o` shows, ending:"))
+            self._screen.print(*(clipped(line, self._screen.width - 1) for line in last_lines))
+
+    def _show_output(self, task: Task, text: str) -> None:
+        if text:
+            super().printed(task, text, to_stderr=False)
+
+
+class Footer:
+    """The line that keeps the bounds of the due part's answer, and any cooldown, in view."""
+
+    def __init__(self, watch: Watch) -> None:
+        self._watch, self._read_at = watch, -_LEDGER_SECONDS
+        self._bounds, self._cooldown_end = "", 0.0
+
+    def lines(self) -> list[Line]:
+        """Return the line, or none if there is nothing to say."""
+        wait = self._cooldown_end - self._watch.context.clock.now()
+        cooldown = f"cooldown {format_wait(wait)}" if wait > 0 else ""
+        text = "   ".join(filter(None, [self._bounds, cooldown]))
+        return [Span(text, "yellow")] if text else []
+
+    def update(self, at_once: bool = False) -> None:
+        """Read the ledger again, if that is due."""
+        if not at_once and time.monotonic() - self._read_at < _LEDGER_SECONDS:
+            return
+
+        from aoc.site.ledger import all_guesses, bounds, cooldown_end
+
+        context, puzzle = self._watch.context, self._watch.solution.puzzle
+        self._read_at, part = time.monotonic(), self._watch.due_part
+        with suppress(AocError):  # A submit says what is wrong with the token or the ledger.
+            account = context.known_account()
+            guesses = all_guesses(account) if account else []
+            self._cooldown_end = cooldown_end(guesses, context.clock.now())
+            own = [each for each in guesses if (each.puzzle, each.part) == (puzzle, part)]
+            sides = zip(("above", "below"), bounds(own), strict=True)
+            limits = [f"{side} {truncate(str(n))}" for side, n in sides if n is not None]
+            is_open = limits and not any(each.verdict == "right" for each in own)
+            self._bounds = f"part {part} is {' and '.join(limits)}" if is_open else ""
+
+
+def show_heading(screen: Screen, watch: Watch, cause: str) -> None:
+    """Show the line that begins a run: the day, the time, what is to run, and why."""
+    tags = [
+        time_of_day(watch.context),
+        f"example {watch.focus} only" if watch.focus else watch.only_examples and "examples only",
+        watch.part and f"part {watch.part} only",
+        cause,
+    ]
+    name = [heading(watch.context, watch.solution), params_tag(watch.wanted)]
+    screen.print("", [name, [dim(f"  {tag}") for tag in tags if tag]])
+
+
+def show_afterword(screen: Screen, watch: Watch, named: Iterable[InterpreterInfo]) -> None:
+    """Show what follows a run's table: a Python that is not yet `named`, reuse, and errors."""
+    report = watch.report
+    for python in watch.pythons.difference(named):
+        screen.print(dim(f"  in {python_label(python)}"))
+    if slow := [str(r.task) for r in report.results if r.from_cache]:
+        screen.say(f"Not computed again, as nothing changed: {'; '.join(slow)}.", "dim")
+    if any(r.outcome.failure and r.outcome.failure.type == "EOFError" for r in report.results):
+        screen.say("If it wants the keyboard, press `i`.", "yellow")
+    for problem in report.problems:
+        screen.error(problem)
+    if report.cases.lacks_input and not report.problems:
+        explain_missing_input(screen, watch.context, watch.solution.require_puzzle())
+
+
+def show_input(screen: Screen, watch: Watch) -> None:
+    """Show the size and the first lines of the day's input, if it is there."""
+    puzzle, store = watch.solution.require_puzzle(), watch.context.store
+    if not (store and (text := store.read(puzzle))):
+        return
+    lines = text.split("\n")
+    lengths = sorted({len(line) for line in lines if line})
+    width = f"{lengths[0]:,} to {lengths[-1]:,}" if lengths[1:] else f"{lengths[0]:,}"
+    size = f"{len(lines):,} line{'s' * bool(lines[1:])} of {width} characters"
+    blocks = f", in {count:,} blocks" if (count := text.count("\n\n") + 1) > 1 else ""
+    screen.print("", [bold(display_path(store.input_path(puzzle))), f"  {size}{blocks}"])
+    for line in lines[:_INPUT_LINES_SHOWN]:
+        cut = clipped(line, screen.width - 4)
+        screen.print(["  ", Span(cut, "cyan"), dim("…" if cut != line else "")])
