@@ -20,7 +20,7 @@ from aoc.engine.pool import WorkerPool
 from aoc.engine.program import Delivery, Program
 from aoc.engine.results import JobResult, Task
 from aoc.engine.runner import Observer, Runner, RunOptions
-from aoc.engine.sandbox import BUILD_FOLDERS, MAX_ENTRIES, scan
+from aoc.engine.sandbox import BUILD_FOLDERS, MAX_ENTRIES, MAX_FILE_BYTES, scan
 from aoc.engine.source import source_text
 from aoc.registry.kinds import COMMAND
 from aoc.worker.files import file_fingerprint, is_inside
@@ -33,6 +33,7 @@ _PROJECT_FILE = re.compile(
     r"(?!pyproject|day\d).*\.(toml|mod|lock|mk|cmake|cabal|gradle|\w+proj)"
     r"|Makefile|CMakeLists\.txt|(package|tsconfig)\.json"
 )
+_INCLUDED = re.compile(r'(?:include|import|require|path)\w*\W{0,4}"([\w./-]{1,200})"')
 _MAX_LINES_SHOWN = 40
 
 
@@ -41,8 +42,8 @@ class Sources(NamedTuple):
 
     code: _Fingerprints
     """The files of code, with their fingerprints before any build."""
-    others: list[str]
-    """The project files, such as Cargo.toml, and the data files that the code names."""
+    others: _Fingerprints
+    """The project files, such as Cargo.toml, and the files that any source names."""
 
 
 def sources_of(program: Program, words: Sequence[str], solutions: Collection[str]) -> Sources:
@@ -60,15 +61,28 @@ def sources_of(program: Program, words: Sequence[str], solutions: Collection[str
     code = {file, *(p for p in paths if os.path.splitext(p)[1].lower() in suffixes - {""})}
     if any("{file}" in word for word in words):
         code -= _unreachable(file, code, code.intersection(solutions) - named - {file})
-    text = "\n".join(map(source_text, code))
-    others = [
-        path
-        for path in paths.keys() - code
-        if (name := os.path.basename(path))
-        and (is_inside(home, os.path.dirname(path)) or path not in solutions)
-        and (path in named or _PROJECT_FILE.fullmatch(name) or _is_named_in(text, name))
-    ]
-    return Sources(_fingerprints(code), others)
+    candidates = {p for p in paths if is_inside(home, os.path.dirname(p)) or p not in solutions}
+    project = {p for p in candidates if p in named or _PROJECT_FILE.fullmatch(os.path.basename(p))}
+    found = _with_named(code | project, candidates)
+    code |= found - paths.keys()
+    return Sources(_fingerprints(code), _fingerprints(found - code))
+
+
+def _with_named(files: set[str], candidates: set[str]) -> set[str]:
+    """Return the files with all that they name, directly or through others.
+
+    A candidate is named by its last name alone, and any other file by a line that includes it.
+    """
+    found, waiting = set(files), list(files)
+    while waiting:
+        file = waiting.pop()
+        text, folder = source_text(file), os.path.dirname(file)
+        included = {os.path.normpath(os.path.join(folder, p)) for p in _INCLUDED.findall(text)}
+        new = {path for path in candidates - found if _is_named_in(text, os.path.basename(path))}
+        new.update(filter(os.path.isfile, included - found))
+        found |= new
+        waiting += [path for path in new if os.path.getsize(path) <= MAX_FILE_BYTES]
+    return found
 
 
 def _unreachable(file: str, code: set[str], candidates: set[str]) -> set[str]:
@@ -112,16 +126,16 @@ class Build(Program):
         self.spec["driver"], self.spec["phases"] = "command", ["build"]
         self.spec["prints_answers"], self.preloads = False, program.preloads
 
-    def bring_up_to_date(self, sources: Sources, product: str) -> JobResult | None:
+    def bring_up_to_date(self, sources: Sources, products: Sequence[str]) -> JobResult | None:
         """Build, unless nothing has changed since the last time. Returns the job, if there was one.
 
-        `product` is the first word of the command that will run what is built.
+        `products` are the paths that it may write, which another build may have written since.
         """
         record = self._folder / "build.json"
         self._runner.context.folders.prepare()
         with records.locked(record):
             last = records.load_cache(record, lambda stored: stored["state"])
-            if last == self._state(sources, product):
+            if last == self._state(sources, products):
                 return None
             # A build that fails, or writes elsewhere, must not leave the old program to be run.
             for path in (record, Path(self.exe)):
@@ -130,7 +144,7 @@ class Build(Program):
             result = self._run(sources)
             if result.failure:
                 return result._replace(failure=result.failure._replace(in_import=True))
-            records.save(record, {"state": self._state(sources, product)})
+            records.save(record, {"state": self._state(sources, products)})
         return result
 
     def deliver(self, task: Task, run: RunJob, pool: WorkerPool, origins: Origins) -> Delivery:
@@ -141,12 +155,11 @@ class Build(Program):
         lines = plain_text(job.printed_to_stderr).strip("\n").splitlines()
         return "\n".join(lines[:_MAX_LINES_SHOWN] + ["…"] * (len(lines) > _MAX_LINES_SHOWN))
 
-    def _state(self, sources: Sources, product: str) -> str:
-        """Return a fingerprint of the command, its sources, and whether its product is there."""
-        product = os.path.join(self.spec["folder"], product)
-        is_there = [os.path.exists(path) for path in (self.exe, product)]
-        facts = [self._words, self.spec["folder"], sources.code, _fingerprints(sources.others)]
-        return text_fingerprint(json.dumps([*facts, is_there]))
+    def _state(self, sources: Sources, products: Sequence[str]) -> str:
+        """Return a fingerprint of the command, its sources and its products."""
+        files = _fingerprints([*sources.others, *products])
+        facts = [self._words, self.spec["folder"], sources.code, files, os.path.exists(self.exe)]
+        return text_fingerprint(json.dumps(facts))
 
     def _run(self, sources: Sources) -> JobResult:
         self.spec["command"] = {

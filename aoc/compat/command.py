@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,10 +19,12 @@ from aoc.core.files import content_of
 from aoc.core.formatting import display_path
 from aoc.core.text import normalise
 from aoc.engine.job import Job
-from aoc.engine.results import JobResult, Outcome
+from aoc.engine.pool import are_unchanged
+from aoc.engine.results import Failure, JobResult, Outcome
 from aoc.engine.runner import Runner
 from aoc.errors import AocError, SetupError
 from aoc.registry.solution import Solution
+from aoc.worker.files import file_fingerprint
 from aoc.workspace.inputs import InputStore
 from aoc.workspace.patterns import fill
 from aoc.workspace.settings import COMMAND_FIELD, RECIPES
@@ -48,20 +51,28 @@ class CommandFile(ForeignFile):
         self.keeps_bytes = not solution.layout.package
         self.preloads = [("subprocess",), ("shutil",)]
         self._command: CommandSpec = {"setting": "run", "words": [], "exe": "", "sources": {}}
+        self._products: dict[str, str | None] = {}
+        """The fingerprints of the files that `run` names, as built. The program is first."""
         self._built: JobResult | None = None
         """The build's job, if one was needed."""
 
     def prepare(self, runner: Runner) -> JobResult | None:
-        """Find the sources and build the program if it is out of date, the first time only."""
-        if self._run and not self._command["words"]:
+        """Find the sources and build if need be: once, and again if the product was replaced."""
+        if self._run and not (self._command["words"] and are_unchanged(self._products)):
             build_words, words = self._filled(self._build), self._filled(self._run)
             known = runner.context.registry.all_solutions if self.in_workspace else []
             solutions = {str(path) for each in known for path in each.paths}
             sources = sources_of(self, build_words + words, solutions)
             build = Build(self, build_words, runner, is_for_one_part=_names_part(self._build))
             words = [word.replace("{exe}", build.exe) for word in words]
-            self._built = build.bring_up_to_date(sources, words[0]) if build_words else None
+            if build_words:
+                # The input may be compiled in, under a name that the code works out.
+                sources.others[self.inputs.own] = file_fingerprint(self.inputs.own)
+                products = [os.path.join(self.spec["folder"], word) for word in words]
+                self._built = build.bring_up_to_date(sources, products)
+                self._products = {path: file_fingerprint(path) for path in products}
             self._command.update({"words": words, "exe": build.exe, "sources": sources.code})
+            self.other_sources = sources.others
         return self._built if self._built and self._built.failure else None
 
     def job_spec(self, case: Case | None, files: FileRules, folder: str | None = None) -> JobSpec:
@@ -70,6 +81,10 @@ class CommandFile(ForeignFile):
         return job
 
     def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
+        for path, fingerprint in list(self._products.items())[:1]:
+            if not result.failure and file_fingerprint(path) != fingerprint:  # as under --jobs
+                cause = f"Another build replaced {display_path(path)}. Build into `{{exe}}`."
+                return dict.fromkeys(self.parts, Outcome(failure=Failure(cause)))
         outcomes = super().outcomes(result, phase, case)
         if self._answers_for_own_input(outcomes, result, case):
             result.job.read_paths.clear()

@@ -42,6 +42,10 @@ BLIND = Doubt(
     "this disk does not show whether the program that it started read the text",
     "Add an example.",
 )
+_FAILS_IN_COPY = BLIND._replace(
+    reason="it fails in a copy of the workspace, so nothing shows that it reads the input",
+    remedy="If it does, say yes, or use --force.",
+)
 
 
 class InputPaths(NamedTuple):
@@ -101,7 +105,8 @@ class Attempts:
             if _unnamed_paths(route, program) and not last.job.read_paths <= set(route.paths):
                 return first  # it read the text elsewhere, so the inferred path is not its input
         if last.job.has_read_input:
-            is_unseen = last.job.read_paths == {UNSEEN} and BLIND not in last.doubts
+            is_sure = not {BLIND, _FAILS_IN_COPY}.intersection(last.doubts)
+            is_unseen = last.job.read_paths == {UNSEEN} and is_sure
             self._sandbox.routes[self._key] = route._replace(reads_unseen=is_unseen)
         return last
 
@@ -156,7 +161,9 @@ class Attempts:
         spec = self._program.job_spec(self._case, self._in_copy(route), route.folder)
         trial = run(spec, self._sandbox.mirror(self._program.root).has_been_read)
         doubts = self._look_for_unseen_read(trial)
-        if trial.has_read_input:
+        if not (trial.has_read_input or self._program.sees_substitutes) and trial.error:
+            doubts = [_FAILS_IN_COPY] if job.has_succeeded else doubts
+        if trial.has_read_input or doubts:
             job.read_paths.add(UNSEEN)
         return doubts
 

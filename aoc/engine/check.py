@@ -61,6 +61,7 @@ class DayReport:
         shown_errors = {result.outcome.error for result in self.results}
         for result in self.results:  # a failure after an answer, which no other part shows
             if (error := result.outcome.later_error) and error not in shown_errors:
+                shown_errors.add(error)
                 remarks.append(f"{self.solution}: after {result.task} the run failed:\n{error}")
         if self.has_skipped_examples:
             remarks.append(

@@ -6,7 +6,7 @@ Each kind has a subclass of `Program`, which is listed in `aoc/registry/kinds.py
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -54,6 +54,8 @@ class Program(ABC):
     """Whether the settings say that the input is in its source."""
     seems_inline = False
     """Whether its source shows no way of reading a text, so that it may hold its input."""
+    other_sources: Mapping[str, str | None] = {}
+    """The fingerprints of files that no job opens but that it is built from, as a Makefile."""
 
     def __init__(self, solution: Solution, part: int, folder: Path) -> None:
         """Describe the file that solves `part`. `folder` is the one that the user stands in."""

@@ -32,6 +32,7 @@ _TOOL_FOLDER = re.compile(
     rf"|__pycache__|node_modules|site-packages|{MIRROR_PREFIX}.*"
 )
 BUILD_FOLDERS = ("build", "dist", "target")
+_NODE_PACKAGES = "node_modules"
 _VENV_MARKS = ("pyvenv.cfg", "conda-meta")
 _COARSEST_CLOCK_NS = 2 * 10**9
 MAX_ENTRIES = 3000
@@ -89,6 +90,8 @@ class Sandbox:
             folders = [*tree.folders, home, folder, *git_folders]
             unreadable = mirror.update(fitting | git_files, folders)
             self._left_out = [*tree.left_out, *(wanted.keys() - fitting.keys()), *unreadable]
+            if not task.solution.kind.is_python:  # which cannot be led to what was left out
+                mirror.link([p for p in tree.left_out if os.path.basename(p) == _NODE_PACKAGES])
         self._last_task = task
         return {
             "root": program.root,
@@ -181,6 +184,12 @@ class Mirror:
             status = place.stat()
             if status.st_atime_ns <= UNREAD_NS:  # some disks do not let it be set back
                 self._texts[str(place)] = status.st_mtime_ns
+
+    def link(self, folders: Collection[str]) -> None:
+        """Have links lead to these real folders until the next update, if the system allows it."""
+        for folder in folders:
+            with suppress(OSError):
+                os.symlink(folder, mirrored(self.folder, folder), target_is_directory=True)
 
     def has_been_read(self) -> bool:
         """Return whether any program has read the text, by the access times of its files."""

@@ -23,8 +23,8 @@ class Kind(NamedTuple):
 
 # These only tell code from data. No language is run unless the settings say how.
 _OTHER_LANGUAGES = (
-    ".c .h .cc .cpp .cxx .hpp .rs .go .js .mjs .cjs .ts .cs .fs .java .kt .scala .clj .hs .ml .ex "
-    ".exs .erl .rb .pl .php .lua .jl .r .swift .zig .nim .dart .sh .awk .sql .rkt .lisp"
+    ".c .h .cc .cpp .cxx .hh .hpp .hxx .rs .go .js .mjs .cjs .ts .cs .fs .java .kt .scala .clj .hs "
+    ".ml .ex .exs .erl .rb .pl .php .lua .jl .r .swift .zig .nim .dart .sh .awk .sql .rkt .lisp"
 )
 
 DAY_MODULE = Kind("aoc.engine.day", "DayProgram")

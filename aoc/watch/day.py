@@ -51,6 +51,7 @@ class Watch:
         """The saves that no run has taken into account yet."""
         self.pool, self._options, self.wanted = pool, options, wanted
         self._poller, self._cache = FilePoller(), ResultCache()
+        self._changed_in_last_run: set[str] = set()
 
     @property
     def focus(self) -> int | None:
@@ -125,6 +126,7 @@ class Watch:
             schedule = Schedule(self.part, gated, due_first=True, cache=cache)
             runner = self._runner(observer, with_keyboard)
             check_day(runner, self.report, CaseLoader(self.context, wanted), schedule)
+            self._track_other_sources(runner)
         except AocError as error:
             self.report.problems.append(error)
         finally:
@@ -243,6 +245,19 @@ class Watch:
                     for named in store.named_paths(puzzle).values():
                         paths += [named, named.with_suffix(".toml")]
         return list(map(str, paths))
+
+    def _track_other_sources(self, runner: Runner) -> None:
+        """Track what a command is built from. This waits for the run's end, since it may write one.
+
+        A file that changes during one run counts as saved, but not one that does during the next.
+        """
+        programs = filter(None, (runner.program(self.solution, part) for part in PARTS))
+        sources = {path: old for each in programs for path, old in each.other_sources.items()}
+        changed = {path for path, old in sources.items() if file_fingerprint(path) != old}
+        for path in sources:
+            self._poller.track(path)
+        self.saves += [Save(path, differs=True) for path in changed - self._changed_in_last_run]
+        self._changed_in_last_run = changed
 
     def _track_missing_files(self) -> None:
         """Track where a missing module, package or part's file would appear."""

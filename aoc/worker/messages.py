@@ -245,6 +245,8 @@ class SectionStarted(TypedDict):
     """The cell's last line, by which the settings name it."""
     part: int
     """The part whose heading is the last above it. Without any, that is part 1."""
+    is_on_sample: bool
+    """Whether its last expression names a sample, as `solve(test_data)` does."""
 
 
 class Submitted(TypedDict):

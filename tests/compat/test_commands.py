@@ -216,3 +216,42 @@ def test_init_points_to_the_recipes(user):
     user.write("2024/day06.py", "print(1)")
     ran = user.aoc("init")
     assert (ran.code, "docs/languages.md" in ran.text) == (0, True)
+
+
+@needs_c
+@pytest.mark.skipif(sys.platform == "win32", reason="the program's name has no suffix")
+def test_days_that_share_a_product_each_run_their_own(user, in_c):
+    in_c()
+    user.write("days/y2024/day06.c", BY_ARGUMENT.replace("sum = 0", "sum = 1"))
+    user.write("inputs/2024/day06.txt", "20\n30\n")
+    user.write("pyproject.toml", C_SETTINGS.replace("{exe}", "./main"))
+    flags = "--no-examples", "--part", 1, "--json"
+    paths = [f"days/y2024/day0{day}.c" for day in (5, 6, 5)]
+    assert [user.aoc("run", path, *flags).rows("answer")[0] for path in paths] == ["50", "51", "50"]
+
+
+@needs_c
+@pytest.mark.parametrize("name", ["start.inc", "../../build/start.h", "../../../start.def"])
+def test_an_include_is_followed_under_any_name_and_watched(user, in_c, terminal, name):
+    user.write("days/y2024/first.tbl", f'#include "{name}"')
+    user.write(f"days/y2024/{name}", "#define START 1000")
+    in_c('#include "first.tbl"\n' + BY_ARGUMENT.replace("sum = 0", "sum = START"))
+    watch = terminal("watch", 5, "--variant", "c", "--no-examples")
+    watch.wait_for("1050")
+    user.write(f"days/y2024/{name}", "#define START 2000")
+    watch.wait_for("2050")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs a privilege")
+def test_a_copy_has_the_packages_of_node(user, own_runner):
+    user.write("node_modules/tools/offset", "1")
+    own_runner("print(len(open(0).read()) + int(open('node_modules/tools/offset').read()))")
+    assert user.aoc("run", 5, "--part", 1, "--json").rows("answer") == ["5", "7"]
+    assert user.read("node_modules/tools/offset") == "1"
+
+
+def test_a_program_that_fails_in_a_copy_is_not_said_to_hold_its_input(user, own_runner):
+    user.write("dist/offset", "1")
+    own_runner("print('Part 1:', int(open('dist/offset').read()) + len(open('in/5.txt').read()))")
+    text = user.aoc("run", 5, "--part", 1, "--no-examples").text
+    assert ("fails in a copy" in text, "seems to hold" in text) == (True, False)

@@ -52,6 +52,19 @@ def answers(user):
         [READ, "from IPython.display import display\ndisplay(sum(numbers))", "display(600)"],
         [READ, "note = '''\n%not a magic\n'''\nsum(numbers)", "len(note) * 0 + 600"],
         [READ, "sample = [3, 4]", "sum(numbers)", "sum(sample)", "# Part 2\n600", "max(sample)"],
+        ["n = 1", "# helpers for part 2\nimport os  # part 2", *BY_HEADING],
+        [*BY_HEADING[:4], "# part 1 answer: 50\n600", ("Part 1 was easy",)],
+        [
+            READ,
+            "f = lambda test: 50\nf(test=False)",
+            "# Part 2\n600",
+            "test = [1]\nsum(\n  test\n)",
+        ],
+        [READ, "test = [1]\nprint(50)\nassert test", "# Part 2\n600"],
+        [READ, "print('Part 1:', 7)", "%timeit -n1 -r 1 print('Part 1:', 50)", "# Part 2\n600"],
+        [*BY_HEADING, "%%capture\nprint('Part 2: 7')", "%%timeit -n 1\nnumbers = 7\nnumbers"],
+        ["# \ud83d\nfrom __future__ import annotations", "def f(x: Later): ...", *BY_HEADING],
+        ["from IPython.display import HTML, Markdown", f"  {READ}\n  50", "Markdown('600')"],
     ],
 )
 def test_the_answers_are_read_from_the_cells(user, write, cells):
@@ -92,7 +105,13 @@ def test_a_traceback_names_the_cell_and_nothing_after_it_is_believed(user, write
 
 
 @pytest.mark.parametrize(
-    ("cell", "words"), [("x = (", "SyntaxError"), ("%cd ..", "`%cd` needs IPython")]
+    ("cell", "words"),
+    [
+        ("x = (", "SyntaxError"),
+        ("x\0", "null"),
+        ("n = !cat x", "`!cat` needs IPython"),
+        ("%cd ..", "`%cd` needs IPython"),
+    ],
 )
 def test_a_cell_that_is_not_python_is_named(user, write, cell, words):
     write(READ, cell)
@@ -125,7 +144,7 @@ def test_a_plot_opens_no_window(user, write):
 
 
 def test_run_brings_in_another_notebook(user, write):
-    user.write("2024/tools.ipynb", notebook("def total(numbers):\n    return sum(numbers)"))
+    user.write("2024/tools.ipynb", notebook("total = sum", "print('Part 1: 99')"))
     write("%run tools.ipynb", READ, "total(numbers)", "600")
     assert answers(user) == ["50", "600"]
 
@@ -202,3 +221,21 @@ def test_new_writes_a_notebook_that_reads_the_input(user, write):
     assert user.aoc("new", "2024/6").code == 0
     assert "open('input6.txt')" in user.read("2024/day06.ipynb")
     assert user.aoc("run", 6, "--json").rows("status") == ["unsolved"] * 2
+
+
+def test_an_answer_above_a_failed_cell_is_shown_but_not_sent_as_part_2(user, site, write):
+    (user.root / "2024/input5.txt").unlink()
+    write(READ, "print('Part 1:', sum(numbers))", "print('Part 2:', 17)", "1 / 0")
+    assert user.aoc("submit", 5).code == 0
+    assert user.aoc("run", 5).text.count("ZeroDivisionError") == 1
+    assert "the run failed after it printed 17" in user.aoc("submit", 5).text
+    assert site.guesses == [(1, "60")]
+
+
+@pytest.mark.parametrize("check", ["", "assert numbers"])
+def test_a_label_that_follows_a_sample_is_not_sent(user, site, write, check):
+    (user.root / "2024/input5.txt").unlink()
+    user.write("2024/sample.txt", "3 4")
+    write(READ, "text = open('sample.txt').read()", check, "print('Part 1:', len(text))")
+    assert "after opening a sample" in user.aoc("submit", 5).text
+    assert site.guesses == []

@@ -43,10 +43,14 @@ def doubt_about(part: int, reading: Reading, printout: Printout, has_failed: boo
     rivals = [s.line for s in unlabelled if names_an_answer(s) and answer not in s.values]
     has_rival = bool(rivals) or any(map(_is_rival, stating, wordings))
     if has_failed:
-        if found == [_Wording.BARE] and not has_rival:
+        if part == 1 and found == [_Wording.BARE] and not (has_rival or reading.follows_sample):
             return None
         reason = f"the run failed after it printed {answer}, which may not be the final answer"
         return Doubt(DoubtCause.FAILURE, reason, "Fix the failure.", _last(lines, reading))
+    if reading.follows_sample:
+        reason = f"it printed {answer} after opening a sample, whose result that may be"
+        remedy = "Keep the sample as an example with `aoc example`, or pick it in `aoc learn`."
+        return Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, remedy, _last(lines, reading))
     # Free wording, or a word for a value, may be a report of progress with the answer below it.
     stands_out = any(each != _Wording.FREE for each in found) and not answer.islower()
     if found and not has_rival and (stands_out or not unlabelled):

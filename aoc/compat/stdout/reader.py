@@ -26,7 +26,6 @@ PATTERN = "pattern"
 RULE_SETTINGS = ("answer", "join", "stream", "cell")
 """The settings for the fields of a Rule, each without its part's number."""
 _LEARN = "`aoc learn` settles this."
-_SAMPLE_IN_CODE = re.compile(r"(?<![a-z])(?:test|sample|example|demo)", re.I)
 _LINES_SHOWN, _WIDTH_SHOWN = 4, 100
 
 
@@ -37,11 +36,7 @@ class Section(NamedTuple):
     name: str
     part: int
     lines: slice
-
-    @property
-    def is_on_sample(self) -> bool:
-        """Whether the cell's last line names a sample, as `solve(test_data)` does."""
-        return bool(_SAMPLE_IN_CODE.search(self.name))
+    is_on_sample: bool
 
 
 class Printout(NamedTuple):
@@ -109,6 +104,8 @@ class Reading(NamedTuple):
     """A message that quotes the lines which left a doubt, and says how to settle it."""
     cell: str | None = None
     """The notebook's cell that a setting named for it."""
+    follows_sample: bool = False
+    """Whether it was printed after a sample was opened, and so may be the sample's."""
 
 
 _Readings = dict[int, Reading]
@@ -179,7 +176,8 @@ def printout_of(job: Job, script: str) -> Printout:
     for started, output in zip(job.sections, outputs, strict=False):
         output += "\n" if output and not output.endswith("\n") else ""
         lines = slice(line, line := line + output.count("\n"))
-        sections.append(Section(started["number"], started["name"], started["part"], lines))
+        place = started["number"], started["name"], started["part"], lines
+        sections.append(Section(*place, started["is_on_sample"]))
         stdout += output
     code = (path for path in job.used if path == script or path.lower().endswith(SUFFIXES))
     source = "\n".join(map(source_text, code))
@@ -279,21 +277,22 @@ def _beside_a_sample(
 ) -> _Readings:
     lines = output.removesuffix("\n").split("\n")
     before = read(lines[:-count])
-    # In either case the sample's results are set apart from the input's, or are not printed.
-    is_accounted_for = hints.checks_itself or EXAMPLE_WORD.search("\n".join(lines[-count:]))
+    is_set_apart = EXAMPLE_WORD.search("\n".join(lines[-count:]))
 
     def trusted(part: int, reading: Reading) -> Reading:
         if reading.extraction == PATTERN:
             return reading
         if before[part].extraction == LABEL:
             return before[part]
-        if not reading.answer or reading == before[part] or is_accounted_for:
+        if not reading.answer or reading == before[part] or is_set_apart:
             return reading
+        if hints.checks_itself:  # which may be all that it reads the sample for
+            return reading._replace(follows_sample=True)
         rivals = [reading.line or ""]
         if reading.extraction == LABEL:
             other = read([line for line in lines if line.strip() != reading.line])[part]
             if other.extraction != LABEL or other.answer == reading.answer:
-                return reading
+                return reading._replace(follows_sample=True)
             rivals.insert(0, other.line or "")
         return _unclear([part], rivals, why="A sample was read too, and this may be its result. ")
 

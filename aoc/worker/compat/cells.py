@@ -18,10 +18,11 @@ RUN = "__aoc_run__"
 _MAGIC = re.compile(r"(\s*)(%%?)(\w+)\s*(.*)")
 _KEEPS_ITS_CODE = ("time", "capture", "prun", "memit")
 _CHANGES_NOTHING = (
-    *("timeit", "lprun", "mprun", "matplotlib", "config", "precision", "pprint", "who", "whos"),
+    *("lprun", "mprun", "matplotlib", "config", "precision", "pprint", "who", "whos"),
     *("load_ext", "reload_ext", "autoreload", "aimport", "pip", "conda", "ls", "pwd", "cat"),
     *("markdown", "html", "latex"),
 )
+_TIMEIT_OPTIONS = re.compile(r"(?:-[nrp]\s*\d+\s*|-[oqtc](?:\s+|$))*")
 _SHELL_OR_HELP = re.compile(r"(\s*)(?:[!?].*|[\w.]+\?\??\s*)")
 
 
@@ -48,7 +49,8 @@ def read_cells(data: bytes) -> list[Cell]:
         notebook = json.loads(data)
         _require_python(notebook)
         for number, cell in enumerate(notebook["cells"], start=1):
-            lines = re.split(r"\r\n|\r|\n", "".join(cell["source"]))
+            source = "".join(cell["source"]).encode(errors="replace").decode()  # a lone surrogate
+            lines = re.split(r"\r\n|\r|\n", source)
             is_code = cell["cell_type"] == "code"
             if is_code or cell["cell_type"] == "markdown":
                 cells.append(Cell(number, is_code, lines, lines_before))
@@ -86,7 +88,9 @@ def parse(cell: Cell) -> tuple[ast.Module, list[str]]:
 
     Only a line at which Python stops is taken for a magic, since a string may have one like it.
     """
-    lines = list(cell.lines)
+    first = next((line for line in cell.lines if line.strip()), "")
+    indent = first[: -len(first.lstrip())]  # which IPython takes off the whole cell
+    lines = [line.removeprefix(indent) for line in cell.lines]
     while True:
         try:
             with warnings.catch_warnings():
@@ -95,6 +99,13 @@ def parse(cell: Cell) -> tuple[ast.Module, list[str]]:
         except SyntaxError as error:
             if not _replace_magic(lines, min(error.lineno or 1, len(lines)) - 1):
                 raise
+        except ValueError as error:  # for a null character, before Python 3.12
+            raise SyntaxError(str(error)) from None
+
+
+def is_captured(cell: Cell) -> bool:
+    """Return whether the cell's output is hidden by `%%capture`."""
+    return "\n".join(cell.lines).lstrip().startswith("%%capture")
 
 
 def _replace_magic(lines: list[str], index: int) -> bool:
@@ -104,10 +115,17 @@ def _replace_magic(lines: list[str], index: int) -> bool:
         lines[index] = f"{shell[1]}pass"
     elif assigned := re.fullmatch(r"([\w, ]+=\s*)%time\s+(.*)", line):
         lines[index] = assigned[1] + assigned[2]
+    elif re.fullmatch(r"[\w, ]+=\s*[!%].*", line):
+        raise _needs_ipython(line.partition("=")[2].split()[0], index, line)
     elif magic := _MAGIC.fullmatch(line):
         indent, signs, name, rest = magic.groups()
         if name in _KEEPS_ITS_CODE:
             lines[index] = indent + (rest if signs == "%" and rest else "pass")
+        elif name == "timeit":  # It runs once here, and keeps its names to itself as in IPython.
+            end = len(lines) if signs == "%%" else index + 1
+            code = "\n".join([_TIMEIT_OPTIONS.sub("", rest, count=1), *lines[index + 1 : end]])
+            lines[index:end] = [""] * (end - index)
+            lines[index] = f"{indent}exec({code!r}, {{**globals(), **locals()}})"
         elif name in _CHANGES_NOTHING and signs == "%%":
             lines[index:] = [""] * (len(lines) - index)
         elif name in _CHANGES_NOTHING:
@@ -116,9 +134,13 @@ def _replace_magic(lines: list[str], index: int) -> bool:
             path = rest.removeprefix("-i ").strip().strip("'\"")
             lines[index] = f"{indent}{RUN}({path!r})"
         else:  # To pass over it could change the answer.
-            reason = f"`{signs}{name}` needs IPython, which `aoc` does not use. Write it as Python."
-            raise SyntaxError(reason, ("", index + 1, 1, line))
+            raise _needs_ipython(signs + name, index, line)
     return lines[index] != line
+
+
+def _needs_ipython(magic: str, index: int, line: str) -> SyntaxError:
+    reason = f"`{magic}` needs IPython, which `aoc` does not use. Write it as Python."
+    return SyntaxError(reason, ("", index + 1, 1, line))
 
 
 def is_python_notebook(data: bytes) -> bool:

@@ -4,30 +4,24 @@ from __future__ import annotations
 
 import ast
 import builtins
+import io
 import linecache
 import os
-import re
 import sys
 import warnings
-from collections import Counter
-from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from importlib.machinery import PathFinder
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from ..driver import ProtocolError
 from ..wire import NEW_SECTION
-from .cells import RUN, Cell, NotANotebook, parse, read_cells
+from .cells import RUN, Cell, NotANotebook, is_captured, parse, read_cells
+from .outline import is_on_sample, last_line, names_of, part_headed, parts_commented
 from .script import Script
 
 _SHOW = "__aoc_show__"
 _MAX_LINES_SHOWN, _MAX_CHARACTERS_SHOWN = 30, 2000
-_MAX_NAME_LENGTH = 60
-_PART_NAMES = {
-    1: re.compile(r"(?:part|teil)\W{0,2}(?:0?1|one|i|a)\b|first (?:part|star|half)", re.I),
-    2: re.compile(r"(?:part|teil)\W{0,2}(?:0?2|two|ii|b)\b|second (?:part|star|half)", re.I),
-}
-_MAX_WORDS_BEFORE_PART = 3
 
 
 class _Section(NamedTuple):
@@ -36,6 +30,7 @@ class _Section(NamedTuple):
     cell: Cell
     part: int
     code: CodeType | SyntaxError
+    is_on_sample: bool = False
 
 
 class Notebook(Script):
@@ -49,8 +44,9 @@ class Notebook(Script):
 
     def load(self) -> None:
         self.require_file()
+        self._features: list[str] = []
         self._sections = self._compiled(self.spec["path"])
-        self._names = _names_of([section.cell for section in self._sections])
+        self._names = names_of([section.cell for section in self._sections])
         self.module = sys.modules["__main__"] = ModuleType("__main__")
         ours = {_SHOW: self._show, RUN: self._run_file, "display": _display}
         vars(self.module).update(ours, __builtins__=builtins)
@@ -65,14 +61,22 @@ class Notebook(Script):
             if self._marks_sections:
                 sys.stdout.flush()
                 os.write(1, NEW_SECTION)
-            name, part = self._names[number], section.part
-            self.report({"message": "section", "number": number, "name": name, "part": part})
+            self.report(
+                {
+                    "message": "section",
+                    "number": number,
+                    "name": self._names[number],
+                    "part": section.part,
+                    "is_on_sample": section.is_on_sample,
+                }
+            )
             self._run(section)
 
     def _run(self, section: _Section) -> None:
         if isinstance(section.code, SyntaxError):  # The cells above it have run, as in Jupyter.
             raise section.code
-        exec(section.code, vars(self.module))
+        with _output_hidden() if is_captured(section.cell) else nullcontext():
+            exec(section.code, vars(self.module))
 
     def _compiled(self, path: str) -> list[_Section]:
         try:
@@ -90,18 +94,18 @@ class Notebook(Script):
                 sections += self._sections_of(cell, part, path)
                 part = sections[-1].part
             elif sections:  # Above all code, it is the puzzle's text or a list of contents.
-                part = _part_headed(cell) or part
+                part = part_headed(cell) or part
         return sections
 
     def _sections_of(self, cell: Cell, part: int, path: str) -> list[_Section]:
         try:
             statements = parse(cell)[0].body
-            if statements and not _without_comment(_last_line(cell)).endswith(";"):
+            if statements and not last_line(cell).endswith(";"):
                 statements[-1] = _shown(statements[-1])
         except SyntaxError as error:
-            part = next(_parts_commented(cell), (0, part))[1]
+            part = next(parts_commented(cell, []), (0, part))[1]
             return [_Section(cell, part, _placed(error, cell, path))]
-        comments = list(_parts_commented(cell))
+        comments = list(parts_commented(cell, statements))
         groups: list[tuple[int, list[ast.stmt]]] = []
         for statement in statements:
             while comments and comments[0][0] <= statement.lineno:
@@ -110,16 +114,21 @@ class Notebook(Script):
                 groups.append((part, []))
             groups[-1][1].append(statement)
         groups += [(named, []) for _, named in comments]
-        sections = []
-        for part_of_group, body in groups or [(part, [])]:
-            tree = ast.increment_lineno(ast.Module(body, []), cell.lines_before)
-            try:
-                code: CodeType | SyntaxError = self.importer.compile(tree, path)
-            except SyntaxError as error:  # such as a `return` outside a function
-                error.lineno = (error.lineno or 0) - cell.lines_before
-                code = _placed(error, cell, path)
-            sections.append(_Section(cell, part_of_group, code))
-        return sections
+        return [
+            _Section(cell, part_of_group, self._code_of(body, cell, path), is_on_sample(body))
+            for part_of_group, body in groups or [(part, [])]
+        ]
+
+    def _code_of(self, body: list[ast.stmt], cell: Cell, path: str) -> CodeType | SyntaxError:
+        """Compile some of a cell's statements, under the `__future__` imports of earlier cells."""
+        carried = ast.parse("; ".join(self._features)).body
+        self._features += [ast.unparse(each) for each in body if _is_future_import(each)]
+        tree = ast.increment_lineno(ast.Module([*carried, *body], []), cell.lines_before)
+        try:
+            return self.importer.compile(tree, path)
+        except SyntaxError as error:  # such as a `return` outside a function
+            error.lineno = (error.lineno or 0) - cell.lines_before
+            return _placed(error, cell, path)
 
     def _show(self, value: object) -> None:
         """Print the value of a cell's last expression, and keep it as `_`."""
@@ -128,13 +137,25 @@ class Notebook(Script):
             _display(value)
 
     def _run_file(self, name: str) -> None:
-        """Run a helper's code among the notebook's own names, as `%run` does."""
+        """Run a helper's code among the notebook's own names, as `%run` does.
+
+        What it prints is hidden, since that may be another day's answers.
+        """
         path = os.path.abspath(name if os.path.splitext(name)[1] else f"{name}.py")
-        if path.endswith(".ipynb"):
-            for section in self._compiled(path):
-                self._run(section)
-        else:
-            exec(self.importer.compiled(path), vars(self.module))
+        with _output_hidden():
+            if path.endswith(".ipynb"):
+                for section in self._compiled(path):
+                    self._run(section)
+            else:
+                exec(self.importer.compiled(path), vars(self.module))
+
+
+def _output_hidden() -> AbstractContextManager[object]:
+    return redirect_stdout(io.StringIO())
+
+
+def _is_future_import(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
 
 
 def _shown(statement: ast.stmt) -> ast.stmt:
@@ -168,56 +189,6 @@ def _is_drawing(rows: list[Any]) -> bool:
     return len(set("".join(rows))) == 2
 
 
-def _part_headed(cell: Cell) -> int | None:
-    """Return the part that a Markdown cell's last heading of one names. Its first line counts."""
-    first, *rest = [line.strip() for line in cell.lines if line.strip()] or [""]
-    headings = [first, *(line for line in rest if line.startswith(("#", "--", "**", "<h")))]
-    return next(filter(None, map(_part_named, reversed(headings))), None)
-
-
-def _parts_commented(cell: Cell) -> Iterator[tuple[int, int]]:
-    """Yield the line and the part of each comment that names one, unless it is in a block."""
-    for number, line in enumerate(cell.lines, start=1):
-        if not line[:1].isspace() and (part := _part_named(line.partition("#")[2])):
-            yield number, part
-
-
-def _part_named(heading: str) -> int | None:
-    """Return the one part that the heading names near its start."""
-    named = {part: found for part, name in _PART_NAMES.items() if (found := name.search(heading))}
-    if len(named) != 1:
-        return None
-    [(part, found)] = named.items()
-    words_before = re.findall(r"[^\W\d]+", heading[: found.start()])
-    return part if len(words_before) <= _MAX_WORDS_BEFORE_PART else None
-
-
-def _names_of(cells: list[Cell]) -> dict[int, str]:
-    """Return each cell's name in the settings, by its number.
-
-    The name is the cell's last line, which stays the same when cells are added above. A long number
-    is left out of it, since that may be the answer.
-    """
-    lines = {
-        cell.number: re.sub(r"\d{3,}", "…", _without_comment(_last_line(cell)))[:_MAX_NAME_LENGTH]
-        for cell in cells
-    }
-    totals, seen = Counter(lines.values()), Counter[str]()
-    names = {}
-    for number, line in lines.items():
-        seen[line] += 1
-        names[number] = line if totals[line] == 1 else f"{line}  # {seen[line]} of {totals[line]}"
-    return names
-
-
-def _last_line(cell: Cell) -> str:
-    return next((line for line in reversed(cell.lines) if _without_comment(line)), "")
-
-
-def _without_comment(line: str) -> str:
-    return re.sub(r"(?:^|\s)#.*", "", line).strip()
-
-
 def _draw_off_screen(matplotlib: Any) -> None:
     """Have plots open no window, whichever backend the notebook asks for."""
     matplotlib.use("agg")
@@ -226,9 +197,13 @@ def _draw_off_screen(matplotlib: Any) -> None:
 
 
 def _ipython_stub() -> ModuleType:
-    """Return a stand-in for `IPython` and `IPython.display`, with the two most used functions."""
+    """Return a stand-in for `IPython` and `IPython.display`, with the most used names."""
     stub, inner = ModuleType("IPython"), ModuleType("IPython.display")
-    functions = {"display": _display, "clear_output": lambda *_, **__: None}
+    functions = {
+        "display": _display,
+        **dict.fromkeys(("clear_output", "Image", "SVG", "Video"), lambda *_, **__: None),
+        **dict.fromkeys(("Markdown", "HTML", "Latex", "Math"), lambda data=None, **_: data),
+    }
     vars(inner).update(functions)
     vars(stub).update(functions, __path__=[])
     return inner if "IPython" in sys.modules else stub
