@@ -1,15 +1,39 @@
-"""The script that draws the README's picture from real output, on a generated input."""
+"""The script that draws the README's pictures: real output, and an invented year's calendar."""
 
 import io
 import re
+from random import Random
 
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 from scratch import REPOSITORY, scratch
 
+from aoc.status.picture import CalendarPicture, Tile
 
-def main() -> None:
+TITLES = (
+    "Parcel Scale, Sleigh Bells, Tangled Lights, Chimney Sweep, Reindeer Relay, Cocoa Pipeline, "
+    "Snow Drift, Wrapping Robots, Gingerbread Maze, Stocking Sort, Aurora Signals"
+)
+
+
+def draw_calendar() -> None:
+    random = Random(6)
+    tiles = [
+        Tile(
+            day=day,
+            title=title,
+            stars=1 if day == 11 else 2,
+            part1_seconds=day * random.randrange(100, 200),
+            part2_seconds=day * random.randrange(250, 600),
+            run_ns=round(day * 10 ** random.uniform(5.3, 7)),
+        )
+        for day, title in enumerate(TITLES.split(", "), start=1)
+    ]
+    CalendarPicture(REPOSITORY / "docs/progress.svg", 2025).draw([*tiles, Tile(12)])
+
+
+def draw_output() -> None:
     console = Console(file=io.StringIO(), record=True, width=72, force_terminal=True)
     with scratch() as place:
         place.add_day_4("day04_fast.py", "day04_rounds.py")
@@ -26,4 +50,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    draw_output()
+    draw_calendar()

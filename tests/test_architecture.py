@@ -18,8 +18,9 @@ LAYERS = [
     {"workspace"},
     {"registry", "site"},
     {"engine", "extract"},
-    {"terminal"},
-    {"running", "watch", "submit", "bench", "shrink", "examples", "commands", "compat"},
+    {"terminal", "publish"},
+    {"running", "watch", "submit", "bench", "status", "leaderboard", "shrink", "examples"}
+    | {"commands", "compat"},
     {"api", "pytest_items"},
     {"cli", "pytest_plugin"},
     {"launcher"},
@@ -32,7 +33,7 @@ EXCEPTIONS = {
     ("watch.season", "running.season"),
     ("submit", "examples"),
     ("commands.new", "examples"),
-    ("commands.status", "bench"),
+    ("status", "bench"),
     # Both are imported late, and only outside a `days/` workspace.
     ("workspace.layout", "compat.layout"),
     ("engine.context", "compat.init.files"),

@@ -186,11 +186,11 @@ class _Writer:
     def __init__(self, context: Context, screen: Screen, save: str | None, readme: bool) -> None:
         self._context, self._screen = context, screen
         self._saved = None if save is None else Baseline(context.require_workspace("--save"), save)
-        self._readme = Readme(context.require_workspace("--readme")) if readme else None
+        self._readme = Readme(context) if readme else None
         if self._saved:
             _require_writable(self._saved.path)
         if self._readme:
-            _require_writable(self._readme.path)
+            _require_writable(self._readme.section.path)
             _require_writable(self._readme.baseline.path)
 
     def write(self, measurements: list[Measurement]) -> None:
@@ -205,8 +205,8 @@ class _Writer:
         if readme:
             with files.locked(readme.baseline.path):
                 if self._update(readme.baseline, measurements):
-                    readme.publish(self._context.registry)
-                    page, chart = display_path(readme.path), display_path(readme.chart_path)
+                    readme.publish()
+                    page, chart = map(display_path, (readme.section.path, readme.chart.path))
                     messages.append(f"Updated {page} and {chart}.")
         for message in messages:
             self._screen.say(f"\n{message}")

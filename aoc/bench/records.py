@@ -12,8 +12,8 @@ from aoc.core.formatting import pluralize
 from aoc.core.puzzle import Puzzle
 
 _MIN_CHANGE_NS = 2000
-_MIN_IMPORT_NS = 200_000
-_MIN_IMPORT_SHARE = 0.1
+_MIN_IMPORT_NS = 300_000
+"""The time from which an import counts. Definitions alone take much less."""
 
 
 class Timing(NamedTuple):
@@ -103,8 +103,7 @@ class Measurement(NamedTuple):
     @property
     def counted_import_ns(self) -> float:
         """The import's time if it is long enough to hide some of the work, or else 0."""
-        least = max(_MIN_IMPORT_NS, self.total_ns * _MIN_IMPORT_SHARE)
-        return self.import_ns if self.import_ns and self.import_ns >= least else 0
+        return self.import_ns if self.import_ns and self.import_ns >= _MIN_IMPORT_NS else 0
 
     @property
     def counted_ns(self) -> float:

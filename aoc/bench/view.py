@@ -16,7 +16,7 @@ from aoc.terminal.results import explain_failure, explain_interruption, explain_
 from aoc.terminal.screen import Line, Screen, Span, bar, bold, dim, show_progress
 
 _CHANGE_STYLES = {Change.SLOWER: "red", Change.FASTER: "green", Change.NOISE: "dim"}
-_BAR_WIDTH = 30
+_BAR_WIDTH = 24
 _MEMORY_COLUMN = 5
 
 

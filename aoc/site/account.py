@@ -14,6 +14,10 @@ from aoc.errors import SetupError
 from aoc.site.token import Folders, Token
 
 Stars = dict[Puzzle, int]
+Times = dict[Puzzle, dict[int, int]]
+"""The seconds from each puzzle's unlock to the star of each part."""
+OVER_A_DAY = 24 * 60 * 60
+"""The time that stands for any longer one, since the site gives those only as `>24h`."""
 
 
 class Account(NamedTuple):
@@ -81,6 +85,17 @@ class Account(NamedTuple):
                 record = {puzzle.selector: n for puzzle, n in sorted((stars | changed).items())}
                 records.save(path, {"stars": record})
 
+    def times(self) -> Times:
+        """Return the personal times that the site has shown so far, without a request."""
+        return records.load_cache(self.folder / "times.json", _times_from) or {}
+
+    def note_times(self, seen: Times) -> None:
+        """Store the times that the site has just shown, and keep those of other puzzles."""
+        path = self.folder / "times.json"
+        with records.locked(path):
+            times = sorted((self.times() | seen).items())
+            records.save(path, {"times": {puzzle.selector: parts for puzzle, parts in times}})
+
 
 def page_path(puzzle: Puzzle, account: Account | None, folders: Folders) -> Path:
     """Return where the puzzle's page is cached, as the account or else the public sees it."""
@@ -124,6 +139,15 @@ def _stars_from(record: dict[str, Any]) -> Stars:
     return {
         Puzzle(*map(int, selector.split("/"))): records.expect(count, int)
         for selector, count in record["stars"].items()
+    }
+
+
+def _times_from(record: dict[str, Any]) -> Times:
+    return {
+        Puzzle(*map(int, selector.split("/"))): {
+            int(part): records.expect(seconds, int) for part, seconds in parts.items()
+        }
+        for selector, parts in record["times"].items()
     }
 
 

@@ -1,11 +1,22 @@
-"""Parsing the site's puzzle and calendar pages."""
+"""Parsing the site's puzzles, calendars and personal times."""
 
 import re
 import warnings
+from itertools import takewhile
 from typing import NamedTuple
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 from selectolax.lexbor import LexborHTMLParser
+
+from aoc.site.account import OVER_A_DAY
+
+_TIME = r"([01][0-9]|2[0-3]):([0-5][0-9]):([0-5][0-9])"
+# A part has a time, a rank and a score up to 2024, and only a time since.
+_TIMES_HEADER = re.compile(r"\W*(?:Day\W+)?Part 1\W+Part 2\W*(?:(Day(?: Time Rank Score){2})|Day)?")
+_TIMES_ROW = {
+    has_ranks: re.compile(rf"([0-9]{{1,2}})(?: (?:{_TIME}|>24h|-){rest}){{2}}")
+    for has_ranks, rest in ((True, "(?: [0-9]+| -){2}"), (False, ""))
+}
 
 
 class PuzzlePage(NamedTuple):
@@ -67,6 +78,33 @@ def parse_calendar(html: str) -> dict[int, int] | None:
             both = perfect or "calendar-verycomplete" in classes
             stars[int(day[1])] = 2 if both else int("calendar-complete" in classes)
     return stars
+
+
+def parse_times(html: str) -> dict[int, dict[int, int]] | None:
+    """Return the seconds to each star by day and part, or None unless all of it is understood."""
+    page = parse_html(html)
+    table = page.select_one("main article pre")
+    if table is None:
+        return {} if "haven't collected any stars" in words_of(page) else None
+    lines = [" ".join(line.split()) for line in table.get_text().split("\n") if line.strip()]
+    titles = list(takewhile(lambda line: not line[0].isdigit(), lines))
+    header = _TIMES_HEADER.fullmatch(" ".join(titles))
+    times: dict[int, dict[int, int]] = {}
+    for row in lines[len(titles) :]:
+        if not (header and _TIMES_ROW[bool(header[1])].fullmatch(row)):
+            return None
+        day, *fields = row.split()
+        first, second = map(_seconds_in, (fields[0], fields[len(fields) // 2]))
+        if int(day) in times or (second is not None and (first is None or second < first)):
+            return None
+        times[int(day)] = {n: time for n, time in ((1, first), (2, second)) if time is not None}
+    return times if header else None
+
+
+def _seconds_in(field: str) -> int | None:
+    if clock := re.fullmatch(_TIME, field):
+        return (int(clock[1]) * 60 + int(clock[2])) * 60 + int(clock[3])
+    return OVER_A_DAY if field == ">24h" else None
 
 
 def is_logged_out(html: str) -> bool:

@@ -13,7 +13,7 @@ from aoc.core.text import decode
 from aoc.errors import SetupError, TemporaryError
 from aoc.site.account import Account, Stars, page_path, text_or_empty
 from aoc.site.client import Client, Reply
-from aoc.site.pages import PuzzlePage, is_logged_out, parse_calendar, parse_puzzle_page
+from aoc.site.pages import PuzzlePage, is_logged_out, parse_calendar, parse_puzzle_page, parse_times
 from aoc.site.token import Folders, NoToken, Token
 from aoc.site.verdicts import SubmitResponse, parse_reply
 from aoc.workspace.inputs import why_not_an_input
@@ -114,6 +114,19 @@ class Site:
         stars = {Puzzle(year, day): count for day, count in days.items()}
         account.note_stars(stars)
         return stars
+
+    def refresh_times(self, year: int) -> bool:
+        """Download and cache the year's personal times. Returns whether the page was understood."""
+        account, token = self.account, self._required_token()
+        reply = self._take_turn().get(f"/{year}/leaderboard/self", token)
+        if reply.status == 404:  # the page has moved
+            return False
+        self._require_success(reply, token)
+        days = parse_times(reply.text)
+        if days is None or not all(1 <= day <= self._calendar.days_in(year) for day in days):
+            return False
+        account.note_times({Puzzle(year, day): parts for day, parts in days.items()})
+        return True
 
     def answer(
         self, puzzle: Puzzle, part: int, answer: str, before_send: Callable[[], None]

@@ -11,7 +11,7 @@ from functools import lru_cache
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from time import perf_counter, perf_counter_ns
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .actions import load, step_of, timed
@@ -29,6 +29,10 @@ _HEARTBEAT = 0.2
 _NEEDS_NO_WARM_UP_NS = 250_000_000
 _WORTH_COLLECTING_NS = 1_000_000
 _WARM_UP_SHARE = 0.25
+_DEFINERS = {"re": "compile", "collections": "namedtuple", "dataclasses": "_process_class"}
+"""The slow functions by which a module only defines something."""
+_FREE_DEFINING_NS = 5_000_000
+"""The time in those functions that an import is spared. Any more is taken for real work."""
 _JIT_LIBRARIES = ("numba", "jax", "taichi")
 _CACHED_FUNCTION = type(lru_cache(None)(len))
 # These modules cache compiled patterns or formats by themselves. Each function clears its cache.
@@ -167,38 +171,55 @@ class _Rounds:
 
 
 class _ImportStopwatch:
-    """A timer of imports that leaves out compiling, and the search for a day's packages on disk.
+    """A timer of imports that leaves out finding and compiling modules, and slow definitions.
 
-    Either takes longer than many a part, and neither is any of the solution's work.
+    Each takes longer than many a part, and none is any of the solution's work.
     """
 
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
-        self._in_modules = self._in_compiler = 0
-        execute, compiled = SourceFileLoader.exec_module, driver.importer.compiled
+        self._in_modules = self._left_out = self._in_definers = 0
+        execute, importer = SourceFileLoader.exec_module, driver.importer
+        self._depth = 0
 
         def timed_execute(loader: SourceFileLoader, module: ModuleType) -> None:
             before, start = self._in_modules, perf_counter_ns()
-            execute(loader, module)
+            self._depth += 1
+            try:
+                execute(loader, module)
+            finally:
+                self._depth -= 1
             self._in_modules = before + perf_counter_ns() - start  # This covers nested imports.
 
-        def timed_compiled(path: str) -> CodeType:
-            start = perf_counter_ns()
-            code = compiled(path)
-            self._in_compiler += perf_counter_ns() - start
-            return code
-
         SourceFileLoader.exec_module = timed_execute  # type: ignore[method-assign,assignment]
-        driver.importer.compiled = timed_compiled  # type: ignore[method-assign]
+        for name in ("compiled", "find_spec"):
+            setattr(importer, name, self._untimed(getattr(importer, name), is_definition=False))
+        for module, name in _DEFINERS.items():
+            if function := getattr(sys.modules.get(module), name, None):
+                setattr(sys.modules[module], name, self._untimed(function, is_definition=True))
 
     def time_load(self) -> int:
         """Load the program, and return the nanoseconds that its own code took."""
-        self._in_modules = self._in_compiler = 0
+        self._in_modules = self._left_out = self._in_definers = 0
         start = perf_counter_ns()
         self._driver.load()
         whole = perf_counter_ns() - start
         running = self._in_modules if self._driver.imports_by_name else whole
-        return max(0, running - self._in_compiler)
+        return max(0, running - self._left_out - min(self._in_definers, _FREE_DEFINING_NS))
+
+    def _untimed(self, function: Callable[..., Any], is_definition: bool) -> Callable[..., Any]:
+        """Return a wrapper that keeps count of the function's time within the timed span."""
+
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            start = perf_counter_ns()
+            value = function(*arguments, **keywords)
+            if is_definition:
+                self._in_definers += perf_counter_ns() - start
+            elif self._depth or not self._driver.imports_by_name:
+                self._left_out += perf_counter_ns() - start
+            return value
+
+        return call
 
 
 def _import_all(names: list[str]) -> None:

@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from aoc.bench.readme import END, START
 from aoc.bench.records import Change, Timing, change_between
 from support.user import SOLUTION
 
 BASELINE = ".aoc/baselines/old.json"
+START, END = "<!-- aoc-bench:start -->", "<!-- aoc-bench:end -->"
 # From its second import in one process, which is while it is timed, it does what a test puts in.
 WHEN_TIMED = """
     import os, sys, time

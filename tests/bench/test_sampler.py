@@ -159,3 +159,12 @@ def test_the_python_that_really_ran_is_named_and_recorded(user):
     assert saved["machine"]["python"].startswith("CPython")
     assert "ran in the tool's own Python" in fallen.text
     assert "measured with another Python: PyPy" in fallen.text
+
+
+def test_a_pattern_that_is_real_work_to_compile_still_counts(user):
+    slowed = "import re, time\nreal = re._compile\n"
+    slowed += "re._compile = lambda p, f: (p == 'slow' and time.sleep(0.03), real(p, f))[1]"
+    library(user, "slowed", slowed)
+    user.day("import re, slowed\nP = re.compile('slow')\ndef part1(t): return 9", None, "x")
+    [import_ns] = user.aoc("bench", "--budget", 0, "--json").rows("import_ns")
+    assert import_ns >= 25e6

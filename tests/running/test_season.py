@@ -103,7 +103,7 @@ def test_status_works_offline_from_what_is_known(user, season):
     assert (fifth["variants"], fifth["bench_ns"], last["stars"]) == (["fast"], None, 1)
     assert "day24.toml" in ran.err
     text = user.aoc("status").text
-    for words in ("2023 2/50 stars, 1 day written 1 ★★ py", "5 ·· py +1", "25 ★·"):
+    for words in ("2023 2/50 stars, 1 day written", "1 ★★ py", "5 ·· py +1", "25 ★·"):
         assert words in text
     assert user.site.requests == []
 
@@ -111,9 +111,9 @@ def test_status_works_offline_from_what_is_known(user, season):
 def test_refresh_asks_once_for_each_year_shown_and_is_remembered(user, site, season):
     site.user.stars = {(2024, 25): 2, (2024, 2): 1, (2019, 1): 2}
     user.aoc("status", "--refresh")
-    assert site.paths == ["/settings", "/2023", "/2024"]
+    assert site.paths == ["/settings", "/2023", "/2024", "/2024/leaderboard/self"]
     stars = [day["stars"] for day in days_of(user.aoc("status", "--json"), 2024)]
-    assert (stars[1], stars[24], sum(stars), len(site.requests)) == (1, 2, 3, 3)
+    assert (stars[1], stars[24], sum(stars), len(site.requests)) == (1, 2, 3, 4)
 
 
 def test_recent_events_have_12_days_and_some_may_be_locked(user, site):

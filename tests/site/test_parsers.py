@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aoc.commands.leaderboard import parse_board
 from aoc.extract import guess
+from aoc.leaderboard.board import parse_board
 from aoc.site.pages import parse_calendar, parse_puzzle_page
 from aoc.site.verdicts import Verdict, parse_reply
 from aoc.terminal.puzzle_text import as_markdown

@@ -96,6 +96,25 @@ def calendar(year, open_days, locked_days, user):
     return document(f"Advent of Code {year}", f'<pre class="calendar">{"".join(rows)}</pre>', user)
 
 
+def personal_times(year, user):
+    rows = []
+    for (each, day), stars in sorted(user.stars.items(), reverse=True):
+        times = user.times.get((year, day), [">24h"] * stars + ["-"] * (2 - stars))
+        if year < 2025:
+            times = [f"{time}  {'- -' if time == '-' else '31337  0'}" for time in times]
+        rows += [f"{day:3}   {times[0]:>8}   {times[1]:>8}"] * (each == year and stars > 0)
+    if not rows:
+        return document("Times", "You haven't collected any stars... yet.", user)
+    first, both = (f'<span class="leaderboard-daydesc-{name}">' for name in ("first", "both"))
+    header = f"Day   {first}-Part 1-</span>   {both}-Part 2-</span>"
+    if year < 2025:
+        names = "    Time   Rank  Score</span>"
+        header = f"      {first}------Part 1------</span>   {both}------Part 2------</span>"
+        header += f"\nDay   {first}{names}   {both}{names}"
+    table = "\n".join([header, *rows, ""])
+    return document("Times", f"<article><p>Your times.</p><pre>{table}</pre></article>", user)
+
+
 def reply(text, user):
     return document("Day 1 - Advent of Code 2023", f"<article><p>{text}</p></article>", user)
 

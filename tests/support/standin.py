@@ -28,6 +28,8 @@ class User:
     number: int = 4242
     name: str = "tester"
     stars: dict = field(default_factory=dict)
+    times: dict = field(default_factory=dict)
+    """Both parts' times as the site writes them. Any other star took over a day."""
     wrong_guesses: int = 0
     free_at: float = 0
 
@@ -118,6 +120,8 @@ class StandIn:
             allowed = self.view_keys.get(board[2]) == board[3] if board[3] else user
             data = self.boards.get((int(board[1]), board[2]))
             return (200, json.dumps(data)) if allowed and data else (400, pages.NO_PERMISSION)
+        if own := re.fullmatch(r"/(\d+)/leaderboard/self", request.path):
+            return (200, pages.personal_times(int(own[1]), user)) if user else (302, "")
         place = re.fullmatch(r"/(\d+)(?:/day/(\d+)(/input|/answer)?)?", request.path)
         if not place:
             return 404, "404 Not Found"

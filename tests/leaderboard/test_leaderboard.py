@@ -32,7 +32,7 @@ def asked(site):
 
 
 def test_rank_score_and_stars(user, site):
-    ran = user.aoc("leaderboard", 77)
+    ran = user.aoc("leaderboard", 77, "--all")
     assert (
         "1) 9 ★··········· Quick 2) 5 ++·········· Slow 3) 0 ············ (anonymous user #3) 3)"
         in ran.text
@@ -61,7 +61,7 @@ def test_a_days_times_and_gaps(user, site):
 
 
 def test_wide_names_fit_the_terminal(user, site, terminal):
-    screen = terminal("leaderboard", 77, columns=60)
+    screen = terminal("leaderboard", 77, "--all", columns=60)
     assert screen.wait_for_exit() == 0
     assert len(screen.text.splitlines()) == 8
     assert "\x1b[2J" not in screen.raw
@@ -128,3 +128,29 @@ def test_a_refusal_is_remembered_until_there_is_a_new_key(user, site, refusal):
     site.fail("leaderboard", refusal)
     assert ([user.aoc("leaderboard", 77).code for _ in range(2)], asked(site)) == ([2, 2], 1)
     assert user.aoc("leaderboard", LINK).code == 0
+
+
+def test_the_own_row_is_marked_and_members_with_no_star_are_folded(user, site):
+    site.boards[2025, "77"]["members"] |= member(site.user.number, "Me", 0, {})
+    ran = user.aoc("leaderboard", 77)
+    assert "Slow 3) 0 ············ Me (you) and 2 members with no star" in ran.text
+    record = user.aoc("leaderboard", 77, "--json").json
+    assert (len(record["members"]), record["own_id"]) == (5, site.user.number)
+
+
+@pytest.mark.parametrize(
+    ("flags", "names"),
+    [
+        ([], ["Quick", "Slow", "Late", "Busy"]),
+        (["--by", "stars"], ["Busy", "Quick", "Slow", "Late"]),
+        (["--by", "gap"], ["Late", "Quick", "Busy", "Slow"]),
+        (["--by", "gap", "--day", 1], ["Late", "Quick", "Slow", "Busy"]),
+    ],
+)
+def test_the_orders(user, site, flags, names):
+    members = site.boards[2025, "77"]["members"]
+    members |= member(5, "Late", 4, {(1, 1): 50_000, (1, 2): 50_010})
+    members |= member(6, "Busy", 3, {(day, 1): 90_000 for day in (1, 2, 3)})
+    listed = user.aoc("leaderboard", 77, "--json", *flags).json["members"]
+    assert [each["name"] for each in listed[:4]] == names
+    assert user.aoc("leaderboard", 77, *flags).code == 0

@@ -1,0 +1,1 @@
+"""`aoc leaderboard`: a private leaderboard."""

@@ -1,0 +1,1 @@
+"""Writing into a user's README, for `aoc status --readme` and `aoc bench --readme`."""
