@@ -46,7 +46,7 @@ TEXT = "10\n20\n30\n"
         ("run 2024 5", "Write 2024/5"),
         ("submit 5 55", "--answer 55"),
         ("run --input ~nobody-here.txt", "Cannot read"),
-        ("status https://adventofcode.com/?view_key=5ec2e7", "view_key=[hidden])"),
+        ("status https://adventofcode.com/?view_key=5ec2e7", "view_key=[hidden]"),
         pytest.param(f"run {TOKEN}", "[hidden]", id="a token"),
         ("run --\x1b[2J", "\\x1b[2J"),
     ],

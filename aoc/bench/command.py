@@ -152,7 +152,7 @@ def _problems(days: Sequence[DayBenchmark], baseline: Baseline | None) -> list[A
     """Return the days' own problems, and one if nothing was measured or nothing was compared."""
     problems = [problem for day in days for problem in day.problems]
     candidates = [candidate for day in days for candidate in day.candidates]
-    if not problems and not any(candidate.results for candidate in candidates):
+    if days and not problems and not any(candidate.results for candidate in candidates):
         problems.append(AocError("Nothing was measured, for want of an input or example."))
     if baseline and not any(candidate.changes for candidate in candidates):
         name = baseline.name

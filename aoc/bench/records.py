@@ -1,6 +1,7 @@
 """Timings as plain records, how two of them compare, and the total of many days."""
 
 import platform
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from enum import StrEnum
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from aoc.core.case import CaseKind
 from aoc.core.formatting import pluralize
 from aoc.core.puzzle import Puzzle
+from aoc.engine.versions import output_of
 
 _MIN_CHANGE_NS = 2000
 _MIN_IMPORT_NS = 300_000
@@ -41,15 +43,21 @@ class Machine(NamedTuple):
 
 
 def processor_name() -> str:
-    """Return the CPU's name as pytest-benchmark gives it."""
-    with suppress(OSError):  # This saves the half second that the library takes.
-        for line in Path("/proc/cpuinfo").read_text(errors="replace").splitlines():
-            if line.startswith("model name"):
-                return line.partition(":")[2].strip()
+    """Return the CPU's name as its maker gives it, or else its architecture."""
+    name = ""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            import winreg
 
-    from pytest_benchmark.plugin import get_cpu_info
-
-    return get_cpu_info().get("brand_raw") or platform.machine()  # type: ignore[no-untyped-call]
+            path = r"HARDWARE\DESCRIPTION\System\CentralProcessor\0"
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, path) as key:
+                name = winreg.QueryValueEx(key, "ProcessorNameString")[0]
+        elif sys.platform == "darwin":
+            name = output_of("/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string")
+        else:
+            lines = Path("/proc/cpuinfo").read_text(errors="replace").splitlines()
+            name = next((x.partition(":")[2] for x in lines if x.startswith("model name")), "")
+    return name.strip() or platform.machine()
 
 
 class Mode(StrEnum):

@@ -39,6 +39,7 @@ _MAX_RETRIES = 2
 _TURNS = 3
 """The turns that each phase gets, so that a busy moment does not fall on one phase alone."""
 _IMPORT_BUDGET = 0.05
+_IMPORT_NOISE_NS = 30_000
 _MIN_WARM_SPEEDUP = 1.5
 
 
@@ -206,6 +207,7 @@ class BenchmarkRunner:
         times = {each: each.measurement.counted_ns for each in candidates if each.measurement}
         for rank, candidate in enumerate(sorted(times, key=lambda each: times[each]), start=1):
             candidate.rank = rank
+        self._context.notes.add(*_hidden_head_start(sorted(times, key=lambda each: times[each])))
 
     def _measure(self, work: list[tuple[Candidate, str]]) -> None:
         """Time these phases in turns. A phase that was timed before keeps the better timing."""
@@ -323,6 +325,18 @@ class BenchmarkRunner:
             yield (
                 f"{puzzle} has no input, and no example with an answer, to be timed on. "
                 f"Run `aoc login` to have the input fetched, or {remedy}."
+            )
+
+
+def _hidden_head_start(ranked: Sequence[Candidate]) -> Iterator[str]:
+    """Yield a note if most of the winner's time is in an import that is too short to count."""
+    first, second, *_ = *(each.measurement for each in ranked), None, None
+    if first and second and not first.counted_import_ns:
+        extra = (first.import_ns or 0) - (second.import_ns or 0)
+        if extra > max(first.total_ns, _IMPORT_NOISE_NS):
+            yield (
+                f"{ranked[0].file_name} also takes {format_ns(first.import_ns or 0)} at module "
+                "level, which is longer than its parts, but too short to count towards its rank."
             )
 
 

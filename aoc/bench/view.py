@@ -93,7 +93,7 @@ def _figures(candidates: list[Candidate]) -> list[list[Line]]:
         if (measurement := candidate.measurement) is None:
             continue
         name = candidate.solution.variant or "main"
-        phases = list(measurement.timings)
+        phases = sorted(measurement.timings, key=lambda phase: (phase != "parse", phase))
         if measurement.counted_import_ns or "import" in candidate.changes:
             phases.insert(0, "import")
         for phase in phases:

@@ -1,6 +1,5 @@
 """`aoc login`: checking and storing the session token, and the contact for requests."""
 
-import os
 import sys
 from typing import Annotated
 
@@ -10,8 +9,8 @@ from aoc.engine.context import Context
 from aoc.errors import SetupError
 from aoc.site.site import clean_contact, store_contact, stored_contact
 from aoc.site.token import TYPED, VARIABLE, Token, clean_token, holds_no_token, store_token
-from aoc.terminal.flags import read_pasted
 from aoc.terminal.options import begin
+from aoc.terminal.paste import read_pasted, read_secret
 from aoc.terminal.screen import Screen
 
 # `command` refuses arguments itself, because typer's error would repeat a token given as one.
@@ -27,7 +26,6 @@ _WHY_CONTACT = (
     "repository's URL. It goes to the site only."
 )
 _PROMPT = "Token (hidden): "
-_PAUSE_AFTER_PASTE = 0.1
 
 
 def command(
@@ -57,16 +55,15 @@ def command(
     can_ask = sys.stdin.isatty()
     if contact is None:
         screen.say(_WHERE)
-        _log_in(
-            screen, context, _ask_for_token(screen) if can_ask else read_pasted(screen, "token")
-        )
+        pasted = read_secret(screen, _PROMPT) if can_ask else read_pasted(screen, "token")
+        _log_in(screen, context, pasted)
         if not (_overriding_contact(context) or stored_contact(context.folders)):
             _offer_contact(screen, context, can_ask)
         return
     _keep_contact(screen, context, contact)  # first, so that the token's check carries it
     if can_ask and contact and not _has_token(context):
         screen.say(_WHERE)
-        _log_in(screen, context, _ask_for_token(screen))
+        _log_in(screen, context, read_secret(screen, _PROMPT))
     elif not can_ask and (pasted := read_pasted(screen, "token")).strip():
         _log_in(screen, context, pasted)
 
@@ -126,40 +123,3 @@ def _overriding_contact(context: Context) -> str | None:
     if context.environment.get("AOC_CONTACT"):
         return "AOC_CONTACT"
     return "This workspace's `contact`" if context.settings.contact else None
-
-
-def _ask_for_token(screen: Screen) -> str:
-    """Read a line without echo, and any lines that were pasted along with it.
-
-    A copied curl command has many. Left unread, they would go to the next question or the shell.
-    """
-    if sys.platform == "win32":
-        import getpass
-        import msvcrt
-
-        typed = getpass.getpass(_PROMPT) + "\n"
-        while msvcrt.kbhit():
-            typed += msvcrt.getwch()
-        return typed
-
-    import select
-    import termios
-
-    terminal = sys.stdin.fileno()
-    usual, mode = termios.tcgetattr(terminal), termios.tcgetattr(terminal)
-    try:
-        mode[3] &= ~termios.ECHO
-        termios.tcsetattr(terminal, termios.TCSAFLUSH, mode)
-        screen.write(_PROMPT, sys.stderr)
-        pasted = os.read(terminal, 1 << 16)
-        mode[3] &= ~termios.ICANON  # the last line of a paste may have no line end
-        mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
-        termios.tcsetattr(terminal, termios.TCSANOW, mode)
-        while select.select([terminal], [], [], _PAUSE_AFTER_PASTE)[0]:
-            if not (more := os.read(terminal, 1 << 16)):
-                break
-            pasted += more
-        return pasted.decode(errors="replace")
-    finally:
-        termios.tcsetattr(terminal, termios.TCSAFLUSH, usual)
-        screen.write("\n", sys.stderr)

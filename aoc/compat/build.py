@@ -115,7 +115,8 @@ class Build(Program):
     def __init__(
         self, program: Program, words: Sequence[str], runner: Runner, is_for_one_part: bool
     ) -> None:
-        super().__init__(program.solution, program.parts[0], Path(program.spec["folder"]))
+        super().__init__(program.solution, program.parts[0], runner.context)
+        self.root = self.spec["folder"] = program.spec["folder"]
         self._runner = runner
         name = text_fingerprint(json.dumps([program.path, is_for_one_part and program.parts]))[:16]
         self._folder = runner.context.folders.ours / "builds" / name

@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aoc.compat.build import Build, sources_of
@@ -18,6 +17,7 @@ from aoc.core.case import Case
 from aoc.core.files import content_of
 from aoc.core.formatting import display_path
 from aoc.core.text import normalise
+from aoc.engine.context import Context
 from aoc.engine.job import Job
 from aoc.engine.pool import are_unchanged
 from aoc.engine.results import Failure, JobResult, Outcome
@@ -42,8 +42,8 @@ class CommandFile(ForeignFile):
     timed = "command"
     sees_substitutes = False
 
-    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
-        super().__init__(solution, part, folder)
+    def __init__(self, solution: Solution, part: int, context: Context) -> None:
+        super().__init__(solution, part, context)
         self._build, self._run = self.run_config.build or (), self.run_config.run or ()
         if _names_part(self._build + self._run):
             self.parts, self.spec["phases"] = (part,), [f"part{part}"]

@@ -16,7 +16,6 @@ from aoc.compat.syntax import (
     is_test_name,
     last_name,
     parameters,
-    read_source,
     results_of,
     script_input_mode,
 )
@@ -64,11 +63,10 @@ class SourceHints(NamedTuple):
     """The line on which a sample takes the place of the input, which was read but not used."""
 
 
-def infer_run_config(path: Path, parts: _Parts, stated: RunConfig) -> RunConfig:
+def infer_run_config(source: Source | None, parts: _Parts, stated: RunConfig) -> RunConfig:
     """Return the run config of the file for `parts`, inferring what `stated` leaves open."""
-    source = read_source(path)
-    if source is None:  # running it will show what is wrong with it
-        source = Source(path, ast.Module([], []))
+    if source is None:  # It does not parse, and running it will show why.
+        source = Source(Path(), ast.Module([], []))
         stated = RunConfig(kind=SCRIPT, input_as="file").overridden_by(stated)
     calls = _calls_in(source, parts, stated)
     if (stated.kind or _kind(source, calls, stated)) == FUNCTIONS:
@@ -89,9 +87,8 @@ def is_solution(source: Source) -> bool:
     return has_guard or any(_gives_an_answer(source, n) or _delegates(source, n) for n in reached)
 
 
-def scan_hints(path: Path) -> SourceHints:
+def scan_hints(source: Source | None) -> SourceHints:
     """Return the file's source hints. A file that does not parse has none."""
-    source = read_source(path)
     if source is None:
         return SourceHints()
     checks = any(isinstance(n, ast.Assert) or _CHECK.match(called_name(n)) for n in source.nodes)

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 from aoc.compat.delivery import Attempts, InputPaths
 from aoc.compat.infer import SourceHints, infer_run_config, scan_hints
 from aoc.compat.outcomes import with_printed_answers
+from aoc.compat.syntax import read_source
 from aoc.core.case import Case
 from aoc.core.puzzle import Calendar, Clock
+from aoc.engine.context import Context
 from aoc.engine.job import Limits
 from aoc.engine.origins import Origins
 from aoc.engine.pool import WorkerPool
@@ -102,8 +104,8 @@ class ForeignFile(ForeignProgram):
 
     is_script = True
 
-    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
-        super().__init__(solution, part, folder)
+    def __init__(self, solution: Solution, part: int, context: Context) -> None:
+        super().__init__(solution, part, context)
         file, layout, puzzle = Path(self.path), solution.layout, solution.puzzle
         config = solution.stated_run_config(file)
         if puzzle and Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
@@ -136,13 +138,14 @@ class ForeignFile(ForeignProgram):
 class PythonFile(ForeignFile):
     """A script, or a file of functions under any names. Its settings and its source say which."""
 
-    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
-        super().__init__(solution, part, folder)
+    def __init__(self, solution: Solution, part: int, context: Context) -> None:
+        super().__init__(solution, part, context)
         file, spec = Path(self.path), self.spec
-        self.run_config = config = infer_run_config(file, self.parts, self.run_config)
+        source = read_source(file, context.interpreter.path)
+        self.run_config = config = infer_run_config(source, self.parts, self.run_config)
         self.is_script, self.seems_inline = config.kind == SCRIPT, config.input_as == "inline"
         if self.is_script or config.input_as in ("file", "stdin"):
-            self.hints = scan_hints(file)
+            self.hints = scan_hints(source)
         spec["module"] = ".".join(file.relative_to(self.root).with_suffix("").parts)
         self._set_import_path()
         if self.is_script:
@@ -171,24 +174,26 @@ class NotebookFile(ForeignFile):
 
     timed = "notebook"
 
-    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
-        super().__init__(solution, part, folder)
+    def __init__(self, solution: Solution, part: int, context: Context) -> None:
+        super().__init__(solution, part, context)
         file = Path(self.path)
         self.spec["driver"] = "notebook"
         self._set_import_path()
-        self.run_config = infer_run_config(file, self.parts, self.run_config._replace(kind=SCRIPT))
-        self.seems_inline, self.hints = self.run_config.input_as == "inline", scan_hints(file)
+        source, stated = read_source(file, context.interpreter.path), self.run_config
+        self.run_config = infer_run_config(source, self.parts, stated._replace(kind=SCRIPT))
+        self.seems_inline, self.hints = self.run_config.input_as == "inline", scan_hints(source)
         self.preloads = imports_of(self.spec, source_text(file).encode())
 
 
 class AocdPlugin(ForeignProgram):
     """An `adventofcode.user` entry point, whose one function returns both answers of any day."""
 
-    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
-        super().__init__(solution, part, folder)
+    def __init__(self, solution: Solution, part: int, context: Context) -> None:
+        super().__init__(solution, part, context)
         self.spec["driver"], self.spec["phases"] = "plugin", [BOTH]
         self.spec["module"] = solution.entry_point or ""
-        self.inputs = InputPaths(stated=(str(folder / "input.txt"),))  # as under aocd's runner
+        # aocd's runner leaves the input there.
+        self.inputs = InputPaths(stated=(str(context.folder / "input.txt"),))
 
 
 def _folder_with(module: str, root: Path) -> str | None:

@@ -3,11 +3,10 @@
 import ast
 import re
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from aoc.engine.source import is_notebook, source_text
+from aoc.compat.parsing import syntax_tree
 
 Function = ast.FunctionDef | ast.Lambda
 PART_PARAMETERS = ("part", "part2")
@@ -30,8 +29,8 @@ _Test = Callable[[ast.AST], bool]
 class Source:
     """A parsed Python file, with what it defines and imports. None of it is run."""
 
-    def __init__(self, path: Path, tree: ast.Module) -> None:
-        self.path, self.tree = path, tree
+    def __init__(self, path: Path, tree: ast.Module, python: str = sys.executable) -> None:
+        self.path, self.tree, self._python = path, tree, python
         self.nodes = list(ast.walk(tree))
         self.functions = functions_in(tree.body)
         self.classes = {node.name: node for node in tree.body if isinstance(node, ast.ClassDef)}
@@ -68,7 +67,7 @@ class Source:
         owner = self.classes.get(class_name)
         if owner is None and class_name in self.imported:
             module = self.imported[class_name].split(".")[-2:][0]
-            beside = read_source(self.path.with_name(f"{module}.py"))
+            beside = read_source(self.path.with_name(f"{module}.py"), self._python)
             owner = beside.classes.get(class_name) if beside else None
         return functions_in(owner.body) if owner else {}
 
@@ -87,15 +86,10 @@ class Source:
                     waiting.append(target)
 
 
-def read_source(path: Path) -> Source | None:
-    """Parse a file. Return None if it cannot be read, or this interpreter cannot parse it."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # such as those about `"\d"`
-            code = source_text(path) if is_notebook(path) else path.read_bytes()
-            return Source(path, ast.parse(code))
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+def read_source(path: Path, python: str) -> Source | None:
+    """Parse a file as the solution's `python` does. Return None if that cannot be done."""
+    tree = syntax_tree(path, python)
+    return Source(path, tree, python) if tree else None
 
 
 def script_input_mode(source: Source) -> str:

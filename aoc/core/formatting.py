@@ -44,6 +44,12 @@ def format_bytes(size: float) -> str:
     return f"{value:.1f} {unit}" if value < 9.95 else f"{value:.0f} {unit}"
 
 
+def format_bounds(low: int | None, high: int | None) -> str:
+    """Format what is known of an answer, as in `above 5 and below 70`. Nothing gives no text."""
+    sides = (("above", low), ("below", high))
+    return " and ".join(f"{side} {truncate(str(n))}" for side, n in sides if n is not None)
+
+
 def pluralize(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 

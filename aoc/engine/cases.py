@@ -128,7 +128,7 @@ class CaseLoader:
         if wanted.own:
             with cases.collecting_problems():
                 self._add_own(cases, puzzle)
-                if cases.main_input is None and _seems_to_hold_input(solution):
+                if cases.main_input is None and _seems_to_hold_input(self._context, solution):
                     empty = self._with_answers(Case(CaseKind.INPUT, "", ""), puzzle)
                     cases.inputs.append(empty._replace(is_own=True))
             cases.lacks_input = cases.main_input is None
@@ -237,9 +237,9 @@ class CaseLoader:
         return case
 
 
-def _seems_to_hold_input(solution: Solution) -> bool:
+def _seems_to_hold_input(context: Context, solution: Solution) -> bool:
     """Return whether the solution needs no input file, since its source shows no way to read."""
-    programs = (program_for(solution, part, solution.layout.root) for part in PARTS)
+    programs = (program_for(solution, part, context) for part in PARTS)
     return all(program.seems_inline for program in programs if program)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.case import Case
-from aoc.core.formatting import display_path
+from aoc.core.formatting import display_path, format_bounds
 from aoc.core.puzzle import PARTS
 from aoc.engine.cases import CaseLoader, Cases, judged_by_ledger
 from aoc.engine.results import DoubtCause, Outcome, Result, Status, Task
@@ -156,9 +156,8 @@ def skip_advice(results: Sequence[Result], cases: Cases) -> str | None:
 
 def _remarks_on(result: Result) -> Iterator[str]:
     (solution, case, part), parser = result.task, result.outcome.idle_parser
-    sides = zip(("above", "below"), result.bounds, strict=True)
-    if limits := [f"{side} {bound}" for side, bound in sides if bound is not None]:
-        yield f"By your earlier guesses, {solution.puzzle}, part {part} is {' and '.join(limits)}."
+    if limits := format_bounds(*result.bounds):
+        yield f"By your earlier guesses, {solution.puzzle}, part {part} is {limits}."
     if parser:
         yield (
             f"{display_path(solution.path)} has `{parser}`, which nothing calls, so the parts "

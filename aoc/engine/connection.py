@@ -17,7 +17,7 @@ from aoc.worker import wire
 if TYPE_CHECKING:
     from aoc.worker.messages import Message
 
-_MAIN = os.path.join(os.path.dirname(os.path.abspath(wire.__file__)), "main.py")
+WORKER_SCRIPT = os.path.join(os.path.dirname(os.path.abspath(wire.__file__)), "main.py")
 _MARK = re.compile(b"(%s|%s)" % (wire.END_OF_JOB, wire.NEW_SECTION))
 STDOUT, STDERR, PRINTED = "stdout", "stderr", "printed"
 """A worker's outputs. The last is the standard output of a solution that prints its answers."""
@@ -42,7 +42,7 @@ class Connection:
             options["start_new_session"] = True
         try:
             self.process = subprocess.Popen(
-                [python, _MAIN, "fork" if forks else "spawn", *pipes],
+                [python, WORKER_SCRIPT, "fork" if forks else "spawn", *pipes],
                 stdin=stdin,
                 stdout=their_outputs[0],
                 stderr=their_outputs[-1],

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aoc.core.files import content_of
 from aoc.core.formatting import display_path
+from aoc.engine.context import Context
 from aoc.engine.origins import Origins
 from aoc.engine.pool import WorkerPool
 from aoc.engine.program import Delivery, Program
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 class DayProgram(Program):
     """A day module, whose functions are handed the text and return the answers."""
 
-    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
-        super().__init__(solution, part, folder)
+    def __init__(self, solution: Solution, part: int, context: Context) -> None:
+        super().__init__(solution, part, context)
         file, layout = solution.path, solution.layout
         assert layout.package is not None
         self._package = layout.package

@@ -8,7 +8,6 @@ import signal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aoc.core.files import content_of
 from aoc.core.formatting import display_path, format_bytes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import CRASH, TIME, Job, SourceLocation
@@ -23,18 +22,6 @@ if TYPE_CHECKING:
 
 LEFT_DEBUGGER = "The debugger was quit."
 _FILE = re.compile(r'(?<=^  File ")(.+)", line (\d+)', re.M)
-# Modules whose package has another name. Installing the module's name would bring a stranger's.
-_PACKAGES = {
-    "z3": "z3-solver",
-    "sklearn": "scikit-learn",
-    "skimage": "scikit-image",
-    "PIL": "pillow",
-    "cv2": "opencv-python",
-    "yaml": "pyyaml",
-    "bs4": "beautifulsoup4",
-    "dotenv": "python-dotenv",
-    "constraint": "python-constraint",
-}
 
 
 def failure_of(
@@ -127,35 +114,7 @@ def _advice(error: ErrorInfo, program: Program, python: InterpreterInfo) -> str 
     advice = program.missing_module_advice(missing, error["has_package"])
     if advice or error["has_package"]:
         return advice
-    folder, root = Path(python.path).parent, program.solution.layout.root
-    prefix = folder.parent if folder.name in ("bin", "Scripts") else folder
-    command = install_command(_PACKAGES.get(missing, missing), python.path, prefix, root)
-    return f"It ran in {python}, in {prefix}\nAdd the package with: {command}"
 
+    from aoc.engine.packages import missing_package_advice
 
-def install_command(package: str, python: str, prefix: Path, root: Path) -> str:
-    """Return a command that adds the package so that it survives the next upgrade or sync."""
-    is_by_uv = b"\nuv = " in content_of(prefix / "pyvenv.cfg")
-    project = content_of(root / "pyproject.toml")
-    if (prefix / "pipx_metadata.json").exists():
-        return f"pipx inject aoc-runner {package}"
-    # uv rebuilds a tool's environment, and throws uvx's away. The workspace's own .venv lasts.
-    is_fleeting = (prefix / "uv-receipt.toml").exists() or any(
-        folder.name.startswith(("archive-v", "environments-v")) for folder in prefix.parents
-    )
-    if b"[project]" in project and (is_fleeting or (is_by_uv and prefix == root / ".venv")):
-        return f"uv add {package}"
-    if is_fleeting:
-        if project:
-            return f"uv venv && uv pip install {package}"
-        return f"uv init --bare && uv add {package}"
-    if (root / "poetry.lock").exists() and prefix == root / ".venv":
-        return f"poetry add {package}"
-    python = f'"{display_path(python)}"' if " " in display_path(python) else display_path(python)
-    if is_by_uv:
-        return f"uv pip install --python {python} {package}"
-    if any(prefix.glob("lib/*/EXTERNALLY-MANAGED")):  # a system's Python, which refuses pip
-        folder = f".venv-{Path(python).name}"
-        install = f"{python} -m venv {folder} && {folder}/bin/python -m pip install {package}"
-        return f"{install}\nThen run with `--python {folder}`."
-    return f"{python} -m pip install {package}"
+    return missing_package_advice(missing, python, program.path, program.solution.layout.root)

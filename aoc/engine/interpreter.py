@@ -10,6 +10,7 @@ from aoc.core.formatting import display_path
 from aoc.errors import SetupError
 
 VARIABLE = "AOC_PYTHON"
+_VERSION_FILE = ".python-version"
 _ON_WINDOWS = ("Scripts/python.exe", "python.exe", "pypy3.exe") if sys.platform == "win32" else ()
 _IN_AN_ENVIRONMENT = (*_ON_WINDOWS, "bin/python", "bin/python3", "bin/pypy3")
 
@@ -35,7 +36,7 @@ class InterpreterSpec(NamedTuple):
     def failure(self, what: str) -> DoesNotStart:
         """Return the error which says that this Python `what`, as in "was not found"."""
         source = f", from {self.chosen_by}," if self.chosen_by else ""
-        remedy = "Name CPython or PyPy 3.9 or later: a command, a file or an environment's folder."
+        remedy = "Name an installed Python, 3.9 or later: its version, command, file or folder."
         if self.is_automatic:
             remedy = "Make that environment again, or choose another with `--python`."
         return DoesNotStart(f"The Python `{display_path(self.path)}`{source} {what}.", remedy)
@@ -77,26 +78,35 @@ def choose_interpreter(
     venv = root / ".venv"
     if any(os.path.lexists(venv / name) for name in ("pyvenv.cfg", *_IN_AN_ENVIRONMENT)):
         # One that was made on another system has no Python for this one, and fails to start.
-        path = _python_in(venv) or str(venv / _IN_AN_ENVIRONMENT[0])
+        path = python_in(venv) or str(venv / _IN_AN_ENVIRONMENT[0])
         return _named(InterpreterSpec(path, "the workspace", True))
     for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
         folder = environment.get(name, "").strip()
         # The variable can outlive its environment, and conda's need not have a Python at all.
-        if folder and _python_in(Path(folder)):
+        if folder and python_in(Path(folder)):
             return _found(InterpreterSpec(folder, name, True), here, environment)
+    if os.path.isfile(root / _VERSION_FILE):
+        from aoc.engine.versions import pinned_python
+
+        if pinned := pinned_python(root / _VERSION_FILE, environment):
+            return _named(InterpreterSpec(pinned, _VERSION_FILE, True))
     return HOST_PYTHON
 
 
 def _found(wanted: InterpreterSpec, base: Path, environment: Mapping[str, str]) -> InterpreterSpec:
     place = base / os.path.expanduser(wanted.path)
     is_name = os.path.basename(wanted.path) == wanted.path
-    path = _python_in(place) if place.is_dir() else None
+    path = python_in(place) if place.is_dir() else None
     if path is None and is_name:
         from shutil import which
 
         path = which(wanted.path, path=environment.get("PATH"))
     if path is None and place.is_file():
         path = str(place)
+    if path is None and is_name:
+        from aoc.engine.versions import python_of_version
+
+        path = python_of_version(wanted.path, environment)
     if path is None:
         raise wanted.failure("is a folder with no Python" if place.is_dir() else "was not found")
     return _named(wanted._replace(path=path))
@@ -108,7 +118,8 @@ def _named(found: InterpreterSpec) -> InterpreterSpec:
     return found._replace(path=HOST_PYTHON.path if _is_this_python(path) else path)
 
 
-def _python_in(folder: Path) -> str | None:
+def python_in(folder: Path) -> str | None:
+    """Return the Python of an environment's or an installation's folder, if it has one."""
     return next(filter(os.path.lexists, (str(folder / name) for name in _IN_AN_ENVIRONMENT)), None)
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.engine.connection import PRINTED, STDERR, Connection
 from aoc.worker.files import unmirrored
-from aoc.worker.wire import CHILD_LOG_SUFFIX, receive
+from aoc.worker.wire import CHILD_LOG_SUFFIX, DEEP_THREAD, MAIN_THREADS, receive
 
 if TYPE_CHECKING:
     from aoc.worker.messages import ErrorInfo, Message, Reply, SectionStarted
@@ -25,6 +25,8 @@ _QUICK = 0.25
 """The seconds for which a job's memory is not measured, so that a quick job pays nothing."""
 _MAX_PRINTED = 32 * 1024 * 1024
 _MAX_OTHER_PIECES = 1000
+_OVERFLOW_STATUSES = (-11, -10, -4, 0xC00000FD, 0xC0000005)
+"""The ways in which a full stack ends a process: SIGSEGV, macOS's SIGBUS, SIGILL, and Windows'."""
 TIME, MEMORY, CRASH = "time", "memory", "crash"
 
 
@@ -97,7 +99,7 @@ class Job:
         self._scratch_folders: list[str] = []
         self._pid: int | None = None
         self._marks = 0
-        self._is_exact = self._has_begun = False
+        self._is_exact = self._has_begun = self._has_deep_stack = False
         self._started = self._last_sign = self._last_look = self._last_check = time.monotonic()
 
     @property
@@ -145,6 +147,16 @@ class Job:
     def printed_to_stderr(self) -> str:
         """The end of the standard error of such a solution."""
         return "".join(self._other_output)
+
+    def threads_needed(self) -> str | None:
+        """Return the choice of threads under which a failed job may succeed, if there is one."""
+        if self._has_deep_stack or self.written.keys() & self.used.keys():
+            return None  # After changing a file that it reads, it would not run the same again.
+        last_line = self.error["text"].rstrip().rpartition("\n")[2] if self.error else ""
+        is_crash = self.stopped_by == CRASH and self.status in _OVERFLOW_STATUSES
+        if is_crash or re.match("RecursionError|MemoryError: Stack overflow", last_line):
+            return DEEP_THREAD
+        return MAIN_THREADS if re.search("main thread|event loop in thread", last_line) else None
 
     def real_path(self, path: str) -> str:
         """Return the user's own path for one that the job reported."""
@@ -200,7 +212,7 @@ class Job:
             case "started":
                 self._pid = event["pid"]
             case "begun":
-                self._has_begun = True
+                self._has_begun, self._has_deep_stack = True, event["has_deep_stack"]
                 self._started = self._last_sign = time.monotonic()
             case "loaded":
                 self.phases, self._last_sign = event["phases"], time.monotonic()

@@ -145,6 +145,8 @@ class WorkerPool(AbstractContextManager["WorkerPool"]):
         self._stdin = stdin
         self._workers: list[Worker] = []
         """The workers, in the order of their last use."""
+        self.threads: dict[str, str] = {}
+        """The choice of threads for each file that has failed under the usual one."""
         self._unfit: set[Import] = set()
         self._sandbox: Sandbox | None = None
 

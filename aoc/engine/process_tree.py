@@ -17,11 +17,28 @@ def memory_of(pid: int) -> int:
     total = 0
     for member in members:
         with suppress(psutil.Error):
-            if len(members) > 1 and sys.platform == "linux":
-                total += member.memory_full_info().pss
-            else:
-                total += member.memory_info().rss
+            total += _held_by(member, is_alone=len(members) == 1)
     return total
+
+
+def _held_by(process: psutil.Process, is_alone: bool) -> int:
+    """Return a process's bytes. macOS and Windows take pages out of the resident set early."""
+    if sys.platform == "linux" and not is_alone:
+        return int(process.memory_full_info().pss)
+    memory = process.memory_info()
+    if sys.platform == "darwin":
+        return physical_footprint(process.pid) or memory.rss
+    return int(getattr(memory, "private", 0) or memory.rss)  # Only Windows has the first.
+
+
+def physical_footprint(pid: int) -> int:
+    """Return macOS's own count of a process's bytes, with compressed pages. It is 0 if unknown."""
+    import ctypes
+
+    # rusage_info_v0 is a 16-byte id and ten counters, of which the footprint is the eighth.
+    usage = (ctypes.c_uint64 * 12)()
+    has_failed = ctypes.CDLL("/usr/lib/libproc.dylib").proc_pid_rusage(pid, 0, usage)
+    return 0 if has_failed else int(usage[2 + 7])
 
 
 def safe_limit(held: int) -> int:

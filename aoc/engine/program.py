@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.case import Case, answer_of
@@ -18,12 +18,15 @@ from aoc.engine.origins import Origins
 from aoc.engine.pool import Import, WorkerPool
 from aoc.engine.preloading import imports_of
 from aoc.engine.results import Doubt, JobResult, Outcome, Task
+from aoc.errors import AocError
 from aoc.registry.solution import Solution
 from aoc.worker.wire import BOTH
+from aoc.workspace.examples import read_examples
 
 if TYPE_CHECKING:
+    from aoc.engine.context import Context
     from aoc.engine.runner import Runner
-    from aoc.worker.messages import FileRules, JobSpec, ProgramSpec
+    from aoc.worker.messages import ExampleRow, FileRules, JobSpec, ProgramSpec
 
     RunJob = Callable[[JobSpec, Callable[[], bool] | None], Job]
     """Runs a job to its end. With a condition, the job is silent and stops when that holds."""
@@ -57,9 +60,9 @@ class Program(ABC):
     other_sources: Mapping[str, str | None] = {}
     """The fingerprints of files that no job opens but that it is built from, as a Makefile."""
 
-    def __init__(self, solution: Solution, part: int, folder: Path) -> None:
-        """Describe the file that solves `part`. `folder` is the one that the user stands in."""
-        file = solution.file_for(part)
+    def __init__(self, solution: Solution, part: int, context: Context) -> None:
+        """Describe the file that solves `part`."""
+        file, folder = solution.file_for(part), context.folder
         self.solution, self.parts = solution, solution.parts_in(file)
         self.path = str(file or "")
         self.root = str(folder)
@@ -142,16 +145,28 @@ class Program(ABC):
                 "text": case.text if case else "",
                 "params": dict(case.params) if case else {},
                 "file": files.get("text_file"),
+                "examples": self._example_rows,
+                "examples_file": str(self.solution.examples_path) if self.solution.puzzle else "",
             },
             "files": files,
         }
 
+    @cached_property
+    def _example_rows(self) -> list[ExampleRow]:
+        with suppress(AocError):  # It belongs to no day, or the fault is reported elsewhere.
+            return [
+                (case.text, case.expected.get(1), case.expected.get(2), dict(case.params) or None)
+                for case in read_examples(self.solution.examples_path)
+                if case.text and not case.skip
+            ]
+        return []
 
-def program_for(solution: Solution, part: int, folder: Path) -> Program | None:
+
+def program_for(solution: Solution, part: int, context: Context) -> Program | None:
     """Return the program that solves the part, or None if the solution has no file for it."""
     file = solution.file_for(part)
     if solution.paths and file is None:
         return None
     kind = solution.kind_of(file) if file else solution.kind
     program_class: type[Program] = getattr(import_module(kind.module), kind.class_name)
-    return program_class(solution, part, folder)
+    return program_class(solution, part, context)

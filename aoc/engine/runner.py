@@ -20,13 +20,17 @@ from aoc.engine.program import Delivery, Program, program_for
 from aoc.engine.results import JobResult, Outcome, Result, Task
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
-from aoc.worker.wire import NO_KEYBOARD
+from aoc.worker.wire import DEEP_THREAD, MAIN_THREADS, NO_KEYBOARD
 
 if TYPE_CHECKING:
     from aoc.worker.messages import ActionOptions, JobSpec
 
 UNVERIFIED_TIMEOUT = 30.0
 """The seconds for an unverified case, which may be invalid and make a right solution loop."""
+_THREAD_NOTES = {
+    DEEP_THREAD: "overflowed the main thread's stack, so it ran again in a thread with a deep one.",
+    MAIN_THREADS: "needed the main thread, so it ran again there.",
+}
 
 
 class Cancelled(Exception):
@@ -115,7 +119,7 @@ class Runner:
     def program(self, solution: Solution, part: int) -> Program | None:
         """Return the program that solves the part, or None if the solution has no file for it."""
         if (solution, part) not in self._programs:
-            if program := program_for(solution, part, self.context.folder):
+            if program := program_for(solution, part, self.context):
                 program.spec["last_on_path"] += self.options.import_path
             parts = program.parts if program else (part,)
             self._programs.update({(solution, each): program for each in parts})
@@ -227,11 +231,33 @@ class Runner:
         options: ActionOptions,
         interpreter: InterpreterSpec,
     ) -> JobResult:
+        """Run the job, and once more if it failed for want of a deep stack or the main thread."""
+        result = self._run_once(action, task, program, options, interpreter)
+        needed = result.job.threads_needed()
+        if needed is None or needed == self.pool.threads.get(program.path):
+            return result
+        self.pool.threads[program.path] = needed
+        result = self._run_once(action, task, program, options, interpreter)
+        if result.job.threads_needed() == needed:  # It did not help, as with endless recursion.
+            del self.pool.threads[program.path]
+        else:
+            self.context.notes.add(f"{program.solution} {_THREAD_NOTES[needed]}")
+        return result
+
+    def _run_once(
+        self,
+        action: str,
+        task: Task,
+        program: Program,
+        options: ActionOptions,
+        interpreter: InterpreterSpec,
+    ) -> JobResult:
         worker = self.pool.ready(interpreter, program.preloads, partial(self._tick, task, None))
         limits, time_advice = self._limits_for(task)
 
         def run(spec: JobSpec, until: Callable[[], bool] | None) -> Job:
             keyboard = NO_KEYBOARD if until else self.options.keyboard
+            spec["threads"] = self.pool.threads.get(program.path, "")
             job = worker.begin(action, spec, options, keyboard, limits)
             self._follow(job, task, until)
             if job.phases:

@@ -21,7 +21,8 @@ from aoc.errors import AocError, SetupError, contradiction
 from aoc.examples import editor
 from aoc.examples.from_page import code_blocks
 from aoc.terminal import options
-from aoc.terminal.flags import parse_params, read_pasted
+from aoc.terminal.flags import parse_params
+from aoc.terminal.paste import read_pasted
 from aoc.terminal.results import one_line
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
 from aoc.workspace.examples import read_examples
@@ -119,8 +120,11 @@ def _text_to_add(screen: Screen, context: Context, puzzle: Puzzle, word: str, re
         return read_pasted(screen, "example")
     if not re.fullmatch("[0-9]{1,9}", word):
         path = context.folder / os.path.expanduser(word)
-        if os.path.lexists(path) or _LIKE_A_PATH.fullmatch(word):
+        if os.path.lexists(path):
             return read_file(path)
+        if _LIKE_A_PATH.fullmatch(word):
+            remedy = "Check the path. If that is the example's text, paste it after `--add -`."
+            raise SetupError(f"Cannot read {word}: there is no such file.", remedy)
         if word.isidentifier():
             context.notes.add(f"There is no file `{word}`, so that word is the example's text.")
         return normalise(word)

@@ -59,7 +59,6 @@ def command(
     puzzle = None if day is None else Puzzle(year, day)
     if puzzle:
         Calendar(context.clock, {year: days}).require_open(puzzle)
-        members = [member for member in members if shows_all or member.stars_on(puzzle.day)]
     ranking = rank_day(members, order, puzzle.day) if puzzle else rank_season(members, order, days)
     own_id = _own_id(context, may_ask=not (address.view_key or record.failure))
     standings = Standings(ranking, order, days, puzzle, own_id)
@@ -77,7 +76,7 @@ def command(
         "day": day,
         "age_seconds": age,
         "stale": bool(record.failure),
-        "members": standings.as_json(),
+        "members": standings.as_json(shows_all),
         "own_id": own_id,
     }
     return screen.conclude(context.notes.take(), record=result)

@@ -27,9 +27,9 @@ class Standings(NamedTuple):
         shown = [
             (rank, member)
             for rank, member in self.ranking
-            if shows_all or member.stars or member.id == self.own_id
+            if shows_all or self._has_star(member) or member.id == self.own_id
         ]
-        if self.puzzle and not shown:
+        if self.puzzle and not any(self._has_star(member) for _, member in shown):
             return screen.say(f"Nobody has a star for day {self.puzzle.day} yet.")
         if self.puzzle:
             self._show_rows(screen, _day_rows(shown, self.puzzle), ">  >  >  >  <", shown)
@@ -43,7 +43,8 @@ class Standings(NamedTuple):
             screen.say("gap: the total time between the parts. More days go first.", "dim")
         return None
 
-    def as_json(self) -> list[dict[str, Any]]:
+    def as_json(self, shows_all: bool) -> list[dict[str, Any]]:
+        """Return the rows. For one day, those with no star are there only if all are asked for."""
         return [
             {
                 "rank": rank,
@@ -55,7 +56,11 @@ class Standings(NamedTuple):
                 **(_times(member, self.puzzle) if self.puzzle else self._gap_json(member)),
             }
             for rank, member in self.ranking
+            if shows_all or not self.puzzle or self._has_star(member)
         ]
+
+    def _has_star(self, member: Member) -> bool:
+        return bool(member.stars_on(self.puzzle.day) if self.puzzle else member.stars)
 
     def _gap_json(self, member: Member) -> dict[str, int | None]:
         gaps = season_gaps(member, self.days)

@@ -13,6 +13,7 @@ from aoc.core.formatting import display_path
 from aoc.core.text import encoding_of, line_end_of
 from aoc.errors import SetupError
 
+_CODE = re.compile(r"(`+|~~~+)(?:.*?\1|.*)", re.S)
 _OTHER_TOOLS_MARKER = re.compile(r"<!--[^>]*(?:start|begin|end|table)\W*-->", re.I)
 
 
@@ -87,7 +88,8 @@ def _places_of(marker: str, text: str) -> list[int]:
     numbered = unquoted.sub(lambda found: f"<!-- aoc-at:{found.start()} -->", text)
     blocks = MarkdownIt().parse(numbered.lstrip("\ufeff"))
     tokens = (token for block in blocks for token in block.children or [block])
-    html = "".join(token.content for token in tokens if token.type.startswith("html_"))
+    # Directly below a line of HTML, a fence is no code to the parser, but it is to its author.
+    html = "".join(_CODE.sub("", t.content) for t in tokens if t.type.startswith("html_"))
     return [int(place) for place in re.findall(r"<!-- aoc-at:(\d+) -->", html)]
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, pluralize, truncate
@@ -55,7 +56,7 @@ def unchecked_parts(
     names: dict[str, list[str]] = defaultdict(list)
     for report in (report for report in reports if report.is_loadable):
         for each in [part] if part else context.calendar.computed_parts(report.solution.puzzle):
-            if why := _why_unchecked(report, each):
+            if why := _why_unchecked(context, report, each):
                 names[why].append(f"{report.solution}, part {each}")
     problems = []
     for why, (first, *others) in names.items():
@@ -71,7 +72,7 @@ def _as_recorded(result: Result) -> str:
     return f"  {result.task.solution}, {result.task}: {answer}{source if line != answer else ''}"
 
 
-def _why_unchecked(report: DayReport, part: int) -> str | None:
+def _why_unchecked(context: Context, report: DayReport, part: int) -> str | None:
     main = report.on_input(part)
     if report.cases.lacks_input or not report.cases.inputs:
         return "it has no input"
@@ -80,10 +81,17 @@ def _why_unchecked(report: DayReport, part: int) -> str | None:
         if result.status == Status.UNSOLVED:
             return "it gives no answer"
         if result.status == Status.UNCHECKED:
-            return "it has no expected answer, from the site or from `--record`"
+            return f"it has no expected answer. {_how_to_get_answers(context, result)}"
         if result.status == Status.TIMEOUT and not result.failed:
             return "it timed out"
     return None
+
+
+def _how_to_get_answers(context: Context, result: Result) -> str:
+    with suppress(AocError):  # a bad token is reported where it is needed
+        if result.task.case and result.task.case.is_own and context.token:
+            return "`aoc fetch --all` brings those that the site has accepted"
+    return "`--record` keeps today's, and after `aoc login`, `aoc fetch` brings the site's"
 
 
 def _why_not_recorded(report: DayReport, result: Result, is_stored: bool) -> str | None:

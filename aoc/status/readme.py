@@ -15,6 +15,8 @@ from aoc.status.view import format_solve_time
 
 _PICTURES = ".aoc/progress"
 _SITE = "https://adventofcode.com"
+_MORE_THAN_A_TITLE = re.compile(r"\D\d\d|=|\b(?:part|answer)s?\W*(?:\d|$)", re.I)
+"""A sign that a docstring's first line goes on after the title, perhaps with the answers."""
 _RIGHT_ALIGNED = ("Day", "Part 1 solved", "Part 2 solved", "Runs in")
 
 
@@ -59,7 +61,8 @@ class ProgressPage:
         for day in days:
             number, titles = day.puzzle.day, (solution.title() for solution in day.solutions)
             old = picture.published.get(number, Tile(number))
-            title = next(filter(None, titles), None) or self._context.cached_title(day.puzzle)
+            written = (each for each in titles if each and not _MORE_THAN_A_TITLE.search(each))
+            title = self._context.cached_title(day.puzzle) or next(written, None)
             first, second = day.seconds.get(1), day.seconds.get(2)
             if not day.has_site_times:  # The published ones may be the site's.
                 first, second = old.part1_seconds or first, old.part2_seconds or second

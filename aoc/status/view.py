@@ -5,7 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from aoc.bench.records import Mode
-from aoc.core.formatting import format_clock, format_ns, format_wait, pluralize, truncate
+from aoc.core.formatting import (
+    format_bounds,
+    format_clock,
+    format_ns,
+    format_wait,
+    pluralize,
+    truncate,
+)
 from aoc.core.puzzle import PARTS
 from aoc.site.account import OVER_A_DAY
 from aoc.site.ledger import Guess, bounds
@@ -47,9 +54,8 @@ def show_day(screen: Screen, day: DayState, title: str | None, cooldown: float) 
     rows = [_guess_row(guess) for guess in day.guesses]
     screen.print("", *(screen.columns(rows, "  <  <  <  <") or ["No guess is on record here."]))
     for part in range(day.stars + 1, len(PARTS) + 1):
-        sides = zip(("above", "below"), _bounds(day, part), strict=True)
-        if limits := [f"{side} {truncate(str(n))}" for side, n in sides if n is not None]:
-            screen.say(f"Part {part} is {' and '.join(limits)}.", "yellow")
+        if limits := format_bounds(*_bounds(day, part)):
+            screen.say(f"Part {part} is {limits}.", "yellow")
     if cooldown:
         screen.say(f"The cooldown ends in {format_wait(cooldown)}.", "yellow")
 

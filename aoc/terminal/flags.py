@@ -1,6 +1,5 @@
-"""Turning the flags that several commands share into checked records, and reading pasted text."""
+"""Turning the flags that several commands share into checked records."""
 
-import os
 import re
 import sys
 import tomllib
@@ -9,7 +8,6 @@ from typing import Any
 
 from aoc.core.case import Case, CaseKind
 from aoc.core.puzzle import PARTS
-from aoc.core.text import read_stream
 from aoc.engine.cases import CaseFilter
 from aoc.engine.job import Limits
 from aoc.engine.runner import Runner, RunOptions
@@ -103,14 +101,9 @@ def require_number(flag: str, value: float, example: int) -> float:
     return value
 
 
-def read_pasted(screen: Screen, what: str) -> str:
-    """Return the text on standard input. In a terminal, first ask for `what` to be pasted."""
-    if sys.stdin.isatty():
-        screen.warn(f"Paste the {what}, then press Ctrl-{'Z' if os.name == 'nt' else 'D'}.")
-    return read_stream(sys.stdin.buffer, "Standard input")
-
-
 def _piped(screen: Screen) -> Case:
+    from aoc.terminal.paste import read_pasted
+
     text = read_pasted(screen, "input")
     if reason := why_not_an_input(text):
         raise SetupError(f"Standard input {reason}.", "Give the puzzle input itself.")

@@ -98,7 +98,7 @@ Plugin = Annotated[
 Python = Annotated[
     str | None,
     typer.Option(
-        metavar="PYTHON", help="Run solutions in this Python: a name, file or environment."
+        metavar="PYTHON", help="Run solutions in this Python: a version, name, file or folder."
     ),
 ]
 

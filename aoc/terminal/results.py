@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, format_bytes, format_ns, truncate
@@ -14,6 +15,7 @@ from aoc.engine.job import Job
 from aoc.engine.program import Program
 from aoc.engine.results import DoubtCause, Result, Status, Task, guess_hint
 from aoc.engine.runner import Observer
+from aoc.errors import AocError
 from aoc.registry.solution import Solution
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
 
@@ -265,7 +267,10 @@ def explain_drawing(screen: Screen, result: Result) -> None:
 def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> None:
     path = context.workspace and context.workspace.input_path(puzzle)
     paste = f"paste it into {display_path(path)}" if path else "pass it with `--input FILE`"
-    screen.say("No input yet. Run `aoc login` (or set AOC_SESSION) to have it fetched,")
+    command = "`aoc login` (or set AOC_SESSION)"
+    with suppress(AocError):  # a bad token is reported where it is needed
+        command = f"`aoc fetch {puzzle.selector}`" if context.token else command
+    screen.say(f"No input yet. Run {command} to have it fetched,")
     screen.say(f"or {paste}.")
 
 

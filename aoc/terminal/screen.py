@@ -28,6 +28,7 @@ _PLAIN_SIGNS = {
 _GRACE_SECONDS = 1.0
 """The time for which a solution may go on printing to a closed pipe."""
 _PROGRESS_WIDTH = 20
+_VIRTUAL_TERMINAL_PROCESSING = 0x0004
 
 
 class Span(NamedTuple):
@@ -57,8 +58,7 @@ class Screen:
         self._lock = RLock()
         self._live: list[str] = []
         self._mid_line: TextIO | None = None
-        if sys.platform == "win32":
-            os.system("")  # as a side effect, this makes the console understand colours
+        _enable_escape_codes()
 
     @property
     def is_output_closed(self) -> bool:
@@ -299,6 +299,18 @@ def clipped(text: str, width: int) -> str:
     while text and cells(text) > width:
         text = text[: len(text) - max(1, (cells(text) - width) // 2)]
     return text
+
+
+def _enable_escape_codes() -> None:
+    """Have a console of Windows understand colours and cursor movements."""
+    if sys.platform == "win32" and (os.isatty(1) or os.isatty(2)):
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.WinDLL("kernel32"), ctypes.c_ulong()
+        for handle in (ctypes.c_void_p(msvcrt.get_osfhandle(number)) for number in (1, 2)):
+            if kernel.GetConsoleMode(handle, ctypes.byref(mode)):
+                kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL_PROCESSING)
 
 
 def _spans_of(line: Line) -> list[Span]:

@@ -164,10 +164,12 @@ class Watch:
             return not self.solution.kind.prints_answers or self.report.on_input(2) is not None
         return is_urgent and own is not None and self.report.on_input(self.due_part) is not None
 
-    def prepare_submit(self, observer: Observer, typed: str | None) -> "SubmitRequest":
+    def prepare_submit(
+        self, observer: Observer, typed: str | None, part: int | None
+    ) -> "SubmitRequest":
         """Bring `context` up to date, and return the request for the due part.
 
-        Unless an answer was `typed`, the solution computes one.
+        Unless an answer was `typed` for a `part`, the solution computes one.
         """
         # The site's libraries would hold up the first run.
         from aoc.submit.submission import SubmitRequest
@@ -184,10 +186,12 @@ class Watch:
             )
         self.pool.drop_outdated()
         self._reload_context()  # The user may have logged in since.
+        puzzle = self.solution.require_puzzle()
         return SubmitRequest(
-            self.solution.require_puzzle(),
+            puzzle,
             make_runner=lambda: self._runner(observer),
-            part=self.part,
+            # Asking for part 2 of an event's last day would claim its star.
+            part=part if part in self.context.calendar.computed_parts(puzzle) else self.part,
             answer=typed,
             variant=self.solution.variant,
             cache=self._cache,

@@ -32,10 +32,6 @@ class Fold:
         return _plain(line[:_MAX_QUOTED])
 
     @property
-    def is_folded(self) -> bool:
-        return bool(self._held)
-
-    @property
     def whole(self) -> str:
         """The whole output, without the middle of one that is too long to keep."""
         lost = self._held_count - len(self._held)

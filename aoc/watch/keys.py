@@ -31,7 +31,7 @@ _BURSTS = r"[srqyn\r\n]*|a[0-9]+[\r\n]*"
 _REST_OF_REPLY = {"y": "es", "n": "o"}
 """The letters that may follow a reply's first, and must not be taken for commands."""
 _SLOWEST_TYPING = 3.0
-_ENTER, _ESCAPE, _BACKSPACE = "\r\n", "\x1b", "\b\x7f"
+_ENTER, _ESCAPE, _BACKSPACE, _ERASE_LINE = "\r\n", "\x1b", "\b\x7f", "\x15"
 
 
 class Keys:
@@ -58,6 +58,14 @@ class Keys:
     def discard(self, key: str) -> None:
         """Forget every waiting press of the key."""
         self.waiting = deque(each for each in self.waiting if each != key)
+
+    def drop_submits(self) -> None:
+        """Forget the waiting keys that would submit, and any answer that is being typed."""
+        if self.keyboard.takes_text:
+            self.keyboard.ignore_until_pause()
+        self.keyboard.takes_text, self.answer = False, ""
+        self.discard(SUBMIT)
+        self.discard(ANSWER)
 
     def clear(self) -> None:
         """Forget all waiting keys, and any answer that one of them has begun."""
@@ -92,6 +100,8 @@ class Keys:
             self.answer = self.answer[:-1]
         elif typed.isprintable():
             self.answer += typed
-        else:
+        elif typed == _ERASE_LINE:
+            self.answer = ""
+        elif typed in _ENTER + _ESCAPE + HUNG_UP + "\x03":
             self.answer = self.answer if typed in _ENTER else ""
             self.keyboard.takes_text = False

@@ -45,12 +45,14 @@ class WatchLoop:
         self._view = RunView(screen, self._during_run, None)
         """The display of the latest run."""
         self._named_pythons: set[InterpreterInfo] = set()
+        self._had_keyboard = False
         self._next_run: str | None = ""
         """The cause to show for the run that is due, which may be empty. None if no run is due."""
 
     def run(self, is_new_day: bool = False) -> None:
         """Watch until the user quits or the output is closed. A new day is shown first."""
-        self._screen.conclude([], self._watch.fetch())
+        if not is_new_day:  # Starting a day has asked for its input already.
+            self._screen.conclude([], self._watch.fetch())
         keys = self._keys
         with keys.keyboard:
             if is_new_day:
@@ -72,9 +74,9 @@ class WatchLoop:
                     self._poll(wait=_POLL_SECONDS)
 
     def _introduce_day(self) -> None:
-        context = self._watch.context
+        context, puzzle = self._watch.context, self._watch.solution.require_puzzle()
         try:
-            if context.token:  # Without one, starting the day has not asked for its page.
+            if context.known_account() and context.site.cached_page(puzzle):
                 self._show_puzzle()
             show_input(self._screen, self._watch)
         except AocError as error:
@@ -95,6 +97,8 @@ class WatchLoop:
         screen, watch = self._screen, self._watch
         try:
             match key:
+                case "s" if self._had_keyboard:
+                    self._submit_shown()
                 case "s":
                     self._submit()
                 case "a":
@@ -128,6 +132,7 @@ class WatchLoop:
 
     def _rerun(self, cause: str, with_keyboard: bool = False) -> None:
         screen, watch, self._next_run = self._screen, self._watch, None
+        self._had_keyboard = with_keyboard
         show_heading(screen, watch, cause)
         if with_keyboard:  # A save must not end a debugger's session, so only Ctrl-C stops it.
             self._view = RunView(screen, lambda _: None, None)
@@ -148,8 +153,9 @@ class WatchLoop:
         self._view.show(watch.report, watch.context.notes)
         if ending:
             screen.print(Span(f"  {ending}", "yellow"))
-        if STOP in self._keys.waiting:
+        if self._keys.has_any(STOP + ANSWER):  # The user has thought better of it.
             self._keys.discard(SUBMIT)
+        self._footer.update(at_once=True)
         show_afterword(screen, watch, self._named_pythons)
         self._named_pythons = watch.pythons or self._named_pythons
         # This comes after the run, since a large package has a thousand files to look at.
@@ -159,6 +165,7 @@ class WatchLoop:
 
     def _running_footer(self) -> list[Line]:
         waiting = dim("  It will be sent when this run ends. A save calls that off.")
+        self._footer.update()
         reply = [waiting] if SUBMIT in self._keys.waiting else []
         return [*reply, *self._footer.lines(), _RUNNING_HINTS]
 
@@ -181,20 +188,37 @@ class WatchLoop:
 
     def _submit_typed(self) -> None:
         """Show the answer while it is typed, and submit it at Enter."""
-        keys, prompt = self._keys, f"Answer to part {self._watch.due_part}: "
+        keys, part = self._keys, self._watch.due_part
         while keys.keyboard.takes_text:
+            prompt = bold(f"Answer to part {part}: ")
             hint = dim("   Enter sends it, and Esc does not.")
-            self._screen.show_live(*self._footer.lines(), [bold(prompt), keys.answer, hint])
+            self._screen.show_live(*self._footer.lines(), [prompt, keys.answer, hint])
             keys.poll(wait=_POLL_SECONDS)
-        answer = keys.answer.strip()
-        if answer and not _PLAINLY_AN_ANSWER.fullmatch(answer):
-            answer = answer if self._ask(f"Send `{answer}`? [y/N]") == "y" else ""
-        if answer:
-            self._submit(answer)
+        answer, question = keys.answer.strip(), ""
+        if any(answer in case.expected.values() for case in self._watch.report.cases.examples):
+            question = f"{answer} is an example's answer. Send it? [y/N]"
+        elif not _PLAINLY_AN_ANSWER.fullmatch(answer):
+            question = f"Send `{answer}`? [y/N]"
+        self._submit_if_confirmed(answer, part, question)
+
+    def _submit_shown(self) -> None:
+        """Offer the answer of a run that had the keyboard, which another run may not give."""
+        part = self._watch.due_part
+        result = self._watch.report.on_input(part)
+        is_own = result and result.task.case and result.task.case.is_own
+        if not (result and result.answer and is_own):
+            return self._screen.say("That run gave no answer to send. Type one with `a`.", "yellow")
+        question = f"Send {result.answer} for part {part}, from the run with the keyboard? [y/N]"
+        return self._submit_if_confirmed(result.answer, part, question)
+
+    def _submit_if_confirmed(self, answer: str, part: int, question: str) -> None:
+        if answer and (not question or self._ask(question) == "y"):
+            self._submit(answer, part)
         else:
             self._screen.say("Nothing was sent.", "dim")
 
-    def _submit(self, typed: str | None = None) -> None:
+    def _submit(self, typed: str | None = None, part: int | None = None) -> None:
+        """Submit the solution's answer to the due part, or one that was typed for that part."""
         from aoc.submit.view import SubmitView
 
         screen, watch = self._screen, self._watch
@@ -202,10 +226,13 @@ class WatchLoop:
         screen.show_live(dim("submitting …"))
         self._keys.discard(SUBMIT)
         self._view = RunView(screen, lambda _: self._stop_if_outdated(), self._footer.lines)
-        request = watch.prepare_submit(self._view, typed)
+        request = watch.prepare_submit(self._view, typed, part)
         view = SubmitView(screen, watch.context, lambda question: self._ask(question) == "y")
         request = request._replace(
-            confirm=view.confirm, countdown=self._countdown(), before_send=self._stop_if_outdated
+            part=part or request.part,
+            confirm=view.confirm,
+            countdown=self._countdown(),
+            before_send=self._stop_if_outdated,
         )
         try:
             result = view.submit(request)
@@ -223,7 +250,7 @@ class WatchLoop:
         watch = self._watch
         self._poll()
         watch.discard_data_changes()
-        self._keys.discard(SUBMIT)  # A second press during part 1's submit must not send part 2.
+        self._keys.drop_submits()  # What was pressed during part 1's submit must not send part 2.
         self._next_run = None
         page = watch.context.site.cached_page(watch.solution.require_puzzle())
         if part == 1 and page and page.articles[1:]:
@@ -262,8 +289,7 @@ class WatchLoop:
         """
         keys = self._keys
         self._poll()
-        keys.discard(SUBMIT)
-        keys.discard(ANSWER)
+        keys.drop_submits()
         earlier = list(keys.waiting)
         keys.clear()
         self._screen.say(question, "bold")

@@ -14,6 +14,7 @@ from aoc.watch.keys import ANSWER, QUIT, STOP, SUBMIT, Keys
 from aoc.watch.view import key_hints, time_of_day
 
 _POLL_SECONDS = 0.05
+_COLOURS = {"Broke": "red", "Fixed": "green", "Other answers": "yellow"}
 _HINTS = key_hints(r="rerun all", x="stop a run", q="quit")
 
 
@@ -25,6 +26,7 @@ class SeasonLoop:
         self._due, self._cause = list(watches), ""
         self._was_sound: dict[Watch, bool] = {}
         """Whether each day passed when it last ran to its end."""
+        self._answers: dict[Watch, list[str | None]] = {}
 
     def run(self) -> None:
         """Watch until the user quits or the output is closed."""
@@ -90,13 +92,18 @@ class SeasonLoop:
 
     def _show_changes(self, watches: Sequence[Watch]) -> None:
         now = {watch: _is_sound(watch.report) for watch in watches}
-        changed = [each for each in watches if self._was_sound.get(each, now[each]) != now[each]]
-        for word, colour, is_sound in (("Broke", "red", False), ("Fixed", "green", True)):
-            puzzles = [each.solution.require_puzzle() for each in changed if now[each] == is_sound]
-            if puzzles:
-                days = " ".join(puzzle.selector for puzzle in puzzles)
-                self._screen.say(f"{word}: {days}", f"{colour} bold")
+        answers = {watch: _answers_in(watch.report) for watch in watches}
+        days: dict[str, list[str]] = {word: [] for word in _COLOURS}
+        for watch in filter(self._was_sound.__contains__, watches):
+            if now[watch] != self._was_sound[watch]:
+                days["Fixed" if now[watch] else "Broke"].append(_name_of(watch))
+            elif answers[watch] != self._answers[watch]:
+                days["Other answers"].append(_name_of(watch))
+        for word, names in days.items():
+            if names:
+                self._screen.say(f"{word}: {' '.join(names)}", f"{_COLOURS[word]} bold")
         self._was_sound |= now
+        self._answers |= answers
 
 
 class _View(SeasonView):
@@ -116,3 +123,11 @@ def _is_sound(report: DayReport) -> bool:
     """Return whether nothing failed, and no part has lost an answer that it is known to have."""
     lost = (r for r in report.results if r.task.expected and r.status == Status.UNSOLVED)
     return not (report.failures or report.problems or any(r.task.on_input for r in lost))
+
+
+def _answers_in(report: DayReport) -> list[str | None]:
+    return [result.answer for result in report.results if result.task.on_input]
+
+
+def _name_of(watch: Watch) -> str:
+    return watch.solution.require_puzzle().selector

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from aoc.core.formatting import display_path, format_wait, pluralize, truncate
+from aoc.core.formatting import display_path, format_bounds, format_wait, pluralize
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.job import Job
@@ -60,9 +60,11 @@ class RunView(DayView):
 
     def running(self, task: Task, job: Job | None) -> None:
         self._check(task)
+        if self._footer is None:  # Live lines would be drawn over what the user types.
+            return
         latest = self._fold.latest if self._fold else ""
         self.footer = [f"  {latest}"] if latest.strip() else []
-        self.footer += self._footer() if self._footer else []
+        self.footer += self._footer()
         super().running(task, job)
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
@@ -116,10 +118,9 @@ class Footer:
             guesses = all_guesses(account) if account else []
             self._cooldown_end = cooldown_end(guesses, context.clock.now())
             own = [each for each in guesses if (each.puzzle, each.part) == (puzzle, part)]
-            sides = zip(("above", "below"), bounds(own), strict=True)
-            limits = [f"{side} {truncate(str(n))}" for side, n in sides if n is not None]
+            limits = format_bounds(*bounds(own))
             is_open = limits and not any(each.verdict == "right" for each in own)
-            self._bounds = f"part {part} is {' and '.join(limits)}" if is_open else ""
+            self._bounds = f"part {part} is {limits}" if is_open else ""
 
 
 def show_heading(screen: Screen, watch: Watch, cause: str) -> None:

@@ -89,6 +89,8 @@ def propagate_to_children(job: JobSpec, importer: Importer) -> None:
         spawn.get_preparation_data = data_with_job
 
     importer.after_import("multiprocessing.spawn", add_job)
+    if job.get("threads") != wire.MAIN_THREADS:
+        importer.after_import("multiprocessing.process", limits.deepen_pool_workers)
     importer.after_import("multiprocessing.util", _keep_folder_off_the_path)
     # The server would run a script's top level with nothing set up.
     importer.after_import("multiprocessing.forkserver", lambda it: it.set_forkserver_preload([]))
@@ -96,6 +98,7 @@ def propagate_to_children(job: JobSpec, importer: Importer) -> None:
 
 def prepare_child(job: JobSpec) -> None:
     """Set a spawned process up, before it imports anything of the user's."""
+    limits.prepare_main_stack()
     limits.lift_limits()
     importer = prepare_job(job, _child_reporter(job)).importer
     compile_all_from_source(importer)

@@ -7,6 +7,7 @@ check is here because a solution is imported only in a worker, which cannot impo
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from types import CodeType, ModuleType
@@ -22,6 +23,7 @@ from .driver import (
     takes_just_one,
     with_params,
 )
+from .files import file_of, is_library
 from .wire import BOTH
 
 if TYPE_CHECKING:
@@ -98,9 +100,11 @@ def _check_protocol(names: dict[str, Any]) -> dict[str, Callable[..., object]]:
         if name not in names and misspelt:
             raise ProtocolError(f"has `{misspelt[0]}` but no `{name}`. Rename it to `{name}`.")
     # Beside `part1`, a `solve` is the user's own helper.
-    solves_both = "solve" in names and not names.keys() & {"part1", "part2"}
+    has_solve = "solve" in names and not is_library(_home_of(names["solve"]))  # as z3's is
+    solves_both = has_solve and not names.keys() & {"part1", "part2"}
     if "part1" not in names and not solves_both:
-        raise ProtocolError("has no `part1`. Add `def part1(data): ...`.")
+        other_way = ", or have `solve` return both answers and remove `part2`" * has_solve
+        raise ProtocolError(f"has no `part1`. Add `def part1(data): ...`{other_way}.")
     wanted = ("parse", "solve") if solves_both else _PHASES
     steps: dict[str, Any] = {name: names[name] for name in wanted if name in names}
     if _is_the_parse_package(steps.get("parse")):
@@ -108,6 +112,11 @@ def _check_protocol(names: dict[str, Any]) -> dict[str, Callable[..., object]]:
     for name, function in steps.items():
         _check_function(name, function)
     return {BOTH if name == "solve" else name: function for name, function in steps.items()}
+
+
+def _home_of(function: object) -> str:
+    """Return the file of the module that defines the function, or "" if that is not known."""
+    return file_of(sys.modules.get(getattr(function, "__module__", "")))
 
 
 def _check_function(name: str, function: object) -> None:

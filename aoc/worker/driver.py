@@ -12,6 +12,7 @@ from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .answers import text_of
+from .files import file_fingerprint
 from .interception import unobserved
 from .wire import BOTH
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from inspect import Signature
 
     from .importer import Importer
-    from .messages import CaseSpec, ProgramSpec, Reply, Report
+    from .messages import CaseSpec, ExampleRow, ProgramSpec, Reply, Report
 
 
 _STARRED_OR_ASYNC = 0x04 | 0x08 | 0x80  # CO_VARARGS, CO_VARKEYWORDS and CO_COROUTINE
@@ -72,6 +73,14 @@ class Driver:
         if path not in self._read_paths:
             self._read_paths.add(path)
             self.report({"message": "read", "path": path})
+
+    def take_examples(self) -> list[ExampleRow]:
+        """Return the day's examples, and report that the run now depends on their file."""
+        if path := self.case["examples_file"]:
+            with unobserved():
+                fingerprint = file_fingerprint(path)
+            self.report({"message": "probed", "path": path, "fingerprint": fingerprint})
+        return self.case["examples"]
 
     def note_submitted(self, part: int | None, answer: str) -> None:
         """Report what the program would have sent through aocd, with the part if it named one."""

@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from types import FrameType
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TextIO
@@ -51,8 +52,10 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
 
     def wait_and_do() -> None:
         pid, replies = os.getpid(), wire.Writer(pipes.replies)
+        limits.prepare_main_stack()
+        limits.lift_limits()
         importer.reseed()
-        last_inherited = newest_module()
+        inherited = newest_module()
         location_reporter, spare_bytes = LocationReporter(replies), None
         with os.fdopen(orders, "rb") as stream:
             for job in wire.receive(stream):
@@ -65,14 +68,18 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
             else:
                 return
         started = time.monotonic()
-        _do(job, replies, pipes.printed, location_reporter, last_inherited, spare_bytes)
+        do = partial(_do, job, replies, pipes.printed, location_reporter, inherited, spare_bytes)
+        if job.get("threads") == wire.DEEP_THREAD:
+            limits.in_deep_thread(do)
+        else:
+            do()
         # A slow job may hold much memory, which the next must not find still taken.
         if pipes.waker and os.getpid() == pid and time.monotonic() - started < _QUICK:
             with suppress(OSError):
                 os.write(pipes.waker, FINISHED)
 
     try:
-        limits.on_deep_stack(wait_and_do)
+        wait_and_do()
     except BaseException:  # a bug of ours, which must not return into the supervisor's code
         sys.__excepthook__(*sys.exc_info())
         os._exit(1)
@@ -88,7 +95,7 @@ def _do(
     spare_bytes: int | None,
 ) -> None:
     pid, streams = os.getpid(), (sys.stdout, sys.stderr)
-    replies.send({"message": "begun"})
+    replies.send({"message": "begun", "has_deep_stack": limits.prepare_main_stack()})
     action = _action(job["action"])  # before the user's files can hide what it imports
     keyboard = debugger.Keyboard(job["keyboard"], replies.send)
     if job["program"]["prints_answers"]:
@@ -150,7 +157,7 @@ class LocationReporter:
     """
 
     def __init__(self, replies: wire.Writer) -> None:
-        self._replies, self._solver = replies, _thread.get_ident()
+        self._replies, self._solver = replies, 0
         self._owns: Callable[[str], bool] = lambda _: False
         self._begun = _thread.allocate_lock()
         self._begun.acquire()
@@ -165,8 +172,8 @@ class LocationReporter:
         started.acquire()
 
     def begin(self, owns: Callable[[str], bool]) -> None:
-        """Start reporting. `owns` tells the user's files from libraries."""
-        self._owns = owns
+        """Start reporting on this thread. `owns` tells the user's files from libraries."""
+        self._owns, self._solver = owns, _thread.get_ident()
         self._begun.release()
 
     def _report(self, on_start: Callable[[], None]) -> None:

@@ -1,19 +1,24 @@
-"""Lifting the interpreter's limits that puzzles run into: recursion depth and long integers."""
+"""Lifting the interpreter's limits that puzzles run into: recursion depth and long integers.
+
+A solution runs on the main thread, since signals and windows need that. Only Linux lets its stack
+grow. Elsewhere a job that overflows it is done again, in a thread that has a deep stack.
+"""
 
 from __future__ import annotations
 
-import _thread
 import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from itertools import repeat, starmap
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _RECURSION_LIMIT = 1_000_000
 _STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
 _C_RECURSION_UNITS = 300_000  # One level of a cached function takes up to three.
-_allowed_threads: set[int] = set()
+_BYTES_FOR_A_UNIT = 800
+_POOL_WORKERS = ("multiprocessing.pool.worker", "concurrent.futures.process._process_worker")
 _T = TypeVar("_T")
 
 
@@ -24,21 +29,21 @@ def lift_limits() -> None:
         sys.set_int_max_str_digits(0)
 
 
-def on_deep_stack(function: Callable[[], _T]) -> _T:
-    """Call `function` with the limits lifted, and a stack for recursion through C (`@cache`)."""
+@cache
+def prepare_main_stack() -> bool:
+    """Let the main thread's stack grow as far as it may, and return whether it is now deep."""
+    if sys.version_info >= (3, 14):  # It keeps to the size that it found at start-up.
+        return False
+    size = 0
+    if sys.platform == "linux":
+        import resource
 
-    def call() -> _T:
-        _allow_recursion_through_c()
-        lift_limits()
-        return function()
-
-    return call() if _grow_main_stack() else in_deep_thread(call)
-
-
-def prepare_main_stack() -> None:
-    """Do the slow part of `on_deep_stack` now, for processes that will be forked from this one."""
-    if _grow_main_stack():
-        _allow_recursion_through_c()
+        soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+        size = _STACK_BYTES if hard == resource.RLIM_INFINITY else min(hard, _STACK_BYTES)
+        if soft != resource.RLIM_INFINITY and soft < size:
+            resource.setrlimit(resource.RLIMIT_STACK, (size, hard))
+        _allow_recursion_through_c(min(size // _BYTES_FOR_A_UNIT, _C_RECURSION_UNITS))
+    return size == _STACK_BYTES
 
 
 def in_deep_thread(function: Callable[[], _T]) -> _T:
@@ -51,6 +56,8 @@ def in_deep_thread(function: Callable[[], _T]) -> _T:
     def call() -> None:
         threading.stack_size(usual)  # The solution's own threads need no such stack.
         try:
+            _allow_recursion_through_c(_C_RECURSION_UNITS)
+            lift_limits()
             values.append(function())
         except BaseException as error:
             errors.append(error)
@@ -64,34 +71,35 @@ def in_deep_thread(function: Callable[[], _T]) -> _T:
     return values[0]
 
 
-def _grow_main_stack() -> bool:
-    """Let the main thread's stack grow deep, and return whether that worked. Only Linux can.
+def deepen_pool_workers(process_module: Any) -> None:
+    """Have each worker of a process pool do its tasks in a deep thread, if it has to.
 
-    It is better than a new thread, because signals and windows need the main one.
+    This cannot wait for an overflow, since a pool whose worker has crashed hangs for ever.
     """
-    if sys.version_info >= (3, 14):  # It keeps to the size that it found at start-up.
-        return False
-    if sys.platform == "linux":
-        import resource
+    usual_run = process_module.BaseProcess.run
 
-        soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
-        if soft == resource.RLIM_INFINITY or soft >= _STACK_BYTES:
-            return True
-        if hard == resource.RLIM_INFINITY or hard >= _STACK_BYTES:
-            resource.setrlimit(resource.RLIMIT_STACK, (_STACK_BYTES, hard))
-            return True
-    return False
+    def run(process: Any) -> None:
+        target = process._target
+        name = f"{getattr(target, '__module__', '')}.{getattr(target, '__name__', '')}"
+        if name not in _POOL_WORKERS or prepare_main_stack():
+            usual_run(process)
+            return
+        tasks, results, initializer, initial_arguments, *rest = process._args
+        if initializer:  # It stays on the main thread, since it often sets a signal's handler.
+            initializer(*initial_arguments)
+        in_deep_thread(lambda: target(tasks, results, None, (), *rest))
+
+    process_module.BaseProcess.run = run
 
 
-def _allow_recursion_through_c() -> None:
+def _allow_recursion_through_c(units: int) -> None:
     """Raise this thread's limit on recursion through C, a few thousand in Python 3.12 and 3.13.
 
     That limit is a counter with no setter, but each call of Py_LeaveRecursiveCall adds one to it.
     """
-    if (3, 12) <= sys.version_info < (3, 14) and _thread.get_ident() not in _allowed_threads:
-        _allowed_threads.add(_thread.get_ident())
+    if (3, 12) <= sys.version_info < (3, 14):
         with suppress(ImportError, AttributeError):  # not CPython, or built without ctypes
             from ctypes import PYFUNCTYPE, pythonapi
 
             add_one = PYFUNCTYPE(None)(("Py_LeaveRecursiveCall", pythonapi))
-            deque(starmap(add_one, repeat((), _C_RECURSION_UNITS)), maxlen=0)
+            deque(starmap(add_one, repeat((), units)), maxlen=0)

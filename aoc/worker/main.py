@@ -23,7 +23,7 @@ if __name__ == "__main__":
         sys.exit(1)
     if not getattr(sys.flags, "safe_path", False):
         del sys.path[0]  # this folder, whose modules would hide others of the same name
-    role = "prompt" if sys.argv[1] == "prompt" else "supervisor"
+    role = {"prompt": "prompt", "parse": "compat.syntax_tree"}.get(sys.argv[1], "supervisor")
     _imported(role).start(sys.argv[1:])  # type: ignore[attr-defined]
 elif __name__ == "__spawned__":
     _imported("bootstrap").prepare_child(globals()["JOB"])  # type: ignore[attr-defined]

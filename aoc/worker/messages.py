@@ -7,7 +7,7 @@ it costs nothing at start-up. `wire.py` sends and receives the messages.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NotRequired, TypedDict, Union
+from typing import Any, Literal, NotRequired, Optional, TypedDict, Union
 
 # What a job is made of.
 
@@ -51,6 +51,10 @@ class CommandSpec(TypedDict):
     """The fingerprints of the code that the program was made from."""
 
 
+ExampleRow = tuple[str, Optional[str], Optional[str], Optional[dict[str, Any]]]
+"""An example's text, its two answers and its parameters."""
+
+
 class CaseSpec(TypedDict):
     """The text that a job runs on."""
 
@@ -60,6 +64,9 @@ class CaseSpec(TypedDict):
     params: dict[str, Any]
     file: str | None
     """A file that holds the text, if the program may read it by itself."""
+    examples: list[ExampleRow]
+    """The day's examples, for a solution that asks aocd for them."""
+    examples_file: str
 
 
 class FileRules(TypedDict, total=False):
@@ -85,6 +92,8 @@ class JobSpec(TypedDict):
     files: FileRules
     is_followed: NotRequired[bool]
     """Whether `aoc` listens to the job's events, which it does not for `aoc repl` or `aoc.load`."""
+    threads: NotRequired[str]
+    """The choice of threads, if the usual one has failed this program before."""
     scratch: NotRequired[str]
     """The job's temporary folder, once it has one."""
 
@@ -179,7 +188,15 @@ class Signal(TypedDict):
     `divided`: the output that follows is the next section's. `aoc` makes this one too.
     """
 
-    message: Literal["begun", "progress", "paused", "started_program", "flushed", "divided"]
+    message: Literal["progress", "paused", "started_program", "flushed", "divided"]
+
+
+class Begun(TypedDict):
+    """The job's process has taken its order."""
+
+    message: Literal["begun"]
+    has_deep_stack: bool
+    """Whether its main thread's stack is as deep as another thread's could be."""
 
 
 class Loaded(TypedDict):
@@ -346,7 +363,7 @@ class StackLine(TypedDict):
 Message = Union[
     JobRequest, PreloadRequest, ReserveRequest,
     Hello, Preloaded, Started, Ended,
-    Signal, Loaded, PathEvent, Dependency, Missing, Wrote, EarlyOutput, Submitted, At, Done,
+    Begun, Signal, Loaded, PathEvent, Dependency, Missing, Wrote, EarlyOutput, Submitted, At, Done,
     SectionStarted, Output, StackLine,
 ]  # fmt: skip
 Report = Callable[[Message], None]

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from time import perf_counter, perf_counter_ns
@@ -29,7 +29,10 @@ _HEARTBEAT = 0.2
 _NEEDS_NO_WARM_UP_NS = 250_000_000
 _WORTH_COLLECTING_NS = 1_000_000
 _WARM_UP_SHARE = 0.25
-_DEFINERS = {"re": "compile", "collections": "namedtuple", "dataclasses": "_process_class"}
+_DEFINERS = (
+    *("re.compile", "collections.namedtuple", "dataclasses._process_class"),
+    *("enum.EnumMeta.__new__", "typing.NamedTupleMeta.__new__"),
+)
 """The slow functions by which a module only defines something."""
 _FREE_DEFINING_NS = 5_000_000
 """The time in those functions that an import is spared. Any more is taken for real work."""
@@ -194,9 +197,10 @@ class _ImportStopwatch:
         SourceFileLoader.exec_module = timed_execute  # type: ignore[method-assign,assignment]
         for name in ("compiled", "find_spec"):
             setattr(importer, name, self._untimed(getattr(importer, name), is_definition=False))
-        for module, name in _DEFINERS.items():
-            if function := getattr(sys.modules.get(module), name, None):
-                setattr(sys.modules[module], name, self._untimed(function, is_definition=True))
+        for module, *classes, name in (path.split(".") for path in _DEFINERS):
+            with suppress(KeyError, AttributeError):  # It is not imported, or has been renamed.
+                owner = reduce(getattr, classes, sys.modules[module])
+                setattr(owner, name, self._untimed(getattr(owner, name), is_definition=True))
 
     def time_load(self) -> int:
         """Load the program, and return the nanoseconds that its own code took."""
@@ -211,10 +215,10 @@ class _ImportStopwatch:
         """Return a wrapper that keeps count of the function's time within the timed span."""
 
         def call(*arguments: Any, **keywords: Any) -> Any:
-            start = perf_counter_ns()
+            before, start = self._in_definers, perf_counter_ns()
             value = function(*arguments, **keywords)
             if is_definition:
-                self._in_definers += perf_counter_ns() - start
+                self._in_definers = before + perf_counter_ns() - start  # One may call another.
             elif self._depth or not self._driver.imports_by_name:
                 self._left_out += perf_counter_ns() - start
             return value

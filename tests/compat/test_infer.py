@@ -1,8 +1,11 @@
 """Telling from a file's source how it expects to be run."""
 
+import sys
+
 import pytest
 
 from aoc.compat.infer import infer_run_config
+from aoc.compat.syntax import read_source
 from aoc.workspace.settings import RunConfig
 
 PARTS = "def part1(text): return len(text)\ndef part2(text): return len(text.split())\n"
@@ -13,7 +16,8 @@ GUARD = "if __name__ == '__main__':\n    "
 def config_of(tmp_path):
     def config_of(code, parts=(1, 2), **stated):
         (tmp_path / "day.py").write_text(code, encoding="utf-8")
-        run_config = infer_run_config(tmp_path / "day.py", parts, RunConfig(**stated))
+        source = read_source(tmp_path / "day.py", sys.executable)
+        run_config = infer_run_config(source, parts, RunConfig(**stated))
         return {key: value for key, value in run_config._asdict().items() if value}
 
     return config_of

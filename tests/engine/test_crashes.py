@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from aoc.engine.failures import install_command
+from aoc.engine.packages import install_command
 from aoc.worker.limits import in_deep_thread
 from support.user import eventually
 
@@ -171,6 +171,13 @@ def test_a_missing_package_names_the_environment_and_the_remedy(user):
         ("env", {"env/pipx_metadata.json": ""}, "pipx inject aoc-runner z3"),
         (".venv", {".venv/pyvenv.cfg": UV, "pyproject.toml": "[project]"}, "uv add z3"),
         ("tool", {"tool/uv-receipt.toml": "", "pyproject.toml": "[project]"}, "uv add z3"),
+        (".venv", {"poetry.lock": "", "pyproject.toml": "[project]"}, "poetry add z3"),
+        (
+            "tool",
+            {"tool/uv-receipt.toml": "", "pyproject.toml": "[tool.poetry]"},
+            "poetry add z3\nThen use its environment: `poetry run aoc …`.",
+        ),
+        (".pixi/envs/default", {"pixi.toml": ""}, "pixi add z3"),
         ("tool", {"tool/uv-receipt.toml": ""}, "uv init --bare && uv add z3"),
         ("uv/archive-v0/x", {"pyproject.toml": "[tool.aoc]"}, "uv venv && uv pip install z3"),
     ],

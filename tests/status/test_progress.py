@@ -83,6 +83,7 @@ def test_a_title_stays_text(user):
         "So: `` {0} then {1} ``\n",
         "```md\n{0}\nwords\n{1}\n```\n",
         "- ~~~\n  {0}\n  words\n  {1}\n  ~~~\n",
+        "<details>\n```\n{0}\nwords\n{1}\n```\n</details>\n",
         "Like this:\n\n    {0}\n    {1}\n",
     ],
 )
@@ -118,3 +119,9 @@ def test_both_commands_leave_other_blocks_alone(user):
     assert with_progress.startswith(theirs)
     assert whole.startswith(with_progress)
     assert user.read("README.md") == whole
+
+
+def test_answers_that_follow_a_title_are_not_published(user):
+    user.write("days/y2024/day05.py", '"""Day 5: Scales - part 1 = 777003"""')
+    assert user.aoc("status", "--readme").code == 0
+    assert b"777003" not in b"".join(published(user).values())

@@ -183,3 +183,45 @@ def test_a_fold_loses_nothing_however_the_output_is_split():
         assert shown.split("\n")[:-1] == [f"line {n}" for n in range(5)]
         assert fold.end() == ("", 25, ["line 27", "line 28", "line 29"])
         assert fold.whole == "".join(f"line {n}\n" for n in range(30))
+
+
+def test_after_a_run_with_the_keyboard_s_offers_what_that_run_gave(user, site, terminal):
+    user.day("import sys\ndef part1(text): return 60 if sys.stdin.readline() else 99", "")
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    screen.press("i")
+    screen.wait_for("with the keyboard")
+    eventually(lambda: screen.child.getecho())
+    screen.press("y\r")
+    screen.wait_for(" 60 ")
+    screen.wait_for(READY)
+    screen.press("s")
+    screen.wait_for("Send 60 for part 1")
+    screen.press("y")
+    screen.wait_for("60 is right")
+
+
+def test_a_typed_answer_takes_the_place_of_a_waiting_submit(user, site, terminal):
+    user.day(ENDLESS, "")
+    screen = terminal("watch")
+    screen.wait_for("x stop")
+    screen.press("s")
+    screen.wait_for("will be sent")
+    screen.press("a59\r")
+    screen.wait_for("too low")
+    assert site.guesses == [(1, "59")]
+
+
+def test_a_typed_answer_goes_only_to_the_part_that_was_named(user, site, terminal):
+    user.day("def part1(text): pass")
+    screen = terminal("watch")
+    screen.wait_for(READY)
+    screen.press("a9\r")
+    screen.wait_for("9 is an example's answer")
+    screen.press("n")
+    screen.wait_for("Nothing was sent")
+    site.user.stars[2024, 5] = 1
+    screen.press("a61\r")
+    eventually(lambda: (user.root / "inputs/2024/day05.toml").exists(), lambda: screen.text)
+    screen.wait_for("Already solved")
+    assert site.guesses == []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
@@ -13,9 +14,12 @@ from aoc.compat.init import draft
 from aoc.compat.init.draft import INFERRED_COMMENT, Table, setting_path
 from aoc.compat.init.files import has_solutions, is_a_days_folder, top_of
 from aoc.compat.init.survey import OTHER_LANGUAGES, Survey, survey
+from aoc.compat.syntax import read_source
 from aoc.core import files
 from aoc.core.formatting import display_path, pluralize
-from aoc.engine.context import Notes
+from aoc.engine.context import Context, Notes
+from aoc.engine.interpreter import HOST_PYTHON, choose_interpreter
+from aoc.engine.versions import environments_in
 from aoc.errors import OK, SetupError
 from aoc.registry.kinds import COMMAND, NOTEBOOK
 from aoc.registry.registry import Registry
@@ -63,8 +67,10 @@ def command(
     with files.locked(path):
         layout = layout_at(root, {})  # which checks the settings that are there
         stated = read_table(root)
-        found = _survey(layout, stated, year, context.notes)
-        days = list(_found_days(found.layout))
+        table = stated | _python_setting(context, layout)
+        python = _python_for(context, root, table)
+        found = _survey(layout, table, year, python, context.notes)
+        days = list(_found_days(found.layout, python))
         if not days:
             raise _nothing_found(root, found)
         added = draft.additions(stated, found.table)
@@ -104,7 +110,27 @@ def _root(folder: Path) -> Path:
     return folder
 
 
-def _survey(layout: Layout, stated: Table, year: int | None, notes: Notes) -> Survey:
+def _python_setting(context: Context, layout: Layout) -> Table:
+    """Return the setting that names the repository's environment, if it would not be found."""
+    found = [] if layout.settings.python else environments_in(layout.root)
+    if not found or layout.root / ".venv" in found:
+        return {}
+    variables = context.environment
+    active = Path(variables.get("VIRTUAL_ENV") or variables.get("CONDA_PREFIX", ""))
+    chosen, *others = (setting_path(e, layout.root) for e in sorted(found, key=active.__ne__))
+    if others:
+        context.notes.add(f"`python` names {chosen}. Change it if you use {_listed(others)}.")
+    return {"python": chosen}
+
+
+def _python_for(context: Context, root: Path, table: Table) -> str:
+    """Return the Python that the solutions will run in. A missing one is no reason to stop here."""
+    with suppress(SetupError):
+        return choose_interpreter(None, context.environment, table.get("python"), root).path
+    return HOST_PYTHON.path
+
+
+def _survey(layout: Layout, stated: Table, year: int | None, python: str, notes: Notes) -> Survey:
     """Survey the repository, unless it needs no settings. Raise if the request is mistaken."""
     root, settings = layout.root, layout.settings
     if not settings.is_adopted and Registry([(layout, None)]).puzzles:
@@ -118,10 +144,10 @@ def _survey(layout: Layout, stated: Table, year: int | None, notes: Notes) -> Su
         )
     if is_a_days_folder(root) and top_of(root) != root and not settings.is_adopted:
         raise SetupError(f"{root} is one day's folder.", _GO_TO.format(top_of(root)))
-    return survey(root, stated, year)
+    return survey(root, stated, year, python)
 
 
-def _found_days(layout: Layout) -> Iterator[Table]:
+def _found_days(layout: Layout, python: str) -> Iterator[Table]:
     """Yield each day as the JSON gives it, whose keys are public."""
     registry, root = Registry([(layout, None)]), layout.root
     for puzzle in registry.puzzles:
@@ -132,18 +158,19 @@ def _found_days(layout: Layout) -> Iterator[Table]:
             **puzzle._asdict(),
             "part1_file": first,
             "part2_file": second,
-            "kind": _kind_word(main),
+            "kind": _kind_word(main, python),
             "variants": [each.variant for each in solutions if each.variant],
             "input": setting_path(path, root),
             "has_input": path.is_file(),
         }
 
 
-def _kind_word(solution: Solution) -> str | None:
+def _kind_word(solution: Solution, python: str) -> str | None:
     if solution.kind in (NOTEBOOK, COMMAND):
         return "notebook" if solution.kind == NOTEBOOK else "command"
     parts = solution.parts_in(solution.path)
-    return infer_run_config(solution.path, parts, solution.stated_run_config()).kind
+    source = read_source(solution.path, python)
+    return infer_run_config(source, parts, solution.stated_run_config()).kind
 
 
 def _nothing_found(root: Path, found: Survey) -> SetupError:

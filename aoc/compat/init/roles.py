@@ -40,7 +40,8 @@ _MIN_DAYS_OF_A_CONVENTION = 3
 class Candidate:
     """A Python file or a notebook that is named for a day, and so may be a solution."""
 
-    def __init__(self, root: Path, located: DayPath, year: int) -> None:
+    def __init__(self, root: Path, located: DayPath, year: int, python: str) -> None:
+        self._python = python
         self.name, self.template = located.name, located.template
         self.path, self.folder = root / located.name, located.name.rpartition("/")[0]
         self.puzzle, self.says_day = Puzzle(year, located.day), located.says_day
@@ -69,7 +70,7 @@ class Candidate:
 
     @cached_property
     def source(self) -> Source | None:
-        return read_source(self.path)
+        return read_source(self.path, self._python)
 
     @cached_property
     def is_runnable(self) -> bool:

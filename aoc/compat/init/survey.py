@@ -40,17 +40,20 @@ class Survey(NamedTuple):
     """The place that gave the year, if it was inferred from something other than the paths."""
 
 
-def survey(root: Path, stated: Table, year: int | None) -> Survey:
-    """Find the solutions under `root`, and add the settings that they need to the `stated` ones."""
+def survey(root: Path, stated: Table, year: int | None, python: str) -> Survey:
+    """Find the solutions under `root`, and add the settings that they need to the `stated` ones.
+
+    `python` is the one that they run in.
+    """
     tree = read_tree(root)
     located = _located_in(tree)
     draft = Draft(root, stated)
     layout = draft.layout()
     usable = [file for file in located.values() if not is_ignored(file.name, layout)]
-    dated = _days(root, [file for file in usable if file.year], _NO_YEAR)
+    dated = _days(root, python, [file for file in usable if file.year], _NO_YEAR)
     yearless = [file for file in usable if not file.year]
     year = year or layout.settings.year
-    undated, year_source = _days(root, yearless, year or _NO_YEAR), None
+    undated, year_source = _days(root, python, yearless, year or _NO_YEAR), None
     if undated and not year:
         year, year_source = _year_of(tree)
         if not year and not dated:
@@ -58,7 +61,7 @@ def survey(root: Path, stated: Table, year: int | None) -> Survey:
                 f"Nothing says which year {undated[0].mains[0].name} is for.",
                 "Give it, as in `aoc init --year 2023`.",
             )
-        undated = _days(root, yearless, year) if year else []
+        undated = _days(root, python, yearless, year) if year else []
     # Beside a year's own folder, a numbered file elsewhere is a stray.
     if year in {day.puzzle.year for day in dated}:
         undated = []
@@ -78,11 +81,11 @@ def survey(root: Path, stated: Table, year: int | None) -> Survey:
     return Survey(draft.table, layout, days, passed_over, year_source if undated else None)
 
 
-def runnable_files(layout: Layout) -> dict[Puzzle, list[Path]]:
+def runnable_files(layout: Layout, python: str) -> dict[Puzzle, list[Path]]:
     """Return all the files that could solve each day, whether or not the settings name them."""
     located = _located_in(read_tree(layout.root))
     usable = [file for file in located.values() if not is_ignored(file.name, layout)]
-    days = _days(layout.root, usable, layout.settings.year or _NO_YEAR)
+    days = _days(layout.root, python, usable, layout.settings.year or _NO_YEAR)
     return {day.puzzle: [file.path for file in (*day.mains, *day.others)] for day in days}
 
 
@@ -98,8 +101,8 @@ def _is_other_language(path: Path) -> bool:
     return path.suffix.lower() in COMMAND.suffixes
 
 
-def _days(root: Path, files: list[DayPath], year: int) -> list[DayFiles]:
-    candidates = [Candidate(root, file, file.year or year) for file in files]
+def _days(root: Path, python: str, files: list[DayPath], year: int) -> list[DayFiles]:
+    candidates = [Candidate(root, file, file.year or year, python) for file in files]
     return days_of([each for each in candidates if not each.is_test and each.path.is_file()])
 
 
@@ -138,7 +141,7 @@ def _passed_over(
             reason = "ignored by the settings"
         elif name in versions:
             reason = "other versions of a day"
-        elif file and Candidate(tree.root, file, _NO_YEAR).is_test:
+        elif file and Candidate(tree.root, file, _NO_YEAR, python="").is_test:
             reason = "tests and samples"
         elif file and file.says_day and not (file.year or has_year):
             reason = "no year (give --year)"

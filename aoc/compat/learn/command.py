@@ -174,5 +174,5 @@ class _Learning:
     @cached_property
     def _runnable_files(self) -> dict[Puzzle, list[Path]]:
         with suppress(SetupError):  # the tree is too large to look through
-            return runnable_files(self._workspace)
+            return runnable_files(self._workspace, self._context.interpreter.path)
         return {}

@@ -64,14 +64,14 @@ def read_cells(data: bytes) -> list[Cell]:
     return cells
 
 
-def code_of(cells: Sequence[Cell]) -> str:
-    """Return all the cells' code as one text of Python. A cell that does not parse is blank."""
+def code_of(cells: Sequence[Cell], blanks_broken: bool = False) -> str:
+    """Return all the cells' code as one text. A cell that does not parse is kept, or made blank."""
     lines = []
     for cell in (cell for cell in cells if cell.is_code):
         try:
             lines += parse(cell)[1]
         except SyntaxError:
-            lines += [""] * len(cell.lines)
+            lines += [""] * len(cell.lines) if blanks_broken else cell.lines
     return "\n".join(lines)
 
 

@@ -16,7 +16,7 @@ from ..interception import unobserved
 from ..tracking import STDIN
 
 if TYPE_CHECKING:
-    from ..messages import Reply
+    from ..messages import ExampleRow, Reply
 
 
 SAMPLE_NAME = re.compile(r"test|sample|ex[ae]mpl|demo|small|(?<![a-z])(ex|s|t)(?![a-z])", re.I)
@@ -96,6 +96,11 @@ class ForeignDriver(Driver):
             self.report({"message": "early_output", "lines": self._early_lines})
         super().note_input_read(path)
 
+    def take_examples(self) -> list[ExampleRow]:
+        if examples := super().take_examples():
+            self._note_sample_read()
+        return examples
+
     def _note_stdin_read(self) -> None:
         if STDIN in self._read_paths or self._stdin is None:
             return
@@ -104,6 +109,10 @@ class ForeignDriver(Driver):
 
     def _note_other_read(self, path: str) -> None:
         if is_sample(path):
+            self._note_sample_read()
+
+    def _note_sample_read(self) -> None:
+        if self._file is not None:
             self._note_stdin_read()
             self._late_lines = self._late_lines or 0
             self._count_lines()

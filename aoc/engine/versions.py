@@ -1,0 +1,103 @@
+"""Finding the Pythons that are installed: by version, and in a workspace's environments."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from shutil import which
+
+from aoc.core.files import content_of
+from aoc.core.text import decode
+from aoc.engine.interpreter import HOST_PYTHON, python_in
+from aoc.errors import SetupError
+
+_VERSION = re.compile(r"(?:(pypy)|cpython|python)?[-@]?(3(?:\.[0-9]+){0,2})", re.I)
+_DESCRIBE = "import sys; print(sys.implementation.name, *sys.version_info[:3], sys.executable)"
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_TIMEOUT = 10
+
+
+def python_of_version(request: str, environment: Mapping[str, str]) -> str | None:
+    """Return an installed Python that a text such as `3.12` or `pypy3.10` asks for, if any."""
+    wanted = _VERSION.fullmatch(request)
+    if wanted is None:
+        return None
+    name = "pypy" if wanted[1] else "cpython"
+    prefix = [name, *wanted[2].split(".")]
+    if [sys.implementation.name, *map(str, sys.version_info)][: len(prefix)] == prefix:
+        return HOST_PYTHON.path
+    for command in _candidates(name, ".".join(prefix[1:3]), environment):
+        # Each is asked, since pyenv has a command even for a version that is not active.
+        words = output_of(*command, "-I", "-c", _DESCRIBE).rstrip("\r\n").split(" ", 4)
+        if words[: len(prefix)] == prefix:
+            return words[-1]
+    return None
+
+
+def pinned_python(file: Path, environment: Mapping[str, str]) -> str | None:
+    """Return the first installed Python that a .python-version file names, if any."""
+    with suppress(SetupError):
+        for request in re.sub("#.*", "", decode(content_of(file), file.name)).split():
+            by_name = python_in(_pyenv_versions(environment) / os.path.basename(request))
+            if found := python_of_version(request, environment) or by_name:
+                return found
+    return None
+
+
+def environments_in(root: Path) -> list[Path]:
+    """Return the environments in a workspace's top folder and pixi's, the likeliest first."""
+    folders = [*root.glob(".pixi/envs/*"), *root.glob("*"), *root.glob(".direnv/*")]
+    marked = (f for f in folders if any(os.path.exists(f / mark) for mark in _ENVIRONMENT_MARKS))
+    usual = (".venv", "default", "venv", "env")
+    found = [folder for folder in marked if os.path.exists(python_in(folder) or "")]
+    return sorted(found, key=lambda folder: ((*usual, folder.name).index(folder.name), folder))
+
+
+@cache
+def has_module(python: str, module: str, _moment: float) -> bool:
+    """Return whether that Python is new enough and has the module. It is asked once a `_moment`."""
+    ask = f"sys.version_info >= (3, 9) and importlib.util.find_spec({module!r}) is not None"
+    # The current folder comes first on its path, and may hold anything.
+    code = f"import sys; del sys.path[0]; import importlib.util; print({ask})"
+    return output_of(python, "-c", code).strip() == "True"
+
+
+def output_of(*command: str) -> str:
+    """Return what a short command prints, or nothing if it fails."""
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return done.stdout.decode(errors="replace")
+
+
+def _candidates(name: str, minor: str, environment: Mapping[str, str]) -> Iterator[list[str]]:
+    """Yield commands that may start that version: on the path, and where uv and pyenv keep it."""
+    word, path = name.removeprefix("c"), environment.get("PATH")
+    if found := which(f"{word}{minor}", path=path):
+        yield [found]
+    installed = [
+        *_uv_versions(environment).glob(f"{name}-{minor}.*"),
+        *_pyenv_versions(environment).glob(f"{'pypy' * (name == 'pypy')}{minor}[.-]*"),
+    ]
+    installed.sort(key=lambda folder: list(map(int, re.findall("[0-9]+", folder.name))))
+    yield from ([python] for folder in reversed(installed) if (python := python_in(folder)))
+    if sys.platform == "win32" and (launcher := which("py", path=path)):
+        yield [launcher, f"-{minor}"]
+    yield from ([found] for each in (f"{word}3", word) if (found := which(each, path=path)))
+
+
+def _uv_versions(environment: Mapping[str, str]) -> Path:
+    data = environment.get("APPDATA" if sys.platform == "win32" else "XDG_DATA_HOME")
+    usual = Path(data or os.path.expanduser("~/.local/share"), "uv", "python")
+    return Path(environment.get("UV_PYTHON_INSTALL_DIR") or usual)
+
+
+def _pyenv_versions(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("PYENV_ROOT") or os.path.expanduser("~/.pyenv"), "versions")
