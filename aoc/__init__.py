@@ -4,7 +4,7 @@ The public Python surface is `aoc.load`, `aoc.run`, `aoc.__version__`, `aoc.prot
 `aoc.extract.guess`.
 """
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = ["__version__", "load", "run"]
 
 # Every command imports this module, so it imports nothing: not even `typing`, for this name.

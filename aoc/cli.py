@@ -142,8 +142,8 @@ def _about(
     \b
     A night in December:
       aoc login          once: store your session token
-      aoc new --wait     count down, then get the module, examples and input
-      aoc watch          rerun on every save; press s to submit
+      aoc watch --wait   count down, start the day, and rerun it on every save
+                         (the key s submits)
 
     \b
     With solutions that you already have:

@@ -7,9 +7,8 @@ import sys
 import pytest
 
 from aoc.cli import COMMANDS
+from support.manual import PAGES
 from support.user import REPOSITORY
-
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -229,10 +229,7 @@ class WatchLoop:
         request = watch.prepare_submit(self._view, typed, part)
         view = SubmitView(screen, watch.context, lambda question: self._ask(question) == "y")
         request = request._replace(
-            part=part or request.part,
-            confirm=view.confirm,
-            countdown=self._countdown(),
-            before_send=self._stop_if_outdated,
+            confirm=view.confirm, countdown=self._countdown(), before_send=self._stop_if_outdated
         )
         try:
             result = view.submit(request)

@@ -77,14 +77,48 @@ def test_baseline_and_stars(user, site):
     assert (day["bench_ns"], day["stars"], site.requests) == (10_000, 2, [])
 
 
-def test_a_workspace_ledger_and_baseline_that_version_1_wrote(user, site):
-    """tests/released is what it left after `new`, two submits and `bench --readme`."""
-    released = REPOSITORY / "tests/released"
+def restore(user, version):
+    """Put the files that a released version wrote in place, and return the workspace's."""
+    released = REPOSITORY / "tests/released" / version
     homes = {"workspace": user.root, "account": user.aocd / "aoc-runner/accounts/4242"}
     for name, home in homes.items():
         for path in filter(Path.is_file, (released / name).rglob("*")):
             user.write(home / path.relative_to(released / name), path.read_bytes())
-    stored = {path: path.read_bytes() for path in user.root.rglob("*.*") if path.is_file()}
+    return {path: path.read_bytes() for path in user.root.rglob("*.*") if path.is_file()}
+
+
+def test_an_adopted_repository_that_version_1_1_wrote(user, site):
+    """It ran `init`, `example`, two submits, `run --record`, `bench --readme` and `shrink`."""
+    stored = restore(user, "1.1")
+    script = "import math\nn = [int(w) for w in open('input.txt')]\n"
+    for day in (5, 6):
+        user.write(f"2024/day0{day}/main.py", f"{script}print('p1', sum(n), 'p2', math.prod(n))")
+    user.clock.set("2026-12-26T00:00:00")
+    site.user.stars[2024, 5] = 1
+
+    assert user.aoc("run", "--all", "--json").rows("case", "part", "expected", "recorded") == [
+        *[("example 1", 1, "9", False), ("example 1", 2, "24", False)],
+        *[("input", 1, "60", False), ("input", 2, "6000", True)],
+        *[("input shrunk", 1, "0", True), ("input", 1, "60", True), ("input", 2, "6000", True)],
+    ]
+    flags = "--budget", 0, "--compare", "readme", "--threshold", 1e9, "--json"
+    assert user.aoc("bench", 5, *flags).rows("changes")[0]["both"]["baseline_ns"] > 0
+    user.aoc("read", 5)  # by which the token's account becomes known
+    guesses = user.aoc("status", 5, "--json").json["guesses"]
+    assert [(each["answer"], each["verdict"]) for each in guesses] == [
+        ("70", "too_high"),
+        ("60", "right"),
+    ]
+    assert {path: path.read_bytes() for path in stored} == stored
+
+    old_row = next(line for line in user.read("README.md").split("\n") if "day 6" in line)
+    assert user.aoc("bench", 5, "--budget", 0, "--readme").code == 0
+    assert old_row.rsplit("|", 2)[0] in user.read("README.md")
+
+
+def test_a_workspace_ledger_and_baseline_that_version_1_0_wrote(user, site):
+    """It ran `new`, two submits and `bench --readme`."""
+    stored = restore(user, "1.0")
     user.day(examples=None, name="2024/day07")
     user.clock.set("2026-12-26T00:00:00")
     site.user.stars[2024, 7] = 1
