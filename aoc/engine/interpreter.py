@@ -103,10 +103,11 @@ def _found(wanted: InterpreterSpec, base: Path, environment: Mapping[str, str]) 
         path = which(wanted.path, path=environment.get("PATH"))
     if path is None and place.is_file():
         path = str(place)
-    if path is None and is_name:
+    # pyenv has a shim even for a version that is not active, which then fails.
+    if is_name and (path is None or Path(path).parent.name == "shims"):
         from aoc.engine.versions import python_of_version
 
-        path = python_of_version(wanted.path, environment)
+        path = python_of_version(wanted.path, environment) or path
     if path is None:
         raise wanted.failure("is a folder with no Python" if place.is_dir() else "was not found")
     return _named(wanted._replace(path=path))

@@ -90,7 +90,7 @@ class Job:
         """The sections of a notebook that it has begun, in order."""
         self.started_ns = time.time_ns()
         self.location: SourceLocation | None = None
-        self.is_paused = self.has_started_program = False
+        self.is_paused = self.has_started_program = self.has_taken_examples = False
         self.bytes = self.peak_bytes = 0
         self.has_printed_too_much = False
         self._printed: list[list[str]] = [[]]
@@ -150,13 +150,14 @@ class Job:
 
     def threads_needed(self) -> str | None:
         """Return the choice of threads under which a failed job may succeed, if there is one."""
-        if self._has_deep_stack or self.written.keys() & self.used.keys():
-            return None  # After changing a file that it reads, it would not run the same again.
+        if self._has_deep_stack or self.written:
+            return None  # A second run could read a file that this one left half written.
         last_line = self.error["text"].rstrip().rpartition("\n")[2] if self.error else ""
         is_crash = self.stopped_by == CRASH and self.status in _OVERFLOW_STATUSES
         if is_crash or re.match("RecursionError|MemoryError: Stack overflow", last_line):
             return DEEP_THREAD
-        return MAIN_THREADS if re.search("main thread|event loop in thread", last_line) else None
+        needs_main = re.search("main thread|event loop in thread|created in a thread", last_line)
+        return MAIN_THREADS if needs_main else None
 
     def real_path(self, path: str) -> str:
         """Return the user's own path for one that the job reported."""
@@ -256,6 +257,8 @@ class Job:
                 self.written[event["path"]] = write._replace(only_appends=only_appends)
             case "refused":
                 self.refused = self.refused or event["path"]
+            case "took_examples":
+                self.has_taken_examples = True
             case "started_program":
                 self.has_started_program = True
 

@@ -67,7 +67,7 @@ class Origins:
         return tuple(
             Doubt(
                 DoubtCause.LEFTOVER,
-                f"it read {display_path(path)}, which a run on {origin.label} wrote",
+                f"it read {display_path(path)}, which a run on {_name_of(origin, case)} wrote",
                 "Delete that file, and give each text a file of its own.",
             )
             for path, origin in self.leftovers_read_by(job).items()
@@ -112,3 +112,8 @@ def _unchanged(origins: Iterable[tuple[str, Origin]]) -> dict[str, Origin]:
 def _is_plain_file(path: str) -> bool:
     # numba keeps its compiled code there, which holds for every text.
     return Path(path).is_file() and "__pycache__" not in Path(path).parts
+
+
+def _name_of(origin: Origin, case: Case) -> str:
+    """Return the words for the text that a file was written on. Any --input is labelled `input`."""
+    return "another input" if origin.label == case.label else origin.label

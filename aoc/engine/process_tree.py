@@ -8,6 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from aoc.worker.limits import STACK_BYTES
+
 _SHARE_OF_FREE_MEMORY = 0.75
 
 
@@ -28,7 +30,8 @@ def _held_by(process: psutil.Process, is_alone: bool) -> int:
     memory = process.memory_info()
     if sys.platform == "darwin":
         return physical_footprint(process.pid) or memory.rss
-    return int(getattr(memory, "private", 0) or memory.rss)  # Only Windows has the first.
+    # Only Windows has private bytes. They count all of a deep stack, whether or not it is used.
+    return int(max(getattr(memory, "private", 0) - STACK_BYTES, memory.rss))
 
 
 def physical_footprint(pid: int) -> int:

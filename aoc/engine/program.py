@@ -5,6 +5,7 @@ Each kind has a subclass of `Program`, which is listed in `aoc/registry/kinds.py
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -13,6 +14,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.case import Case, answer_of
+from aoc.core.files import content_of
 from aoc.engine.job import Job
 from aoc.engine.origins import Origins
 from aoc.engine.pool import Import, WorkerPool
@@ -20,7 +22,7 @@ from aoc.engine.preloading import imports_of
 from aoc.engine.results import Doubt, JobResult, Outcome, Task
 from aoc.errors import AocError
 from aoc.registry.solution import Solution
-from aoc.worker.wire import BOTH
+from aoc.worker.wire import BOTH, DEEP_THREAD, MAIN_THREAD
 from aoc.workspace.examples import read_examples
 
 if TYPE_CHECKING:
@@ -30,6 +32,11 @@ if TYPE_CHECKING:
 
     RunJob = Callable[[JobSpec, Callable[[], bool] | None], Job]
     """Runs a job to its end. With a condition, the job is silent and stops when that holds."""
+
+_NEEDS_MAIN_THREAD = re.compile(
+    rb"main_thread|(?:import|from) [\w, .]*?\b"
+    rb"(?:signal|asyncio|matplotlib|pylab|tkinter|turtle|pygame|pyglet|cv2|PyQt.|PySide.)\b"
+)
 
 
 class Delivery(NamedTuple):
@@ -103,6 +110,13 @@ class Program(ABC):
     def preloads(self) -> list[Import]:
         """The libraries that a worker may import ahead of this program."""
         return imports_of(self.spec)
+
+    @cached_property
+    def threads(self) -> str:
+        """The choice of threads to try first: the main one, if the source suggests a need of it."""
+        imports = "".join(f"\nimport {module}" for module, *_ in self.preloads)
+        needs_main = _NEEDS_MAIN_THREAD.search(content_of(self.path) + imports.encode())
+        return MAIN_THREAD if needs_main else DEEP_THREAD
 
     def identity(self) -> list[object]:
         """Return the facts that decide what the program does, apart from the files' contents."""

@@ -17,7 +17,7 @@ from aoc.engine.job import CRASH, Job, Limits
 from aoc.engine.origins import Origins
 from aoc.engine.pool import WorkerPool
 from aoc.engine.program import Delivery, Program, program_for
-from aoc.engine.results import JobResult, Outcome, Result, Task
+from aoc.engine.results import Doubt, DoubtCause, JobResult, Outcome, Result, Task
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.worker.wire import DEEP_THREAD, MAIN_THREADS, NO_KEYBOARD
@@ -27,6 +27,11 @@ if TYPE_CHECKING:
 
 UNVERIFIED_TIMEOUT = 30.0
 """The seconds for an unverified case, which may be invalid and make a right solution loop."""
+_TOOK_EXAMPLES = Doubt(
+    DoubtCause.UNCLEAR_INPUT,
+    "it took aocd's examples as well, and no example of this part shows which text it answers for",
+    "Check that it solves the input, or add an example with this part's answer.",
+)
 _THREAD_NOTES = {
     DEEP_THREAD: "overflowed the main thread's stack, so it ran again in a thread with a deep one.",
     MAIN_THREADS: "needed the main thread, so it ran again there.",
@@ -234,7 +239,7 @@ class Runner:
         """Run the job, and once more if it failed for want of a deep stack or the main thread."""
         result = self._run_once(action, task, program, options, interpreter)
         needed = result.job.threads_needed()
-        if needed is None or needed == self.pool.threads.get(program.path):
+        if needed is None or needed == self._threads_for(program):
             return result
         self.pool.threads[program.path] = needed
         result = self._run_once(action, task, program, options, interpreter)
@@ -243,6 +248,9 @@ class Runner:
         else:
             self.context.notes.add(f"{program.solution} {_THREAD_NOTES[needed]}")
         return result
+
+    def _threads_for(self, program: Program) -> str:
+        return self.pool.threads.get(program.path) or program.threads
 
     def _run_once(
         self,
@@ -257,7 +265,7 @@ class Runner:
 
         def run(spec: JobSpec, until: Callable[[], bool] | None) -> Job:
             keyboard = NO_KEYBOARD if until else self.options.keyboard
-            spec["threads"] = self.pool.threads.get(program.path, "")
+            spec["threads"] = self._threads_for(program)
             job = worker.begin(action, spec, options, keyboard, limits)
             self._follow(job, task, until)
             if job.phases:
@@ -273,6 +281,7 @@ class Runner:
             job, notes, doubts = program.deliver(task, run, self.pool, origins)
             origins.record(job, task.case, program.path)
             doubts += origins.doubts_about(job, task.case)
+            doubts += (_TOOK_EXAMPLES,) if job.has_taken_examples and task.on_input else ()
         failure = None
         if not job.has_succeeded:
             from aoc.engine.failures import LEFT_DEBUGGER, failure_of

@@ -15,7 +15,7 @@ from aoc.terminal.screen import Screen
 
 _END_KEY = "Z" if sys.platform == "win32" else "D"
 # Linux turns a Ctrl-D that was typed ahead into a null character.
-_ENDS, _BACKSPACE, _ERASE_LINE = "\x04\x1a\0", "\b\x7f", "\x15"
+_ENDS, _BACKSPACE, _ERASE_LINE = "\x04\x1a\0", "\b\x7f", "\x15\x17"
 _PAUSE_AFTER_PASTE = 0.1
 _SHORTEST_LIMIT = 1023
 

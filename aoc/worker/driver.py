@@ -80,6 +80,8 @@ class Driver:
             with unobserved():
                 fingerprint = file_fingerprint(path)
             self.report({"message": "probed", "path": path, "fingerprint": fingerprint})
+        if self.case["examples"]:
+            self.report({"message": "took_examples"})
         return self.case["examples"]
 
     def note_submitted(self, part: int | None, answer: str) -> None:

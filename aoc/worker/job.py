@@ -13,7 +13,6 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
 from types import FrameType
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TextIO
@@ -50,12 +49,11 @@ class Pipes(NamedTuple):
 def serve(orders: int, pipes: Pipes) -> NoReturn:
     """Wait for the job, do it, and end the process."""
 
-    def wait_and_do() -> None:
-        pid, replies = os.getpid(), wire.Writer(pipes.replies)
-        limits.prepare_main_stack()
+    def wait_and_do() -> Callable[[], None] | None:
+        """Wait for the job and do it, or return the call that does it on the main thread."""
         limits.lift_limits()
         importer.reseed()
-        inherited = newest_module()
+        replies, inherited = wire.Writer(pipes.replies), newest_module()
         location_reporter, spare_bytes = LocationReporter(replies), None
         with os.fdopen(orders, "rb") as stream:
             for job in wire.receive(stream):
@@ -66,20 +64,26 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
                     spare_bytes = actions.peak_bytes()
                     _set_libraries_aside()
             else:
-                return
-        started = time.monotonic()
-        do = partial(_do, job, replies, pipes.printed, location_reporter, inherited, spare_bytes)
-        if job.get("threads") == wire.DEEP_THREAD:
-            limits.in_deep_thread(do)
-        else:
-            do()
-        # A slow job may hold much memory, which the next must not find still taken.
-        if pipes.waker and os.getpid() == pid and time.monotonic() - started < _QUICK:
-            with suppress(OSError):
-                os.write(pipes.waker, FINISHED)
+                return None
+        request = job
+
+        def do() -> None:
+            pid, started = os.getpid(), time.monotonic()
+            _do(request, replies, pipes.printed, location_reporter, inherited, spare_bytes)
+            # A slow job may hold much memory, which the next must not find still taken.
+            if pipes.waker and os.getpid() == pid and time.monotonic() - started < _QUICK:
+                with suppress(OSError):
+                    os.write(pipes.waker, FINISHED)
+
+        if job.get("threads") != wire.DEEP_THREAD:
+            return do
+        do()
+        return None
 
     try:
-        wait_and_do()
+        has_deep_stack = limits.prepare_main_stack()
+        if rest := wait_and_do() if has_deep_stack else limits.in_deep_thread(wait_and_do):
+            rest()
     except BaseException:  # a bug of ours, which must not return into the supervisor's code
         sys.__excepthook__(*sys.exc_info())
         os._exit(1)

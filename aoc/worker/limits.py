@@ -1,7 +1,7 @@
 """Lifting the interpreter's limits that puzzles run into: recursion depth and long integers.
 
-A solution runs on the main thread, since signals and windows need that. Only Linux lets its stack
-grow. Elsewhere a job that overflows it is done again, in a thread that has a deep stack.
+Only Linux lets the main thread's stack grow. Elsewhere a solution runs in a thread that has a deep
+stack, unless it needs the main one for signals or windows.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from itertools import repeat, starmap
 from typing import Any, TypeVar
 
 _RECURSION_LIMIT = 1_000_000
-_STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
+STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
 _C_RECURSION_UNITS = 300_000  # One level of a cached function takes up to three.
 _BYTES_FOR_A_UNIT = 800
 _POOL_WORKERS = ("multiprocessing.pool.worker", "concurrent.futures.process._process_worker")
@@ -39,15 +39,16 @@ def prepare_main_stack() -> bool:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
-        size = _STACK_BYTES if hard == resource.RLIM_INFINITY else min(hard, _STACK_BYTES)
+        size = STACK_BYTES if hard == resource.RLIM_INFINITY else min(hard, STACK_BYTES)
         if soft != resource.RLIM_INFINITY and soft < size:
             resource.setrlimit(resource.RLIMIT_STACK, (size, hard))
         _allow_recursion_through_c(min(size // _BYTES_FOR_A_UNIT, _C_RECURSION_UNITS))
-    return size == _STACK_BYTES
+    return size == STACK_BYTES
 
 
 def in_deep_thread(function: Callable[[], _T]) -> _T:
     """Call `function` in a new thread that has a deep stack, which works on every system."""
+    import contextvars
     import threading
 
     values: list[_T] = []
@@ -62,8 +63,9 @@ def in_deep_thread(function: Callable[[], _T]) -> _T:
         except BaseException as error:
             errors.append(error)
 
-    usual = threading.stack_size(_STACK_BYTES)
-    thread = threading.Thread(target=call)
+    usual = threading.stack_size(STACK_BYTES)
+    # The context holds settings such as the precision of `decimal`.
+    thread = threading.Thread(target=contextvars.copy_context().run, args=[call])
     thread.start()
     thread.join()
     if errors:
@@ -85,9 +87,22 @@ def deepen_pool_workers(process_module: Any) -> None:
             usual_run(process)
             return
         tasks, results, initializer, initial_arguments, *rest = process._args
-        if initializer:  # It stays on the main thread, since it often sets a signal's handler.
+
+        def work(is_initialized: bool) -> bool:
+            """Do the tasks, or return False if the initializer turns out to set a signal."""
+            try:
+                if initializer and not is_initialized:
+                    initializer(*initial_arguments)
+            except ValueError as error:
+                if "main thread" in str(error):
+                    return False
+                raise
+            target(tasks, results, None, (), *rest)
+            return True
+
+        if not in_deep_thread(lambda: work(is_initialized=False)):
             initializer(*initial_arguments)
-        in_deep_thread(lambda: target(tasks, results, None, (), *rest))
+            in_deep_thread(lambda: work(is_initialized=True))
 
     process_module.BaseProcess.run = run
 

@@ -93,7 +93,7 @@ class JobSpec(TypedDict):
     is_followed: NotRequired[bool]
     """Whether `aoc` listens to the job's events, which it does not for `aoc repl` or `aoc.load`."""
     threads: NotRequired[str]
-    """The choice of threads, if the usual one has failed this program before."""
+    """One of the choices of threads in `wire.py`."""
     scratch: NotRequired[str]
     """The job's temporary folder, once it has one."""
 
@@ -188,7 +188,7 @@ class Signal(TypedDict):
     `divided`: the output that follows is the next section's. `aoc` makes this one too.
     """
 
-    message: Literal["progress", "paused", "started_program", "flushed", "divided"]
+    message: Literal["progress", "paused", "started_program", "took_examples", "flushed", "divided"]
 
 
 class Begun(TypedDict):

@@ -28,8 +28,8 @@ BOTH = "both"
 """The phase that gives the answers of both parts. The others are `parse`, `part1` and `part2`."""
 NO_KEYBOARD, FOR_DEBUGGER, FOR_SOLUTION = "none", "debugger", "solution"
 """The choices of who may read the keyboard. A debugger may wherever the solution may."""
-DEEP_THREAD, MAIN_THREADS = "deep", "main"
-"""A job's `threads`: a deep one for the solution, or the main one even for its pools' workers."""
+DEEP_THREAD, MAIN_THREAD, MAIN_THREADS = "deep", "main", "main in pools too"
+"""The choices of where a solution runs, if the main thread's stack cannot be made deep."""
 _KILL_ON_CLOSE = 0x2000
 _EXTENDED_LIMITS = 9
 _SET_QUOTA_AND_TERMINATE = 0x0101

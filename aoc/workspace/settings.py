@@ -181,7 +181,7 @@ def settings_from(content: object, path: Path) -> Settings:
         contact=table.text("contact", '"how to reach you"'),
         leaderboard=None if board is None else str(board),
         event_days={int(key): days for key, days in lengths.items()},
-        python=table.text("python", '"pypy3"'),
+        python=table.text("python", '"3.12"'),
         ignore=table.patterns("ignore", '["*/*/test_*.py"]') or (),
         scopes=tuple(sorted(scopes, key=lambda scope: (bool(scope.day), bool(scope.year)))),
         languages=dict(_languages(table, path)),

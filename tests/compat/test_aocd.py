@@ -68,5 +68,12 @@ def test_an_answer_printed_from_aocds_example_is_not_sent(user, site):
     user.write(".aoc/examples/2024/day05.toml", EXAMPLES.replace("part1 = 9", ""))
     code = "from aocd import data, puzzle\nprint('Part 1:', len(puzzle.examples[0].input_data))"
     user.write("2024/5.py", code)
-    assert "after opening a sample" in user.aoc("submit", 5).text
+    assert "it took aocd's examples" in user.aoc("submit", 5).text
+    assert site.guesses == []
+
+
+def test_an_answer_returned_from_aocds_example_is_not_sent(user, site):
+    code = "from aocd import puzzle\ndef part1(text): return len(puzzle.examples[0].input_data)"
+    user.day(code, EXAMPLES.replace("part1 = 9", ""))
+    assert "it took aocd's examples" in user.aoc("submit", 5).text
     assert site.guesses == []

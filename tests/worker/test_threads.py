@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from aoc.engine import process_tree
+from aoc.worker.limits import STACK_BYTES
 from support.pythons import installed
 
 DEEP = "import functools\n@functools.cache\ndef depth(n): return n and 1 + depth(n - 1)\n"
@@ -32,8 +33,8 @@ def run(request, user):
     flags = [] if sys.platform == "win32" else ["--python", installed(request.param)]
     user.env["AOC_NO_FORK"] = "1"
 
-    def run(code):
-        user.day(DEEP + ON_MAIN + code, None, "x")
+    def run(code, base=DEEP + ON_MAIN):
+        user.day(base + code, None, "x")
         command = user.command("run", 5, "--json", "--timeout", 60, *flags)
         if sys.platform == "linux":
             command = ["sh", "-c", 'ulimit -s 4096 && exec "$@"', "sh", *command]
@@ -42,10 +43,34 @@ def run(request, user):
     return run
 
 
-def test_one_part_gets_a_deep_stack_and_the_next_the_main_thread(run):
+def test_an_overflow_of_the_main_thread_is_run_again_unless_it_wrote_a_file(run):
     ran = run("def part1(text): return depth(50_000)\npart2 = on_main")
     assert ran.rows("answer") == ["50000", "1"]
     assert "ran again in a thread" in ran.text
+    ran = run("def part1(text): return open('log', 'a').write('.') and depth(50_000)")
+    assert ran.rows("status")[0] == "error"
+
+
+def test_any_other_solution_has_a_deep_stack_from_the_start(run):
+    code = "def part1(text):\n    try: return depth(50_000)\n    except Exception: return 0"
+    ran = run(f"{code}\npart2 = lambda _: __import__('signal').signal(2, print) and 7", base=DEEP)
+    assert ran.rows("answer") == ["50000", "7"]
+    assert (ran.text.count("ran again"), "needed the main thread" in ran.text) == (1, True)
+
+
+def test_a_pools_workers_keep_their_settings_and_what_their_initializer_made(run):
+    code = """
+import decimal, multiprocessing, sqlite3
+decimal.getcontext().prec = 100
+def connect():
+    global db
+    db = sqlite3.connect(":memory:")
+def task(n):
+    return int(decimal.Decimal(10**40) + n - 10**40) + db.execute("select 1").fetchone()[0]
+def part1(text):
+    with multiprocessing.get_context("spawn").Pool(1, connect) as pool: return pool.apply(task, [5])
+"""
+    assert run(code, base="").rows("answer")[0] == "6"
 
 
 def test_the_main_thread_needs_no_second_run(run):
@@ -77,7 +102,11 @@ def test_memory_is_the_footprint_on_macos_and_the_private_bytes_on_windows(monke
             patch.setattr(sys, "platform", platform)
             return process_tree.memory_of(pid)
 
-    assert [memory("darwin", 7), memory("darwin", 8), memory("win32", 7, private=60)] == [
+    assert [
+        memory("darwin", 7),
+        memory("darwin", 8),
+        memory("win32", 7, private=STACK_BYTES + 60),
+    ] == [
         900,
         5,
         60,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
+from shutil import which
 from typing import Annotated
 
 import typer
@@ -18,8 +19,8 @@ from aoc.compat.syntax import read_source
 from aoc.core import files
 from aoc.core.formatting import display_path, pluralize
 from aoc.engine.context import Context, Notes
-from aoc.engine.interpreter import HOST_PYTHON, choose_interpreter
-from aoc.engine.versions import environments_in
+from aoc.engine.interpreter import HOST_PYTHON, choose_interpreter, python_in
+from aoc.engine.versions import environments_in, has_module
 from aoc.errors import OK, SetupError
 from aoc.registry.kinds import COMMAND, NOTEBOOK
 from aoc.registry.registry import Registry
@@ -113,14 +114,18 @@ def _root(folder: Path) -> Path:
 def _python_setting(context: Context, layout: Layout) -> Table:
     """Return the setting that names the repository's environment, if it would not be found."""
     found = [] if layout.settings.python else environments_in(layout.root)
-    if not found or layout.root / ".venv" in found:
+    if layout.root / ".venv" in found:
+        return {}
+    found = [folder for folder in found if has_module(python_in(folder) or "", "sys", 0)]
+    if not found:  # A stale one would only stop every run.
         return {}
     variables = context.environment
     active = Path(variables.get("VIRTUAL_ENV") or variables.get("CONDA_PREFIX", ""))
     chosen, *others = (setting_path(e, layout.root) for e in sorted(found, key=active.__ne__))
     if others:
         context.notes.add(f"`python` names {chosen}. Change it if you use {_listed(others)}.")
-    return {"python": chosen}
+    # Where the folder is missing, `env` must not be taken for the command.
+    return {"python": f"./{chosen}" if which(chosen) else chosen}
 
 
 def _python_for(context: Context, root: Path, table: Table) -> str:

@@ -95,7 +95,7 @@ class LearnView(Observer):
                 tallies += [", ", Span(f"{counts[status]} {words.text}", words.style)]
         screen.print([bold(pluralize(counts.total(), "part")), ": ", tallies[1:], "."])
         if counts[Status.UNCHECKED] + counts[Status.UNCLEAR]:
-            hint = "With a token from `aoc login`, accepted answers are brought from the site."
+            hint = "Accepted answers settle the rest. They come from the site, once you log in."
             screen.say(hint, "dim")
         if is_written:
             screen.say(f"Updated {display_path(path)}. Next: `aoc run --all`.")

@@ -175,7 +175,7 @@ def names_for(driver: Driver) -> dict[str, dict[str, object]]:
             "numbers": property(lambda _: _numbers(get_data())),
         },
         "aocd.get": {**getting, **models},
-        "aocd.post": {"submit": submit},
+        "aocd.post": {**getting, **models, "submit": submit},
         "aocd.models": {**models, "Example": Example},
         "aocd.exceptions": dict(_EXCEPTIONS),
         "aocd.examples": {"Example": Example, "Page": SimpleNamespace(from_raw=_unavailable)},
