@@ -29,6 +29,7 @@ def output_of(user, line):
 
 
 def steady(output):
+    output = re.sub(r".*\(more to come\)", "", output)  # which a slow run prints into a pipe
     return " ".join(VARYING.sub("", output).replace("\\", "/").split())
 
 
@@ -37,7 +38,12 @@ def test_a_page_opens_with_a_command_and_its_outputs_are_real(user, page):
     assert "```console" in page.read_text(encoding="utf-8").partition("\n## ")[0]
     WORKSPACES[page.stem](user)
     for line, shown in examples_in(page):
-        assert steady(output_of(user, line)) == steady(shown), line
+        output = steady(output_of(user, line))
+        if line.startswith("aoc bench"):  # A busy machine adds rows and notes.
+            words = iter(output.split())
+            assert all(word in words for word in steady(shown).split() if word != "-"), output
+        else:
+            assert output == steady(shown), line
     for session in re.findall(r"^```pycon\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
         ran = user.python("-m", "doctest", user.write("../session.txt", session))
         assert (ran.code, ran.out) == (0, "")

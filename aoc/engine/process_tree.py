@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from aoc.worker.limits import STACK_BYTES
+from aoc.worker.wire import STACK_BYTES
 
 _SHARE_OF_FREE_MEMORY = 0.75
 

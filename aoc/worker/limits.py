@@ -14,8 +14,9 @@ from functools import cache
 from itertools import repeat, starmap
 from typing import Any, TypeVar
 
+from .wire import STACK_BYTES
+
 _RECURSION_LIMIT = 1_000_000
-STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
 _C_RECURSION_UNITS = 300_000  # One level of a cached function takes up to three.
 _BYTES_FOR_A_UNIT = 800
 _POOL_WORKERS = ("multiprocessing.pool.worker", "concurrent.futures.process._process_worker")

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import builtins
 import gc
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, reduce
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from time import perf_counter, perf_counter_ns
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .actions import load, step_of, timed
@@ -29,6 +30,7 @@ _HEARTBEAT = 0.2
 _NEEDS_NO_WARM_UP_NS = 250_000_000
 _WORTH_COLLECTING_NS = 1_000_000
 _WARM_UP_SHARE = 0.25
+_WORK, _LOADING, _DEFINING = "work", "loading", "defining"
 _DEFINERS = (
     *("re.compile", "collections.namedtuple", "dataclasses._process_class"),
     *("enum.EnumMeta.__new__", "typing.NamedTupleMeta.__new__"),
@@ -180,50 +182,41 @@ class _ImportStopwatch:
     """
 
     def __init__(self, driver: Driver) -> None:
-        self._driver = driver
-        self._in_modules = self._left_out = self._in_definers = 0
-        execute, importer = SourceFileLoader.exec_module, driver.importer
-        self._depth = 0
-
-        def timed_execute(loader: SourceFileLoader, module: ModuleType) -> None:
-            before, start = self._in_modules, perf_counter_ns()
-            self._depth += 1
-            try:
-                execute(loader, module)
-            finally:
-                self._depth -= 1
-            self._in_modules = before + perf_counter_ns() - start  # This covers nested imports.
-
-        SourceFileLoader.exec_module = timed_execute  # type: ignore[method-assign,assignment]
-        for name in ("compiled", "find_spec"):
-            setattr(importer, name, self._untimed(getattr(importer, name), is_definition=False))
+        self._driver, self._account, self._since = driver, _LOADING, 0
+        self._spent: Counter[str] = Counter()
+        self._charge(SourceFileLoader, "exec_module", _WORK)
+        self._charge(builtins, "__import__", _LOADING)
+        self._charge(driver.importer, "compiled", _LOADING)
         for module, *classes, name in (path.split(".") for path in _DEFINERS):
             with suppress(KeyError, AttributeError):  # It is not imported, or has been renamed.
-                owner = reduce(getattr, classes, sys.modules[module])
-                setattr(owner, name, self._untimed(getattr(owner, name), is_definition=True))
+                self._charge(reduce(getattr, classes, sys.modules[module]), name, _DEFINING)
 
     def time_load(self) -> int:
         """Load the program, and return the nanoseconds that its own code took."""
-        self._in_modules = self._left_out = self._in_definers = 0
-        start = perf_counter_ns()
+        self._switch_to(_LOADING if self._driver.imports_by_name else _WORK)
+        self._spent.clear()
         self._driver.load()
-        whole = perf_counter_ns() - start
-        running = self._in_modules if self._driver.imports_by_name else whole
-        return max(0, running - self._left_out - min(self._in_definers, _FREE_DEFINING_NS))
+        self._switch_to(_LOADING)
+        return self._spent[_WORK] + max(0, self._spent[_DEFINING] - _FREE_DEFINING_NS)
 
-    def _untimed(self, function: Callable[..., Any], is_definition: bool) -> Callable[..., Any]:
-        """Return a wrapper that keeps count of the function's time within the timed span."""
+    def _charge(self, owner: object, name: str, account: str) -> None:
+        """Wrap a function, so that the time in it goes to that account."""
+        function = getattr(owner, name)
 
         def call(*arguments: Any, **keywords: Any) -> Any:
-            before, start = self._in_definers, perf_counter_ns()
-            value = function(*arguments, **keywords)
-            if is_definition:
-                self._in_definers = before + perf_counter_ns() - start  # One may call another.
-            elif self._depth or not self._driver.imports_by_name:
-                self._left_out += perf_counter_ns() - start
-            return value
+            outer = self._switch_to(account)
+            try:
+                return function(*arguments, **keywords)
+            finally:
+                self._switch_to(outer)
 
-        return call
+        setattr(owner, name, call)
+
+    def _switch_to(self, account: str) -> str:
+        """Charge the time so far to the current account, and return that account."""
+        self._spent[self._account] += perf_counter_ns() - self._since
+        outer, self._account, self._since = self._account, account, perf_counter_ns()
+        return outer
 
 
 def _import_all(names: list[str]) -> None:

@@ -30,6 +30,8 @@ NO_KEYBOARD, FOR_DEBUGGER, FOR_SOLUTION = "none", "debugger", "solution"
 """The choices of who may read the keyboard. A debugger may wherever the solution may."""
 DEEP_THREAD, MAIN_THREAD, MAIN_THREADS = "deep", "main", "main in pools too"
 """The choices of where a solution runs, if the main thread's stack cannot be made deep."""
+STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
+"""The size of a deep stack."""
 _KILL_ON_CLOSE = 0x2000
 _EXTENDED_LIMITS = 9
 _SET_QUOTA_AND_TERMINATE = 0x0101

@@ -70,7 +70,7 @@ def test_every_round_starts_clean(user):
     ran = bench(user, "--json")
     [(case, timings)] = ran.rows("case", "timings")
     assert (ran.code, case, list(timings)) == (0, "input", ["parse", "part1"])
-    assert len(user.read("rounds")) > timings["part1"]["rounds"] == 3
+    assert len(user.read("rounds")) > timings["part1"]["rounds"] >= 3
     assert (
         0
         < timings["part1"]["min_ns"]

@@ -250,6 +250,7 @@ def test_a_copy_has_the_packages_of_node(user, own_runner):
     assert user.read("node_modules/tools/offset") == "1"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a disk that keeps access times")
 def test_a_program_that_fails_in_a_copy_is_not_said_to_hold_its_input(user, own_runner):
     user.write("dist/offset", "1")
     own_runner("print('Part 1:', int(open('dist/offset').read()) + len(open('in/5.txt').read()))")

@@ -120,13 +120,16 @@ def test_a_variable_of_any_name_counts(user, site, name):
     assert guesses_after_change(user, site, code, lambda: user.env.pop(name)) == [(1, "60")]
 
 
+LIST_ALL = "dir /b /a" if os.name == "nt" else "ls -A"
+
+
 @pytest.mark.parametrize(
     ("name", "test"),
     [
         ("trial", "os.path.exists('trial')"),
         ("../trial", "os.path.exists('../trial')"),
         ("../flags/trial", "os.listdir('../flags')"),
-        ("deep/.trial", "os.popen('ls -A deep').read()"),
+        ("deep/.trial", f"'trial' in os.popen('{LIST_ALL} deep').read()"),
     ],
 )
 def test_a_flag_file_that_was_removed_counts(user, site, name, test):

@@ -154,7 +154,7 @@ def test_a_proxy_of_another_kind_is_reported(user, site):
     user.env["https_proxy"] = "socks5://me:secret@127.0.0.1:9"
     ran = user.aoc("run")
     assert ran.code == 2
-    assert "https_proxy does not name an HTTP proxy" in ran.err
+    assert "https_proxy does not name an http proxy" in ran.err.lower()
     assert "secret" not in ran.text
 
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from aoc.engine import process_tree
-from aoc.worker.limits import STACK_BYTES
+from aoc.worker.wire import STACK_BYTES
 from support.pythons import installed
 
 DEEP = "import functools\n@functools.cache\ndef depth(n): return n and 1 + depth(n - 1)\n"
