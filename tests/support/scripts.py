@@ -86,10 +86,15 @@ ENDINGS = [
     "report(); sys.stdout.flush(); os._exit(0)",
     "assert __builtins__.int is int and __spec__ is None; report()",
     "import atexit; atexit.register(report)",
-    "import threading, time; threading.Timer(0.02, lambda: threading.Thread(target=report).start()).start()",  # noqa: E501
     "import time; from concurrent.futures import ThreadPoolExecutor\n"
     "ThreadPoolExecutor().submit(lambda: (time.sleep(0.02), report()))",
 ]
+# These versions of Python refuse to start a thread once the main one has ended.
+if not (3, 12) <= sys.version_info < (3, 12, 3):
+    ENDINGS += [
+        "from threading import Thread, Timer\n"
+        "Timer(0.02, lambda: Thread(target=report).start()).start()"
+    ]
 _SCRIPT = """\
 import os, shutil, subprocess, sys
 from pathlib import Path
