@@ -58,6 +58,10 @@ class SeasonLoop:
         """Mark the days whose files were saved as due, and return whether there are any."""
         for watch in self._watches:
             watch.poll()
+        if any(watch.saves for watch in self._watches):
+            # The days are polled at different moments, so others may use the file and not know yet.
+            for watch in self._watches:
+                watch.poll(at_once=True)
         saved = [watch for watch in self._watches if watch.saves]
         for watch in saved:
             self._cause, watch.saves = f"{display_path(watch.saves[0].path)} changed", []

@@ -160,6 +160,22 @@ def test_a_saved_helper_reruns_the_days_that_use_it(user, terminal):
     screen.wait_for("Fixed: 2019/2 2019/5")
 
 
+def test_one_save_is_one_run_though_a_day_with_many_files_is_polled_less_often(user, terminal):
+    user.write("days/computer.py", "def run(text): return 0")
+    for number in range(900):
+        user.write(f"tables/{number}.txt", "")
+    code = "from days.computer import run as part1\n"
+    user.day(code, "", "x", "2019/day02")
+    code += "import pathlib\nfor path in pathlib.Path('tables').iterdir(): path.read_text()"
+    user.day(code, "", "x", "2019/day05")
+    screen = terminal("watch", 2019)
+    screen.wait_for("r rerun all")
+    for saves in range(1, 4):
+        user.write("days/computer.py", f"def run(text): return {saves}")
+        screen.wait_for("Other answers", times=saves)
+        assert screen.text.count("Other answers: 2019/2 2019/5") == saves
+
+
 def test_without_fork_a_whole_rerun_has_its_processes_ready(user, terminal):
     user.env["AOC_NO_FORK"] = "1"
     user.day("import os\npart1 = part2 = lambda text: os.getpid()", "[[example]]\ninput = 'a'", "b")
