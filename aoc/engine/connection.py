@@ -60,12 +60,13 @@ class Connection:
         self._orders = wire.Writer(orders)
         streams = [*zip(outputs, (STDOUT, STDERR), strict=False), (printed, PRINTED)]
         self._relays = [Thread(target=self._read_output, args=s, daemon=True) for s in streams]
-        for thread in (*self._relays, Thread(target=self._read, args=[replies], daemon=True)):
+        self._relays.append(Thread(target=self._read, args=[replies], daemon=True))
+        for thread in self._relays:
             thread.start()
 
     @property
     def is_relaying(self) -> bool:
-        """Whether any of the worker's output is still to come."""
+        """Whether any of the worker's messages or output is still to come."""
         return any(relay.is_alive() for relay in self._relays) or not self._events.empty()
 
     @property

@@ -98,6 +98,7 @@ class Job:
         self._other_output: deque[str] = deque(maxlen=_MAX_OTHER_PIECES)
         self._scratch_folders: list[str] = []
         self._pid: int | None = None
+        self._last_events_by: float | None = None
         self._marks = 0
         self._is_exact = self._has_begun = self._has_deep_stack = False
         self._started = self._last_sign = self._last_look = self._last_check = time.monotonic()
@@ -336,9 +337,15 @@ class Job:
                 self._connection.close()
 
     def _worker_died(self) -> None:
+        """End the job's processes, and the job itself once its last events have been taken in."""
         from aoc.engine import process_tree
 
         if self._pid:
             process_tree.kill(self._pid)
+            self._pid = None
+        # The wait has a limit, since a process that has left the tree may hold the pipes open.
+        self._last_events_by = self._last_events_by or time.monotonic() + _GRACE
+        if self._connection.is_relaying and time.monotonic() < self._last_events_by:
+            return
         self.status, self._marks = self._connection.process.wait(), 3
         self._connection.close()

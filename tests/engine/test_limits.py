@@ -7,6 +7,7 @@ import time
 import psutil
 import pytest
 
+from aoc.worker import wire
 from support.user import eventually
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -25,6 +26,13 @@ BUSY = """
 def results(user, code, *flags):
     user.day(code, None, "x")
     return user.aoc("run", "--json", *flags).rows("status", "error")
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_a_part_over_the_memory_limit_is_an_error_and_the_next_runs(user):
@@ -93,24 +101,25 @@ def test_no_process_outlives_a_killed_aoc(user, no_fork):
     user.day(BUSY.format("sum(range(10**13))"), None, "x")
     child = user.start("run")
     eventually((user.root / "pid").exists)
-    family = psutil.Process(child.pid).children(recursive=True)
-    assert int(user.read("pid")) in [member.pid for member in family]
+    pids = [process.pid for process in psutil.Process(child.pid).children(recursive=True)]
+    assert int(user.read("pid")) in pids
     child.kill()
-
-    def is_gone(member):
-        try:
-            return member.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    eventually(lambda: all(map(is_gone, family)))
+    eventually(lambda: all(map(is_gone, pids)))
 
 
 @posix
-def test_a_killed_worker_costs_one_part(user):
+@pytest.mark.parametrize("delay", [0, 0.05], ids=["idle machine", "busy machine"])
+def test_a_killed_worker_costs_one_part(user, monkeypatch, delay):
+    def receive_late(stream, receive=wire.receive):
+        for message in receive(stream):
+            time.sleep(delay)
+            yield message
+
+    monkeypatch.setattr(wire, "receive", receive_late)
     kill = f"os.kill(os.getppid(), {int(signal.SIGTERM)}); __import__('time').sleep(100)"
     first, second = results(user, BUSY.format(kill))
     assert (first[0], second[0]) == ("error", "unchecked")
+    eventually(lambda: is_gone(int(user.read("pid"))))
 
 
 @posix
