@@ -20,8 +20,10 @@ class Terminal:
             encoding="utf-8",
         )
         self.child.delaybeforesend = None
+        self.child.ptyproc.delayafterclose = 0
         self.screen = pyte.Screen(columns, rows)
         self._stream = pyte.Stream(self.screen)
+        self._lines = [""] * rows
         self.raw = ""
 
     @property
@@ -31,7 +33,12 @@ class Terminal:
                 data = self.child.read_nonblocking(65536, timeout=0)
                 self.raw += data
                 self._stream.feed(data)
-        return "\n".join(line.rstrip() for line in self.screen.display).rstrip()
+        # Only the rows that changed, since `display` is far too slow to call while polling.
+        for row in self.screen.dirty:
+            cells = self.screen.buffer[row]
+            self._lines[row] = "".join(cells[at].data for at in range(self.screen.columns)).rstrip()
+        self.screen.dirty.clear()
+        return "\n".join(self._lines).rstrip()
 
     def wait_for(self, words, times=1):
         eventually(lambda: " ".join(self.text.split()).count(words) >= times, lambda: self.text)
