@@ -17,6 +17,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Give `-n auto` one more worker, since many tests wait for a time limit or a process."""
+    return (yield) + 1
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _no_way_to_the_real_site(tmp_path_factory):
     sealed = sealed_environment(tmp_path_factory.mktemp("sealed"))
