@@ -1,6 +1,5 @@
 """Debuggers stop in the solution, and a progress bar survives the tool's own lines."""
 
-from support.user import eventually
 
 FAILING = "def part1(text):\n    secret = 6 * 7\n    return {}[secret]\npart2 = part1"
 
@@ -37,8 +36,7 @@ def test_a_result_does_not_split_a_progress_bar(user, terminal):
         "x",
     )
     screen = terminal("run")
-    screen.wait_for("first")
-    eventually(lambda: "bar" in screen.text.partition("first")[2])
+    screen.wait_for("first (more to come) [=== bar")
     user.write("go", "")
     screen.wait_for_exit()
     assert screen.text.count("bar") == 1
