@@ -220,13 +220,15 @@ def test_a_run_with_its_input_on_disk_imports_nothing_slow(user):
 def test_a_plain_run_imports_at_most_50_modules_and_none_for_other_peoples_scripts(user):
     user.log_in().day(text=TEXT)
     code = (
+        # Following a slow part takes more modules, so no part may seem slow on a busy machine.
+        "import queue, subprocess, time; time.monotonic = lambda: 1.0\n"
         "import atexit, sys; atexit.register(lambda: print(*sys.modules))\n"
         "from aoc.launcher import main; main()"
     )
     loaded = user.python("-c", code, "run", 5).out.splitlines()[-1].split()
     ours = [name for name in loaded if name.partition(".")[0] == "aoc"]
     assert "aoc.engine.day" in ours
-    assert len(set(ours) - {"aoc.engine.process_tree"}) <= 50  # which a slow machine adds
+    assert len(ours) <= 50
     assert not [name for name in ours if "compat" in name]
 
 
