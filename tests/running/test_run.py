@@ -209,15 +209,7 @@ def test_long_answers_fit_80_columns_uncut(user, terminal):
     assert [line.split()[-1] for line in screen.text.splitlines()[2:]] == [str(10**30), str(10**31)]
 
 
-def test_a_run_with_its_input_on_disk_imports_nothing_slow(user):
-    user.log_in().day(text=TEXT)
-    imports = user.python("-X", "importtime", "-m", "aoc", "run", 5).err
-    names = {line.split("|")[-1].strip().split(".")[0] for line in imports.splitlines()}
-    assert "tomllib" in names
-    assert not names & {"typer", "aocd", "pytest", "rich", "bs4", "urllib3", "psutil", "pydantic"}
-
-
-def test_a_plain_run_imports_at_most_50_modules_and_none_for_other_peoples_scripts(user):
+def modules_of_a_quick_run(user):
     user.log_in().day(text=TEXT)
     code = (
         # Following a slow part takes more modules, so no part may seem slow on a busy machine.
@@ -225,8 +217,17 @@ def test_a_plain_run_imports_at_most_50_modules_and_none_for_other_peoples_scrip
         "import atexit, sys; atexit.register(lambda: print(*sys.modules))\n"
         "from aoc.launcher import main; main()"
     )
-    loaded = user.python("-c", code, "run", 5).out.splitlines()[-1].split()
-    ours = [name for name in loaded if name.partition(".")[0] == "aoc"]
+    return user.python("-c", code, "run", 5).out.splitlines()[-1].split()
+
+
+def test_a_run_with_its_input_on_disk_imports_nothing_slow(user):
+    names = {name.partition(".")[0] for name in modules_of_a_quick_run(user)}
+    assert "tomllib" in names
+    assert not names & {"typer", "aocd", "pytest", "rich", "bs4", "urllib3", "psutil", "pydantic"}
+
+
+def test_a_plain_run_imports_at_most_50_modules_and_none_for_other_peoples_scripts(user):
+    ours = [name for name in modules_of_a_quick_run(user) if name.partition(".")[0] == "aoc"]
     assert "aoc.engine.day" in ours
     assert len(ours) <= 50
     assert not [name for name in ours if "compat" in name]
