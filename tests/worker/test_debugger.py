@@ -1,6 +1,5 @@
 """Debuggers stop in the solution, and a progress bar survives the tool's own lines."""
 
-
 FAILING = "def part1(text):\n    secret = 6 * 7\n    return {}[secret]\npart2 = part1"
 
 
