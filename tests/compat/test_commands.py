@@ -3,10 +3,9 @@
 import shutil
 import sys
 
-import psutil
 import pytest
 
-from support.user import eventually
+from support.processes import wait_until_gone
 
 needs_c = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 C_SETTINGS = """
@@ -203,11 +202,7 @@ def test_a_time_limit_ends_the_program_and_its_children(user, own_runner):
     """)
     ran = user.aoc("run", 5, "--part", 1, "--no-examples", "--timeout", 1.5, "--json")
     assert ran.rows("status") == ["timeout"]
-
-    def has_ended(pid):
-        return not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-
-    eventually(lambda: has_ended(int(user.read("pid"))))
+    wait_until_gone(user.read("pid"))
 
 
 def test_init_points_to_the_recipes(user):

@@ -5,11 +5,11 @@ import py_compile
 import signal
 import sys
 
-import psutil
 import pytest
 
 from aoc.engine.packages import install_command
 from aoc.worker.limits import in_deep_thread
+from support.processes import wait_until_gone
 from support.user import eventually
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -37,16 +37,6 @@ WAITER = """
 def results(user, code, *flags):
     user.day(code, None, "x")
     return user.aoc("run", "--json", *flags).rows("status", "answer", "error")
-
-
-def all_gone(user):
-    def is_gone(pid):
-        try:
-            return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    return eventually(lambda: all(map(is_gone, user.read("pids").split())))
 
 
 def test_no_state_passes_between_parts_or_cases(user):
@@ -236,7 +226,7 @@ def test_multiprocessing_pools(user, method):
 def test_a_timeout_ends_the_whole_tree_and_the_next_part_runs(user):
     first, second = results(user, SPAWNER.replace("DETACH", "True"), "--timeout", 2)
     assert (first[0], second[1]) == ("timeout", "2")
-    assert all_gone(user)
+    wait_until_gone(*user.read("pids").split())
 
 
 @posix
@@ -251,7 +241,7 @@ def test_a_signal_ends_the_whole_tree(user, name, code, many):
     eventually((user.root / "pids").exists)
     child.send_signal(getattr(signal, name))
     assert user.finish(child).code == code
-    assert all_gone(user)
+    wait_until_gone(*user.read("pids").split())
 
 
 def test_part_1_shows_in_a_pipe_while_part_2_runs(user):

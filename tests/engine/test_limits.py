@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from aoc.worker import wire
+from support.processes import wait_until_gone
 from support.user import eventually
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -26,13 +27,6 @@ BUSY = """
 def results(user, code, *flags):
     user.day(code, None, "x")
     return user.aoc("run", "--json", *flags).rows("status", "error")
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_part_over_the_memory_limit_is_an_error_and_the_next_runs(user):
@@ -104,7 +98,7 @@ def test_no_process_outlives_a_killed_aoc(user, no_fork):
     pids = [process.pid for process in psutil.Process(child.pid).children(recursive=True)]
     assert int(user.read("pid")) in pids
     child.kill()
-    eventually(lambda: all(map(is_gone, pids)))
+    wait_until_gone(*pids)
 
 
 @posix
@@ -119,7 +113,7 @@ def test_a_killed_worker_costs_one_part(user, monkeypatch, delay):
     kill = f"os.kill(os.getppid(), {int(signal.SIGTERM)}); __import__('time').sleep(100)"
     first, second = results(user, BUSY.format(kill))
     assert (first[0], second[0]) == ("error", "unchecked")
-    eventually(lambda: is_gone(int(user.read("pid"))))
+    wait_until_gone(user.read("pid"))
 
 
 @posix
