@@ -161,10 +161,10 @@ class Screen:
             raise OutputClosed
         with self._lock:
             self.clear_live()
-            self._send(text, stream)
             self._mid_line = None if text.endswith("\n") else stream
             _, returns, progress = text.rpartition("\n")[2].rstrip("\r").rpartition("\r")
             self._bar_width = cells(progress) if returns else 0
+            self._send(text, stream)
 
     def write(self, text: str, stream: TextIO) -> None:
         """Write text that is already safe and styled, starting on a line of its own."""
@@ -173,8 +173,8 @@ class Screen:
             if self._mid_line and text:
                 # A progress bar is erased and not left behind, since it will draw itself again.
                 erasure = f"\r{' ' * self._bar_width}\r"
-                self._send(erasure if self._bar_width else "\n", self._mid_line)
-                self._mid_line = None
+                unfinished, self._mid_line = self._mid_line, None
+                self._send(erasure if self._bar_width else "\n", unfinished)
             self._send(text, stream)
 
     def show_live(self, *lines: Line) -> bool:
@@ -185,18 +185,19 @@ class Screen:
         if not self.is_terminal or self._mid_line:
             return False
         width, height = shutil.get_terminal_size()
-        with self._lock:
-            live = [self._rendered(line, self.stream, width - 1) for line in lines[1 - height :]]
-            if live != self._live:
-                self._send(self._erasure() + "\n".join(live), self.stream)
-                self._live = live
+        live = [self._rendered(line, self.stream, width - 1) for line in lines[1 - height :]]
+        self._replace_live(live)
         return True
 
     def clear_live(self) -> None:
+        self._replace_live([])
+
+    def _replace_live(self, live: list[str]) -> None:
         with self._lock:
-            if self._live:
-                self._send(self._erasure(), self.stream)
-                self._live = []
+            if live != self._live:
+                text = self._erasure() + "\n".join(live)
+                self._live = live
+                self._send(text, self.stream)
 
     def _erasure(self) -> str:
         return "\r\x1b[K" + "\x1b[A\x1b[K" * (len(self._live) - 1) if self._live else ""
@@ -234,6 +235,11 @@ class Screen:
         return "".join(pieces).rstrip(" ")
 
     def _send(self, text: str, stream: TextIO) -> None:
+        """Write the text now.
+
+        Callers note its effect on the screen beforehand, since a Ctrl-C that comes during the
+        write is raised once the text has been shown.
+        """
         try:
             stream.write(_encodable(text, stream))
             stream.flush()
