@@ -101,6 +101,7 @@ class Job:
         self._last_events_by: float | None = None
         self._marks = 0
         self._is_exact = self._has_begun = self._has_deep_stack = False
+        self._has_begun_dump = False
         self._started = self._last_sign = self._last_look = self._last_check = time.monotonic()
 
     @property
@@ -229,6 +230,7 @@ class Job:
             case "at" if not self._is_exact:
                 self.location = SourceLocation(self.real_path(event["file"]), event["line"])
             case "stack" if not self._is_exact:
+                self._has_begun_dump = True
                 self._locate(event["line"])
             case "paused":
                 self.is_paused = True
@@ -322,7 +324,8 @@ class Job:
             if locate and self._pid and self.status is None and sys.platform != "win32":
                 with suppress(OSError):
                     os.kill(self._pid, signal.SIGUSR2)
-                wait(0.2, lambda: self._is_exact)
+                wait(_GRACE, lambda: self._has_begun_dump)  # A busy machine is slow to start it.
+                wait(0.2, lambda: self._is_exact)  # It may name none of the user's files.
             if self._pid and self.status is None:
                 from aoc.engine import process_tree
 

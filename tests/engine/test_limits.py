@@ -1,7 +1,9 @@
 """A part that would take the machine is stopped, and the user is told where it was."""
 
+import os
 import signal
 import sys
+import threading
 import time
 
 import psutil
@@ -68,6 +70,19 @@ def test_a_wrong_size_is_refused(user, size):
 def test_a_timeout_says_where_it_was(user, statement):
     [(status, error), _] = results(user, BUSY.format(statement), "--timeout", 1)
     assert (status, error.endswith(f"day05.py:5: {statement}")) == ("timeout", True)
+
+
+@posix
+def test_so_does_one_that_is_slow_to_answer_on_a_busy_machine(user, monkeypatch):
+    def kill_late(pid, number, kill=os.kill):
+        if number == signal.SIGUSR2:
+            threading.Timer(0.3, kill, (pid, number)).start()
+        else:
+            kill(pid, number)
+
+    monkeypatch.setattr(os, "kill", kill_late)
+    [(_, error)] = results(user, BUSY.format("sum(range(10**13))"), "--timeout", 1, "-p1")
+    assert error.endswith("day05.py:5: sum(range(10**13))")
 
 
 def test_ctrl_c_says_where_it_was_and_a_slow_part_shows_its_line(user, terminal):
