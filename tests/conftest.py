@@ -23,6 +23,13 @@ def pytest_xdist_auto_num_workers():
     return (yield) + 1
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "user" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _no_way_to_the_real_site(tmp_path_factory):
     sealed = sealed_environment(tmp_path_factory.mktemp("sealed"))

@@ -5,12 +5,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from support.user import User
 
+pytestmark = pytest.mark.slow
 DAY = (2024, 5)
 TRUTH = {1: 60, 2: 65}
 ANSWERS = st.sampled_from([1, 0, 50, 55, 60, 65, 70, 80])  # 0 and 1 get no hint
