@@ -76,7 +76,7 @@ def command(
         "day": day,
         "age_seconds": age,
         "stale": bool(record.failure),
-        "members": standings.as_json(shows_all),
+        "members": standings.as_json(),
         "own_id": own_id,
     }
     return screen.conclude(context.notes.take(), record=result)

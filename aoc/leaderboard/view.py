@@ -43,8 +43,8 @@ class Standings(NamedTuple):
             screen.say("gap: the total time between the parts. More days go first.", "dim")
         return None
 
-    def as_json(self, shows_all: bool) -> list[dict[str, Any]]:
-        """Return the rows. For one day, those with no star are there only if all are asked for."""
+    def as_json(self) -> list[dict[str, Any]]:
+        """Return a row for every member, with or without a star."""
         return [
             {
                 "rank": rank,
@@ -56,7 +56,6 @@ class Standings(NamedTuple):
                 **(_times(member, self.puzzle) if self.puzzle else self._gap_json(member)),
             }
             for rank, member in self.ranking
-            if shows_all or not self.puzzle or self._has_star(member)
         ]
 
     def _has_star(self, member: Member) -> bool:

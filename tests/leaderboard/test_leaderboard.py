@@ -60,6 +60,14 @@ def test_a_days_times_and_gaps(user, site):
     assert user.aoc("leaderboard", 77, "--day", 13).code == 2
 
 
+def test_a_days_json_has_the_same_members_as_the_seasons(user, site):
+    def members(*flags):
+        rows = user.aoc("leaderboard", 77, "--json", *flags).json["members"]
+        return {row["id"] for row in rows}
+
+    assert members("--day", 2) == members()
+
+
 def test_wide_names_fit_the_terminal(user, site, terminal):
     screen = terminal("leaderboard", 77, "--all", columns=60)
     assert screen.wait_for_exit() == 0
