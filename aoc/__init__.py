@@ -4,10 +4,11 @@ The public Python surface is `aoc.load`, `aoc.run`, `aoc.__version__`, `aoc.prot
 `aoc.extract.guess`.
 """
 
-__version__ = "1.2.0"
+from aoc.version import __version__
+
 __all__ = ["__version__", "load", "run"]
 
-# Every command imports this module, so it imports nothing: not even `typing`, for this name.
+# Every command imports this module, so it imports nothing slow: not even `typing`, for this name.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from aoc.api import load, run

@@ -8,10 +8,10 @@ from typing import Annotated, Any, NamedTuple
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from aoc import __version__
 from aoc.engine.context import Context
 from aoc.errors import OK, SetupError
 from aoc.terminal.screen import Screen
+from aoc.version import __version__
 
 
 class _Command(NamedTuple):

@@ -13,7 +13,7 @@ TREES = {
 }
 # Each may import from itself, and from the layers before its own.
 LAYERS = [
-    {"protocol", "errors", "worker"},
+    {"protocol", "errors", "version", "worker"},
     {"core"},
     {"workspace"},
     {"registry", "site"},
@@ -35,7 +35,7 @@ EXCEPTIONS = {
     ("commands.new", "examples"),
     ("status", "bench"),
     # Both are imported late, and only outside a `days/` workspace.
-    ("workspace.layout", "compat.layout"),
+    ("engine.context", "compat.layout"),
     ("engine.context", "compat.init.files"),
 }
 PRINTERS = ("terminal.", "worker.", "launcher", "api", "pytest_items")
@@ -63,7 +63,7 @@ def test_imports_point_down_the_layers():
         (module, name)
         for module, tree in TREES.items()
         for name in (each.removeprefix("aoc.") for each in imports_in(tree) if top(each) == "aoc")
-        if name != "__version__" and top(name) != top(module) and layer(name) >= layer(module)
+        if top(name) != top(module) and layer(name) >= layer(module)
         if not any(module.startswith(a) and name.startswith(b) for a, b in EXCEPTIONS)
     ]
     assert upward == []

@@ -5,6 +5,7 @@ that worker boots.
 """
 
 import os
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ from aoc.engine.interpreter import InterpreterSpec, choose_interpreter
 from aoc.engine.pool import WorkerPool
 from aoc.errors import AocError, SetupError, explain
 from aoc.site.token import Folders, Token, find_token
-from aoc.workspace.layout import Layout, layout_at, workspace_root
+from aoc.workspace.layout import Layout, workspace_root
 from aoc.workspace.settings import Settings, read_settings
 
 if TYPE_CHECKING:
@@ -216,3 +217,15 @@ class Context(AbstractContextManager["Context"]):
             return InputStore(self.workspace)
         account = self.known_account()
         return InputStore(Layout(account.folder)) if account else None
+
+
+def layout_at(root: Path, environment: Mapping[str, str]) -> Layout:
+    """Return the layout that the settings in `root` describe."""
+    settings = read_settings(root, is_workspace=True)
+    variable = environment.get("AOC_INPUTS", "").strip()
+    private_inputs = root / os.path.expanduser(variable) if variable else None
+    if settings.is_adopted:
+        from aoc.compat.layout import AdoptedLayout
+
+        return AdoptedLayout(root, settings, private_inputs)
+    return Layout(root, settings, private_inputs)

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.core.formatting import display_path
+from aoc.engine.versions import IN_AN_ENVIRONMENT, pinned_python, python_in, python_of_version
 from aoc.errors import SetupError
 
 VARIABLE = "AOC_PYTHON"
 _VERSION_FILE = ".python-version"
-_ON_WINDOWS = ("Scripts/python.exe", "python.exe", "pypy3.exe") if sys.platform == "win32" else ()
-_IN_AN_ENVIRONMENT = (*_ON_WINDOWS, "bin/python", "bin/python3", "bin/pypy3")
 
 
 class DoesNotStart(SetupError):
@@ -76,20 +75,17 @@ def choose_interpreter(
         if value:
             return _found(InterpreterSpec(value, chosen_by), base, environment)
     venv = root / ".venv"
-    if any(os.path.lexists(venv / name) for name in ("pyvenv.cfg", *_IN_AN_ENVIRONMENT)):
+    if any(os.path.lexists(venv / name) for name in ("pyvenv.cfg", *IN_AN_ENVIRONMENT)):
         # One that was made on another system has no Python for this one, and fails to start.
-        path = python_in(venv) or str(venv / _IN_AN_ENVIRONMENT[0])
+        path = python_in(venv) or str(venv / IN_AN_ENVIRONMENT[0])
         return _named(InterpreterSpec(path, "the workspace", True))
     for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
         folder = environment.get(name, "").strip()
         # The variable can outlive its environment, and conda's need not have a Python at all.
         if folder and python_in(Path(folder)):
             return _found(InterpreterSpec(folder, name, True), here, environment)
-    if os.path.isfile(root / _VERSION_FILE):
-        from aoc.engine.versions import pinned_python
-
-        if pinned := pinned_python(root / _VERSION_FILE, environment):
-            return _named(InterpreterSpec(pinned, _VERSION_FILE, True))
+    if pinned := pinned_python(root / _VERSION_FILE, environment):
+        return _named(InterpreterSpec(pinned, _VERSION_FILE, True))
     return HOST_PYTHON
 
 
@@ -105,8 +101,6 @@ def _found(wanted: InterpreterSpec, base: Path, environment: Mapping[str, str]) 
         path = str(place)
     # pyenv has a shim even for a version that is not active, which then fails.
     if is_name and (path is None or Path(path).parent.name == "shims"):
-        from aoc.engine.versions import python_of_version
-
         path = python_of_version(wanted.path, environment) or path
     if path is None:
         raise wanted.failure("is a folder with no Python" if place.is_dir() else "was not found")
@@ -117,11 +111,6 @@ def _named(found: InterpreterSpec) -> InterpreterSpec:
     # Not resolved: an environment's Python is a link, and belongs to it by that path alone.
     path = os.path.abspath(found.path)
     return found._replace(path=HOST_PYTHON.path if _is_this_python(path) else path)
-
-
-def python_in(folder: Path) -> str | None:
-    """Return the Python of an environment's or an installation's folder, if it has one."""
-    return next(filter(os.path.lexists, (str(folder / name) for name in _IN_AN_ENVIRONMENT)), None)
 
 
 def _is_this_python(path: str) -> bool:

@@ -7,8 +7,8 @@ from shutil import which
 
 from aoc.core.files import content_of
 from aoc.core.formatting import display_path
-from aoc.engine.interpreter import InterpreterInfo, python_in
-from aoc.engine.versions import environments_in, has_module
+from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.versions import environments_in, has_module, python_in
 
 # Modules whose package has another name. Installing the module's name would bring a stranger's.
 _PACKAGES = {

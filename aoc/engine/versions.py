@@ -8,17 +8,22 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from shutil import which
 
 from aoc.core.files import content_of
 from aoc.core.text import decode
-from aoc.engine.interpreter import HOST_PYTHON, python_in
 from aoc.errors import SetupError
 
 _VERSION = re.compile(r"(?:(pypy)|cpython|python)?[-@]?(3(?:\.[0-9]+){0,2})", re.I)
 _DESCRIBE = "import sys; print(sys.implementation.name, *sys.version_info[:3], sys.executable)"
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _TIMEOUT = 10
+_ON_WINDOWS = ("Scripts/python.exe", "python.exe", "pypy3.exe") if sys.platform == "win32" else ()
+IN_AN_ENVIRONMENT = (*_ON_WINDOWS, "bin/python", "bin/python3", "bin/pypy3")
+
+
+def python_in(folder: Path) -> str | None:
+    """Return the Python of an environment's or an installation's folder, if it has one."""
+    return next(filter(os.path.lexists, (str(folder / name) for name in IN_AN_ENVIRONMENT)), None)
 
 
 def python_of_version(request: str, environment: Mapping[str, str]) -> str | None:
@@ -29,7 +34,7 @@ def python_of_version(request: str, environment: Mapping[str, str]) -> str | Non
     name = "pypy" if wanted[1] else "cpython"
     prefix = [name, *wanted[2].split(".")]
     if [sys.implementation.name, *map(str, sys.version_info)][: len(prefix)] == prefix:
-        return HOST_PYTHON.path
+        return sys.executable
     for command in _candidates(name, ".".join(prefix[1:3]), environment):
         # Each is asked, since pyenv has a command even for a version that is not active.
         words = output_of(*command, "-I", "-c", _DESCRIBE).rstrip("\r\n").split(" ", 4)
@@ -79,6 +84,8 @@ def output_of(*command: str) -> str:
 
 def _candidates(name: str, minor: str, environment: Mapping[str, str]) -> Iterator[list[str]]:
     """Yield commands that may start that version: on the path, and where uv and pyenv keep it."""
+    from shutil import which  # which would hold up the start of every worker
+
     word, path = name.removeprefix("c"), environment.get("PATH")
     if found := which(f"{word}{minor}", path=path):
         yield [found]

@@ -26,11 +26,11 @@ import urllib3
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError
 from urllib3.util import create_urllib3_context
 
-from aoc import __version__
 from aoc.core.puzzle import Puzzle
 from aoc.core.text import SIZE_LIMIT
 from aoc.errors import SetupError, TemporaryError
 from aoc.site.token import Token
+from aoc.version import __version__
 
 ORIGIN = "https://adventofcode.com"
 _DEFAULT_TIMEOUT = 10.0

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from aoc.core.files import names_in
 from aoc.core.puzzle import Puzzle
 from aoc.workspace.patterns import Match, Pattern
-from aoc.workspace.settings import Settings, has_adopted_solutions, read_settings
+from aoc.workspace.settings import Settings, has_adopted_solutions
 
 DEFAULT_INPUTS = Pattern("inputs/{year}/day{day:02}.txt")
 DAY_FILE = re.compile(r"day([0-9]{2})(?:(?:_(\w+))?\.py|\.toml)")
@@ -93,18 +93,6 @@ class Layout:
 
 def _python_first(name: str) -> tuple[bool, bool]:
     return not name.endswith(".py"), not name.endswith(".ipynb")
-
-
-def layout_at(root: Path, environment: Mapping[str, str]) -> Layout:
-    """Return the layout that the settings in `root` describe."""
-    settings = read_settings(root, is_workspace=True)
-    variable = environment.get("AOC_INPUTS", "").strip()
-    private_inputs = root / os.path.expanduser(variable) if variable else None
-    if settings.is_adopted:
-        from aoc.compat.layout import AdoptedLayout
-
-        return AdoptedLayout(root, settings, private_inputs)
-    return Layout(root, settings, private_inputs)
 
 
 def workspace_root(folder: Path) -> Path | None:

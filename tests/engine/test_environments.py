@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from aoc.engine.interpreter import python_in
+from aoc.engine.versions import python_in
 from support.pythons import bare_environment, installed
 
 NEEDS_Z = "import zed\ndef part1(text): return zed.N"

@@ -18,16 +18,16 @@ from aoc.compat.init.survey import OTHER_LANGUAGES, Survey, survey
 from aoc.compat.syntax import read_source
 from aoc.core import files
 from aoc.core.formatting import display_path, pluralize
-from aoc.engine.context import Context, Notes
-from aoc.engine.interpreter import HOST_PYTHON, choose_interpreter, python_in
-from aoc.engine.versions import environments_in, has_module
+from aoc.engine.context import Context, Notes, layout_at
+from aoc.engine.interpreter import HOST_PYTHON, choose_interpreter
+from aoc.engine.versions import environments_in, has_module, python_in
 from aoc.errors import OK, SetupError
 from aoc.registry.kinds import COMMAND, NOTEBOOK
 from aoc.registry.registry import Registry
 from aoc.registry.solution import Solution
 from aoc.terminal import options
 from aoc.terminal.screen import Line, Screen, bold, dim
-from aoc.workspace.layout import Layout, layout_at, workspace_root
+from aoc.workspace.layout import Layout, workspace_root
 from aoc.workspace.settings import FILE_NAME, FUNCTIONS, RECIPES, SCRIPT, read_table
 
 EMPTY_JSON: Table = {"days": [], "written": False}
