@@ -10,8 +10,9 @@ from itertools import count
 from pathlib import Path
 
 from aoc.core.formatting import display_path
-from aoc.core.text import encoding_of, line_end_of, text_fingerprint, unify
+from aoc.core.text import line_end_of, loose_text, text_fingerprint, unify
 from aoc.errors import TemporaryError, explain
+from aoc.worker.files import encoding_of
 
 _LOCK_TIMEOUT = 60
 
@@ -150,3 +151,8 @@ def content_of(path: Path | str | None) -> bytes:
         return Path(path).read_bytes() if path else b""
     except OSError:
         return b""
+
+
+def loose_text_of(path: Path | str) -> str:
+    """Return a file's text for searching or quoting. A file that cannot be read has none."""
+    return loose_text(content_of(path))

@@ -1,6 +1,5 @@
 """Reading text and TOML files as users save them, and fingerprinting text."""
 
-import codecs
 import os
 import re
 import tomllib
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from aoc.core.formatting import display_path
 from aoc.errors import SetupError, explain, suggest
+from aoc.worker.files import encoding_of
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
@@ -56,10 +56,9 @@ def decode(data: bytes, name: str) -> str:
     )
 
 
-def encoding_of(data: bytes) -> str:
-    """Return the codec for `data`. It keeps a byte order mark, so that nothing is lost."""
-    boms = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-    return boms.get(data[:2], "utf-8")
+def loose_text(data: bytes) -> str:
+    """Return the text of a file that is only searched or quoted, whatever bytes it holds."""
+    return unify(data.decode(encoding_of(data), "replace"))
 
 
 def line_end_of(text: str) -> str:

@@ -21,9 +21,9 @@ from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.pool import are_unchanged
 from aoc.engine.results import Doubt, DoubtCause, Outcome, Result, Status, Task
 from aoc.engine.runner import Runner
-from aoc.engine.sandbox import BUILD_FOLDERS, FileState, scan
 from aoc.errors import AocError
-from aoc.worker.files import file_fingerprint
+from aoc.worker.files import FileState, file_fingerprint, state_of
+from aoc.worker.walking import BUILD_FOLDERS, walk
 from aoc.worker.wire import FOR_SOLUTION
 
 _MAX_ENTRIES = 20_000
@@ -113,19 +113,21 @@ def _other_files(context: Context, task: Task, outcome: Outcome) -> dict[str, Fi
     the next.
     """
     layout, puzzle = task.solution.layout, task.solution.puzzle
-    excluded = {str(context.folders.data), str(layout.baselines)}
-    tree = scan(str(layout.root), _MAX_ENTRIES, excluded)
+    excluded = set(map(str, (context.folders.data, layout.baselines, layout.outputs)))
     of_the_day = (layout.input_path, layout.answers_path, layout.examples_path)
     known = {*outcome.dependencies, *outcome.written}
     known.update(str(path_of(puzzle)) for path_of in of_the_day if puzzle)
-    files = {
-        path: state
-        for path, state in tree.files.items()
-        if path not in known and not _EDITORS_FILE.fullmatch(os.path.basename(path))
-    }
-    # Cargo's folder can be huge, and what is run from it is near its top.
-    is_cut = any(set(BUILD_FOLDERS).isdisjoint(Path(each).parts) for each in tree.overflowed)
-    return None if is_cut else files
+    files = {}
+    for folder in walk(str(layout.root), _MAX_ENTRIES):
+        # Cargo's folder can be huge, and what is run from it is near its top.
+        if folder.is_too_large and set(BUILD_FOLDERS).isdisjoint(Path(folder.path).parts):
+            return None
+        folder.folders[:] = [entry for entry in folder.folders if entry.path not in excluded]
+        for entry in folder.files:
+            is_other = entry.path not in known and not _EDITORS_FILE.fullmatch(entry.name)
+            if is_other and (state := state_of(entry)):
+                files[entry.path] = state
+    return files
 
 
 def _digest(files: dict[str, FileState]) -> str:

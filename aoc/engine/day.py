@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from aoc.core.files import content_of
+from aoc.core.files import content_of, loose_text_of
 from aoc.core.formatting import display_path
 from aoc.engine.context import Context
 from aoc.engine.origins import Origins
@@ -63,7 +63,7 @@ class DayProgram(Program):
         self.spec["phases"] = [BOTH] if BOTH in phases else ["part1", "part2"]
 
     def may_define_part2(self) -> bool:
-        return b"part2" in content_of(self.path).replace(b"\0", b"")  # in UTF-16 too
+        return "part2" in loose_text_of(self.path)
 
     def missing_module_advice(self, module: str, has_package: bool) -> str | None:
         name, folder = self._package

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from aoc.core.files import content_of
-from aoc.core.text import encoding_of, unify
+from aoc.core.files import content_of, loose_text_of
 from aoc.registry.kinds import NOTEBOOK
 from aoc.worker.compat.cells import Cell, NotANotebook, code_of, place_of, read_cells
 
@@ -12,8 +11,7 @@ def source_text(path: Path | str) -> str:
     """Return a file's code. That of a notebook is the code of its cells, one after another."""
     if is_notebook(path):
         return code_of(_cells_in(path))
-    data = content_of(path)
-    return unify(data.decode(encoding_of(data), "replace"))
+    return loose_text_of(path)
 
 
 def cell_and_line(path: str, line: int) -> str | None:

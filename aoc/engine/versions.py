@@ -12,10 +12,10 @@ from pathlib import Path
 from aoc.core.files import content_of
 from aoc.core.text import decode
 from aoc.errors import SetupError
+from aoc.worker.walking import ENVIRONMENT_MARKS
 
 _VERSION = re.compile(r"(?:(pypy)|cpython|python)?[-@]?(3(?:\.[0-9]+){0,2})", re.I)
 _DESCRIBE = "import sys; print(sys.implementation.name, *sys.version_info[:3], sys.executable)"
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _TIMEOUT = 10
 _ON_WINDOWS = ("Scripts/python.exe", "python.exe", "pypy3.exe") if sys.platform == "win32" else ()
 IN_AN_ENVIRONMENT = (*_ON_WINDOWS, "bin/python", "bin/python3", "bin/pypy3")
@@ -56,7 +56,7 @@ def pinned_python(file: Path, environment: Mapping[str, str]) -> str | None:
 def environments_in(root: Path) -> list[Path]:
     """Return the environments in a workspace's top folder and pixi's, the likeliest first."""
     folders = [*root.glob(".pixi/envs/*"), *root.glob("*"), *root.glob(".direnv/*")]
-    marked = (f for f in folders if any(os.path.exists(f / mark) for mark in _ENVIRONMENT_MARKS))
+    marked = (f for f in folders if any(os.path.exists(f / mark) for mark in ENVIRONMENT_MARKS))
     usual = (".venv", "default", "venv", "env")
     found = [folder for folder in marked if os.path.exists(python_in(folder) or "")]
     return sorted(found, key=lambda folder: ((*usual, folder.name).index(folder.name), folder))

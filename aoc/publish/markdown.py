@@ -10,8 +10,9 @@ from markdown_it import MarkdownIt
 
 from aoc.core import files
 from aoc.core.formatting import display_path
-from aoc.core.text import encoding_of, line_end_of
+from aoc.core.text import line_end_of
 from aoc.errors import SetupError
+from aoc.worker.files import encoding_of
 
 _CODE = re.compile(r"(`+|~~~+)(?:.*?\1|.*)", re.S)
 _OTHER_TOOLS_MARKER = re.compile(r"<!--[^>]*(?:start|begin|end|table)\W*-->", re.I)

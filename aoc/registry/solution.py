@@ -4,10 +4,9 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from aoc.core.files import content_of
+from aoc.core.files import loose_text_of
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS, Puzzle
-from aoc.core.text import unify
 from aoc.errors import SetupError
 from aoc.registry.kinds import COMMAND, DAY_MODULE, PYTHON_FILE, Kind, kind_by_suffix
 from aoc.workspace.layout import Layout
@@ -120,7 +119,7 @@ class Solution(NamedTuple):
 
     def title(self) -> str | None:
         """Return the puzzle's name, from a docstring that begins `Day 4: Scratchcards`."""
-        match = _TITLE.search(unify(content_of(self.path).decode(errors="replace"))[:1000])
+        match = _TITLE.search(loose_text_of(self.path)[:1000])
         return match[1] if match else None
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from aoc.core import records
-from aoc.core.files import content_of
+from aoc.core.files import loose_text_of
 from aoc.core.formatting import display_path, format_ns, pluralize
 from aoc.errors import SetupError
 from aoc.publish import svg
@@ -80,7 +80,7 @@ class CalendarPicture:
         return self._picture.write(f"{self._year}: {summary_of(tiles)}", height, shapes)
 
     def _read(self) -> dict[int, Tile]:
-        text, name = content_of(self.path).decode(errors="replace"), display_path(self.path)
+        text, name = loose_text_of(self.path), display_path(self.path)
         try:
             [stored] = re.findall("<metadata>(.*?)</metadata>", text, re.S)
             record = json.loads(unescape(stored))

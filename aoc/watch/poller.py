@@ -4,12 +4,11 @@ The system's own notifications are tied to folders. They miss a file behind a li
 happens in a folder which was removed and made again.
 """
 
-import os
 import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from aoc.worker.files import ANY_FOLDER, file_fingerprint
+from aoc.worker.files import ANY_FOLDER, file_fingerprint, state_of
 
 _SETTLE_SECONDS = 0.003
 """The longest gap between the several steps of an editor's save."""
@@ -36,12 +35,12 @@ class FilePoller:
 
     def track(self, path: str) -> None:
         """Track a file from the content that it has now."""
-        self._seen[path] = _status(path), file_fingerprint(path)
+        self._seen[path] = state_of(path), file_fingerprint(path)
 
     def track_from(self, path: str, fingerprint: str | None) -> None:
         """Track a file from the content that a run read, which may be out of date already."""
         if path not in self._seen and path not in self._ignored and fingerprint != ANY_FOLDER:
-            status = _status(path)
+            status = state_of(path)
             is_current = file_fingerprint(path) == fingerprint
             self._seen[path] = (status if is_current else "out of date"), fingerprint
 
@@ -59,7 +58,7 @@ class FilePoller:
         started = time.monotonic()
         if started < self._next_poll and not at_once:
             return []
-        touched = [path for path, (status, _) in self._seen.items() if _status(path) != status]
+        touched = [path for path, (status, _) in self._seen.items() if state_of(path) != status]
         saves = []
         for folder, (listing, before) in list(self._listings.items()):
             if listing() != before:
@@ -77,17 +76,9 @@ class FilePoller:
 
 def _wait_until_stable(paths: list[str]) -> None:
     for _ in range(20):
-        before = list(map(_status, paths))
+        before = list(map(state_of, paths))
         # A file that is gone or empty is most likely about to be written.
-        have_content = all(status and status[0] for status in before)
+        have_content = all(state and state.size for state in before)
         time.sleep(_SETTLE_SECONDS if have_content else 10 * _SETTLE_SECONDS)
-        if before == list(map(_status, paths)):
+        if before == list(map(state_of, paths)):
             return
-
-
-def _status(path: str) -> tuple[int, ...] | None:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

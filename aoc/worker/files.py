@@ -1,4 +1,4 @@
-"""Facts about files that both sides need: fingerprints, ownership, and paths in the mirror."""
+"""Facts about files that both sides need: their state, their owner, and paths in a mirror."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from binascii import crc32
 from functools import cache, lru_cache
 from io import FileIO
 from itertools import takewhile
+from typing import NamedTuple
 
 ANY_FOLDER = "a folder"
 """The fingerprint of a folder of which only the existence matters."""
@@ -20,8 +21,30 @@ _STANDARD = (
     os.path.join(os.path.dirname(os.__file__), ""),
     *(os.path.join(path, "") for path in sys.path if os.path.basename(path) == "lib_pypy"),
 )
-UNREAD_NS = 10**18
-"""The access time of a case's text in the mirror, until some program reads it."""
+_UTF16_CODECS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+
+
+class FileState(NamedTuple):
+    """The facts about a file that change when it is saved, and that take no reading."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+    inode: int
+
+
+def state_of(path: str | os.PathLike[str]) -> FileState | None:
+    """Return the state of a file or a folder, or None if it is missing."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return FileState(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+
+
+def encoding_of(data: bytes) -> str:
+    """Return the codec for `data`. It keeps a byte order mark, so that nothing is lost."""
+    return _UTF16_CODECS.get(data[:2], "utf-8")
 
 
 def file_fingerprint(path: str, content: bytes | None = None) -> str | None:
@@ -122,3 +145,6 @@ def is_inside(path: str, folder: str) -> bool:
     """Return whether the absolute path is that folder, or is below it."""
     prefix = os.path.normcase(os.path.join(folder, ""))
     return os.path.normcase(os.path.join(path, "")).startswith(prefix)
+
+
+UNREAD_NS = 10**18

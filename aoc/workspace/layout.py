@@ -38,6 +38,7 @@ class Layout:
         self.private_inputs = private_inputs
         self.inputs_folder = private_inputs or root / "inputs"
         self.baselines = root / ".aoc" / "baselines"
+        self.outputs = root / ".aoc" / "output"
         self._days = self.package.folder
 
     def solution_files(self) -> Iterator[Match]:

@@ -7,7 +7,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from aoc.core.files import content_of
+from aoc.core.files import loose_text_of
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import Puzzle, is_year
 from aoc.core.text import read_toml, require_known_keys
@@ -24,7 +24,7 @@ _GENERAL_KEYS = (
 COMMAND_FIELD = re.compile(r"(\{(?:file|exe|input|python)\})")
 """The fields that `build` and `run` may have beside those of a pattern."""
 RECIPES = "The manual has recipes, in docs/languages.md."
-_OUR_TABLE = rb"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*(\.|=\s*\{)"""
+_OUR_TABLE = r"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*(\.|=\s*\{)"""
 
 
 class Settings(NamedTuple):
@@ -154,11 +154,11 @@ def read_table(folder: Path, *, is_workspace: bool = False) -> Any:
 
 def has_adopted_solutions(folder: Path) -> bool:
     """Return whether the settings name solutions. They are checked only if they seem to."""
-    return _mentions(folder / FILE_NAME, b"solutions|_file") and read_settings(folder).is_adopted
+    return _mentions(folder / FILE_NAME, "solutions|_file") and read_settings(folder).is_adopted
 
 
-def _mentions(path: Path, expression: bytes) -> bool:
-    return bool(re.search(expression, content_of(path).replace(b"\0", b"")))  # in UTF-16 too
+def _mentions(path: Path, expression: str) -> bool:
+    return bool(re.search(expression, loose_text_of(path)))
 
 
 def settings_from(content: object, path: Path) -> Settings:

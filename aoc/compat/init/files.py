@@ -2,17 +2,16 @@
 
 import os
 import re
-from collections import deque
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from aoc.errors import SetupError
 from aoc.registry.kinds import NOTEBOOK, PYTHON_FILE
+from aoc.worker.walking import BUILD_FOLDERS, walk
 
 _MAX_ENTRIES = 30_000
 _MAX_PROBED_FOLDERS, _MAX_PROBED_ENTRIES, _MAX_DEPTH = 150, 4000, 5
-_TOOL_FOLDERS = ("node_modules", "site-packages", "__pycache__", "target", "build", "dist")
 _NUMBER = r"(?:0?[1-9]|1\d|2[0-5])(?!\d)"
 _DAY = rf"(?<![a-z])(?:day|dec|tag|jour|dia|dag)[ _.-]?(?:{_NUMBER}|one(?![a-z]))"
 _EVENT = r"(?<![a-z])(?:aoc|advent)"
@@ -34,18 +33,14 @@ def read_tree(root: Path) -> Tree:
     """List the files under `root`. Raise SetupError if they are too many for a repository."""
     if _is_home(root):
         raise SetupError(f"{root} is a home folder, or holds one.", _REMEDY)
-    files, environments, entries = [], [], 0
-    for folder, subfolders, names in os.walk(root):
-        prefix = "".join(f"{name}/" for name in Path(folder).relative_to(root).parts)
-        if prefix and ("pyvenv.cfg" in names or "conda-meta" in subfolders):
-            environments.append(prefix)
-            subfolders.clear()
-            continue
-        entries += len(subfolders) + len(names)
-        if entries > _MAX_ENTRIES:
+    files, environments = [], []
+    for folder in walk(str(root), _MAX_ENTRIES):
+        if folder.is_too_large:
             raise SetupError(f"{root} holds over {_MAX_ENTRIES:,} files and folders.", _REMEDY)
-        subfolders[:] = [name for name in subfolders if not _is_tool_folder(name)]
-        files += [prefix + name for name in names if not name.startswith(".")]
+        prefix = "".join(f"{name}/" for name in Path(folder.path).relative_to(root).parts)
+        environments += [prefix] if folder.is_environment else []
+        files += [prefix + entry.name for entry in folder.files if not entry.name.startswith(".")]
+        folder.folders[:] = [e for e in folder.folders if _is_own(e.name) and not e.is_symlink()]
     return Tree(root, sorted(files), sorted(environments))
 
 
@@ -84,39 +79,24 @@ def _is_home(folder: Path) -> bool:
     return folder == folder.parent or Path(os.path.expanduser("~")).is_relative_to(folder)
 
 
-def _is_tool_folder(folder_name: str) -> bool:
-    return folder_name.startswith(".") or folder_name in _TOOL_FOLDERS
+def _is_own(folder_name: str) -> bool:
+    """Return whether a folder of this name may hold the user's own files."""
+    return not folder_name.startswith(".") and folder_name not in BUILD_FOLDERS
 
 
-def _holds_solutions(folder: Path, top: Path) -> bool:
-    waiting = deque([(str(folder), folder.relative_to(top.parent).as_posix(), 0)])
-    entries_left = _MAX_PROBED_ENTRIES
-    for _ in range(_MAX_PROBED_FOLDERS):
-        if not waiting or entries_left <= 0:
-            break
-        path, name, depth = waiting.popleft()
-        entries = _entries(path, entries_left)
-        entries_left -= len(entries)
-        if depth and any(entry.name in (".git", "pyvenv.cfg", "conda-meta") for entry in entries):
-            continue  # another project, or an environment
-        for entry in entries:
-            below = f"{name}/{entry.name}"
-            if is_python(entry.name) and _is_named_for_a_puzzle(below.lower()):
-                return True
-            is_folder = os.path.isdir(entry.path) and not _is_tool_folder(entry.name)
-            if is_folder and depth < _MAX_DEPTH:
-                # A folder with a number in its name is the likeliest, and is looked into first.
-                add = waiting.appendleft if re.search(r"\d", entry.name) else waiting.append
-                add((entry.path, below, depth + 1))
+def _holds_solutions(start: Path, top: Path) -> bool:
+    # A folder with a number in its name is the likeliest, and is looked into first.
+    folders = walk(str(start), _MAX_PROBED_ENTRIES, lambda path: re.search(r"\d", Path(path).name))
+    for folder in islice(folders, _MAX_PROBED_FOLDERS):
+        path = Path(folder.path)
+        is_another_project = path != start and os.path.lexists(path / ".git")
+        prefix = path.relative_to(top.parent).as_posix()
+        names = (f"{prefix}/{entry.name}" for entry in folder.files if is_python(entry.name))
+        if not is_another_project and any(_is_named_for_a_puzzle(name.lower()) for name in names):
+            return True
+        goes_on = not is_another_project and len(path.relative_to(start).parts) < _MAX_DEPTH
+        folder.folders[:] = [entry for entry in folder.folders if goes_on and _is_own(entry.name)]
     return False
-
-
-def _entries(path: str, most: int) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(path) as listing:
-            return list(islice(listing, most))
-    except OSError:
-        return []
 
 
 def _is_named_for_a_puzzle(name: str) -> bool:

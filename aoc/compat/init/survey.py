@@ -13,7 +13,7 @@ from aoc.compat.init.names import DayPath, locate, year_in
 from aoc.compat.init.roles import Candidate, DayFiles, days_of
 from aoc.compat.init.settings import add_import_path, add_inputs, add_second_parts, add_solutions
 from aoc.compat.layout import is_ignored
-from aoc.core.files import content_of
+from aoc.core.files import content_of, loose_text_of
 from aoc.core.puzzle import Puzzle
 from aoc.engine.source import is_notebook
 from aoc.errors import SetupError
@@ -112,9 +112,9 @@ def _year_of(tree: Tree) -> tuple[int | None, str | None]:
         return year, "the folder's name"
     for name in tree.files:
         if re.fullmatch(r"readme(?:\.\w+)?", name, re.I) and os.path.isfile(tree.root / name):
-            with open(tree.root / name, encoding="utf-8", errors="replace") as stream:
-                if year := year_in(stream.read(300).strip().partition("\n")[0]):
-                    return year, f"the title of {name}"
+            title = loose_text_of(tree.root / name)[:300].strip().partition("\n")[0]
+            if year := year_in(title):
+                return year, f"the title of {name}"
     above = tree.root.parent.name
     if re.fullmatch(r"\d{4}|.*(?:aoc|advent).*", above, re.I) and (year := year_in(above)):
         return year, "the name of the folder above"

@@ -7,10 +7,8 @@ number and time, and counts lines only where words do not tell them apart.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from enum import Enum, auto
 from itertools import islice, takewhile
-from pathlib import Path
 from typing import NamedTuple
 
 from aoc.compat.delivery import data_files
@@ -21,10 +19,11 @@ from aoc.compat.stdout.labelled import names_a_part
 from aoc.compat.stdout.reader import Printout, Rule, last_match, read_answers, read_by_rule
 from aoc.compat.stdout.values import time_spans
 from aoc.core.case import Case
+from aoc.core.files import loose_text_of
 from aoc.workspace.settings import STDERR
 
 _MAX_CANDIDATES = 40
-_MAX_NOTE_BYTES = 100_000
+_MAX_NOTE_LENGTH = 100_000
 _TOKEN = re.compile(
     r"(?P<number>(?:(?<!\w)-)?\d+(?:\.\d+)?)|(?P<word>[^\W\d]+)|(?P<space>\s+)|(\S)\4{2,}|\S"
 )
@@ -112,8 +111,7 @@ def _is_written_down(answer: str, trial: Trial) -> bool:
     """Return whether the answer is in the solution's code, or in another file that it read."""
     texts = [re.sub(r"#.*|(?<=\d)_(?=\d)", "", trial.printout.source)]
     for path in set(data_files(trial.job)) - trial.job.read_paths:
-        with suppress(OSError), Path(path).open(encoding="utf-8", errors="replace") as stream:
-            texts.append(stream.read(_MAX_NOTE_BYTES))
+        texts.append(loose_text_of(path)[:_MAX_NOTE_LENGTH])
     return not is_short(answer) and any(answer in text for text in texts)
 
 
