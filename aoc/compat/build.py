@@ -20,7 +20,7 @@ from aoc.engine.pool import WorkerPool
 from aoc.engine.program import Delivery, Program
 from aoc.engine.results import JobResult, Task
 from aoc.engine.runner import Observer, Runner, RunOptions
-from aoc.engine.sandbox import BUILD_FOLDERS, MAX_ENTRIES, MAX_FILE_BYTES, scan
+from aoc.engine.copies import BUILD_FOLDERS, MAX_ENTRIES, MAX_FILE_BYTES, scan
 from aoc.engine.source import source_text
 from aoc.registry.kinds import COMMAND
 from aoc.worker.files import file_fingerprint, is_inside

@@ -21,7 +21,7 @@ from aoc.engine.job import Job
 from aoc.engine.origins import Origins
 from aoc.engine.program import Delivery
 from aoc.engine.results import Doubt, DoubtCause, Task
-from aoc.engine.sandbox import FileState, Route, Sandbox
+from aoc.engine.copies import FileState, Route, Sandbox
 from aoc.registry.kinds import SUFFIXES
 from aoc.registry.solution import Solution
 from aoc.worker.compat.script import is_sample, may_be_data

@@ -15,7 +15,7 @@ from aoc.engine.job import Job, Limits
 from aoc.worker.files import file_fingerprint, has_fingerprint
 
 if TYPE_CHECKING:
-    from aoc.engine.sandbox import Sandbox
+    from aoc.engine.copies import Sandbox
     from aoc.worker.messages import ActionOptions, Hello, JobSpec
 
 
@@ -200,7 +200,7 @@ class WorkerPool(AbstractContextManager["WorkerPool"]):
     def sandbox(self) -> Sandbox:
         """Return the sandbox in which these workers' jobs get their copies."""
         if self._sandbox is None:
-            from aoc.engine.sandbox import Sandbox
+            from aoc.engine.copies import Sandbox
 
             self._sandbox = Sandbox()
         return self._sandbox

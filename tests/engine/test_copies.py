@@ -108,7 +108,7 @@ def test_the_copy_follows_saves_and_is_removed(user, script, terminal):
 
 @pytest.mark.parametrize("limit", ["MAX_ENTRIES", "MAX_FILE_BYTES", "MAX_TOTAL_BYTES"])
 def test_what_does_not_fit_the_copy_is_read_but_not_changed(user, script, monkeypatch, limit):
-    monkeypatch.setattr(f"aoc.engine.sandbox.{limit}", 1)
+    monkeypatch.setattr(f"aoc.engine.copies.{limit}", 1)
     user.write("2024/5/helper.py", "")
     update = "import helper\nf = open('zero.txt', 'r+'); text += f.read(); f.write('9')\n"
     script(READ + update + PRINT, zero="\n0")
@@ -195,7 +195,7 @@ def test_another_program_finds_a_private_input(user, script):
 
 @posix
 def test_a_disk_without_access_times_leaves_a_doubt(user, site, script, monkeypatch):
-    monkeypatch.setattr("aoc.engine.sandbox.Mirror.has_been_read", lambda _: False)
+    monkeypatch.setattr("aoc.engine.copies.Mirror.has_been_read", lambda _: False)
     script("import os; text = os.popen('cat in*').read()\n" + PRINT)
     user.write(".aoc/examples/2024/day05.toml", "")
     ran = user.aoc("submit")
@@ -203,7 +203,7 @@ def test_a_disk_without_access_times_leaves_a_doubt(user, site, script, monkeypa
 
 
 def test_an_access_time_that_cannot_be_set_back_is_no_sign_of_reading(user, script, monkeypatch):
-    monkeypatch.setattr("aoc.engine.sandbox.os.utime", lambda *_, **__: None)
+    monkeypatch.setattr("aoc.engine.copies.os.utime", lambda *_, **__: None)
     script("open('input.txt', 'w').close()\nprint('Part 1:', open('other.txt').read())", other="7")
     ran = user.aoc("run", "--examples", "-p1", "--json")
     assert (ran.code, ran.rows("answer")) == (1, [None])
