@@ -47,8 +47,10 @@ def run_command_line(arguments: list[str], clock: Clock | None) -> int:
         if arguments[:1] in (["run"], ["bench"]) and not is_unusual:
             context.start_worker()
         # Only now, since all that is imported from here on overlaps the worker's boot.
+        from aoc.engine.copies import remove_abandoned
         from aoc.terminal.screen import OutputClosed, Screen
 
+        remove_abandoned()
         screen = Screen(os.environ)
         try:
             return _dispatch(arguments or ["--help"], screen, context)

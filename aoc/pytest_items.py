@@ -18,10 +18,13 @@ from aoc.core.formatting import escape_controls
 from aoc.engine.cases import CaseFilter, CaseLoader, Cases
 from aoc.engine.check import flag_suspect_example, skip_advice
 from aoc.engine.context import Context
-from aoc.engine.job import Job
+from aoc.engine.copies import remove_abandoned
+from aoc.engine.observer import Observer
+from aoc.engine.options import RunOptions
 from aoc.engine.pool import WorkerPool
+from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import Result, Status, Task
-from aoc.engine.runner import Observer, Runner, RunOptions
+from aoc.engine.runner import Runner
 from aoc.errors import AocError
 from aoc.registry.solution import Solution
 from aoc.worker.files import is_library
@@ -39,6 +42,7 @@ class _Session:
     def __init__(self, config: pytest.Config) -> None:
         is_captured = config.getoption("capture", "fd") != "no"
         self.keyboard = FOR_DEBUGGER if is_captured else FOR_SOLUTION
+        remove_abandoned()
         stdin = _real_stdin(config)
         self.pool = WorkerPool(stdin=stdin)
         config.add_cleanup(lambda: os.close(stdin))
@@ -223,7 +227,7 @@ class _Captured(Observer):
         self._is_debugging = False
         self._recent: deque[str] = deque(maxlen=_REPLAYED_PIECES)
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         if not (job and job.is_paused) or self._is_debugging:
             return
         self._is_debugging = True
@@ -238,7 +242,7 @@ class _Captured(Observer):
         stream.write(text)
         stream.flush()
 
-    def ended(self, task: Task, job: Job) -> None:
+    def ended(self, task: Task, job: JobReport) -> None:
         self._uncaptured.close()
         self._is_debugging = False
         self._recent.clear()

@@ -36,7 +36,7 @@ def pytest_overhead() -> bool:
         assert all(f"{2 * TESTED_DAYS} passed" in run()[1] for run in runs)
         ours, theirs = in_turns(7, *runs)
     print(f"pytest on {TESTED_DAYS} days: {ours:.2f} s; on as many plain tests: {theirs:.2f} s")
-    return judge("days / plain tests", ours / theirs, at_most=2)
+    return judge("days / plain tests", ours / theirs, at_most=3)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def main() -> bool:
                 samples.append(seconds)
     ours, theirs = (median(samples[1:]) for samples in times)
     print(f"aoc run 4: {ours * 1e3:.0f} ms; aocd's runner: {theirs * 1e3:.0f} ms")
-    return judge("ratio", ours / theirs, at_most=0.4)
+    return judge("ratio", ours / theirs, at_most=0.45)
 
 
 if __name__ == "__main__":

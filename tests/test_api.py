@@ -98,6 +98,6 @@ def test_an_error_is_raised_with_its_remedy(user):
         aoc.run(5, example=2)
 
 
-def test_importing_aoc_imports_nothing_else(user):
-    code = "import sys; old = set(sys.modules); import aoc; print(set(sys.modules) - old)"
-    assert user.python("-c", code).out == "{'aoc'}\n"
+def test_importing_aoc_imports_only_its_version(user):
+    code = "import sys; old = set(sys.modules); import aoc; print(*sorted(set(sys.modules) - old))"
+    assert user.python("-c", code).out == "aoc aoc.version\n"

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from graphlib import TopologicalSorter
 
 import aoc
 from support.user import REPOSITORY
@@ -67,6 +68,30 @@ def test_imports_point_down_the_layers():
         if not any(module.startswith(a) and name.startswith(b) for a, b in EXCEPTIONS)
     ]
     assert upward == []
+
+
+def modules_imported_by(module):
+    """The package's own modules that it imports anywhere: late and typing imports too."""
+    for node in ast.walk(TREES[module]):
+        if isinstance(node, ast.Import):
+            yield from (
+                each.name.removeprefix("aoc.") for each in node.names if top(each.name) == "aoc"
+            )
+        elif isinstance(node, ast.ImportFrom) and (node.level or top(node.module) == "aoc"):
+            package = module.split(".")[: -node.level] if node.level else []
+            base = [*package, *filter(None, (node.module or "").split("."))][
+                0 if node.level else 1 :
+            ]
+            for each in node.names:
+                options = ([*base, each.name], base, [*base, "__init__"])
+                yield next(name for name in map(".".join, options) if name in TREES)
+
+
+def test_no_imports_form_a_cycle():
+    imports = {module: set(modules_imported_by(module)) for module in TREES}
+    assert "engine.failures" in imports["engine.executor"], "a late import"
+    assert "worker.messages" in imports["worker.driver"], "a relative one, for typing"
+    TopologicalSorter(imports).prepare()  # which raises, and names the cycle
 
 
 def test_each_library_stays_in_its_place():

@@ -9,9 +9,9 @@ from aoc.bench.runner import Candidate, DayBenchmark
 from aoc.core.formatting import display_path, format_bytes, format_ns
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.job import Job
+from aoc.engine.observer import Observer
+from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import Result, Task
-from aoc.engine.runner import Observer
 from aoc.terminal.results import explain_failure, explain_interruption, explain_times, heading
 from aoc.terminal.screen import Line, Screen, Span, bar, bold, dim, show_progress
 
@@ -28,10 +28,10 @@ class BenchView(Observer):
         self._shown = 0
         self._results: list[Result] = []
 
-    def interrupted(self, task: Task, job: Job) -> None:
+    def interrupted(self, task: Task, job: JobReport) -> None:
         explain_interruption(self._screen, f"{task.solution}, {task}", job)
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         show_progress(self._screen, self._shown, self._day_count, f"{task.solution}: {task}")
 
     def begin(self, machine: Machine, python: InterpreterInfo | None, mode: Mode) -> None:

@@ -1,25 +1,29 @@
 """`aoc repl`: handing the terminal to a Python prompt that has a solution loaded."""
 
 import json
+import os
 import signal
 import subprocess
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
 from aoc.engine.cases import one_case
+from aoc.engine.copies import private_folder
 from aoc.engine.interpreter import HOST_PYTHON, InterpreterInfo
+from aoc.engine.options import RunOptions
+from aoc.engine.results import Task
 from aoc.engine.runner import Runner
 from aoc.engine.selection import select_solution
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.terminal import options
-from aoc.terminal.results import heading
+from aoc.terminal.results import explain_outputs, heading
 from aoc.terminal.screen import dim
 from aoc.worker import main
 from aoc.worker.messages import JobSpec
+from aoc.worker.wire import without_token
 
 
 def command(
@@ -56,16 +60,18 @@ def command(
     selection = select_solution(context, day, year, variant, any_file=bool(given))
     [solution] = selection.solutions
     case = one_case(context, solution, example, (given,) if given else ())
-    runner = Runner(context)
+    runner = Runner(context, options=RunOptions(keeps_output=True))
     chosen = _python_for(runner, solution)
-    job = runner.job_to_explore(solution, case, part or selection.part)
-    runner.pool.end_processes()
-    if "left_out" in job["files"]:
-        note = "This runs in a throwaway copy of the workspace. Files written there are lost."
-        context.notes.add(note)
-    screen.print([heading(context, solution, chosen), dim(f"  {case.label}")])
+    with runner.exploring(solution, case, part or selection.part) as job:
+        runner.pool.close()
+        if job["place"]["way"] == "in a copy":
+            context.notes.add("This runs in a copy, so none of your files can change.")
+        screen.print([heading(context, solution, chosen), dim(f"  {case.label}")])
+        screen.conclude(context.notes.take())
+        exit_code = _open_prompt(chosen, job)
+    explain_outputs(screen, runner.outputs.kept_for(Task(solution)))
     screen.conclude(context.notes.take())
-    return _open_prompt(chosen, job)
+    return exit_code
 
 
 def _python_for(runner: Runner, solution: Solution) -> InterpreterInfo:
@@ -78,13 +84,14 @@ def _python_for(runner: Runner, solution: Solution) -> InterpreterInfo:
 
 def _open_prompt(python: InterpreterInfo, job: JobSpec) -> int:
     """Hand the terminal to the prompt, and return its exit code once the user has left it."""
-    with TemporaryDirectory(prefix="aoc-", ignore_cleanup_errors=True) as folder:
+    with private_folder() as folder:
         path = Path(folder, "job.json")
-        path.write_text(json.dumps(job, default=str), encoding="utf-8")
+        path.write_text(json.dumps({**job, "scratch": folder}, default=str), encoding="utf-8")
         # Ctrl-C is for the prompt, which would inherit SIG_IGN but does not inherit a handler.
         usual = signal.signal(signal.SIGINT, lambda *_: None)
         try:
-            status = subprocess.call([python.path, main.__file__, "prompt", str(path)])
+            command = [python.path, main.__file__, "prompt", str(path)]
+            status = subprocess.call(command, env=without_token(os.environ))
         finally:
             signal.signal(signal.SIGINT, usual)
     return status if status >= 0 else 128 - status

@@ -7,21 +7,19 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aoc.compat.delivery import Attempts, InputPaths
+from aoc.compat.delivery import Delivery
 from aoc.compat.infer import SourceHints, infer_run_config, scan_hints
 from aoc.compat.outcomes import with_printed_answers
 from aoc.compat.syntax import read_source
 from aoc.core.case import Case
+from aoc.core.formatting import display_path
 from aoc.core.puzzle import Calendar, Clock
-from aoc.engine.context import Context
-from aoc.engine.job import Limits
-from aoc.engine.origins import Origins
-from aoc.engine.pool import WorkerPool
+from aoc.engine.copies import Placement
 from aoc.engine.preloading import imports_of
-from aoc.engine.program import Delivery, Program
-from aoc.engine.results import JobResult, Outcome, Task
-from aoc.engine.runner import Runner, RunOptions
-from aoc.engine.source import source_text
+from aoc.engine.program import Program, Route, Surroundings
+from aoc.engine.report import JobReport
+from aoc.engine.results import Doubt, DoubtCause, Failure, JobResult, Outcome
+from aoc.engine.source import place_name, source_text
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.worker.wire import BOTH
@@ -29,50 +27,55 @@ from aoc.workspace.patterns import Pattern, fill
 from aoc.workspace.settings import SCRIPT, RunConfig
 
 if TYPE_CHECKING:
-    from aoc.engine.program import RunJob
-    from aoc.worker.messages import JobSpec, ProgramSpec
+    from aoc.worker.messages import ProgramSpec
 
-_TRIAL_SECONDS = 1.0
+_MAX_FILES_NAMED = 3
 _MAX_TYPED_IN = 300
 """The greatest length of an input whose numbers an owner would type into the source."""
 
 
 class ForeignProgram(Program):
-    """A program that may open its input by itself, and so runs in a copy on any other text."""
+    """A program that may open its input by itself, and may print its answers."""
 
     may_open_input = True
-    sees_substitutes = True
-    """Whether a path can be made to lead to another file for it, as it can for Python code."""
-    keeps_bytes = True
-    """Whether it gets a file's very bytes, as it does when its owner runs it."""
     run_config = RunConfig()
     hints = SourceHints()
-    inputs = InputPaths()
+    delivery: Delivery
 
-    def deliver(self, task: Task, run: RunJob, pool: WorkerPool, origins: Origins) -> Delivery:
-        return Attempts(task, self, pool.sandbox(), origins).deliver(run)
+    def placement(self, case: Case, route: Route) -> Placement:
+        return self.delivery.placement(case, route)
+
+    def better_route(self, case: Case, route: Route, job: JobReport) -> Route | None:
+        needs_text = case.text and not self.holds_input
+        return self.delivery.better_route(case, route, job) if needs_text else None
+
+    def is_wrong_route(self, route: Route, job: JobReport) -> bool:
+        return self.delivery.is_wrong_route(route, job)
+
+    def remarks_on(self, route: Route, job: JobReport) -> tuple[list[str], list[Doubt]]:
+        return [*self.delivery.notes_on(route, job)], [*self.delivery.doubts_about(route, job)]
+
+    def was_seen_to_read(self, job: JobReport) -> bool:
+        return job.has_read_input or not self.spec["prints_answers"] or not self.may_have_read(job)
+
+    def may_have_read(self, job: JobReport) -> bool:
+        """Return whether the job read its text, or may have in a way that cannot be seen."""
+        is_inline = self.seems_inline and not job.has_started_program
+        return job.has_read_input or (self.delivery.may_read_unseen(job) and not is_inline)
 
     def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
-        returned = super().outcomes(result, phase, case)
+        """Return each part's outcome. No answer counts if the job did not work on its text."""
+        outcomes, job = super().outcomes(result, phase, case), result.job
         if not self.spec["prints_answers"]:
-            return returned
-        return with_printed_answers(returned, result.job, self, case)
-
-    @property
-    def may_be_inline(self) -> bool:
-        """Whether a run that did not read its text may be one that holds the day's own input."""
-        return self.seems_inline
-
-    def may_hold(self, text: str) -> bool:
-        """Return whether the source has every line of the text, or every number of a short one."""
-        source = source_text(self.path)
-        numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
-        if numbers and numbers <= set(re.findall(r"\d+", source)):
-            return True
-        return all(line.strip() in source for line in text.split("\n"))
+            return outcomes
+        uses_text = self.may_have_read(job) and not self.hints.replaced_at
+        outcomes = with_printed_answers(outcomes, job, self.path, self.run_config, self.hints)
+        if uses_text or (case.is_own and self.holds_input):
+            return outcomes
+        return {part: self._of_unread_text(outcomes[part], part, job, case) for part in outcomes}
 
     def identity(self) -> list[object]:
-        return [*super().identity(), self.run_config, self.hints, self.inputs, self.holds_input]
+        return [*super().identity(), self.run_config, self.hints, self.delivery, self.holds_input]
 
     def missing_module_advice(self, module: str, has_package: bool) -> str | None:
         holder = None if has_package else _folder_with(module, self.solution.layout.root)
@@ -80,23 +83,59 @@ class ForeignProgram(Program):
             return None
         return f'Your `{module}` is in {holder}: add `import_path = ["{holder}"]` to [tool.aoc].'
 
-    def locate_input(self, task: Task, runner: Runner) -> JobResult:
-        assert task.part is not None
-        options = RunOptions(Limits(seconds_once_loaded=_TRIAL_SECONDS), is_timeout_stated=True)
-        silent = runner.derive(options=options)
-        return silent.run_job("solve", task, self, {"phase": self.phase_of(task.part)})
-
-    def job_to_explore(self, case: Case, runner: Runner) -> JobSpec:
-        task = Task(self.solution, case, self.parts[0])
-        trial = self.locate_input(task, runner).job
-        is_unread = trial.has_succeeded and not trial.has_read_input
+    def require_explorable(self, case: Case, trial: JobReport | None) -> None:
+        is_unread = trial and trial.has_succeeded and not self.may_have_read(trial)
         if not case.is_own and (self.holds_input or (self.seems_inline and is_unread)):
             raise SetupError(
                 f"{self.solution} holds its input, so it cannot be given another text.",
                 "Load it with the day's own input.",
             )
-        origins = Origins(runner.context.folders.ours)
-        return Attempts(task, self, runner.pool.sandbox(), origins).job_spec()
+
+    def _may_hold(self, text: str) -> bool:
+        """Return whether the source has every line of the text, or every number of a short one."""
+        source = source_text(self.path)
+        numbers = set(re.findall(r"\d+", text)) if len(text) <= _MAX_TYPED_IN else set()
+        if numbers and numbers <= set(re.findall(r"\d+", source)):
+            return True
+        return all(line.strip() in source for line in text.split("\n"))
+
+    def _of_unread_text(self, outcome: Outcome, part: int, job: JobReport, case: Case) -> Outcome:
+        """Return what is left of an outcome whose run did not work on the case's text."""
+        if case.is_example and self.seems_inline and job.has_succeeded and not job.has_read_input:
+            return outcome._replace(answer=None, failure=None, ignored_text=True)
+        if outcome.answer is None:
+            return outcome
+        is_expected = outcome.answer.text == case.expected.get(part)
+        if case.is_own and self.seems_inline and (is_expected or self._may_hold(case.text)):
+            doubt = Doubt(
+                DoubtCause.INLINE,
+                f"{display_path(self.path)} does not read the input, but seems to hold one",
+                'If that is your input, set `input_as = "inline"`.',
+            )
+            return outcome._replace(doubts=(*outcome.doubts, doubt))
+        failure = Failure(outcome.later_error or self._why_unread(job))
+        return outcome._replace(answer=None, read_from=None, extraction=None, failure=failure)
+
+    def _why_unread(self, job: JobReport) -> str:
+        script = display_path(self.path)
+        if self.hints.replaced_at and job.has_read_input:
+            place = place_name(script, self.path, self.hints.replaced_at)
+            return (
+                f"{place} puts a sample in place of the text that it was given, so what it gave is "
+                "not that text's answer.\nComment that line out."
+            )
+        cause = f"{script} never read the text that it was given, so its answer is not that text's."
+        opened = self.delivery.data_files(job)
+        if not opened:
+            return (
+                f'{cause}\nIf its source holds your input, set `input_as = "inline"` in [tool.aoc].'
+            )
+        names = ", ".join(map(display_path, opened[:_MAX_FILES_NAMED]))
+        if all(map(self.delivery.is_sample, opened)):
+            return (
+                f"{cause}\nIt opened {names}, which is named as a sample. Have it read the input."
+            )
+        return f"{cause}\nIt opened {names}. If that is your input, `aoc learn` settles this."
 
 
 class ForeignFile(ForeignProgram):
@@ -104,8 +143,8 @@ class ForeignFile(ForeignProgram):
 
     is_script = True
 
-    def __init__(self, solution: Solution, part: int, context: Context) -> None:
-        super().__init__(solution, part, context)
+    def __init__(self, solution: Solution, part: int, surroundings: Surroundings) -> None:
+        super().__init__(solution, part, surroundings)
         file, layout, puzzle = Path(self.path), solution.layout, solution.puzzle
         config = solution.stated_run_config(file)
         if puzzle and Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
@@ -116,14 +155,19 @@ class ForeignFile(ForeignProgram):
 
         root = layout.root if file.is_relative_to(layout.root) else file.parent
         is_workspace = layout.settings.is_adopted or (root / "days").is_dir()
-        self.root, self.in_workspace = str(root), root == layout.root and is_workspace
+        self.spec["root"], self.spec["in_workspace"] = (
+            str(root),
+            root == layout.root and is_workspace,
+        )
         folders = tuple(str(each) for each in file.parents if each.is_relative_to(root))
-        self.inputs = InputPaths.of(solution, folders)
         self.spec["folder"] = self._path_of(config.folder) if config.folder else folders[0]
+        delivery = Delivery(self.path, str(root), self.spec["folder"], folders_above=folders)
+        self.delivery = delivery.with_inputs_of(solution)
+        self.first_route = self.delivery.first_route()
         self.spec["phases"] = [BOTH if len(self.parts) > 1 else f"part{part}"]
 
     def _set_import_path(self) -> None:
-        own_folder, *above = self.inputs.folders_above
+        own_folder, *above = self.delivery.folders_above
         stated = map(self._path_of, self.run_config.import_path or ())
         self.spec["first_on_path"], self.spec["last_on_path"] = [own_folder, *stated], above
 
@@ -138,15 +182,15 @@ class ForeignFile(ForeignProgram):
 class PythonFile(ForeignFile):
     """A script, or a file of functions under any names. Its settings and its source say which."""
 
-    def __init__(self, solution: Solution, part: int, context: Context) -> None:
-        super().__init__(solution, part, context)
+    def __init__(self, solution: Solution, part: int, surroundings: Surroundings) -> None:
+        super().__init__(solution, part, surroundings)
         file, spec = Path(self.path), self.spec
-        source = read_source(file, context.interpreter.path)
+        source = read_source(file, surroundings.python)
         self.run_config = config = infer_run_config(source, self.parts, self.run_config)
         self.is_script, self.seems_inline = config.kind == SCRIPT, config.input_as == "inline"
         if self.is_script or config.input_as in ("file", "stdin"):
             self.hints = scan_hints(source)
-        spec["module"] = ".".join(file.relative_to(self.root).with_suffix("").parts)
+        spec["module"] = ".".join(file.relative_to(spec["root"]).with_suffix("").parts)
         self._set_import_path()
         if self.is_script:
             self._describe_script(config, spec)
@@ -174,12 +218,12 @@ class NotebookFile(ForeignFile):
 
     timed = "notebook"
 
-    def __init__(self, solution: Solution, part: int, context: Context) -> None:
-        super().__init__(solution, part, context)
+    def __init__(self, solution: Solution, part: int, surroundings: Surroundings) -> None:
+        super().__init__(solution, part, surroundings)
         file = Path(self.path)
         self.spec["driver"] = "notebook"
         self._set_import_path()
-        source, stated = read_source(file, context.interpreter.path), self.run_config
+        source, stated = read_source(file, surroundings.python), self.run_config
         self.run_config = infer_run_config(source, self.parts, stated._replace(kind=SCRIPT))
         self.seems_inline, self.hints = self.run_config.input_as == "inline", scan_hints(source)
         self.preloads = imports_of(self.spec, source_text(file).encode())
@@ -188,12 +232,15 @@ class NotebookFile(ForeignFile):
 class AocdPlugin(ForeignProgram):
     """An `adventofcode.user` entry point, whose one function returns both answers of any day."""
 
-    def __init__(self, solution: Solution, part: int, context: Context) -> None:
-        super().__init__(solution, part, context)
+    def __init__(self, solution: Solution, part: int, surroundings: Surroundings) -> None:
+        super().__init__(solution, part, surroundings)
         self.spec["driver"], self.spec["phases"] = "plugin", [BOTH]
         self.spec["module"] = solution.entry_point or ""
         # aocd's runner leaves the input there.
-        self.inputs = InputPaths(stated=(str(context.folder / "input.txt"),))
+        folder = str(surroundings.folder)
+        self.delivery = Delivery(
+            "", self.spec["root"], folder, stated=(os.path.join(folder, "input.txt"),)
+        )
 
 
 def _folder_with(module: str, root: Path) -> str | None:

@@ -19,7 +19,8 @@ from aoc.core.text import text_fingerprint
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.pool import are_unchanged
-from aoc.engine.results import Doubt, DoubtCause, Outcome, Result, Status, Task
+from aoc.engine.report import Limits
+from aoc.engine.results import Doubt, DoubtCause, Footprint, Outcome, Result, Status, Task
 from aoc.engine.runner import Runner
 from aoc.errors import AocError
 from aoc.worker.files import FileState, file_fingerprint, state_of
@@ -36,7 +37,7 @@ _INCIDENTAL_VARIABLE = re.compile(
 _EDITORS_FILE = re.compile(r"\..*\.sw[a-p]|.*~|\.#.*|#.*#|\.DS_Store|\.gitignore")
 _STORED_FIELDS = (
     *("parse_ns", "part_ns", "load_ns", "timed", "is_shared"),
-    *("read_from", "extraction", "form", "later_error", "idle_parser", "has_started_program"),
+    *("read_from", "extraction", "form", "later_error", "idle_parser"),
 )
 
 
@@ -45,6 +46,8 @@ class _Entry(NamedTuple):
     outcome: Outcome
     workspace: str
     """One fingerprint of all the workspace's files that are not among the dependencies."""
+    limits: Limits | None = None
+    """The limits under which it gave no answer. Under others it may give one."""
 
 
 class ResultCache:
@@ -79,7 +82,13 @@ class ResultCache:
         if entry is None and self._trusts_disk and task.case and task.case.is_own:
             with suppress(AocError):
                 entry = records.load_cache(_path(context, task), _entry_from)
-        if entry is None or entry.key != key or not are_unchanged(entry.outcome.dependencies):
+        if (
+            entry is None
+            or entry.key != key
+            or not are_unchanged(entry.outcome.footprint.dependencies)
+        ):
+            return None
+        if entry.limits not in (None, runner.options.limits_for(task)[0]):
             return None
         files = _other_files(context, task, entry.outcome)
         return entry.outcome if files is not None and _digest(files) == entry.workspace else None
@@ -91,19 +100,23 @@ def _entry_for(runner: Runner, result: Result) -> _Entry | None:
     # An error may come of something that has no fingerprint, such as a lack of memory.
     if task.case is None or result.status == Status.ERROR or _may_have_been_typed(runner, result):
         return None
-    if task.case.is_experiment:
+    # Nothing shows all that a build was made from. And the next run replaces the files kept.
+    program = runner.program(task.solution, task.part or 1)
+    if task.case.is_experiment or (program and program.build) or runner.outputs.kept_for(task):
         return None
+    footprint = outcome.footprint
     files = _other_files(runner.context, task, outcome)
     if files is None:
         return None
     times = [max(each.modified_ns, each.changed_ns) for each in files.values()]
     with suppress(OSError):
-        times += [os.stat(path).st_mtime_ns for path in outcome.package_files]
-    if any(outcome.started_ns <= each <= time.time_ns() for each in times):
+        times += [os.stat(path).st_mtime_ns for path in footprint.package_files]
+    if any(footprint.started_ns <= each <= time.time_ns() for each in times):
         return None  # a file changed during the run, which may have seen either version
-    packages = {path: file_fingerprint(path) for path in outcome.package_files}
-    outcome = outcome._replace(dependencies={**packages, **outcome.dependencies})
-    return _Entry(_key(runner, task), outcome, _digest(files))
+    packages = {path: file_fingerprint(path) for path in footprint.package_files}
+    footprint = footprint._replace(dependencies={**packages, **footprint.dependencies})
+    outcome, limits = outcome._replace(footprint=footprint), runner.options.limits_for(task)[0]
+    return _Entry(_key(runner, task), outcome, _digest(files), None if outcome.answer else limits)
 
 
 def _other_files(context: Context, task: Task, outcome: Outcome) -> dict[str, FileState] | None:
@@ -115,7 +128,7 @@ def _other_files(context: Context, task: Task, outcome: Outcome) -> dict[str, Fi
     layout, puzzle = task.solution.layout, task.solution.puzzle
     excluded = set(map(str, (context.folders.data, layout.baselines, layout.outputs)))
     of_the_day = (layout.input_path, layout.answers_path, layout.examples_path)
-    known = {*outcome.dependencies, *outcome.written}
+    known = {*outcome.footprint.dependencies, *outcome.footprint.written}
     known.update(str(path_of(puzzle)) for path_of in of_the_day if puzzle)
     files = {}
     for folder in walk(str(layout.root), _MAX_ENTRIES):
@@ -140,8 +153,9 @@ def _may_have_been_typed(runner: Runner, result: Result) -> bool:
         return True
     if runner.options.keyboard != FOR_SOLUTION or result.task.solution.kind.prints_answers:
         return False
+    opened = result.outcome.footprint.opened
     try:
-        sources = [Path(path).read_bytes() for path in result.outcome.opened if path[-3:] == ".py"]
+        sources = [Path(path).read_bytes() for path in opened if path[-3:] == ".py"]
     except OSError:
         return True
     return any(re.search(rb"(?<![\w.])input\(|stdin|open\(0", source) for source in sources)
@@ -176,7 +190,7 @@ def _path(context: Context, task: Task) -> Path:
 
 
 def _record_of(entry: _Entry) -> dict[str, Any]:
-    outcome = entry.outcome
+    outcome, footprint = entry.outcome, entry.outcome.footprint
     return {
         "key": entry.key,
         "workspace": entry.workspace,
@@ -184,9 +198,10 @@ def _record_of(entry: _Entry) -> dict[str, Any]:
         "python": outcome.python,
         "doubts": outcome.doubts,
         "notes": outcome.notes,
-        "fingerprints": outcome.dependencies,
-        "opened": sorted(outcome.opened),
-        "written": sorted(outcome.written),
+        "fingerprints": footprint.dependencies,
+        "opened": sorted(footprint.opened),
+        "written": sorted(footprint.written),
+        "has_started_program": footprint.has_started_program,
         **{field: getattr(outcome, field) for field in _STORED_FIELDS},
     }
 
@@ -200,9 +215,12 @@ def _entry_from(record: dict[str, Any]) -> _Entry:
             for cause, reason, remedy, lines in record["doubts"]
         ),
         notes=tuple(record["notes"]),
-        dependencies=records.expect(record["fingerprints"], dict),
-        opened=frozenset(record["opened"]),
-        written=frozenset(record["written"]),
+        footprint=Footprint(
+            records.expect(record["fingerprints"], dict),
+            frozenset(record["opened"]),
+            frozenset(record["written"]),
+            record["has_started_program"],
+        ),
         **{field: record[field] for field in _STORED_FIELDS},
     )
     return _Entry(record["key"], outcome, record["workspace"])

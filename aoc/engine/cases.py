@@ -239,7 +239,9 @@ class CaseLoader:
 
 def _seems_to_hold_input(context: Context, solution: Solution) -> bool:
     """Return whether the solution needs no input file, since its source shows no way to read."""
-    programs = (program_for(solution, part, context) for part in PARTS)
+    if not solution.kind.prints_answers:
+        return False
+    programs = (program_for(solution, part, context.surroundings) for part in PARTS)
     return all(program.seems_inline for program in programs if program)
 
 

@@ -1,13 +1,14 @@
 """Running a solution on a day's cases in order, as `run`, `watch`, `submit` and `bench` do."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, format_bounds
 from aoc.core.puzzle import PARTS
 from aoc.engine.cases import CaseLoader, Cases, judged_by_ledger
-from aoc.engine.results import DoubtCause, Outcome, Result, Status, Task
+from aoc.engine.results import DoubtCause, Footprint, Outcome, Result, Status, Task
 from aoc.engine.runner import Runner
 from aoc.errors import FAILED, AocError, worst
 from aoc.registry.solution import Solution
@@ -38,6 +39,8 @@ class DayReport:
         self.held_parts: list[int] = []
         """The parts that did not run on an input, because their examples do not pass yet."""
         self.problems: list[AocError] = []
+        self.outputs: list[Path] = []
+        """The files that runs on other texts wrote, where they were kept."""
         self.has_skipped_examples = False
         """Whether the solution turned out to hold its input, so that no example can reach it."""
 
@@ -114,6 +117,7 @@ def run_cases(runner: Runner, report: DayReport, cases: Cases, schedule: Schedul
                 report.has_skipped_examples = True
                 continue
             report.results.append(result)
+            report.outputs = runner.outputs.kept_for(Task(report.solution))
             for observer in runner.observers:
                 observer.finished(result)
         if not report.is_loadable:
@@ -238,6 +242,8 @@ def _load(runner: Runner, report: DayReport) -> bool:
     load = runner.load(report.solution)
     if load.failure:
         python = load.python if report.solution.kind.is_python else None
-        outcome = Outcome(failure=load.failure, python=python, dependencies=load.dependencies)
+        outcome = Outcome(
+            failure=load.failure, python=python, footprint=Footprint(load.dependencies)
+        )
         report.results.append(Result(Task(report.solution), outcome))
     return load.failure is None

@@ -12,6 +12,7 @@ from queue import Empty, Full, Queue
 from threading import Event, Thread
 from typing import TYPE_CHECKING
 
+from aoc.engine import suspension
 from aoc.worker import wire
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class Connection:
         try:
             self.process = subprocess.Popen(
                 [python, WORKER_SCRIPT, "fork" if forks else "spawn", *pipes],
+                env=wire.without_token(os.environ),
                 stdin=stdin,
                 stdout=their_outputs[0],
                 stderr=their_outputs[-1],
@@ -57,6 +59,7 @@ class Connection:
                 os.close(descriptor)
         if sys.platform == "win32":
             self._kill_tree = wire.end_with_us(self.process.pid)
+        suspension.workers.add(self.process.pid)
         self._orders = wire.Writer(orders)
         streams = [*zip(outputs, (STDOUT, STDERR), strict=False), (printed, PRINTED)]
         self._relays = [Thread(target=self._read_output, args=s, daemon=True) for s in streams]
@@ -89,6 +92,7 @@ class Connection:
         if self._closed.is_set():
             return
         self._closed.set()
+        suspension.workers.discard(self.process.pid)
         os.close(self._orders.descriptor)
         self.process.kill()
         if sys.platform == "win32":

@@ -20,6 +20,7 @@ from aoc.workspace.layout import Layout, workspace_root
 from aoc.workspace.settings import Settings, read_settings
 
 if TYPE_CHECKING:
+    from aoc.engine.program import Route, Surroundings
     from aoc.registry.registry import Registry
     from aoc.registry.solution import Solution
     from aoc.site.account import Account
@@ -70,6 +71,10 @@ class Context(AbstractContextManager["Context"]):
         self.clock, self.pool, self.notes = clock or Clock(), pool or WorkerPool(), Notes()
         self.plugin, self._python, self._folder, self._root = plugin, python, folder, root
         self.environment = dict(os.environ)
+        self.threads: dict[str, str] = {}
+        """The choice of threads for each file that has failed under the usual one."""
+        self.routes: dict[str, Route] = {}
+        """The routes that programs turned out to need, so that each is searched for only once."""
 
     def __exit__(self, *_: object) -> None:
         self.pool.close()
@@ -81,7 +86,7 @@ class Context(AbstractContextManager["Context"]):
         other = Context(self.clock, self.pool, folder=self.folder, root=root or self.root)
         other.plugin = self.plugin if plugin is None else plugin
         other._python = python or self._python
-        other.notes = self.notes
+        other.notes, other.threads, other.routes = self.notes, self.threads, self.routes
         return other
 
     def start_worker(self) -> None:
@@ -145,6 +150,14 @@ class Context(AbstractContextManager["Context"]):
         """The Python that solutions are to run in."""
         home = self.root or self.folder
         return choose_interpreter(self._python, self.environment, self.settings.python, home)
+
+    @cached_property
+    def surroundings(self) -> "Surroundings":
+        from aoc.engine.program import Surroundings
+
+        return Surroundings(
+            self.folder, self.root, self.interpreter.path, self.folders.ours / "builds"
+        )
 
     @cached_property
     def registry(self) -> "Registry":

@@ -5,27 +5,30 @@ from __future__ import annotations
 import os
 import re
 import signal
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aoc.core.formatting import display_path, format_bytes
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.job import CRASH, TIME, Job, SourceLocation
 from aoc.engine.program import Program
+from aoc.engine.report import CRASH, TIME, JobReport, SourceLocation
 from aoc.engine.results import Failure
 from aoc.engine.source import cell_and_line, place_name, source_text
-from aoc.worker.files import mirrored
+from aoc.worker.files import mirrored, unmirrored
 
 if TYPE_CHECKING:
     from aoc.worker.messages import ErrorInfo
 
 
 LEFT_DEBUGGER = "The debugger was quit."
+_NO_NETWORK = "Solutions have no network, unless you set `network = true` in [tool.aoc]."
+_NAME_INPUTS = " If it downloads its input, name the path that it looks at first as `inputs`."
 _FILE = re.compile(r'(?<=^  File ")(.+)", line (\d+)', re.M)
 
 
 def failure_of(
-    job: Job, program: Program, phase: str, python: InterpreterInfo, time_advice: str
+    job: JobReport, program: Program, phase: str, python: InterpreterInfo, time_advice: str
 ) -> Failure | None:
     """Return the failure that ended the job, worded for the user, or None if it succeeded."""
     file = display_path(program.path or program.solution.path)
@@ -34,10 +37,11 @@ def failure_of(
     if job.stopped_by:
         subject = file if program.is_script or phase == "both" else phase
         text = _why_stopped(job, f"Importing {file}" if in_import else subject, time_advice)
-        return Failure(text, "", job.location, job.stopped_by == TIME, in_import)
+        return Failure(text, "", job.last.location, job.stopped_by == TIME, in_import)
     error = job.error
     if not error:
         return None
+    real = partial(unmirrored, job.mirror)
     if error["kind"] == "protocol":
         text = f"{file} {error['text']}\n{program.failure_detail(job)}".rstrip()
     elif error["kind"] == "answer":
@@ -50,11 +54,15 @@ def failure_of(
             "\nPrint the answer or give it to `aocd.submit`, and send it with `aoc submit`."
         )
     else:
-        text = _FILE.sub(lambda at: _frame(job.real_path(at[1]), int(at[2])), error["text"])
-        traceback = _without_mirror(text, job.mirror, program.root) if job.mirror else text
+        text = _FILE.sub(lambda at: _frame(real(at[1]), int(at[2])), error["text"])
+        traceback = _without_mirror(text, job.mirror, program.spec["root"]) if job.mirror else text
         text = "\n".join(filter(None, [traceback, _advice(error, program, python)]))
+    if error["kind"] != "post" and _has_wanted_network(job):
+        text += (
+            "\n" + _NO_NETWORK + _NAME_INPUTS * (program.may_open_input and not job.has_read_input)
+        )
     location = error.get("location")
-    location = SourceLocation(job.real_path(location[0]), location[1]) if location else None
+    location = SourceLocation(real(location[0]), location[1]) if location else None
     return Failure(text, error["type"], location, in_import=in_import)
 
 
@@ -64,6 +72,12 @@ def described(location: SourceLocation) -> str:
     source = "".join(source_text(file).split("\n")[line - 1 : line]).strip()
     place = place_name(display_path(file), file, line)
     return f"{place}: {source[:200]}" if source else place
+
+
+def _has_wanted_network(job: JobReport) -> bool:
+    """Return whether Python code tried the network, or another program names the dead proxy."""
+    names_proxy = re.search(r"127\.0\.0\.1\W+(port\W+)?9\b", job.printed.stderr)
+    return "wanted_network" in job.signals or bool(names_proxy)
 
 
 def _frame(file: str, line: int) -> str:
@@ -79,7 +93,7 @@ def _without_mirror(text: str, mirror: str, root: str) -> str:
     return text.replace(repr(copy)[1:-1], repr(real)[1:-1]).replace(copy, real)
 
 
-def _why_stopped(job: Job, subject: str, time_advice: str) -> str:
+def _why_stopped(job: JobReport, subject: str, time_advice: str) -> str:
     if job.stopped_by == CRASH:
         return f"{subject} crashed: {_cause_of_death(job.status or 0)}."
     if job.stopped_by == TIME:
@@ -89,10 +103,10 @@ def _why_stopped(job: Job, subject: str, time_advice: str) -> str:
         text = f"{subject} went over the memory limit of {limit}. Allow more with --max-memory."
     else:
         text = (
-            f"{subject} was stopped at {format_bytes(job.bytes)} of memory, before the machine "
-            "ran short. Set another limit with --max-memory."
+            f"{subject} was stopped at {format_bytes(job.last.bytes)} of memory, before the "
+            "machine ran short. Set another limit with --max-memory."
         )
-    return text + (f"\nIt was at {described(job.location)}" if job.location else "")
+    return text + (f"\nIt was at {described(job.last.location)}" if job.last.location else "")
 
 
 def _cause_of_death(status: int) -> str:

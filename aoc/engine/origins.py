@@ -1,119 +1,103 @@
-"""The record of which text a run was on when it wrote a file, such as a cache or a picture.
+"""The record of the files that runs in place have made, such as a cache of an input's results.
 
-It tells the files that runs left behind from the user's own, and shows when one text's answer was
-computed from another text's file.
+A copy leaves those files out. And if the day's input has changed since, the record shows that an
+answer was computed from the old one's file.
 """
 
-from collections.abc import Iterable
+import os
+from collections.abc import Collection
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from aoc.core import files, records
 from aoc.core.case import Case
-from aoc.core.formatting import display_path
 from aoc.core.text import text_fingerprint
-from aoc.engine.job import Job
-from aoc.engine.results import Doubt, DoubtCause
+from aoc.engine.report import FileUse
 from aoc.errors import AocError
-from aoc.worker.files import file_fingerprint, is_inside
+from aoc.worker.files import ANY_FOLDER, file_fingerprint, has_fingerprint
 
 
 class Origin(NamedTuple):
-    """The run that left a file, and the file's fingerprint after it."""
+    """The run that made a file, and the file's fingerprint after it."""
 
     fingerprint: str
     program: str
-    label: str
-    """The label of the case, such as `example 1`."""
     text: str
     """The fingerprint of the case's text."""
-    has_own_work: bool
-    """Whether a run on the day's own input has written any of it."""
-
-    def is_of(self, case: Case) -> bool:
-        """Return whether the file was written by a run on this case's text."""
-        return self.text == text_fingerprint(case.text)
 
 
 class Origins:
-    """The origins of the files that runs have written. A file that has changed since has none."""
+    """The origins of the files that runs have made. A file that has changed since has none."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / "written-files.json"
-        self._before = self._read()
 
-    def unchanged_under(self, root: str) -> dict[str, Origin]:
-        """Return the origins of the files below `root` that are still as their runs left them."""
-        return _unchanged(each for each in self._before.items() if is_inside(each[0], root))
+    @property
+    def is_empty(self) -> bool:
+        return not self._known
 
-    def omitted_from_copy(self, program: str) -> set[str]:
-        """Return what a copy must not have: the token's folder, and the program's own caches."""
-        made = (each for each in self._read().items() if each[1].program == program)
-        return {str(self._path.parents[1]), *_unchanged(made)}
+    def made_by(self, programs: Collection[str]) -> list[str]:
+        """Return the files that these programs made, and the folders that hold nothing else."""
+        made: set[str] = set()
+        for path, origin in sorted(self._known.items(), reverse=True):  # a folder after its files
+            if origin.program in programs and has_fingerprint(path, origin.fingerprint):
+                with suppress(OSError):
+                    names = os.listdir(path) if origin.fingerprint == ANY_FOLDER else []
+                    if all(os.path.join(path, name) in made for name in names):
+                        made.add(path)
+        return sorted(path for path in made if os.path.dirname(path) not in made)
 
-    def leftovers_read_by(self, job: Job) -> dict[str, Origin]:
-        """Return the origins of the files that the job read and that an earlier run had written."""
+    def read_by(self, use: FileUse, case: Case) -> dict[str, bool]:
+        """Return the files of earlier runs that a job read, each with whether it is the case's."""
         # A job that appended to a file has changed its fingerprint before it reads it.
-        appended = {p: each.fingerprint_before for p, each in job.written.items() if p in job.used}
+        appended = {p: each.fingerprint_before for p, each in use.written.items() if p in use.used}
         return {
-            path: self._before[path]
-            for path, fingerprint in (job.used | appended).items()
-            if path in self._before and self._before[path].fingerprint == fingerprint
+            path: origin.text == text_fingerprint(case.text)
+            for path, fingerprint in {**use.used, **appended}.items()
+            if (origin := self._known.get(path)) and origin.fingerprint == fingerprint != ANY_FOLDER
         }
 
-    def doubts_about(self, job: Job, case: Case) -> tuple[Doubt, ...]:
-        """Return a doubt for each file that the job read and that a run on another text wrote."""
-        return tuple(
-            Doubt(
-                DoubtCause.LEFTOVER,
-                f"it read {display_path(path)}, which a run on {_name_of(origin, case)} wrote",
-                "Delete that file, and give each text a file of its own.",
-            )
-            for path, origin in self.leftovers_read_by(job).items()
-            if not origin.is_of(case)
-        )
-
-    def record(self, job: Job, case: Case, program: str) -> None:
-        """Record the real files that the job wrote."""
-        if not job.written:
+    def record(self, use: FileUse, case: Case, program: str) -> None:
+        """Record the real files that a job made."""
+        if not use.written:
             return
         with suppress(AocError, OSError), records.locked(self._path):
             origins, text = self._read(), text_fingerprint(case.text)
-            for path, write in job.written.items():
-                old, fingerprint = origins.pop(path, None), file_fingerprint(path)
-                old = old if old and old.fingerprint == write.fingerprint_before else None
-                is_users = case.is_own and old is None and write.fingerprint_before is not None
-                if fingerprint is None or is_users or not _is_plain_file(path):
+            for path, write in use.written.items():
+                old, is_folder = origins.pop(path, None), os.path.isdir(path)
+                fingerprint = ANY_FOLDER if is_folder else file_fingerprint(path)
+                old = (
+                    old
+                    if old and old.fingerprint in (write.fingerprint_before, ANY_FOLDER)
+                    else None
+                )
+                is_users = old is None and write.fingerprint_before is not None
+                # numba keeps its compiled code in __pycache__, and that holds for every text.
+                if fingerprint is None or is_users or "__pycache__" in Path(path).parts:
                     continue
-                new = Origin(fingerprint, program, case.label, text, case.is_own)
                 # What was appended to, or read before it was written, still holds the old data.
-                if old and (write.only_appends or path in job.used):
-                    source, is_own = old if case.is_own else new, case.is_own or old.has_own_work
-                    new = source._replace(fingerprint=fingerprint, has_own_work=is_own)
-                origins[path] = new
+                has_old_data = write.only_appends or path in use.used
+                origins[path] = Origin(
+                    fingerprint, program, old.text if old and has_old_data else text
+                )
             files.hide_from_git(self._path.parent)
             rows = {path: each._asdict() for path, each in origins.items() if Path(path).exists()}
             records.save(self._path, {"files": rows})
+            self._known = origins
+
+    @cached_property
+    def _known(self) -> dict[str, Origin]:
+        return self._read()
 
     def _read(self) -> dict[str, Origin]:
         def build(record: dict[str, Any]) -> dict[str, Origin]:
-            return {path: Origin(**fields) for path, fields in record["files"].items()}
+            return {
+                path: Origin(*(fields[name] for name in Origin._fields))
+                for path, fields in record["files"].items()
+            }
 
         with suppress(AocError):
             return records.load_cache(self._path, build) or {}
         return {}
-
-
-def _unchanged(origins: Iterable[tuple[str, Origin]]) -> dict[str, Origin]:
-    return {path: each for path, each in origins if file_fingerprint(path) == each.fingerprint}
-
-
-def _is_plain_file(path: str) -> bool:
-    # numba keeps its compiled code there, which holds for every text.
-    return Path(path).is_file() and "__pycache__" not in Path(path).parts
-
-
-def _name_of(origin: Origin, case: Case) -> str:
-    """Return the words for the text that a file was written on. Any --input is labelled `input`."""
-    return "another input" if origin.label == case.label else origin.label

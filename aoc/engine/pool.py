@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from aoc.engine.connection import Connection
 from aoc.engine.interpreter import InterpreterInfo, InterpreterSpec
-from aoc.engine.job import Job, Limits
+from aoc.engine.job import Job
+from aoc.engine.report import Limits
 from aoc.worker.files import file_fingerprint, has_fingerprint
 
 if TYPE_CHECKING:
-    from aoc.engine.copies import Sandbox
     from aoc.worker.messages import ActionOptions, Hello, JobSpec
 
 
@@ -100,14 +100,14 @@ class Worker:
                 "is_followed": True,
             }
         )
-        self._last_job = Job(self._connection, limits, spec["files"].get("mirror"))
+        self._last_job = Job(self._connection, limits, spec["place"]["mirror"])
         return self._last_job
 
     def reserve(self, jobs: int) -> None:
         """Have processes ready for that many jobs, as far as the limit on their memory allows."""
         if self._forks:  # which is quick enough when the job comes
             return
-        reply = (self._last_job and self._last_job.reply) or {}
+        reply = self._last_job.report().reply if self._last_job else {}
         self._spare_bytes = reply.get("spare_bytes") or self._spare_bytes
         for path in set(reply.get("package_files", ())) - self.package_fingerprints.keys():
             self.package_fingerprints[path] = file_fingerprint(path)  # The spares will hold it.
@@ -145,10 +145,7 @@ class WorkerPool(AbstractContextManager["WorkerPool"]):
         self._stdin = stdin
         self._workers: list[Worker] = []
         """The workers, in the order of their last use."""
-        self.threads: dict[str, str] = {}
-        """The choice of threads for each file that has failed under the usual one."""
         self._unfit: set[Import] = set()
-        self._sandbox: Sandbox | None = None
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -197,14 +194,6 @@ class WorkerPool(AbstractContextManager["WorkerPool"]):
         for worker in self._workers:
             worker.reserve(jobs if worker is self._workers[-1] else 0)
 
-    def sandbox(self) -> Sandbox:
-        """Return the sandbox in which these workers' jobs get their copies."""
-        if self._sandbox is None:
-            from aoc.engine.copies import Sandbox
-
-            self._sandbox = Sandbox()
-        return self._sandbox
-
     def drop_outdated(self) -> bool:
         """End the workers that hold an edited package's old code. Returns whether any did."""
         outdated = [each for each in self._workers if not are_unchanged(each.package_fingerprints)]
@@ -212,16 +201,10 @@ class WorkerPool(AbstractContextManager["WorkerPool"]):
             self._discard(worker)
         return bool(outdated)
 
-    def end_processes(self) -> None:
+    def close(self) -> None:
         """End the workers. The next job starts a new one."""
         for worker in list(self._workers):
             self._discard(worker)
-
-    def close(self) -> None:
-        """End the workers, and remove the copies."""
-        self.end_processes()
-        if self._sandbox:
-            self._sandbox.close()
 
     def _discard(self, worker: Worker) -> None:
         self._workers.remove(worker)

@@ -1,9 +1,10 @@
-"""Measuring and ending a job's process together with all that it started."""
+"""Measuring, suspending and ending a job's process together with all that it started."""
 
 import os
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -59,6 +60,24 @@ def kill(pid: int) -> None:
     for member in members:
         with suppress(psutil.Error):
             member.kill()
+
+
+@contextmanager
+def descendants_suspended(pids: Sequence[int]) -> Iterator[None]:
+    """Suspend all that these processes have started, for the block."""
+    suspended: set[psutil.Process] = set()
+    try:
+        # Again and again, since one may have started another before it was stopped.
+        while running := {each for pid in pids for each in _members(pid)[1:]} - suspended:
+            suspended |= running
+            for process in running:
+                with suppress(psutil.Error):
+                    process.suspend()
+        yield
+    finally:
+        for process in suspended:
+            with suppress(psutil.Error):
+                process.resume()
 
 
 def _members(pid: int) -> list[psutil.Process]:

@@ -6,32 +6,27 @@ Each kind has a subclass of `Program`, which is listed in `aoc/registry/kinds.py
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.case import Case, answer_of
 from aoc.core.files import content_of
-from aoc.engine.job import Job
-from aoc.engine.origins import Origins
-from aoc.engine.pool import Import, WorkerPool
+from aoc.engine.copies import Placement, Stage
+from aoc.engine.pool import Import
 from aoc.engine.preloading import imports_of
-from aoc.engine.results import Doubt, JobResult, Outcome, Task
+from aoc.engine.report import JobReport
+from aoc.engine.results import Doubt, JobResult, Outcome
 from aoc.errors import AocError
 from aoc.registry.solution import Solution
 from aoc.worker.wire import BOTH, DEEP_THREAD, MAIN_THREAD
 from aoc.workspace.examples import read_examples
 
 if TYPE_CHECKING:
-    from aoc.engine.context import Context
-    from aoc.engine.runner import Runner
-    from aoc.worker.messages import ExampleRow, FileRules, JobSpec, ProgramSpec
-
-    RunJob = Callable[[JobSpec, Callable[[], bool] | None], Job]
-    """Runs a job to its end. With a condition, the job is silent and stops when that holds."""
+    from aoc.worker.messages import CaseSpec, ExampleRow, ProgramSpec
 
 _NEEDS_MAIN_THREAD = re.compile(
     rb"main_thread|(?:import|from) [\w, .]*?\b"
@@ -39,19 +34,34 @@ _NEEDS_MAIN_THREAD = re.compile(
 )
 
 
-class Delivery(NamedTuple):
-    """A job that has ended, with the notes and doubts about how it got its text."""
+class Surroundings(NamedTuple):
+    """The facts about a command that a program's description depends on."""
 
-    job: Job
-    notes: tuple[str, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    folder: Path
+    """The folder that the user stands in."""
+    root: Path | None
+    """The top of the workspace, if there is one."""
+    python: str
+    builds: Path
+    """The folder that programs are built into."""
 
 
-class Program(ABC):
-    """One file of a solution, as the engine runs it.
+class Route(NamedTuple):
+    """What a program turned out to need, beyond its settings, to find its text."""
 
-    A subclass fills in `spec`, which tells the worker what to run, and defines `deliver`. The other
-    methods have defaults that suit Python functions which return their answers.
+    folder: str | None = None
+    """The folder to run in."""
+    paths: tuple[str, ...] = ()
+    """Further paths at which it looks for its input."""
+    needs_real_files: bool = False
+    """Whether it reads through another program or compiled code, which see no substitute."""
+
+
+class Program:
+    """One file of a solution, as the engine runs it. It takes values and returns values.
+
+    A subclass fills in `spec`, which tells the worker what to run. The methods have defaults that
+    suit Python functions which are handed the text and return their answers.
     """
 
     is_script = False
@@ -65,17 +75,16 @@ class Program(ABC):
     seems_inline = False
     """Whether its source shows no way of reading a text, so that it may hold its input."""
     other_sources: Mapping[str, str | None] = {}
-    """The fingerprints of files that no job opens but that it is built from, as a Makefile."""
+    """The fingerprints of files that no job opens but that it may be built from, as a Makefile."""
+    build: Program | None = None
+    """The program that has to succeed before this one can run."""
+    first_route = Route()
 
-    def __init__(self, solution: Solution, part: int, context: Context) -> None:
+    def __init__(self, solution: Solution, part: int, surroundings: Surroundings) -> None:
         """Describe the file that solves `part`."""
-        file, folder = solution.file_for(part), context.folder
+        file, folder = solution.file_for(part), surroundings.folder
         self.solution, self.parts = solution, solution.parts_in(file)
         self.path = str(file or "")
-        self.root = str(folder)
-        """The top of the files that a throwaway copy gets."""
-        self.in_workspace = False
-        """Whether `root` is a workspace. Of any other folder, a copy gets no subfolders."""
         self.spec: ProgramSpec = {
             "driver": "",
             "path": self.path,
@@ -83,19 +92,45 @@ class Program(ABC):
             "puzzle": list(solution.puzzle) if solution.puzzle else None,
             "package": None,
             "folder": str(folder),
+            "root": str(surroundings.root or folder),
+            "in_workspace": surroundings.root is not None,
+            "has_network": bool(solution.stated_run_config(file).network),
             "first_on_path": [],
             "last_on_path": [],
             "prints_answers": solution.kind.prints_answers,
             "phases": [],
         }
 
-    @abstractmethod
-    def deliver(self, task: Task, run: RunJob, pool: WorkerPool, origins: Origins) -> Delivery:
-        """Run the program on the task's case. Only the day's own input may change a user's file."""
+    def placement(self, case: Case, route: Route) -> Placement:
+        """Return where it is to run on the case. Only the day's own input may run in place."""
+        return Placement(is_in_copy=not case.is_own)
 
-    def prepare(self, runner: Runner) -> JobResult | None:
-        """Do what must come before a job, such as a build. Returns that work if it failed."""
+    def better_route(self, case: Case, route: Route, job: JobReport) -> Route | None:
+        """Return a route by which it may find its text, if the job did not by this one."""
         return None
+
+    def is_wrong_route(self, route: Route, job: JobReport) -> bool:
+        """Return whether the job shows that the route gave the text to another file."""
+        return False
+
+    def remarks_on(self, route: Route, job: JobReport) -> tuple[list[str], list[Doubt]]:
+        """Return the notes and the doubts about the route that the job took."""
+        return [], []
+
+    def was_seen_to_read(self, job: JobReport) -> bool:
+        """Return whether the job is known to have had its text."""
+        return True
+
+    def exclusively(self) -> AbstractContextManager[object]:
+        """Return the lock to hold while it runs as a build."""
+        return nullcontext()
+
+    def is_built(self) -> bool:
+        """Return whether the files that `build` made are still as `note_built` found them."""
+        return True
+
+    def note_built(self) -> None:
+        """Take note of the files that `build` has just made."""
 
     def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
         """Return an outcome for each part that the phase solves."""
@@ -120,14 +155,14 @@ class Program(ABC):
 
     def identity(self) -> list[object]:
         """Return the facts that decide what the program does, apart from the files' contents."""
-        return [self.spec, self.parts, self.root]
+        return [self.spec, self.parts]
 
     def phase_of(self, part: int) -> str:
         """Return the phase that gives the part's answer: the part's own, or `both`."""
         phase, phases = f"part{part}", self.spec["phases"]
         return BOTH if BOTH in phases and phase not in phases else phase
 
-    def learn_phases(self, phases: list[str]) -> None:  # noqa: B027
+    def learn_phases(self, phases: list[str]) -> None:
         """Take note of the phases that a job found in the loaded program."""
 
     def may_define_part2(self) -> bool:
@@ -138,35 +173,28 @@ class Program(ABC):
         """Return how to import a module of the user's own that was not found, if it is one."""
         return None
 
-    def failure_detail(self, job: Job) -> str:
+    def failure_detail(self, job: JobReport) -> str:
         """Return what to show below the driver's own message about a failure."""
         return ""
 
-    def locate_input(self, task: Task, runner: Runner) -> JobResult | None:
-        """Find out where the program looks for its text, if that takes a short trial run."""
-        return None
+    def require_explorable(self, case: Case, trial: JobReport | None) -> None:
+        """Raise SetupError if it cannot be loaded on the case, by what a `trial` run has shown."""
 
-    def job_to_explore(self, case: Case, runner: Runner) -> JobSpec:
-        """Return the job that loads the program on `case`, for `aoc repl` and `aoc.load`."""
-        return self.job_spec(case, {})
-
-    def job_spec(self, case: Case | None, files: FileRules, folder: str | None = None) -> JobSpec:
-        """Return the job of running on `case` among `files`, in `folder` or else the usual one."""
+    def case_spec(self, case: Case | None, stage: Stage) -> CaseSpec:
+        """Return the case as the worker gets it."""
         return {
-            "program": {**self.spec, "folder": folder or self.spec["folder"]},
-            "case": {
-                "label": case.label if case else "",
-                "text": case.text if case else "",
-                "params": dict(case.params) if case else {},
-                "file": files.get("text_file"),
-                "examples": self._example_rows,
-                "examples_file": str(self.solution.examples_path) if self.solution.puzzle else "",
-            },
-            "files": files,
+            "label": case.label if case else "",
+            "text": case.text if case else "",
+            "params": dict(case.params) if case else {},
+            "file": stage.text_file,
+            "paths": list(stage.placement.paths),
+            "examples": self.example_rows,
+            "examples_file": str(self.solution.examples_path) if self.solution.puzzle else "",
         }
 
     @cached_property
-    def _example_rows(self) -> list[ExampleRow]:
+    def example_rows(self) -> list[ExampleRow]:
+        """The day's examples, without the skipped ones."""
         with suppress(AocError):  # It belongs to no day, or the fault is reported elsewhere.
             return [
                 (case.text, case.expected.get(1), case.expected.get(2), dict(case.params) or None)
@@ -176,11 +204,11 @@ class Program(ABC):
         return []
 
 
-def program_for(solution: Solution, part: int, context: Context) -> Program | None:
+def program_for(solution: Solution, part: int, surroundings: Surroundings) -> Program | None:
     """Return the program that solves the part, or None if the solution has no file for it."""
     file = solution.file_for(part)
     if solution.paths and file is None:
         return None
     kind = solution.kind_of(file) if file else solution.kind
     program_class: type[Program] = getattr(import_module(kind.module), kind.class_name)
-    return program_class(solution, part, context)
+    return program_class(solution, part, surroundings)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from aoc.core.case import Answer, Case
 from aoc.core.formatting import display_path, truncate
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.job import Job, SourceLocation
+from aoc.engine.report import JobReport, SourceLocation
 from aoc.registry.solution import Solution
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class DoubtCause(StrEnum):
     """The kinds of inference that an answer can rest on."""
 
     LEFTOVER = "leftover"
-    """The run read a file that a run on another text had written."""
+    """The run may have taken its answer from a file that a run on another text had written."""
     FAILURE = "failure"
     """The run failed after it gave the answer."""
     INLINE = "inline"
@@ -95,42 +95,61 @@ class Doubt(NamedTuple):
     """The lines of output that the answer may be in."""
 
 
-class JobResult(NamedTuple):
-    """A job that has ended, with its failure and the files that it depends on."""
+class Footprint(NamedTuple):
+    """The files that an outcome depends on, and those that its run changed."""
 
-    job: Job
+    dependencies: Mapping[str, str | None] = {}
+    """The fingerprints of the files and folders that it depends on, apart from the case."""
+    opened: frozenset[str] = frozenset()
+    """The dependencies that the run itself opened."""
+    written: frozenset[str] = frozenset()
+    has_started_program: bool = False
+    """Whether it started another program, which may have written files too."""
+    package_files: tuple[str, ...] = ()
+    """The files of installed packages that it imported, beyond those in `dependencies`."""
+    started_ns: int = 0
+
+
+class JobResult(NamedTuple):
+    """A job that has ended, with its failure in words and the files that it depends on."""
+
+    job: JobReport
     python: InterpreterInfo
     failure: Failure | None
     dependencies: dict[str, str | None]
-    notes: tuple[str, ...]
-    doubts: tuple[Doubt, ...]
+    notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    build_ns: int | None = None
 
     @property
     def reply(self) -> "Reply":
-        """The job's findings, which are empty if it was stopped."""
-        return self.job.reply or {}
+        return self.job.reply
 
     def as_outcome(self) -> "Outcome":
         """Return an outcome with all that is known of the job, but with no answer."""
         job, reply = self.job, self.reply
+        footprint = Footprint(
+            self.dependencies,
+            opened=frozenset(job.files.used),
+            written=frozenset(job.files.written),
+            has_started_program=job.has_started_program,
+            package_files=tuple(reply.get("package_files", ())),
+            started_ns=job.started_ns,
+        )
         return Outcome(
             failure=self.failure,
             parse_ns=reply.get("parse_ns"),
             part_ns=reply.get("part_ns"),
             load_ns=reply.get("load_ns", 0),
+            build_ns=self.build_ns,
             peak_bytes=job.peak_bytes if job.limits.measures_memory else None,
             doubts=self.doubts,
             notes=self.notes,
             unused_params=tuple(reply.get("unused_params", ())),
             idle_parser=reply.get("idle_parser"),
-            was_paused=job.is_paused,
+            was_paused=job.last.is_paused,
             python=self.python,
-            dependencies=self.dependencies,
-            opened=frozenset(job.used),
-            written=frozenset(job.written),
-            has_started_program=job.has_started_program,
-            package_files=tuple(reply.get("package_files", ())),
-            started_ns=job.started_ns,
+            footprint=footprint,
         )
 
 
@@ -144,7 +163,7 @@ class Outcome(NamedTuple):
     load_ns: int = 0
     """The time that importing the user's own modules took."""
     build_ns: int | None = None
-    """The time that it took to build the program, if this command had to."""
+    """The time that it took to build the program, if it has a build."""
     timed: str = "part"
     """The span that `part_ns` covers: the `part`, `both` parts in one call, or `Program.timed`."""
     is_shared: bool = False
@@ -169,17 +188,7 @@ class Outcome(NamedTuple):
     was_paused: bool = False
     """Whether a debugger stopped the run, and so may have changed it."""
     python: InterpreterInfo | None = None
-    dependencies: Mapping[str, str | None] = {}
-    """The fingerprints of the files and folders that it depends on, apart from the case."""
-    opened: frozenset[str] = frozenset()
-    """The dependencies that the run itself opened."""
-    written: frozenset[str] = frozenset()
-    """The files that the run itself wrote."""
-    has_started_program: bool = False
-    """Whether it started another program, which may have written files too."""
-    package_files: tuple[str, ...] = ()
-    """The files of installed packages that it imported, beyond those in `dependencies`."""
-    started_ns: int = 0
+    footprint: Footprint = Footprint()
 
     @property
     def error(self) -> str | None:

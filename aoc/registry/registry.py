@@ -131,7 +131,8 @@ class Registry:
         for scope in layout.settings.scopes:
             idle += ["inputs"] if scope.inputs else []
             if not any(map(scope.covers, foreign)):
-                idle += [k for k, value in scope.run_config._asdict().items() if value is not None]
+                stated = scope.run_config._replace(network=None)._asdict()
+                idle += [name for name, value in stated.items() if value is not None]
         return list(dict.fromkeys(idle))
 
     def _scan(self, layout: Layout, plugin: str | None) -> None:

@@ -76,7 +76,9 @@ class Solution(NamedTuple):
             return settings.language(suffix)
         config = settings.run_config(self.puzzle, suffix)
         if self.is_rewrite:
-            shared = RunConfig(folder=config.folder, import_path=config.import_path)
+            shared = RunConfig(
+                folder=config.folder, import_path=config.import_path, network=config.network
+            )
             if not settings.language(suffix).run and _has_field(config.run, "file", "exe"):
                 shared = shared._replace(build=config.build, run=config.run)
             return shared.overridden_by(settings.language(suffix))

@@ -7,7 +7,8 @@ from aoc.core.formatting import display_path
 from aoc.engine.cases import CaseFilter, CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
-from aoc.engine.runner import Runner, RunOptions
+from aoc.engine.options import RunOptions
+from aoc.engine.runner import Runner
 from aoc.engine.selection import Selection, context_for, select_solutions
 from aoc.errors import SetupError, contradiction, worst
 from aoc.registry.solution import Solution
@@ -113,7 +114,13 @@ class RunRequest(NamedTuple):
         """Return the limits and the keyboard for each job."""
         default = None if selection.is_single else flags.SEASON_TIMEOUT
         return flags.run_options(
-            self.timeout, default, self.max_memory, self._has_keyboard(), self.memory, self.pdb
+            self.timeout,
+            default,
+            self.max_memory,
+            self._has_keyboard(),
+            self.memory,
+            self.pdb,
+            keeps_output=True,
         )
 
     def case_filter(self, screen: Screen) -> CaseFilter:

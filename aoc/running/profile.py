@@ -18,10 +18,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.formatting import display_path, format_ns
 from aoc.engine.check import DayReport
-from aoc.engine.job import MEMORY, TIME, Job
+from aoc.engine.observer import Observer
 from aoc.engine.program import Program
+from aoc.engine.report import MEMORY, TIME, JobReport, Progress
 from aoc.engine.results import JobResult, Task
-from aoc.engine.runner import Observer, Runner
+from aoc.engine.runner import Runner
 from aoc.engine.source import place_name, source_text
 from aoc.terminal.results import QuietView, duration
 from aoc.terminal.screen import Line, Screen, Span, bar, bold, cells, clipped, dim
@@ -87,7 +88,7 @@ class _Trial(Observer):
     def __init__(self, task: Task, program: Program, phase: str, view: Observer) -> None:
         self.task, self.program, self.phase, self._view = task, program, phase, view
         self.samples: Samples = defaultdict(Counter)
-        self.sampled: Job | None = None
+        self.sampled: JobReport | None = None
         """The job that the samples are of."""
         self.seconds = 0.0
         self.plain: JobResult | None = None
@@ -96,15 +97,15 @@ class _Trial(Observer):
     def is_stopped(self) -> bool:
         return self.plain is None or self.plain.job.stopped_by in (TIME, MEMORY)
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         self._view.running(task, job)
 
-    def interrupted(self, task: Task, job: Job) -> None:
+    def interrupted(self, task: Task, job: JobReport) -> None:
         self._view.interrupted(task, job)
 
-    def ended(self, task: Task, job: Job) -> None:
+    def ended(self, task: Task, job: JobReport) -> None:
         if self.plain is None:
-            self.sampled, self.seconds = job, job.seconds
+            self.sampled, self.seconds = job, job.last.seconds
 
 
 @contextmanager
@@ -190,7 +191,9 @@ class Profiler(Observer):
         return {phase: chosen[phase] for phase in order if phase in chosen}
 
     def _again(self, trial: _Trial, action: str, options: "ActionOptions") -> JobResult:
-        unattended = self._runner.options._replace(keyboard=NO_KEYBOARD, pdb=False)
+        unattended = self._runner.options._replace(
+            keyboard=NO_KEYBOARD, pdb=False, keeps_output=False
+        )
         runner = self._runner.derive(trial, options=unattended)
         return runner.run_job(action, trial.task, trial.program, options)
 
@@ -250,7 +253,7 @@ def _sampling_marks(samples: Samples) -> Iterator[str]:
                 sampler.join()
 
 
-def _hot_lines(weights: Mapping[int, int], job: Job) -> list[HotLine]:
+def _hot_lines(weights: Mapping[int, int], job: JobReport) -> list[HotLine]:
     """Return the lines of the marks, hottest first. `weights` are samples or nanoseconds."""
     files = dict(enumerate(job.marked_files, start=1))
     numbered = ((*divmod(mark, LINES_IN_A_FILE), weight) for mark, weight in weights.items())

@@ -12,16 +12,19 @@ from aoc.engine.cases import CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.job import Job
+from aoc.engine.observer import Observer
 from aoc.engine.pool import WorkerPool
+from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import Outcome, Result, Status, Task
-from aoc.engine.runner import Observer, Runner
+from aoc.engine.runner import Runner
+from aoc.engine.suspension import suspending_jobs
 from aoc.registry.solution import Solution
 from aoc.terminal.results import (
     current_line,
     duration,
     explain_failure,
     explain_interruption,
+    explain_outputs,
     explain_times,
     one_line,
     part_time,
@@ -91,6 +94,7 @@ def _in_threads(
         for pool in (runner.pool, *(stack.enter_context(WorkerPool()) for _ in range(1, jobs))):
             observers = interrupter, *runner.observers
             idle.put(Runner(runner.context, *observers, options=runner.options, pool=pool))
+        stack.enter_context(suspending_jobs())  # which the other threads cannot do
         threads = ThreadPoolExecutor(jobs)
         try:
             for future in [threads.submit(check_with_idle_runner, each) for each in solutions]:
@@ -107,7 +111,7 @@ class _Interrupter(Observer):
 
     is_set = False
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         if self.is_set:
             raise KeyboardInterrupt
 
@@ -119,7 +123,7 @@ class SeasonView(Observer):
         self.reports: list[DayReport] = []
         self._screen, self._total, self._python = screen, total, python
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         doing = str(task.solution)
         if job and job.is_paused:
             return self._screen.clear_live()
@@ -133,7 +137,7 @@ class SeasonView(Observer):
         if not task.solution.kind.prints_answers:
             self._screen.relay(text, to_stderr)
 
-    def interrupted(self, task: Task, job: Job) -> None:
+    def interrupted(self, task: Task, job: JobReport) -> None:
         explain_interruption(self._screen, f"{task.solution}, {task}", job)
 
     def show(self, context: Context) -> None:
@@ -164,6 +168,7 @@ class SeasonView(Observer):
         if not self._python.is_host and any(each.solution.kind.is_python for each in reports):
             screen.print(dim(f"  in {python_label(self._python)}"))
         explain_times(screen, [result for report in reports for result in report.results])
+        explain_outputs(screen, [path for report in reports for path in report.outputs])
         _explain_failures(screen, [result for report in reports for result in report.failures])
         notes.add(*(remark for report in reports for remark in report.remarks))
         first, *others = [each for report in reports if (each := report.delivery_notes)] or [[]]

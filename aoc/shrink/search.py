@@ -15,10 +15,12 @@ from aoc.core import files
 from aoc.core.case import Case, CaseKind
 from aoc.core.formatting import display_path, escape_controls
 from aoc.engine.context import Context, Notes
-from aoc.engine.job import Job
+from aoc.engine.observer import Cancelled, Observer
+from aoc.engine.options import RunOptions
 from aoc.engine.pool import WorkerPool
+from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import Result, Task
-from aoc.engine.runner import Cancelled, Observer, Runner, RunOptions
+from aoc.engine.runner import Runner
 from aoc.engine.selection import is_path, solution_at
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
@@ -59,11 +61,11 @@ class Subject(Observer):
     def solve(self, text: str, part: int) -> Result:
         return next(self.runner.solve(self.solution, Case(CaseKind.INPUT, "", text), [part]))
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         self._on_tick()
 
-    def ended(self, task: Task, job: Job) -> None:
-        self.seconds = job.seconds
+    def ended(self, task: Task, job: JobReport) -> None:
+        self.seconds = job.last.seconds
 
 
 class Trial(NamedTuple):
@@ -220,7 +222,7 @@ class Search:
     def _is_repeatable(self, trial: Trial) -> bool:
         """Return whether each solution gives the same again, and mark the search flaky if not."""
         for subject, first in zip(self.subjects, trial.results, strict=True):
-            subject.pool.end_processes()  # A new Python orders its sets of strings differently.
+            subject.pool.close()  # A new Python orders its sets of strings differently.
             second = subject.solve(trial.text, trial.part)
             if first.answer != second.answer or _signature(first) != _signature(second):
                 self.finding, self.flaky = Finding.FLAKY, (subject, first, second)

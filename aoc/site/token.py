@@ -32,6 +32,11 @@ class Folders(NamedTuple):
         return self.config / "token"
 
     @property
+    def token_files(self) -> list[str]:
+        """The files in which this tool or aocd may keep a token."""
+        return [str(self.config / name) for name in ("token", "tokens.json", "token2id.json")]
+
+    @property
     def ours(self) -> Path:
         """This tool's own folder, inside aocd's."""
         return self.data / "aoc-runner"

@@ -8,7 +8,7 @@ from aoc.core.formatting import display_path, format_ns, truncate
 from aoc.engine.cache import ResultCache
 from aoc.engine.cases import CaseFilter, CaseLoader, Cases
 from aoc.engine.check import DayReport, Schedule, run_cases
-from aoc.engine.results import Outcome, Result, Status
+from aoc.engine.results import Footprint, Result, Status
 from aoc.engine.runner import Runner
 from aoc.registry.kinds import SUFFIXES
 from aoc.registry.solution import Solution
@@ -90,7 +90,10 @@ class ComputedAnswer(ProposedAnswer):
         cases = Cases()
         cases.inputs.append(Case(CaseKind.INPUT, "", self.account_input, path=path, is_own=True))
         [result] = self._run(cases)
-        self.known_text, self.fingerprints = result.answer, _fingerprints_of(result.outcome)
+        self.known_text, self.fingerprints = (
+            result.answer,
+            _fingerprints_of(result.outcome.footprint),
+        )
         if result.answer is not None:
             self._note_origin(result)
         return result
@@ -115,12 +118,12 @@ class ComputedAnswer(ProposedAnswer):
             notes.add(f"The answer was read from the line `{truncate(outcome.read_from)}`.")
 
 
-def _fingerprints_of(outcome: Outcome) -> dict[str, str | None]:
+def _fingerprints_of(run: Footprint) -> dict[str, str | None]:
     """Return the fingerprints that a run's files must still have when its answer is sent."""
     # Any other file may have been changed in the run, by a program that it started.
-    as_read = {p for p in outcome.opened if p.endswith(SUFFIXES) or not outcome.has_started_program}
+    as_read = {p for p in run.opened if p.endswith(SUFFIXES) or not run.has_started_program}
     return {
         path: fingerprint if path in as_read else file_fingerprint(path)
-        for path, fingerprint in outcome.dependencies.items()
-        if path not in outcome.written and not os.path.isdir(path)
+        for path, fingerprint in run.dependencies.items()
+        if path not in run.written and not os.path.isdir(path)
     }

@@ -9,7 +9,7 @@ import typer
 from aoc.engine.cache import ResultCache
 from aoc.engine.runner import Runner
 from aoc.engine.selection import is_path, select_puzzle, select_solution, solution_for
-from aoc.errors import AocError, contradiction
+from aoc.errors import AocError, SetupError, contradiction
 from aoc.registry.solution import Solution
 from aoc.submit.submission import COOLDOWN, SubmitRequest
 from aoc.submit.view import SubmitView
@@ -17,6 +17,7 @@ from aoc.terminal import flags, options
 from aoc.terminal.keyboard import drop_typed_keys
 from aoc.terminal.results import QuietView
 from aoc.terminal.screen import Countdown, Screen
+from aoc.worker.wire import JOB_VARIABLE
 
 
 def command(
@@ -49,6 +50,11 @@ def command(
       aoc submit 2023/25 --part 2
     """
     screen, context = options.begin(call, day, python=python, as_json=as_json)
+    if context.environment.get(JOB_VARIABLE):
+        raise SetupError(
+            "A solution may not submit while aoc runs it: its text may be an example.",
+            "Have it print the answer, and run `aoc submit` yourself.",
+        )
     if answer is not None and variant:
         raise contradiction("--answer", "--variant")
     puzzle = select_puzzle(context, day, year)
@@ -57,7 +63,7 @@ def command(
         variant, part = selection.solutions[0].variant, part or selection.part
     if answer is None and context.workspace is None:
         _confirm_plugin_answer(screen, solution_for(context, puzzle, variant))
-    run_options = flags.run_options(timeout, None, max_memory, has_keyboard=True)
+    run_options = flags.run_options(timeout, None, max_memory, has_keyboard=True, keeps_output=True)
     if answer is None:
         Runner(context).python()  # A Python that does not start is reported before any request.
     view = SubmitView(screen, context, partial(_ask, screen))

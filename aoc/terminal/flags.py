@@ -9,8 +9,9 @@ from typing import Any
 from aoc.core.case import Case, CaseKind
 from aoc.core.puzzle import PARTS
 from aoc.engine.cases import CaseFilter
-from aoc.engine.job import Limits
-from aoc.engine.runner import Runner, RunOptions
+from aoc.engine.options import RunOptions
+from aoc.engine.report import Limits
+from aoc.engine.runner import Runner
 from aoc.errors import SetupError, contradiction
 from aoc.registry.solution import Solution
 from aoc.terminal.screen import Screen
@@ -27,12 +28,15 @@ def run_options(
     has_keyboard: bool,
     measures_memory: bool = False,
     pdb: bool = False,
+    keeps_output: bool = False,
 ) -> RunOptions:
     """Return the runner's options for these flags. A timeout of 0 is no limit."""
     seconds = default_timeout if timeout is None else require_number("--timeout", timeout, 15)
     limits = Limits(seconds or None, _parse_size(max_memory), measures_memory)
     keyboard = FOR_SOLUTION if has_keyboard else NO_KEYBOARD
-    return RunOptions(limits, timeout is not None, keyboard=keyboard, pdb=pdb)
+    return RunOptions(
+        limits, timeout is not None, keyboard=keyboard, pdb=pdb, keeps_output=keeps_output
+    )
 
 
 def case_filter(

@@ -1,8 +1,10 @@
 """The display of one day's results, both while the day runs and when it has ended."""
 
+import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, format_bytes, format_ns, truncate
@@ -11,10 +13,10 @@ from aoc.engine.cases import CaseFilter
 from aoc.engine.check import DayReport
 from aoc.engine.context import Context, Notes
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.job import Job
+from aoc.engine.observer import Observer
 from aoc.engine.program import Program
+from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import DoubtCause, Result, Status, Task, guess_hint
-from aoc.engine.runner import Observer
 from aoc.errors import AocError
 from aoc.registry.solution import Solution
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
@@ -28,6 +30,7 @@ TIME_MEANINGS = {
 """The meaning of each kind of time that is not one part's own."""
 _SLOW_SECONDS = 0.3
 _MAX_PIPE_WIDTH = 200
+_MAX_OUTPUTS_NAMED = 3
 
 
 class QuietView(Observer):
@@ -42,14 +45,14 @@ class QuietView(Observer):
     def solving(self, task: Task, program: Program) -> None:
         self._gives_both = program.phase_of(1) == program.phase_of(2)
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         if self._waiting is None or self._waiting[0] is not task:
             self._waiting = task, time.monotonic()
         seconds = job.seconds if job else time.monotonic() - self._waiting[1]
         if job and job.is_paused:
             self._screen.clear_live()
         elif seconds >= _SLOW_SECONDS:
-            is_importing = job is None or job.phases is None
+            is_importing = job is None or not job.is_loaded
             facts = [format_bytes(job.bytes) if job.bytes else "", current_line(job)] if job else []
             details = [dim("  " + "  ".join(filter(None, facts)))] if any(facts) else []
             elapsed = Span(f"{seconds:.1f} s …", "yellow")
@@ -66,7 +69,7 @@ class QuietView(Observer):
             self._screen.print(dim(f"── {subject} ──"))
         self._printing = task
 
-    def interrupted(self, task: Task, job: Job) -> None:
+    def interrupted(self, task: Task, job: JobReport) -> None:
         explain_interruption(self._screen, str(task), job)
 
     def _still_running(self, task: Task, elapsed: Span, details: list[Span]) -> None:
@@ -94,6 +97,7 @@ class DayView(QuietView):
         self._results = [result for result in report.results if result.task.case]
         screen.print(*self._table())
         explain_times(screen, self._results)
+        explain_outputs(screen, report.outputs)
         for result in self._results:
             explain_drawing(screen, result)
         if skipped := ", ".join(case.label for case in report.cases.skipped):
@@ -241,6 +245,16 @@ def explain_times(screen: Screen, results: list[Result]) -> None:
             screen.say(meaning, "dim")
 
 
+def explain_outputs(screen: Screen, paths: Sequence[Path]) -> None:
+    """Name the files that runs on other texts wrote, in one line."""
+    if paths:
+        top = Path(os.path.commonpath([path.parent for path in paths]))
+        names = ", ".join(path.relative_to(top).as_posix() for path in paths[:_MAX_OUTPUTS_NAMED])
+        more = len(paths) - _MAX_OUTPUTS_NAMED
+        names += f" and {more:,} more" if more > 0 else ""
+        screen.say(f"Written to {display_path(top)}{os.sep}: {names}", "dim")
+
+
 def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:
     lines, colour = result.failure_text().split("\n"), "red" if result.failed else "yellow"
     label = Span(f"{prefix}{result.task}:", f"{colour} bold")
@@ -274,16 +288,16 @@ def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> N
     screen.say(f"or {paste}.")
 
 
-def current_line(job: Job) -> str:
+def current_line(job: Progress) -> str:
     """Return the location and source of the line that a job is on, or "" if it is unknown."""
     from aoc.engine.failures import described
 
     return described(job.location) if job.location else ""
 
 
-def explain_interruption(screen: Screen, subject: str, job: Job) -> None:
-    where = f"\nIt was at {current_line(job)}" if job.location else ""
-    screen.warn(f"{subject}: interrupted after {job.seconds:.1f} s.{where}")
+def explain_interruption(screen: Screen, subject: str, job: JobReport) -> None:
+    where = f"\nIt was at {current_line(job.last)}" if job.last.location else ""
+    screen.warn(f"{subject}: interrupted after {job.last.seconds:.1f} s.{where}")
 
 
 def _place_of(case: Case) -> tuple[int, int, str]:

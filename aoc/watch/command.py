@@ -65,7 +65,7 @@ def command(
         flags.require_one_day({"--example": example, "--input": inputs, "--param": params})
         selection = selection.without_manual(context.notes)
         run_options = flags.run_options(timeout, flags.SEASON_TIMEOUT, max_memory, False)
-    run_options = run_options._replace(unverified_timeout=_UNVERIFIED_TIMEOUT)
+    run_options = run_options._replace(unverified_timeout=_UNVERIFIED_TIMEOUT, keeps_output=True)
     exit_code = screen.conclude(context.notes.take(), selection.problems)
     with WorkerPool(stdin=DEVNULL) as pool:  # A solution must not read the keys.
         runner = Runner(context, pool=pool)

@@ -12,10 +12,12 @@ from aoc.engine.cases import CaseFilter, CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.job import Job
+from aoc.engine.observer import Observer
+from aoc.engine.options import RunOptions
 from aoc.engine.pool import WorkerPool
+from aoc.engine.report import FileUse, JobReport, Progress
 from aoc.engine.results import Result, Task
-from aoc.engine.runner import Observer, Runner, RunOptions
+from aoc.engine.runner import Runner
 from aoc.errors import AocError, SetupError
 from aoc.registry.solution import Solution
 from aoc.watch.poller import FilePoller, Save
@@ -106,7 +108,7 @@ class Watch:
     def clear_caches(self) -> None:
         """Have the next run import and compute everything again."""
         self._cache.forget()
-        self.pool.end_processes()
+        self.pool.close()
 
     def run(self, observer: Observer, gated: bool = True, with_keyboard: bool = False) -> None:
         """Run the day into a new `report`. The observer may cancel the run.
@@ -130,7 +132,7 @@ class Watch:
         except AocError as error:
             self.report.problems.append(error)
         finally:
-            self.context.pool.end_processes()  # those that had the keyboard
+            self.context.pool.close()  # those that had the keyboard
         self._track_missing_files()
 
     def poll(self, at_once: bool = False) -> None:
@@ -272,7 +274,7 @@ class Watch:
                 near = [f for f in self.solution.path.parents if f.is_relative_to(root)]
                 for folder in (*near, *(path.parent for path in root.glob("[!.]*/*.py"))):
                     self._poller.track_listing(str(folder), _modules_in(folder))
-                for path, fingerprint in result.outcome.dependencies.items():
+                for path, fingerprint in result.outcome.footprint.dependencies.items():
                     if is_library(os.path.join(path, "")):
                         self._poller.track_from(path, fingerprint)
         solution = self.solution
@@ -292,17 +294,20 @@ class _FileTracker(Observer):
     def __init__(self, poller: FilePoller) -> None:
         self._poller = poller
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         if job:
-            self.ended(task, job)
+            self._track(job.files)
 
-    def ended(self, task: Task, job: Job) -> None:
-        for path in job.written:
+    def ended(self, task: Task, job: JobReport) -> None:
+        self._track(job.files)
+
+    def _track(self, files: FileUse) -> None:
+        for path in files.written:
             self._poller.ignore(path)
-        for path, fingerprint in job.used.items():
+        for path, fingerprint in files.used.items():
             self._poller.track_from(path, fingerprint)
 
     def finished(self, result: Result) -> None:
         if result.from_cache:
-            for path in result.outcome.opened:
-                self._poller.track_from(path, result.outcome.dependencies[path])
+            for path in result.outcome.footprint.opened:
+                self._poller.track_from(path, result.outcome.footprint.dependencies[path])

@@ -8,8 +8,8 @@ from contextlib import nullcontext
 
 from aoc.core.formatting import display_path, escape_controls
 from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.observer import Cancelled
 from aoc.engine.results import Task
-from aoc.engine.runner import Cancelled
 from aoc.errors import AocError
 from aoc.terminal.screen import Countdown, Line, Screen, Span, bold, dim
 from aoc.watch.day import Watch

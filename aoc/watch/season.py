@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from aoc.core.formatting import display_path
 from aoc.engine.check import DayReport
-from aoc.engine.job import Job
+from aoc.engine.observer import Cancelled
+from aoc.engine.report import Progress
 from aoc.engine.results import Status, Task
-from aoc.engine.runner import Cancelled, Runner
+from aoc.engine.runner import Runner
 from aoc.running.season import SeasonView
 from aoc.terminal.screen import Screen, bold, dim
 from aoc.watch.day import Watch
@@ -115,7 +116,7 @@ class _View(SeasonView):
         super().__init__(screen, total, runner.python())
         self._loop = loop
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         self._loop.check()
         super().running(task, job)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from aoc.core.formatting import display_path, format_bounds, format_wait, pluralize
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.job import Job
+from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import Task
 from aoc.errors import AocError
 from aoc.terminal.results import DayView, explain_missing_input, heading, params_tag, python_label
@@ -58,7 +58,7 @@ class RunView(DayView):
         self._folds = False
         self._show_output(task, self._fold.unfold() if self._fold else "")
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         self._check(task)
         if self._footer is None:  # Live lines would be drawn over what the user types.
             return
@@ -75,7 +75,7 @@ class RunView(DayView):
             self._fold = Fold(rows if self._folds else float("inf"), self._screen.width)
         return self._show_output(task, self._fold.add(text))
 
-    def ended(self, task: Task, job: Job) -> None:
+    def ended(self, task: Task, job: JobReport) -> None:
         fold, self._fold = self._fold, None
         text, count, last_lines = fold.end() if fold else ("", 0, [])
         self._show_output(task, text)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from time import perf_counter_ns
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
 from .driver import Driver
 from .limits import lift_limits
+from .stopwatch import timed
 from .wire import BOTH
 
 if TYPE_CHECKING:
@@ -50,13 +50,6 @@ def step_of(driver: Driver, phase: str) -> Callable[[Any], object]:
         return tuple(value) if isinstance(value, GeneratorType) else value
 
     return both if phase == BOTH else function
-
-
-def timed(function: Callable[[Any], object], argument: object) -> tuple[object, int]:
-    """Call the function, and return its value and the nanoseconds that it took."""
-    start = perf_counter_ns()
-    value = function(argument)
-    return value, perf_counter_ns() - start
 
 
 def peak_bytes() -> int | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -14,9 +15,11 @@ from . import (
     day,  # noqa: F401  # so that each fork has the usual driver already
     interception,
     limits,
+    network,
     wire,
 )
 from .driver import Driver
+from .files import is_inside, is_library
 from .importer import Importer, compile_all_from_source
 from .overlay import Overlay
 from .tracking import FileTracker
@@ -34,32 +37,52 @@ DRIVERS = {
     "command": ("compat.command", "Command"),
 }
 """The worker's table of kinds: each driver's module and class. A `ProgramSpec` names its row."""
-_FILE_MESSAGES = ("used", "probed", "wrote", "refused", "read", "started_program")
+_FILE_MESSAGES = ("files", "wrote", "updated_copy", "read", "started_program", "compiled_code")
 
 
 def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
     """Set this process up for the job and return its driver. From then on, files are tracked."""
     module, class_name = DRIVERS[job["program"]["driver"]]
     driver_class: type[Driver] = getattr(import_module(f".{module}", __package__), class_name)
-    os.environ["AOC_CASE"] = job["case"]["label"]
-    tracker = FileTracker(job, report)
+    tracker = FileTracker(job, report, _variables_for(job))
     spec = _spec_in_overlay(job["program"], tracker.overlay)
     with suppress(OSError):  # If the folder is gone, so is the solution, and that is reported.
-        os.chdir(spec["folder"])
-    sys.path[:] = map(tracker.import_folder, sys.path)
+        os.chdir(tracker.overlay.locate(spec["folder"], interception.ENTER))
+    own = (
+        each for each in sys.path if is_inside(each, spec["root"]) and not is_library(each + os.sep)
+    )
+    moved = {each: tracker.overlay.start_at(each) for each in own}
+    sys.path[:] = [moved.get(each, each) for each in sys.path]
     importer = Importer(spec, tracker)
     driver = driver_class(spec, job["case"], importer, report)
     driver.hand_over_input()
     importer.install()
     aocd_stub.install_stub(driver)
-    aocd_stub.block_posts(importer)
-    interception.install()
-    importer.after_import("subprocess", interception.wrap_subprocess)
-    importer.after_import("ctypes", interception.wrap_ctypes)
-    for name in ("sqlite3", "sqlite3.dbapi2"):
-        importer.after_import(name, interception.wrap_sqlite)
-    interception.set_handler(tracker)
+    enclose(job, importer, report)
     return driver
+
+
+def enclose(job: JobSpec, importer: Importer, report: Report = lambda _: None) -> None:
+    """Have this process's files go through the job's tracker, and cut it off from the network."""
+    os.environ.update(importer.tracker.variables())
+    if job["place"]["way"] == "in a copy" and "tempfile" in sys.modules:
+        vars(sys.modules["tempfile"])["tempdir"] = None  # which it works out again
+    interception.install()
+    for name, wrap in interception.MODULE_WRAPPERS.items():
+        importer.after_import(name, wrap)
+    for name in network.HTTP_CLIENTS:
+        importer.after_import(name, network.block_posts)
+    if not job["program"]["has_network"]:
+        on_attempt = partial(report, {"message": "wanted_network"})
+        importer.after_import("socket", partial(network.guard_sockets, on_attempt=on_attempt))
+    interception.set_handler(importer.tracker)
+
+
+def _variables_for(job: JobSpec) -> dict[str, str]:
+    variables = {"AOC_CASE": job["case"]["label"], wire.JOB_VARIABLE: "1"}
+    if job["place"]["way"] == "in a copy":
+        variables |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), job["place"]["temporary"])
+    return variables if job["program"]["has_network"] else variables | network.DEAD_PROXIES
 
 
 def _spec_in_overlay(spec: ProgramSpec, overlay: Overlay) -> ProgramSpec:

@@ -78,8 +78,8 @@ class Driver:
         """Return the day's examples, and report that the run now depends on their file."""
         if path := self.case["examples_file"]:
             with unobserved():
-                fingerprint = file_fingerprint(path)
-            self.report({"message": "probed", "path": path, "fingerprint": fingerprint})
+                probed = {path: file_fingerprint(path)}
+            self.report({"message": "files", "used": {}, "probed": probed, "missing": {}})
         if self.case["examples"]:
             self.report({"message": "took_examples"})
         return self.case["examples"]

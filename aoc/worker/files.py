@@ -94,6 +94,18 @@ def is_library(file: str) -> bool:
     return any(folder in _PACKAGE_FOLDERS for folder in file.split(os.sep))
 
 
+def is_the_systems(path: str, root: str) -> bool:
+    """Return whether the file is the operating system's. None below the user's `root` is."""
+    return path.startswith(("/etc/", "/usr/")) and not is_inside(path, root)
+
+
+def is_compiled(file: str) -> bool:
+    """Return whether the file is a module in machine code that is not part of Python."""
+    is_standard = file.startswith(_STANDARD) or os.path.basename(os.path.dirname(file)) == "DLLs"
+    is_package = any(folder in file for folder in _PACKAGE_FOLDERS)
+    return file.endswith((".so", ".pyd")) and (is_package or not is_standard)
+
+
 def package_folders() -> list[str]:
     """Return the folders that change when a package is installed."""
     return [path for path in sys.path if os.path.basename(path) in _PACKAGE_FOLDERS]
@@ -132,7 +144,7 @@ def mirrored(mirror: str, path: str) -> str:
 
 def unmirrored(mirror: str, path: str) -> str:
     """Return the real path that a place in the mirror stands for. Any other path stays as it is."""
-    if not is_inside(path, mirror):
+    if not (mirror and is_inside(path, mirror)):
         return path
     rest = path[len(mirror) :]
     if sys.platform != "win32":
@@ -145,6 +157,3 @@ def is_inside(path: str, folder: str) -> bool:
     """Return whether the absolute path is that folder, or is below it."""
     prefix = os.path.normcase(os.path.join(folder, ""))
     return os.path.normcase(os.path.join(path, "")).startswith(prefix)
-
-
-UNREAD_NS = 10**18

@@ -11,9 +11,8 @@ from importlib.util import find_spec
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from .files import file_of, is_library
+from .files import file_of, is_compiled, is_library
 from .interception import READ, unobserved
-from .overlay import WorkspaceCopy
 from .tracking import FileTracker
 
 if TYPE_CHECKING:
@@ -27,6 +26,7 @@ _LOADED_AT_START = frozenset(
     ["abc", "codecs", "encodings", "io", "os", "posixpath", "site", "stat"]
 )
 """The modules that Python has before it runs a script, and that no file can therefore hide."""
+_compiled_preloads: list[str] = []
 
 
 class Importer:
@@ -46,13 +46,15 @@ class Importer:
         """Put the program's folders on the import path, and this finder before the others."""
         sys.path[:] = [*self._first, *sys.path, *self._last]
         sys.meta_path.insert(0, self)
+        self._hooks.clear()
         # A file beside a script hides a library of the same name, even one that we have imported.
-        hidden = {
-            name.removesuffix(".py") for folder in self._first for name in _modules_in(folder)
-        }
+        names = (name for folder in self._first for name in self._modules_in(folder))
+        hidden = {name.removesuffix(".py") for name in names}
         if hidden := (hidden & sys.modules.keys()) - _LOADED_AT_START - {"__main__"}:
             for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
                 del sys.modules[name]
+        if _compiled_preloads:
+            self.tracker.compiled_code()
 
     def owns(self, file: str) -> bool:
         """Return whether the file is the user's, or belongs to the plugin that is being run."""
@@ -94,16 +96,19 @@ class Importer:
             return self._spec_for(name, path)
 
     def _spec_for(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        if not self.tracker.overlay.is_in_place:
+            for folder in _search_folders(path):
+                self.tracker.overlay.bring_module(folder, name.rpartition(".")[2])
         if name in self.stubs and not self._in_own_folders(name):
             return ModuleSpec(name, _StubLoader(self.stubs[name]))  # type: ignore[arg-type]
         spec = self._usual_spec(name, path)
         if spec and spec.submodule_search_locations and path is None and self._first:
             spec = self._with_namesakes(spec)
-        if isinstance(self.tracker.overlay, WorkspaceCopy) and not (spec and spec.origin):
-            spec = self._spec_outside_copy(name, _search_folders(path)) or spec
         if spec is None:
             self.tracker.note_missing_module(name.rpartition(".")[2], _search_folders(path))
             return None
+        if is_compiled(spec.origin or ""):
+            self.tracker.compiled_code()
         if spec.origin and spec.origin.endswith(".py") and self.owns(spec.origin):
             spec.loader = _SourceLoader(name, spec.origin, self.compiled)
             self._own_names.add(name)
@@ -140,25 +145,45 @@ class Importer:
         own = [each for each in found if each]
         if len(own) < 2 or spec.origin not in [each.origin for each in own if each.origin]:
             return spec
-        filled = [each for each in own if not _is_empty_package(each)] or own
+        filled = [each for each in own if not self._is_empty_package(each)] or own
         chosen = next((each for each in filled if each.origin), filled[0])
         if chosen.submodule_search_locations is not None:
             folders = (f for each in (chosen, *own) for f in _package_folders(each))
             chosen.submodule_search_locations = list(dict.fromkeys(folders))
         return chosen
 
-    def _spec_outside_copy(self, name: str, folders: list[str]) -> ModuleSpec | None:
-        """Find a module that the copy of the workspace lacks, such as one in a folder above it."""
-        real = [each for each in map(self.tracker.overlay.real, folders) if each not in folders]
-        return PathFinder.find_spec(name, real)
-
     def _in_own_folders(self, name: str) -> ModuleSpec | None:
         """Find a top-level module or package in the user's folders alone."""
         spec = None if "." in name else PathFinder.find_spec(name, [*self._first, *self._last])
         folders = (spec and spec.submodule_search_locations) or []
         if spec and not spec.origin:  # a plain folder, which may hold only data
-            spec.submodule_search_locations = folders = [f for f in folders if _modules_in(f)]
+            spec.submodule_search_locations = folders = [f for f in folders if self._modules_in(f)]
         return spec if spec and (spec.origin or folders) else None
+
+    def _is_empty_package(self, spec: ModuleSpec) -> bool:
+        """Return whether it is a package with no module, and with nothing in its `__init__.py`."""
+        folders = _package_folders(spec)
+        if not folders or any(
+            set(self._modules_in(folder)) - {"__init__.py"} for folder in folders
+        ):
+            return False
+        if not spec.origin:
+            return True
+        with open(spec.origin, "rb") as stream:
+            return not stream.read().strip()
+
+    def _modules_in(self, folder: str) -> list[str]:
+        real = self.tracker.overlay.real(folder)  # A copy has only the modules that were imported.
+        try:
+            names = os.listdir(real)
+        except OSError:
+            return []
+        return [
+            name
+            for name in names
+            if name.endswith(".py")
+            or ("." not in name and os.path.isfile(os.path.join(real, name, "__init__.py")))
+        ]
 
 
 def compile_all_from_source(importer: Importer) -> None:
@@ -180,6 +205,10 @@ class _SourceLoader(SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType:
         return self._compiled(self.path)
+
+    def get_data(self, path: str) -> bytes:
+        with open(path, "rb") as stream:  # The usual way is not among the wrapped functions.
+            return stream.read()
 
 
 class _HookedLoader(SourceFileLoader):
@@ -206,17 +235,6 @@ class _StubLoader:
 
 def _package_folders(spec: ModuleSpec) -> list[str]:
     return list(spec.submodule_search_locations or [])
-
-
-def _is_empty_package(spec: ModuleSpec) -> bool:
-    """Return whether it is a package with no module, and with nothing in its `__init__.py`."""
-    folders = _package_folders(spec)
-    if not folders or any(set(_modules_in(folder)) - {"__init__.py"} for folder in folders):
-        return False
-    if not spec.origin:
-        return True
-    with open(spec.origin, "rb") as stream:
-        return not stream.read().strip()
 
 
 def _search_folders(path: Sequence[str] | None) -> list[str]:
@@ -251,19 +269,6 @@ def _folder_spec(name: str, folder: str) -> ModuleSpec:
     return spec
 
 
-def _modules_in(folder: str) -> list[str]:
-    try:
-        names = os.listdir(folder)
-    except OSError:
-        return []
-    return [
-        name
-        for name in names
-        if name.endswith(".py")
-        or ("." not in name and os.path.isfile(os.path.join(folder, name, "__init__.py")))
-    ]
-
-
 # Preloading: importing libraries once, ahead of the jobs that are forked afterwards.
 
 
@@ -286,7 +291,8 @@ def import_ahead(imports: Sequence[Sequence[str]]) -> bool:
             is_clean = False  # It may be half imported.
     for stream in (sys.stdout, sys.stderr):
         stream.flush()
-    added = (file_of(sys.modules.get(name)) for name in set(sys.modules) - before)
+    added = [file_of(sys.modules.get(name)) for name in set(sys.modules) - before]
+    _compiled_preloads.extend(filter(is_compiled, added))
     return is_clean and all(is_library(file) for file in added if os.path.isabs(file))
 
 

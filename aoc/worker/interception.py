@@ -18,65 +18,101 @@ from functools import update_wrapper
 from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
-LOOK, LIST, READ, APPEND, WRITE, ENTER = 1, 2, 4, 8, 16, 32
+LOOK, LIST, READ, APPEND, WRITE, ENTER, MOVE = 1, 2, 4, 8, 16, 32, 64
 """The kinds of access: flags for what a call does with a path.
 
-LOOK asks whether it exists, LIST reads a folder, and ENTER makes it the current one. APPEND adds to
-what is there, and WRITE may lose some of it.
+LOOK asks about it, LIST reads a folder, and ENTER makes it the current one. APPEND adds to what is
+there, WRITE may lose some of it, and MOVE takes it elsewhere with all that it holds.
 """
 _OS_FUNCTIONS = {
-    **dict.fromkeys(("stat", "lstat", "access"), (("path", LOOK),)),
+    **dict.fromkeys(("readlink", "statvfs", "getxattr", "listxattr"), (("path", LOOK),)),
     "chdir": (("path", ENTER),),
-    "mkdir": (("path", APPEND),),
-    **dict.fromkeys(("listdir", "scandir"), (("path", LIST),)),
-    **dict.fromkeys(("rmdir", "remove", "unlink"), (("path", WRITE),)),
-    **dict.fromkeys(("truncate", "utime", "chmod"), (("path", WRITE),)),
-    **dict.fromkeys(("rename", "replace", "link"), (("src", WRITE), ("dst", WRITE))),
-    "symlink": (("src", LOOK), ("dst", WRITE)),
+    **dict.fromkeys(("mkdir", "mkfifo", "mknod", "setxattr", "removexattr"), (("path", APPEND),)),
+    **dict.fromkeys(("utime", "chmod", "lchmod", "chown", "lchown"), (("path", APPEND),)),
+    **dict.fromkeys(("chflags", "lchflags"), (("path", APPEND),)),
+    **dict.fromkeys(("rmdir", "remove", "unlink", "truncate"), (("path", WRITE),)),
+    **dict.fromkeys(("rename", "replace"), (("src", WRITE | MOVE), ("dst", WRITE))),
+    # A link must lead to the copy, or else a write would go through it to the real file.
+    **dict.fromkeys(("link", "symlink"), (("src", APPEND), ("dst", WRITE))),
 }
-# With these a path is relative to an open folder, which the handler saw when it was opened.
-_FOLDER_OPTIONS = ("dir_fd", "src_dir_fd", "dst_dir_fd")
+_STARTERS = ("execv", "execve", "spawnv", "spawnve", "posix_spawn", "posix_spawnp", "startfile")
+# The endings of the files that a database may have beside the one that names it.
+_DATABASE_ENDINGS = ("-wal", "-journal", ".db", ".dir", ".pag")
 _REAL_OPEN, _REAL_FILE_IO = io.open, io.FileIO
 
 _handler: Handler | None = None
 _unobserved_threads: set[int] = set()
 _originals: list[tuple[object, str, object]] = []
+_open_paths: dict[int, str] = {}
+"""The path of each descriptor that `os.open` gave, since other paths can be relative to one."""
 
 
 class Handler:
-    """The receiver of the paths and commands that a solution uses. This one changes none."""
+    """The receiver of the paths and commands that a solution uses."""
+
+    looks: dict[str, None] | None = None
+    """The dict in which a LOOK may just leave its path, with no call of `path`. That is quicker."""
+    swapped_names: tuple[str, ...] = ()
+    """The endings of the paths that need that call all the same."""
 
     def path(self, path: str, access: int) -> str:
         """Return the path that a call with this access is to use."""
-        return path
+        raise NotImplementedError
+
+    def entries(self, path: str) -> list[os.DirEntry[str]] | None:
+        """Return what a folder holds, or None if a plain listing of it is right."""
+        raise NotImplementedError
 
     def command(self, words: list[str], folder: str) -> list[str]:
         """Return the words to start a program with, in `folder`. A shell's line is one word."""
-        return words
+        raise NotImplementedError
+
+    def variables(self) -> dict[str, str]:
+        """Return the variables that every program is to get, whichever it is started with."""
+        raise NotImplementedError
+
+    def compiled_code(self) -> None:
+        """Note that compiled code is loaded, whose use of files cannot be seen."""
+        raise NotImplementedError
 
 
 def install() -> None:
     """Wrap the functions. Call it before libraries are imported, since some keep their own copy."""
     if _originals:
         return
-    _replace(io, "open", _Open(io, "open"))
-    _replace(builtins, "open", io.open)
-    _replace(io, "FileIO", _FileIO)
-    _replace(io, "open_code", _Wrapper(io, "open_code", ("path", READ)))
-    _replace(os, "open", _OpenDescriptor(os, "open"))
-    _replace(os, "system", _System(os, "system"))
-    for name, parameters in _OS_FUNCTIONS.items():
+    replace(io, "open", _Open(io, "open"))
+    replace(builtins, "open", io.open)
+    replace(io, "FileIO", _FileIO)
+    replace(io, "open_code", _Wrapper(io, "open_code", ("path", READ)))
+    wrappers: dict[str, type[_Wrapper]] = {
+        **dict.fromkeys(_OS_FUNCTIONS, _Wrapper),
+        **dict.fromkeys(("stat", "lstat", "access"), _Look),
+        **dict.fromkeys(("listdir", "scandir"), _List),
+        **dict.fromkeys(("system", *_STARTERS), _Start),
+        "open": _OpenDescriptor,
+    }
+    for name, wrapper in wrappers.items():
         if hasattr(os, name):
-            _replace(os, name, _Wrapper(os, name, *parameters))
+            replace(os, name, wrapper(os, name, *_OS_FUNCTIONS.get(name, ())))
     # A script whose answer is the input's size has used the input.
-    _replace(os.path, "getsize", _Wrapper(os.path, "getsize", ("filename", READ)))
+    replace(os.path, "getsize", _Wrapper(os.path, "getsize", ("filename", READ)))
     if sys.platform == "win32":
         _wrap_windows_shortcuts()
     # Up to Python 3.10, pathlib keeps the functions that it found when it was imported.
     if accessor := getattr(sys.modules.get("pathlib"), "_NormalAccessor", None):
         for _, name, original in list(_originals):
             if vars(accessor).get(name) is original:
-                _replace(accessor, name, io.open if original is _REAL_OPEN else getattr(os, name))
+                replace(accessor, name, io.open if original is _REAL_OPEN else getattr(os, name))
+
+
+def is_installed() -> bool:
+    return bool(_originals)
+
+
+def replace(owner: object, name: str, wrapper: object) -> None:
+    """Set an attribute until `uninstall`."""
+    _originals.append((owner, name, getattr(owner, name)))
+    setattr(owner, name, wrapper)
 
 
 def uninstall() -> None:
@@ -92,34 +128,46 @@ def set_handler(handler: Handler | None) -> None:
     _handler = handler
 
 
-def wrap_subprocess(module: ModuleType) -> None:
-    """Have the handler see the commands that the `subprocess` module starts."""
+def _wrap_subprocess(module: ModuleType) -> None:
     start = module.Popen.__init__
 
     def start_handled(self: object, args: Any, *more: Any, **options: Any) -> None:
         is_line = isinstance(args, (str, bytes, os.PathLike))
         if options.get("cwd"):
             options["cwd"] = _handled_path(options["cwd"], ENTER)
+        if _handler and options.get("env") is not None:
+            options["env"] = {**options["env"], **_handler.variables()}
         words = _handled_command([args] if is_line else list(args), options.get("cwd"))
-        start(self, words[0] if is_line else words, *more, **options)
+        with unobserved():
+            start(self, words[0] if is_line else words, *more, **options)
 
-    _replace(module.Popen, "__init__", start_handled)
-
-
-def wrap_sqlite(module: ModuleType) -> None:
-    """Have the handler see the databases that the `sqlite3` module opens in compiled code."""
-    _replace(module, "connect", _Wrapper(module, "connect", ("database", READ | WRITE)))
+    replace(module.Popen, "__init__", start_handled)
 
 
-def wrap_ctypes(module: ModuleType) -> None:
-    """Have the handler see the libraries that the `ctypes` module loads by their paths."""
+def _wrap_database(module: ModuleType) -> None:
+    name = "connect" if hasattr(module, "connect") else "open"
+    replace(module, name, _Database(module, name))
+
+
+def _wrap_ctypes(module: ModuleType) -> None:
     load = module.CDLL.__init__
 
     def load_handled(self: object, name: Any, *more: Any, **options: Any) -> None:
         is_path = isinstance(name, (str, os.PathLike)) and os.path.dirname(name)
+        if _handler:
+            with unobserved():
+                _handler.compiled_code()
         load(self, _handled_path(name, READ) if is_path else name, *more, **options)
 
-    _replace(module.CDLL, "__init__", load_handled)
+    replace(module.CDLL, "__init__", load_handled)
+
+
+MODULE_WRAPPERS = {
+    "subprocess": _wrap_subprocess,
+    "ctypes": _wrap_ctypes,
+    **dict.fromkeys(("sqlite3", "sqlite3.dbapi2", "dbm.gnu", "dbm.ndbm"), _wrap_database),
+}
+"""The modules that reach files through compiled code, each with the function that wraps it."""
 
 
 @contextmanager
@@ -147,14 +195,15 @@ class _Wrapper:
         update_wrapper(self, self._function)
 
     def __call__(self, /, *args: Any, **options: Any) -> Any:
-        if _handler is None or any(options.get(name) is not None for name in _FOLDER_OPTIONS):
+        if _handler is None or _thread.get_ident() in _unobserved_threads:
             return self._function(*args, **options)
         arguments = list(args)
         for position, (name, access) in enumerate(self._paths(args, options)):
+            folder = options.get(f"{name}_dir_fd", options.get("dir_fd")) if options else None
             if position < len(arguments):
-                arguments[position] = _handled_path(arguments[position], access)
+                arguments[position] = _handled_path(arguments[position], access, folder)
             elif name in options:
-                options[name] = _handled_path(options[name], access)
+                options[name] = _handled_path(options[name], access, folder)
         try:
             return self._function(*arguments, **options)
         except OSError as error:
@@ -183,8 +232,15 @@ class _Open(_Wrapper):
 
 
 class _OpenDescriptor(_Wrapper):
+    def __call__(self, /, path: Any, flags: int, *args: Any, **options: Any) -> Any:
+        descriptor = super().__call__(path, flags, *args, **options)
+        if _handler is not None:
+            folder = _open_paths.get(options.get("dir_fd", -1), "")
+            _open_paths[descriptor] = os.path.abspath(os.path.join(folder, os.fsdecode(path)))
+        return descriptor
+
     def _paths(self, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[tuple[str, int], ...]:
-        flags = args[1] if args[1:] else options.get("flags", 0)
+        flags = args[1]
         access = 0 if flags & (os.O_WRONLY | os.O_TRUNC) else READ
         if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
             only_appends = flags & os.O_APPEND and not flags & (os.O_TRUNC | os.O_RDWR)
@@ -192,9 +248,115 @@ class _OpenDescriptor(_Wrapper):
         return (("path", access),)
 
 
-class _System(_Wrapper):
-    def __call__(self, /, command: Any) -> Any:
-        return self._function(*_handled_command([command]))
+class _Look(_Wrapper):
+    """A function such as `os.stat`, which is so quick that any work for each call would show."""
+
+    def __call__(self, /, path: Any, *args: Any, **options: Any) -> Any:
+        if (
+            _handler is None
+            or _handler.looks is None
+            or _unobserved_threads
+            or path.__class__ is int
+        ):
+            return super().__call__(path, *args, **options)
+        path = os.fspath(path)
+        if (
+            path.__class__ is not str
+            or path.endswith(_handler.swapped_names)
+            or "dir_fd" in options
+        ):
+            return super().__call__(path, *args, **options)
+        _handler.looks[path] = None
+        return self._function(path, *args, **options)
+
+    def _paths(self, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[tuple[str, int], ...]:
+        return (("path", LOOK),)
+
+
+class _List(_Wrapper):
+    """`os.listdir` or `os.scandir`."""
+
+    def __call__(self, /, path: Any = None) -> Any:
+        if _handler is None or _thread.get_ident() in _unobserved_threads:
+            return self._function(path)
+        given = os.curdir if path is None else path if isinstance(path, int) else os.fspath(path)
+        folder = _open_paths.get(given) if isinstance(given, int) else given
+        place = _handled_path(folder, LIST)
+        with unobserved():
+            entries = _handler.entries(folder) if folder and isinstance(folder, str) else None
+        if entries is None:
+            return self._function(path if place == folder else place)
+        if self._function.__name__ == "listdir":
+            return [entry.name for entry in entries]
+        prefix = given if isinstance(given, str) else ""
+        return _Scan(_Entry(entry, os.path.join(prefix, entry.name)) for entry in entries)
+
+
+class _Entry:
+    """An entry of a folder, under the path by which the solution knows it."""
+
+    def __init__(self, entry: os.DirEntry[str], path: str) -> None:
+        self._entry, self.path = entry, path
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._entry, name)
+
+    def __fspath__(self) -> str:
+        return self.path
+
+
+class _Scan:
+    """Entries in the form in which `os.scandir` gives them."""
+
+    def __init__(self, entries: Iterator[_Entry]) -> None:
+        self._entries = entries
+
+    def __iter__(self) -> _Scan:
+        return self
+
+    def __next__(self) -> _Entry:
+        return next(self._entries)
+
+    def close(self, *_: object) -> None:
+        self._entries = iter(())
+
+    __enter__, __exit__ = __iter__, close
+
+
+class _Start(_Wrapper):
+    """A function of `os` that starts a program, from a shell's line or a path and its words."""
+
+    def __call__(self, /, *args: Any, **options: Any) -> Any:
+        if len(args) == 1:
+            return self._function(*_handled_command(list(args)), **options)
+        handled = (_handled_command(list(a)) if isinstance(a, (list, tuple)) else a for a in args)
+        return self._function(*handled, **options)
+
+
+class _Database(_Wrapper):
+    """A function that opens a database in compiled code, by its path or by sqlite's URI."""
+
+    def __call__(self, /, *args: Any, **options: Any) -> Any:
+        given, *rest = args or [options.pop("database")]
+        name = os.fsdecode(given)
+        if not name.startswith("file:"):
+            return self._function(self._handled(name), *rest, **options)
+
+        from urllib.parse import quote, unquote, urlsplit
+
+        uri = urlsplit(name)
+        path = unquote(uri.path)
+        path = path[1:] if sys.platform == "win32" and path[2:3] == ":" else path
+        if "mode=memory" not in uri.query and (place := self._handled(path)) != path:
+            name = f"file:{quote(place.replace(os.sep, '/'), '/:')}?{uri.query}"
+        return self._function(name, *rest, **options)
+
+    def _handled(self, path: str) -> str:
+        if path in ("", ":memory:"):
+            return path
+        for ending in _DATABASE_ENDINGS:
+            _handled_path(path + ending, READ | WRITE)
+        return str(_handled_path(path, READ | WRITE))
 
 
 class _AnyFileIO(type):
@@ -220,18 +382,26 @@ def _access_by_mode(mode: object) -> int:
     return READ | WRITE if "+" in letters else READ
 
 
-def _handled_path(path: Any, access: int) -> Any:
-    """Return the path that the handler wants a call to use. A descriptor stays as it is."""
-    if _handler is None or not isinstance(path, (str, bytes, os.PathLike)):
+def _handled_path(path: Any, access: int, folder: int | None = None) -> Any:
+    """Return the path that the handler wants for a call. It may be relative to an open folder."""
+    thread = _thread.get_ident()
+    if _handler is None or thread in _unobserved_threads:
         return path
-    if _thread.get_ident() in _unobserved_threads:
+    if not isinstance(path, (str, bytes, os.PathLike)):  # A descriptor stays as it is.
         return path
     text = os.fsdecode(path)
-    if text in ("", ":memory:") or "\0" in text:
+    if not text or "\0" in text:
         return path
-    with unobserved():
+    if folder is not None:
+        if folder not in _open_paths:
+            return path
+        text = os.path.join(_open_paths[folder], text)
+    _unobserved_threads.add(thread)
+    try:
         other = _handler.path(text, access)
-    if other == text:
+    finally:
+        _unobserved_threads.discard(thread)
+    if other == text and folder is None:
         return path
     return os.fsencode(other) if isinstance(path, bytes) else other
 
@@ -251,13 +421,8 @@ def _wrap_windows_shortcuts() -> None:
     """Wrap the functions that go straight to Windows from Python 3.12 on."""
     for name in ("exists", "lexists", "isfile", "isdir"):
         if isinstance(getattr(os.path, name), BuiltinFunctionType):
-            _replace(os.path, name, _Wrapper(os.path, name, ("path", LOOK)))
+            replace(os.path, name, _Look(os.path, name))
     system = __import__("_winapi")
     if hasattr(system, "CopyFile2"):
         paths = ("existing_file_name", READ), ("new_file_name", WRITE)
-        _replace(system, "CopyFile2", _Wrapper(system, "CopyFile2", *paths))
-
-
-def _replace(owner: object, name: str, wrapper: object) -> None:
-    _originals.append((owner, name, getattr(owner, name)))
-    setattr(owner, name, wrapper)
+        replace(system, "CopyFile2", _Wrapper(system, "CopyFile2", *paths))

@@ -109,7 +109,9 @@ def _do(
     importer.compile_all_from_source(driver.importer)
     driver.importer.after_import("pdb", keyboard.share_with)
     bootstrap.propagate_to_children(job, driver.importer)
-    location_reporter.begin(driver.importer.owns)
+    tracker = driver.importer.tracker
+    tracker.report_in_batches()
+    location_reporter.begin(driver.importer.owns, tracker.flush)
     reply: Reply = {"spare_bytes": spare_bytes}
     try:
         action(driver, job, reply)
@@ -119,10 +121,11 @@ def _do(
         limits.lift_limits()
         with interception.unobserved():
             reply["error"] = tracebacks.describe(error, driver.importer.owns)
-        if job.get("pdb") and not driver.importer.tracker.has_refused:
+        if job.get("pdb"):
             keyboard.post_mortem(error, reply["error"])
     if os.getpid() == pid:
-        _finish(streams, driver.importer.tracker.has_written)
+        _finish(streams, tracker.has_written)
+        tracker.flush()
         reply["package_files"] = package_files_since(last_inherited_module)
         reply["peak_bytes"] = actions.peak_bytes() if job["wants_peak"] else None
         reply.update(driver.extra_reply_fields())
@@ -163,6 +166,7 @@ class LocationReporter:
     def __init__(self, replies: wire.Writer) -> None:
         self._replies, self._solver = replies, 0
         self._owns: Callable[[str], bool] = lambda _: False
+        self._on_report: Callable[[], None] = lambda: None
         self._begun = _thread.allocate_lock()
         self._begun.acquire()
         if sys.platform != "win32":
@@ -175,9 +179,9 @@ class LocationReporter:
         _thread.start_new_thread(self._report, (started.release,))
         started.acquire()
 
-    def begin(self, owns: Callable[[str], bool]) -> None:
+    def begin(self, owns: Callable[[str], bool], on_report: Callable[[], None]) -> None:
         """Start reporting on this thread. `owns` tells the user's files from libraries."""
-        self._owns, self._solver = owns, _thread.get_ident()
+        self._owns, self._on_report, self._solver = owns, on_report, _thread.get_ident()
         self._begun.release()
 
     def _report(self, on_start: Callable[[], None]) -> None:
@@ -191,6 +195,7 @@ class LocationReporter:
                     {"message": "at", "file": frame.f_code.co_filename, "line": frame.f_lineno}
                 )
             del frame  # which would keep the solution's values alive
+            self._on_report()
 
 
 def _innermost_own(frame: FrameType | None, owns: Callable[[str], bool]) -> FrameType | None:

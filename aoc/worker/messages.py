@@ -26,6 +26,11 @@ class ProgramSpec(TypedDict):
     """The name and the folder of the package that the module is in, such as `days`."""
     folder: str
     """The folder to run in."""
+    root: str
+    """The top of the user's files."""
+    in_workspace: bool
+    """Whether `root` is a workspace. Of any other folder, a copy is filled with no subfolders."""
+    has_network: bool
     first_on_path: list[str]
     last_on_path: list[str]
     prints_answers: bool
@@ -62,34 +67,46 @@ class CaseSpec(TypedDict):
     """The case's name in the results, which the solution sees as AOC_CASE."""
     text: str
     params: dict[str, Any]
-    file: str | None
-    """A file that holds the text, if the program may read it by itself."""
+    file: str
+    """A file that holds the text, or "" if the program is only handed the text."""
+    paths: list[str]
+    """The paths by which it may open the text."""
     examples: list[ExampleRow]
     """The day's examples, for a solution that asks aocd for them."""
     examples_file: str
 
 
-class FileRules(TypedDict, total=False):
-    """The meaning of the paths that a job uses. `overlay.py` explains each of the keys."""
+class InPlace(TypedDict):
+    """A run among the user's real files."""
 
-    root: str
+    way: Literal["in place"]
     mirror: str
-    left_out: list[str]
+    """The folder that holds the substitutes, or "" if there are none."""
     substituted: list[str]
-    disposable: list[str]
-    logs: list[str]
-    text_paths: list[str]
-    text_file: str
-    text_fingerprint: str | None
-    shows_reading: bool
+    """The paths that should hold the text and do not. Each stands for its file in the mirror."""
+
+
+class InCopy(TypedDict):
+    """A run that can change nothing but its own copy. `overlay.py` explains the mirror."""
+
+    way: Literal["in a copy"]
+    mirror: str
+    substituted: list[str]
+    temporary: str
+    """The job's own temporary folder."""
+    left_out: list[str]
+    """The real files and folders that do not exist for it."""
+    own_input: str
+    """The day's own input, or "". Any file with the same bytes holds the case's text instead."""
 
 
 class JobSpec(TypedDict):
-    """A program, a case and the files among which it runs."""
+    """A program, a case and the place where it runs."""
 
     program: ProgramSpec
     case: CaseSpec
-    files: FileRules
+    place: InPlace | InCopy
+    token_files: list[str]
     is_followed: NotRequired[bool]
     """Whether `aoc` listens to the job's events, which it does not for `aoc repl` or `aoc.load`."""
     threads: NotRequired[str]
@@ -180,15 +197,20 @@ class Ended(TypedDict):
 class Signal(TypedDict):
     """An event that has no details.
 
-    `begun`: the process has started up, so the time limit runs from now.
     `progress`: a round has ended, which restarts the time limit.
     `paused`: a debugger has the keyboard.
     `started_program`: the solution has started another program, whose files cannot be seen.
+    `compiled_code`: it has loaded compiled code, whose files cannot be seen either.
+    `wanted_network`: it has tried to reach another machine.
+    `took_examples`: it has asked aocd for the day's examples.
     `flushed`: one of the worker's outputs has nothing more of this job. `aoc` makes this one.
     `divided`: the output that follows is the next section's. `aoc` makes this one too.
     """
 
-    message: Literal["progress", "paused", "started_program", "took_examples", "flushed", "divided"]
+    message: Literal[
+        "progress", "paused", "started_program", "compiled_code", "wanted_network", "took_examples",
+        "flushed", "divided",
+    ]  # fmt: skip
 
 
 class Begun(TypedDict):
@@ -210,30 +232,25 @@ class PathEvent(TypedDict):
     """An event about one path.
 
     `read`: the solution has fetched the case's text by this path.
-    `refused`: it was kept from changing this file, and needs a copy of the workspace.
+    `updated_copy`: it has read this file of the user's, and is changing the copy of it.
     `scratch`: this temporary folder holds the events of the processes that it spawned.
     `marked`: the line profiler has given this file the next number.
     """
 
-    message: Literal["read", "refused", "scratch", "marked"]
+    message: Literal["read", "updated_copy", "scratch", "marked"]
     path: str
 
 
-class Dependency(TypedDict):
-    """The solution has opened a file of the user's (`used`), or only asked about it (`probed`)."""
+class FilesUsed(TypedDict):
+    """The user's files that the solution has used since the last such message."""
 
-    message: Literal["used", "probed"]
-    path: str
-    fingerprint: str | None
-
-
-class Missing(TypedDict):
-    """A file that the solution wanted is not there."""
-
-    message: Literal["missing"]
-    path: str
-    relative: str | None
-    """The path as the solution gave it, if that was a relative one."""
+    message: Literal["files"]
+    used: dict[str, str | None]
+    """The fingerprints of the files that it opened."""
+    probed: dict[str, str | None]
+    """The fingerprints of the files that it only asked about."""
+    missing: dict[str, str | None]
+    """The files that were not there, each with its relative path if it was given by one."""
 
 
 class Wrote(TypedDict):
@@ -363,7 +380,7 @@ class StackLine(TypedDict):
 Message = Union[
     JobRequest, PreloadRequest, ReserveRequest,
     Hello, Preloaded, Started, Ended,
-    Begun, Signal, Loaded, PathEvent, Dependency, Missing, Wrote, EarlyOutput, Submitted, At, Done,
+    Begun, Signal, Loaded, PathEvent, FilesUsed, Wrote, EarlyOutput, Submitted, At, Done,
     SectionStarted, Output, StackLine,
 ]  # fmt: skip
 Report = Callable[[Message], None]

@@ -1,194 +1,280 @@
-"""Deciding whether a path means the user's real file or its throwaway copy.
+"""The two ways to run, as rules for what a path means: in place, or in a copy.
 
 A mirror is a temporary folder that stands for the top of the file system: the copy of
 /home/ann/aoc/input.txt is MIRROR/home/ann/aoc/input.txt. So a script finds the same folder names
-in its own path, and `..` never leads out of the mirror.
+in its own path, and `..` does not lead out of the mirror.
 
-The keys of a job's `FileRules` choose its overlay:
-
-- `root`, `mirror` and `left_out` give a `WorkspaceCopy`. The workspace at `root` has been copied
-  into the `mirror`, except for the paths that were `left_out`.
-- `mirror` and `substituted` give `Substitutes`. Only the `substituted` paths lead into the mirror.
-- `root`, `disposable` and `logs` give a `WriteGuard`. Of the files under `root`, the job may change
-  only the `disposable` ones, and append to the `logs`.
-
-The other keys let `FileTracker` tell when the solution reads the case's text. `text_paths` are the
-paths by which it may do so, `text_file` is the file that really holds the text, and any file with
-the `text_fingerprint` counts as the text too. With `shows_reading`, the access time of the text's
-file in the mirror tells whether it was read.
+A copy begins almost empty. Python code reads the real files through it, and a file is brought into
+the mirror only when it is changed or imported. Other programs and compiled code cannot be led
+that way, so the mirror is filled before they run.
 """
 
 from __future__ import annotations
 
-import errno
 import os
 import re
+import stat
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from importlib.machinery import EXTENSION_SUFFIXES
 from typing import TYPE_CHECKING
 
-from .files import is_inside, mirrored, unmirrored
-from .interception import APPEND, ENTER, READ, WRITE
+from .files import is_inside, mirrored, state_of, unmirrored
+from .interception import APPEND, ENTER, LOOK, MOVE, READ, WRITE
 
 if TYPE_CHECKING:
-    from .messages import FileRules
+    from .messages import InCopy, InPlace, JobSpec
+    from .walking import Folder
+
+MAX_ENTRIES = 3000
+MAX_FILE_BYTES = 4 * 1024 * 1024
+MAX_TOTAL_BYTES = 64 * 1024 * 1024
+_CHUNK_BYTES = 1024 * 1024
 
 
-def overlay_for(files: FileRules, on_refusal: Callable[[str], None]) -> Overlay:
-    """Return the overlay for a job's rules. `on_refusal` hears of a change that is refused."""
-    if "left_out" in files:
-        return WorkspaceCopy(files["mirror"], files["text_paths"], files["root"], files["left_out"])
-    if "mirror" in files:
-        return Substitutes(files["mirror"], files["substituted"])
-    if "disposable" in files:
-        return WriteGuard(files["root"], files["disposable"], files["logs"], on_refusal)
-    return Overlay()
+def overlay_for(job: JobSpec) -> Overlay:
+    place = job["place"]
+    return Copy(place, job) if place["way"] == "in a copy" else Overlay(place)
 
 
 class Overlay:
-    """The rule for a run in place, where every path means what it says."""
+    """The rule for a run in place. Every path means what it says, but for any substituted ones."""
+
+    is_in_place = True
+
+    def __init__(self, place: InPlace | InCopy) -> None:
+        self._mirror = place["mirror"]
+        self._substituted = set(map(os.path.normcase, place["substituted"]))
 
     def real(self, path: str) -> str:
         """Return the user's own path for an absolute path that the solution uses."""
-        return path
+        return unmirrored(self._mirror, path)
 
     def locate(self, path: str, access: int) -> str:
         """Return where a call with this absolute path and access is to go."""
-        return path
+        is_substituted = self._substituted and os.path.normcase(path) in self._substituted
+        return mirrored(self._mirror, path) if is_substituted else path
 
     def start_at(self, path: str) -> str:
         """Return the name by which the solution is to know one of its own files or folders."""
         return path
 
+    def entries(self, path: str) -> list[os.DirEntry[str]] | None:
+        """Return what a folder holds, or None if a plain listing of it is right."""
+        return None
+
     def command_word(self, word: str) -> str:
         """Return a word of another program's command line, with its paths located."""
         return word
 
+    def bring(self, path: str) -> None:
+        """Have the file really be at this path, for code that cannot be led to another."""
 
-class Substitutes(Overlay):
-    """The rule for a run in place in which a few `paths` stand for their files in the mirror."""
+    def bring_module(self, folder: str, name: str) -> None:
+        """Have a module of that name really be in the folder, for Python's own search."""
 
-    def __init__(self, mirror: str, paths: Iterable[str]) -> None:
-        self._mirror = mirror
-        self._substituted = set(map(os.path.normcase, paths))
+    def fill_nearby(self) -> None:
+        """Have the data beside the program, and in its current folder, really be there."""
+
+    def fill(self, folder: str) -> None:
+        """Have the workspace really be there, for another program that starts in `folder`."""
+
+
+class Copy(Overlay):
+    """The rule for a run in a copy: whatever is written goes into the mirror."""
+
+    is_in_place = False
+
+    def __init__(self, place: InCopy, job: JobSpec) -> None:
+        super().__init__(place)
+        self._place, self._program, self._text_file = place, job["program"], job["case"]["file"]
+        self._root = job["program"]["root"]
+        self._resolved_root = os.path.realpath(self._root)
+        self._left_out_names = {os.path.basename(os.path.normcase(p)) for p in place["left_out"]}
+        self._own_state = state_of(place["own_input"])
+        self._brought: set[str] = set()
+        """The real paths that were brought into the mirror. Any that is not there was removed."""
+        self._changed_elsewhere: set[str] = set()
+        self._room, self._is_filled = MAX_TOTAL_BYTES, False
 
     def real(self, path: str) -> str:
-        return unmirrored(self._mirror, path)
-
-    def locate(self, path: str, access: int) -> str:
-        real = self.real(path)
-        if os.path.normcase(real) in self._substituted:
-            return mirrored(self._mirror, real)
+        if is_inside(path, self._mirror):
+            return unmirrored(self._mirror, path)
+        if not is_inside(path, self._root) and os.path.normcase(path) not in self._substituted:
+            resolved = os.path.realpath(path)  # A link may lead into the workspace.
+            if is_inside(resolved, self._resolved_root) and not self._is_temporary(path):
+                return self._root + resolved[len(self._resolved_root) :]
         return path
 
-
-class WorkspaceCopy(Substitutes):
-    """The rule for a run in a copy: a path inside the workspace means the same path in the copy.
-
-    What was `left_out` of the copy is read from the real workspace, and is copied if it is written.
-    """
-
-    def __init__(
-        self, mirror: str, paths: Iterable[str], root: str, left_out: Iterable[str]
-    ) -> None:
-        super().__init__(mirror, paths)
-        self._root, self._resolved_root = root, os.path.realpath(root)
-        self._left_out = set(map(os.path.normcase, left_out))
-
-    def real(self, path: str) -> str:
-        real = super().real(path)
-        if not is_inside(real, self._root):
-            resolved = os.path.realpath(real)  # A link may lead into the workspace.
-            if is_inside(resolved, self._resolved_root):
-                return self._root + resolved[len(self._resolved_root) :]
-        return real
-
     def locate(self, path: str, access: int) -> str:
+        if self._is_temporary(path):
+            return path
         real = self.real(path)
         copy = mirrored(self._mirror, real)
-        if os.path.normcase(real) in self._substituted or self._is_copied(real):
+        if access & (WRITE | APPEND | ENTER):
+            return self._prepare_change(real, access)
+        if os.path.lexists(copy):
+            # A link is brought as what it leads to, but `Path(__file__).resolve()` must follow it.
+            is_code = access == LOOK and (real.endswith(".py") or os.path.isdir(copy))
+            return real if is_code and os.path.islink(real) else copy
+        if self._is_gone(real):
             return copy
-        if not (is_inside(real, self._root) or is_inside(path, self._mirror)):
-            return path
-        # From inside a real folder, or with it open, files could be changed unseen.
-        if access & (WRITE | APPEND) or (access & (READ | ENTER) and os.path.isdir(real)):
-            return self._substitute(real)
-        return copy if os.path.isfile(copy) or not os.path.lexists(real) else real
+        if access & READ and self._holds_own_input(real):
+            self._bring(real)
+            return copy
+        return real if os.path.lexists(real) else path
 
     def start_at(self, path: str) -> str:
         return mirrored(self._mirror, path)
 
+    def entries(self, path: str) -> list[os.DirEntry[str]] | None:
+        real = self.real(path)
+        if self._is_temporary(path) or not os.path.isdir(self.locate(path, READ)):
+            return None
+        found = {entry.name: entry for entry in _listing(real) if not self._is_gone(entry.path)}
+        found.update((entry.name, entry) for entry in _listing(mirrored(self._mirror, real)))
+        return list(found.values())
+
     def command_word(self, word: str) -> str:
-        root = re.escape(self._root)
+        tops = [self._root, *(path for path in self._changed_elsewhere if path in word)]
+        either = "|".join(map(re.escape, sorted(tops, key=len, reverse=True)))
         if sys.platform == "win32":  # Windows takes either slash, and either case.
-            root = "(?i:" + root.replace(r"\\", r"[\\/]") + ")"
-        inside = rf"(?<![\w.-]){root}(?![\w.-])[^\s'\";|&<>)]*"
-        return re.sub(inside, lambda found: self._named_to_a_program(found[0]), word)
+            either = "(?i:" + either.replace(r"\\", r"[\\/]") + ")"
+        inside = rf"(?<![\w.-])({either})(?![\w.-])([^\s'\";|&<>)]*)"
+        return re.sub(inside, lambda found: self._named_to_a_program(*found.groups()), word)
 
-    def _substitute(self, real: str) -> str:
-        """Copy a file into the mirror before it is changed, and use that copy from now on."""
-        from shutil import copy2
+    def bring(self, path: str) -> None:
+        if is_inside(path, self._mirror) and os.path.isfile(real := self.real(path)):
+            self._bring(real)
 
+    def bring_module(self, folder: str, name: str) -> None:
+        if not is_inside(folder, self._mirror):
+            return
+        stem = os.path.join(self.real(folder), name)
+        files = (stem + end for end in (".py", f"{os.sep}__init__.py", *EXTENSION_SUFFIXES))
+        for real in (*filter(os.path.isdir, [stem]), *filter(os.path.isfile, files)):
+            self._bring(real)
+            sys.path_importer_cache.pop(folder, None)  # which holds a listing of the folder
+
+    def fill_nearby(self) -> None:
+        for folder in {os.path.dirname(self._program["path"]), self._program["folder"]} - {""}:
+            self._fill_top(folder)
+
+    def fill(self, folder: str) -> None:
+        from .walking import walk_workspace
+
+        if not self._is_filled:
+            self._is_filled, program = True, self._program
+            home = os.path.dirname(program["path"]) or program["folder"]
+            self._fill(walk_workspace(self._root, home, MAX_ENTRIES, program["in_workspace"]))
+            # By these few, git finds the top of the repository.
+            for name in ("HEAD", "objects", "refs"):
+                self._bring(os.path.join(self._root, ".git", name))
+        if not (self._is_temporary(folder) or is_inside(self.real(folder), self._root)):
+            self._fill_top(self.real(folder))
+
+    def _fill_top(self, real: str) -> None:
+        from .walking import walk
+
+        top = next(walk(real, MAX_ENTRIES))
+        self._fill([top._replace(files=[each for each in top.files if _is_data(each.name)])])
+        for entry in top.folders:
+            self._bring(entry.path)
+
+    def _fill(self, folders: Iterable[Folder]) -> None:
+        for folder in folders:
+            if not (folder.is_environment or folder.is_too_large):
+                self._bring(folder.path)
+            for entry in folder.files:
+                with suppress(FileNotFoundError, PermissionError):
+                    if (size := entry.stat().st_size) <= min(MAX_FILE_BYTES, self._room):
+                        self._bring(entry.path)
+                        self._room -= size
+
+    def _prepare_change(self, real: str, access: int) -> str:
+        """Bring in what a call is about to change or enter, and return the path for that call."""
         copy = mirrored(self._mirror, real)
-        if os.path.isdir(real):
-            os.makedirs(copy, exist_ok=True)
-        elif os.path.isdir(os.path.dirname(real)):
-            os.makedirs(os.path.dirname(copy), exist_ok=True)
-        if os.path.isfile(real) and not os.path.lexists(copy):
-            copy2(real, copy)
-        self._substituted.add(os.path.normcase(real))
+        if not (os.path.isdir(real) or is_inside(real, self._root)):
+            self._changed_elsewhere.add(real)
+        self._bring(os.path.dirname(real))
+        self._bring(real)
+        if access & WRITE and os.path.isdir(real) and not os.path.islink(real):
+            # The system would find the folder empty, or move only the part that is here.
+            for entry in self.entries(real) or []:
+                if not access & MOVE:
+                    self._bring(os.path.join(real, entry.name))
+                    break
+                self._prepare_change(os.path.join(real, entry.name), access)
         return copy
 
-    def _named_to_a_program(self, path: str) -> str:
-        """Locate the path, but let what was left out stay, such as an environment's Python."""
-        real = os.path.normpath(path)
-        is_real = not self._is_copied(real) and os.path.normcase(real) not in self._substituted
-        if is_real and os.path.lexists(real):
-            return path
-        return mirrored(self._mirror, self._root) + path[len(self._root) :]
+    def _bring(self, real: str) -> None:
+        """Copy a file into the mirror, or make a folder there, unless that is done already."""
+        copy = mirrored(self._mirror, real)
+        if not (os.path.isfile(real) or os.path.isdir(real)) or self._is_gone(real):
+            return
+        if os.path.isdir(real):
+            os.makedirs(copy, exist_ok=True)
+        elif not os.path.lexists(copy):
+            self._bring(os.path.dirname(real))
+            _copy_file(self._text_file if self._holds_own_input(real) else real, copy)
+        self._brought.add(real)
 
-    def _is_copied(self, real: str) -> bool:
-        if not is_inside(real, self._root):
+    def _is_gone(self, real: str) -> bool:
+        """Return whether a real path that the mirror lacks was removed, or is left out."""
+        if real in self._brought:
+            return True
+        if self._left_out_names.isdisjoint(os.path.normcase(real).split(os.sep)):
+            return False  # without the slow search for links
+        path = _resolved(real)
+        while path not in self._left_out:
+            path, below = os.path.dirname(path), path
+            if path == below:
+                return False
+        return True
+
+    @cached_property
+    def _left_out(self) -> set[str]:
+        return set(map(_resolved, self._place["left_out"]))
+
+    def _holds_own_input(self, real: str) -> bool:
+        """Return whether the file has the bytes of the day's own input, and so stands for it."""
+        own, state = self._own_state, self._own_state and state_of(real)
+        if not (own and own.size and state and state.size == own.size and os.path.isfile(real)):
             return False
-        while os.path.normcase(real) not in self._left_out:
-            if len(real) <= len(self._root):
-                return True
-            real = os.path.dirname(real)
-        return False
+        with open(real, "rb") as one, open(self._place["own_input"], "rb") as other:
+            return one.read() == other.read()
+
+    def _is_temporary(self, path: str) -> bool:
+        return is_inside(path, self._place["temporary"])
+
+    def _named_to_a_program(self, top: str, rest: str) -> str:
+        """Locate a path, but let one that was not copied stay, such as an environment's Python."""
+        real = os.path.normpath(top + rest)
+        stays = os.path.lexists(real) and self.locate(real, 0) == real
+        return (top if stays else mirrored(self._mirror, os.path.normpath(top))) + rest
 
 
-class WriteGuard(Overlay):
-    """The rule for a day's functions on an example or another input, which start in place.
+def _resolved(path: str) -> str:
+    return os.path.normcase(os.path.realpath(path))
 
-    They may make a file, as when they draw a picture, change those that are `disposable`, and
-    append to the `logs`. Any other change in the workspace is refused, and `on_refusal` is told.
-    """
 
-    def __init__(
-        self,
-        root: str,
-        disposable: Iterable[str],
-        logs: Iterable[str],
-        on_refusal: Callable[[str], None],
-    ) -> None:
-        self._root, self._on_refusal = root, on_refusal
-        self._disposable, self._logs = set(disposable), set(logs)
+def _is_data(name: str) -> bool:
+    return not (name.startswith(".") or name.endswith((".py", ".toml", ".ipynb")))
 
-    def locate(self, path: str, access: int) -> str:
-        if not access & (WRITE | APPEND) or path in self._disposable:
-            return path
-        if not os.path.lexists(path):
-            self._disposable.add(path)
-        elif self._is_in_workspace(path) and not self._loses_nothing(path, access):
-            self._on_refusal(path)
-            raise PermissionError(errno.EACCES, "Only a run on the input may change it", path)
-        return path
 
-    def _is_in_workspace(self, path: str) -> bool:
-        resolved = os.path.realpath(path), os.path.realpath(self._root)
-        return is_inside(path, self._root) or is_inside(*resolved)
+def _listing(folder: str) -> list[os.DirEntry[str]]:
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+        return list(entries)
+    return []
 
-    def _loses_nothing(self, path: str, access: int) -> bool:
-        if os.path.isdir(path):
-            return not access & WRITE or not os.listdir(path)
-        return not access & WRITE and (path in self._logs or not os.path.getsize(path))
+
+def _copy_file(source: str, target: str) -> None:
+    """Copy a file with its mode and its times. `shutil` takes longer to import than a quick job."""
+    with open(source, "rb") as old, open(target, "wb") as new:
+        while chunk := old.read(_CHUNK_BYTES):
+            new.write(chunk)
+        status = os.fstat(old.fileno())
+    os.chmod(target, stat.S_IMODE(status.st_mode))
+    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))

@@ -15,10 +15,11 @@ from importlib.machinery import SourceFileLoader
 from time import perf_counter, perf_counter_ns
 from typing import TYPE_CHECKING, Any
 
-from .actions import load, step_of, timed
+from .actions import load, step_of
 from .driver import Driver
 from .files import file_of, is_library
 from .limits import lift_limits
+from .stopwatch import timed
 
 if TYPE_CHECKING:
     from .messages import JobRequest, Reply

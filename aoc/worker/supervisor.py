@@ -38,7 +38,12 @@ def start(arguments: list[str]) -> None:
     interception.install()
     if role == "spare":
         job.serve(orders, job.Pipes(replies, printed, *waker))
-    _Supervisor(role == "fork", orders, replies, printed).serve()
+    supervisor = _Supervisor(role == "fork", orders, replies, printed)
+    try:
+        supervisor.serve()
+    finally:
+        supervisor.end_spares()
+    os._exit(0)
 
 
 class _Supervisor:
@@ -86,7 +91,11 @@ class _Supervisor:
                 else:
                     self._preload(order["imports"])
                 self._stock_up()
-        os._exit(0)  # the spares follow, when they see their own pipes close
+
+    def end_spares(self) -> None:
+        """End the spares. One that Ctrl-Z has suspended would never see its pipe close."""
+        for spare in self._spares:
+            spare.kill_tree()
 
     def _stock_up(self) -> None:
         """Make spares. Forks are cheap to keep, so use a lull to make enough for a whole day."""

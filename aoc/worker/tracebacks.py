@@ -10,8 +10,8 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from .answers import NotAnAnswer
-from .aocd_stub import PostBlocked
 from .driver import ProtocolError
+from .network import PostBlocked
 
 if TYPE_CHECKING:
     from .messages import ErrorInfo

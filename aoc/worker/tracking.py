@@ -1,4 +1,8 @@
-"""Reporting the files that a solution uses, and sending each of its paths through the overlay."""
+"""Reporting the files that a solution uses, and sending each of its paths through the overlay.
+
+A report takes far longer than a call such as `os.path.exists`. So only a job's first few uses are
+reported at once. The rest wait for `flush`, which is called a few times a second and at the end.
+"""
 
 from __future__ import annotations
 
@@ -6,53 +10,69 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from types import FrameType
+from typing import TYPE_CHECKING, TypeVar
 
-from .files import ANY_FOLDER, UNREAD_NS, file_fingerprint, is_library
-from .interception import APPEND, LIST, LOOK, READ, WRITE, Handler, unobserved
+from . import stopwatch
+from .files import ANY_FOLDER, FileState, encoding_of, file_fingerprint, is_library, state_of
+from .interception import APPEND, ENTER, LIST, LOOK, READ, WRITE, Handler, unobserved
 from .overlay import overlay_for
+from .wire import DUMMY_TOKEN
 
 if TYPE_CHECKING:
-    from .messages import JobSpec, Report
+    from .messages import FilesUsed, JobSpec, Report
 
 
 STDIN = "<stdin>"
 """The name under which a reading of standard input is reported."""
-UNSEEN = "<unseen>"
-"""The name for a reading of the text by another program or by compiled code."""
 _STDIN_PATHS = ("/dev/stdin", "/dev/fd/0")
-_SYSTEM_FOLDERS = ("/dev/", "/proc/", "/sys/")
-_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
-_MAX_REPORTED = 2000
+_DEVICES = ("/dev/", "/proc/", "/sys/", "\\\\.\\")
+_REPORTED_AT_ONCE, _MAX_REPORTED = 20, 2000
 _MAX_PATH_LENGTH = 1000
+_NO_FILES_FINGERPRINT = "unknown"
+"""A fingerprint that no file has, so that the result is never taken from the cache."""
+_T = TypeVar("_T")
 
 
 class FileTracker(Handler):
     """The observer of one job's files.
 
     It reports a file by its `real` path, the user's own, even if the overlay sends the call to
-    another `place`.
+    another `place`. `variables` are those that every program must get.
     """
 
-    def __init__(self, job: JobSpec, report: Report) -> None:
-        self._job, self._report = job, report
-        self.overlay = overlay_for(job["files"], self._note_refusal)
+    def __init__(self, job: JobSpec, report: Report, variables: dict[str, str]) -> None:
+        self._job, self._report, self._variables = job, report, variables
+        self.overlay = overlay_for(job)
+        self.swapped_names = tuple(map(os.path.basename, job["place"]["substituted"]))
         self.on_text_read: Callable[[str], None] = lambda _: None
         """The callback for the path by which the solution has opened the case's text."""
         self.on_other_read: Callable[[str], None] = lambda _: None
         """The callback for the path of any other file that it has opened."""
-        self._text_file = job["files"].get("text_file")
-        self._text_fingerprint = job["files"].get("text_fingerprint")
-        self._text_paths = set(job["files"].get("text_paths", ()))
-        self.has_refused = False
-        """Whether the job was kept from changing a file, and so will be run again in a copy."""
+        self._text_file = job["case"]["file"]
+        self._text_state = state_of(self._text_file)
+        self._text_fingerprint = file_fingerprint(self._text_file)
+        self._text_paths = set(job["case"]["paths"])
         self._used: set[str] = set()
-        self._probed: dict[str, object] = {}
+        self._probed: dict[str, str | None] = {}
         self._written: dict[str, int] = {}
+        self._waiting_looks: dict[str, None] = {}
+        self._waiting_lists: dict[str, None] = {}
+        self._waiting_reads: dict[str, FileState | None] = {}
+        self._reports_left = float("inf")
+        """The number of uses that are still to be reported at once."""
+        self._has_compiled_code = False
 
     @property
     def has_written(self) -> bool:
         return bool(self._written)
+
+    def report_in_batches(self) -> None:
+        """Let uses wait from now on, since something will call `flush`. A fork has no such call."""
+        self._reports_left = _REPORTED_AT_ONCE
+        if hasattr(os, "register_at_fork"):
+            at_once = {"looks": None, "_reports_left": float("inf")}
+            os.register_at_fork(after_in_child=lambda: vars(self).update(at_once))
 
     def scratch_folder(self) -> str:
         """Return the job's temporary folder, which is made now if need be. `aoc` removes it."""
@@ -65,76 +85,144 @@ class FileTracker(Handler):
         return self._job["scratch"]
 
     def path(self, path: str, access: int) -> str:
-        """Report what a call does with the path, and return the path that it is to use."""
+        """Note what a call does with the path, and return the path that it is to use."""
         if path in _STDIN_PATHS and self._text_file and access == READ:
             self.on_text_read(STDIN)
             return self._text_file
         absolute = os.path.abspath(path)
         real = self.overlay.real(absolute)
-        if _is_system_path(real):
+        if _is_device(real):
             return path if real == absolute else real
+        if real in self._job["token_files"] and access in (READ, LOOK) and os.path.exists(real):
+            return self._dummy_token_file()
+        if access & (WRITE | APPEND | ENTER):
+            self.flush()  # The uses that wait are of the files, and the folder, as they are now.
         place = self.overlay.locate(absolute, access)
         # The job does not depend on a file that it has written itself.
         if not self._written.get(real, 0) & WRITE:
             if access & READ:
-                self._note_read(real, place)
+                self._note_read(path, real, place)
             elif not access & (WRITE | APPEND):
-                self._note_probe(real, place, lists=access == LIST)
-            if not access & (WRITE | APPEND) and not os.path.lexists(place):
-                self._note_missing(real, None if os.path.isabs(path) else path)
+                (self._waiting_lists if access == LIST else self._waiting_looks)[path] = None
+            self._flush_if_due(is_urgent=access & (WRITE | APPEND | ENTER))
         if access & (WRITE | APPEND):
             self._note_write(real, place, access)
         return path if place == absolute else place
+
+    def entries(self, path: str) -> list[os.DirEntry[str]] | None:
+        if self.overlay.is_in_place:
+            return None
+        absolute = os.path.abspath(path)
+        return None if _is_device(absolute + os.sep) else self.overlay.entries(absolute)
 
     def command(self, words: list[str], folder: str) -> list[str]:
         """Note the files that a command names, since what it opens cannot be seen from here."""
         if not words or (words[0] == sys.executable and "multiprocessing" in " ".join(words)):
             return words
-        self._report({"message": "started_program"})
-        for word in words:
-            for name in {word, *(piece.strip("'\"<>;") for piece in word.split())}:
-                absolute = os.path.abspath(os.path.join(folder, name))
-                if len(name) < _MAX_PATH_LENGTH and os.path.isfile(absolute):
-                    self._note_named_file(absolute)
-        first = self._with_program_located(words[0], folder)
-        return [self.overlay.command_word(word) for word in (first, *words[1:])]
+        with stopwatch.paused():
+            self.before_program(folder)
+            first = self._with_program_located(words[0], folder)
+            for word in (first, *words[1:]):
+                for name in {word, *(piece.strip("'\"<>;") for piece in word.split())}:
+                    if len(name) < _MAX_PATH_LENGTH:
+                        self._note_named_file(os.path.abspath(os.path.join(folder, name)))
+            self.flush()
+            return [self.overlay.command_word(word) for word in (first, *words[1:])]
 
-    def import_folder(self, folder: str) -> str:
-        """Return a folder of the import path as the solution is to know it."""
-        if not os.path.isabs(folder) or _is_system_path(os.path.join(folder, "")):
-            return folder
-        return self.overlay.locate(folder, LOOK)
+    def before_program(self, folder: str) -> None:
+        """Get ready for another program that starts in the folder, whose files cannot be seen."""
+        self._report({"message": "started_program"})
+        self.overlay.fill(os.path.abspath(folder))
+
+    def variables(self) -> dict[str, str]:
+        return self._variables
+
+    def compiled_code(self) -> None:
+        if not self._has_compiled_code:
+            self._has_compiled_code = True
+            with stopwatch.paused():
+                self._report({"message": "compiled_code"})
+                self.overlay.fill_nearby()
 
     def source_of(self, path: str) -> bytes:
         """Return the source of a module that is about to be run, and report the file as used."""
         with unobserved():
             absolute = os.path.abspath(path)
+            self.overlay.bring(absolute)  # where a traceback finds its lines
             real, place = self.overlay.real(absolute), self.overlay.locate(absolute, READ)
             with open(place, "rb") as stream:
                 source = stream.read()
             if real not in self._written:
-                self._note_used(real, place, file_fingerprint(place, source))
+                batch = _new_batch()
+                self._add_used(batch, real, file_fingerprint(place, source))
+                self._send(batch)
         # PowerShell's `>` saves UTF-16, which Python cannot compile.
-        return source.decode("utf-16").encode() if source.startswith(_UTF16_BOMS) else source
+        return source if encoding_of(source) == "utf-8" else source.decode("utf-16").encode()
 
     def note_missing_module(self, name: str, folders: list[str]) -> None:
         """Note where a module was looked for in vain, since it may appear there later."""
+        batch = _new_batch()
         for folder in map(self.overlay.real, folders):
-            if not _is_system_path(os.path.join(folder, "")) and os.path.isdir(folder):
-                for path in (os.path.join(folder, name + end) for end in (".py", "")):
-                    self._note_probe(path, path, lists=False)
+            if not is_library(os.path.join(folder, "")) and os.path.isdir(folder):
+                for end in (".py", ""):
+                    self._add_probed(batch, os.path.join(folder, name + end), lists=False)
+        self._send(batch)
 
-    def _note_refusal(self, path: str) -> None:
-        self.has_refused = True
-        self._report({"message": "refused", "path": path})
+    def flush(self) -> None:
+        """Report the uses that are waiting. Any thread may call this."""
+        if not (self._waiting_looks or self._waiting_lists or self._waiting_reads):
+            return
+        batch = _new_batch()
+        with unobserved():
+            for waiting in (self._waiting_looks, self._waiting_lists):
+                for path, _ in _taken_from(waiting):
+                    if real := self._add_if_missing(batch, path):
+                        self._add_probed(batch, real, lists=waiting is self._waiting_lists)
+            for path, state in _taken_from(self._waiting_reads):
+                if real := self._add_if_missing(batch, path):
+                    self._add_read(batch, real, state)
+        self._send(batch)
 
-    def _note_read(self, real: str, place: str) -> None:
-        if real in self._text_paths:  # Fingerprinting it would change its access time.
-            return self.on_text_read(real)
-        fingerprint = file_fingerprint(place)
-        self._note_used(real, place, fingerprint)
-        is_text = fingerprint is not None and fingerprint == self._text_fingerprint
-        return self.on_text_read(real) if is_text else self.on_other_read(real)
+    def _flush_if_due(self, is_urgent: object) -> None:
+        self._reports_left -= 1
+        if is_urgent or self._reports_left >= 0:
+            self.flush()
+        elif self.overlay.is_in_place:
+            self.looks = self._waiting_looks
+
+    def _note_read(self, path: str, real: str, place: str) -> None:
+        if is_library(real):
+            return
+        state, text = state_of(place), self._text_state
+        if real not in self._used:
+            self._waiting_reads.setdefault(path, state)
+        may_be_text = state and text and state.size == text.size
+        if real in self._text_paths or (
+            may_be_text and file_fingerprint(place) == self._text_fingerprint
+        ):
+            self.on_text_read(real)
+        else:
+            self.on_other_read(real)
+
+    def _note_write(self, real: str, place: str, access: int) -> None:
+        before = self._written.get(real, 0)
+        self._written[real] = before | access
+        if before & WRITE or before == self._written[real] or _is_importing_a_library():
+            return
+        if place == real and self.overlay.is_in_place:
+            old, appends = file_fingerprint(real), not access & WRITE
+            self._report({"message": "wrote", "path": real, "before": old, "appends": appends})
+        elif real in self._used:
+            self._report({"message": "updated_copy", "path": real})
+
+    def _note_named_file(self, absolute: str) -> None:
+        self.overlay.bring(absolute)
+        real = self.overlay.real(absolute)
+        if real in self._text_paths:
+            if self.overlay.locate(absolute, LOOK) == absolute:
+                self.on_text_read(real)
+        elif os.path.isfile(real) and real not in self._written:
+            self._waiting_looks[real] = None
 
     def _with_program_located(self, word: str, folder: str) -> str:
         """Note the program that a command begins with. One that a copy lacks gets its real path."""
@@ -145,63 +233,86 @@ class FileTracker(Handler):
             if found := which(name):
                 self._note_named_file(os.path.abspath(found))
             return word
+        name = word if os.path.isfile(self.overlay.real(word)) else name
         absolute = os.path.abspath(os.path.join(folder, name))
         real = self.overlay.real(absolute)
         if real == absolute or os.path.lexists(absolute) or not os.path.isfile(real):
             return word
         return real + word[len(name) :] if name == word or " " not in real else word
 
-    def _note_named_file(self, absolute: str) -> None:
-        real = self.overlay.real(absolute)
-        if real in self._text_paths:
-            if self.overlay.locate(absolute, READ) == absolute:
-                self.on_text_read(real)
-        elif not _is_system_path(real) and real not in self._written:
-            self._note_probe(real, real, lists=False)
+    def _dummy_token_file(self) -> str:
+        path = os.path.join(self.scratch_folder(), "token")
+        with open(path, "w", encoding="ascii") as stream:
+            stream.write(DUMMY_TOKEN)
+        return path
 
-    def _note_used(self, real: str, place: str, fingerprint: str | None) -> None:
-        if real in self._used or (place != real and fingerprint != file_fingerprint(real)):
+    def _add_if_missing(self, batch: FilesUsed, path: str) -> str | None:
+        """Add the path if there is no such file. Returns its real path, unless it is ignored."""
+        if len(self._probed) > _MAX_REPORTED and len(self._used) > _MAX_REPORTED:
+            return None
+        with suppress(OSError, ValueError):  # The current folder is gone, or the path is none.
+            absolute = os.path.abspath(path)
+            real = self.overlay.real(absolute)
+            if not path or _is_device(real) or is_library(real) or real in self._written:
+                return None
+            is_reported = len(self._used) + len(self._probed) <= _MAX_REPORTED
+            if is_reported and not os.path.lexists(self.overlay.locate(absolute, LOOK)):
+                batch["missing"][real] = None if os.path.isabs(path) else path
+            return real
+        return None
+
+    def _add_read(self, batch: FilesUsed, real: str, state: FileState | None) -> None:
+        """Add a file that had this state when it was read, unless the job's own files hid it."""
+        if real in self._text_paths or len(self._used) > _MAX_REPORTED:
             return
-        self._used.add(real)
-        if len(self._used) <= _MAX_REPORTED:
-            fingerprint = ANY_FOLDER if os.path.isdir(place) else fingerprint
-            self._report({"message": "used", "path": real, "fingerprint": fingerprint})
-        elif len(self._used) == _MAX_REPORTED + 1:
-            # No file has this fingerprint, so the result will never be taken from the cache.
-            self._report({"message": "used", "path": real, "fingerprint": "one of too many"})
+        place = self.overlay.locate(real, LOOK)
+        fingerprint = ANY_FOLDER if os.path.isdir(place) else file_fingerprint(place)
+        if place == real or fingerprint == file_fingerprint(real):
+            is_as_read = state_of(place) == state or fingerprint == ANY_FOLDER
+            self._add_used(batch, real, fingerprint if is_as_read else _NO_FILES_FINGERPRINT)
 
-    def _note_probe(self, real: str, place: str, lists: bool) -> None:
-        """Report a look at a path, and again if it changes: a solution may wait for a file."""
+    def _add_used(self, batch: FilesUsed, real: str, fingerprint: str | None) -> None:
+        if real not in self._used:
+            self._used.add(real)
+            is_too_many = len(self._used) > _MAX_REPORTED
+            batch["used"][real] = _NO_FILES_FINGERPRINT if is_too_many else fingerprint
+
+    def _add_probed(self, batch: FilesUsed, real: str, lists: bool) -> None:
+        """Add a look at a path, and again if it has changed: a solution may wait for a file."""
         if real in self._text_paths or len(self._probed) > _MAX_REPORTED:
             return
-        seen = None
-        with suppress(OSError):
-            status = os.stat(place)
-            seen = status.st_size, status.st_mtime_ns
-        if lists or self._probed.get(real, "nothing yet") != seen:
-            self._probed[real] = seen
-            is_any_folder = os.path.isdir(real) and not lists
-            fingerprint = ANY_FOLDER if is_any_folder else file_fingerprint(real)
-            self._report({"message": "probed", "path": real, "fingerprint": fingerprint})
+        fingerprint = ANY_FOLDER if os.path.isdir(real) and not lists else file_fingerprint(real)
+        known = self._probed.get(real, _NO_FILES_FINGERPRINT)
+        is_listed = fingerprint == ANY_FOLDER and known not in (None, _NO_FILES_FINGERPRINT)
+        if fingerprint != known and not is_listed:
+            self._probed[real] = batch["probed"][real] = fingerprint
 
-    def _note_missing(self, real: str, relative: str | None) -> None:
-        if len(self._used) + len(self._probed) <= _MAX_REPORTED:
-            self._report({"message": "missing", "path": real, "relative": relative})
-
-    def _note_write(self, real: str, place: str, access: int) -> None:
-        before = self._written.get(real, 0)
-        self._written[real] = before | access
-        if before & WRITE or before == self._written[real]:
-            return
-        if place != real and real in self._text_paths and self._job["files"].get("shows_reading"):
-            with suppress(OSError):  # This is the last chance to see that another program read it.
-                if not before and os.stat(place).st_atime_ns > UNREAD_NS:
-                    self.on_text_read(UNSEEN)
-        if place == real:
-            old, appends = file_fingerprint(real), not access & WRITE
-            self._report({"message": "wrote", "path": real, "before": old, "appends": appends})
+    def _send(self, batch: FilesUsed) -> None:
+        if batch["used"] or batch["probed"] or batch["missing"]:
+            self._report(batch)
 
 
-def _is_system_path(path: str) -> bool:
-    is_device = path.startswith(_SYSTEM_FOLDERS) and not path.startswith("/dev/shm/")
-    return is_device or is_library(path)
+def _new_batch() -> FilesUsed:
+    return {"message": "files", "used": {}, "probed": {}, "missing": {}}
+
+
+def _taken_from(waiting: dict[str, _T]) -> list[tuple[str, _T]]:
+    """Remove and return the items of a dict that another thread may be adding to."""
+    items = list(waiting.copy().items())
+    for key, _ in items:
+        waiting.pop(key, None)
+    return items
+
+
+def _is_device(path: str) -> bool:
+    return path.startswith(_DEVICES) and not path.startswith("/dev/shm/")
+
+
+def _is_importing_a_library() -> bool:
+    """Return whether a library's import is at work. What that writes holds for every text."""
+    frame: FrameType | None = sys._getframe()
+    while frame and is_library(frame.f_code.co_filename):
+        if frame.f_code.co_name == "_find_and_load":
+            return True
+        frame = frame.f_back
+    return False

@@ -10,7 +10,7 @@ import _thread
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 if TYPE_CHECKING:
@@ -32,6 +32,9 @@ DEEP_THREAD, MAIN_THREAD, MAIN_THREADS = "deep", "main", "main in pools too"
 """The choices of where a solution runs, if the main thread's stack cannot be made deep."""
 STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
 """The size of a deep stack."""
+JOB_VARIABLE = "AOC_JOB"
+"""The variable by which `aoc submit` knows that a solution has started it."""
+DUMMY_TOKEN = "1" + "0" * 127
 _KILL_ON_CLOSE = 0x2000
 _EXTENDED_LIMITS = 9
 _SET_QUOTA_AND_TERMINATE = 0x0101
@@ -67,6 +70,13 @@ def receive(stream: BinaryIO) -> Iterator[Message]:
                 continue
         elif line.strip():
             yield {"message": "stack", "line": line.decode("ascii", "replace")}
+
+
+def without_token(environment: Mapping[str, str]) -> dict[str, str]:
+    """Return the variables for a solution's process. A dummy stands wherever the token did."""
+    token = environment.get("AOC_SESSION", "").strip()
+    holders = [name for name, value in environment.items() if token and value.strip() == token]
+    return {**environment, **dict.fromkeys(holders, DUMMY_TOKEN), JOB_VARIABLE: "1"}
 
 
 def share(descriptors: list[int]) -> tuple[list[str], dict[str, Any]]:

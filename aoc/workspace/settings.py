@@ -106,6 +106,8 @@ class RunConfig(NamedTuple):
     build: tuple[str, ...] | None = None
     run: tuple[str, ...] | None = None
     """The commands that build and run the file. With `run`, it is not loaded as Python."""
+    network: bool | None = None
+    """Whether the solution may use the network. It never has the token."""
 
     def overridden_by(self, other: "RunConfig") -> "RunConfig":
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
@@ -211,6 +213,12 @@ class _Table:
             raise self.wrong(key, example)
         return value
 
+    def switch(self, key: str) -> bool | None:
+        value = self.values.get(key)
+        if not isinstance(value, bool | None):
+            raise self.wrong(key, "true")
+        return value
+
     def texts(self, key: str, example: str) -> tuple[str, ...] | None:
         """Return a list of texts, which may be written as a single one."""
         value = self.values.get(key)
@@ -309,10 +317,9 @@ def _scope(table: _Table, year: int | None, day: int | None, default_year: int |
         if not (pattern.has_year or year or default_year or pattern in inputs):
             remedy = "Put {year} where the year stands, or add `year = 2023`."
             raise table.error(f"has `{pattern.text}`, which does not say the year", remedy)
-    manual = table.values.get("manual")
-    if not isinstance(manual, bool | None):
-        raise table.wrong("manual", "true")
-    return Scope(year, day, solutions, part_files, inputs, _run_config(table), manual)
+    return Scope(
+        year, day, solutions, part_files, inputs, _run_config(table), table.switch("manual")
+    )
 
 
 def _run_config(table: _Table) -> RunConfig:
@@ -340,4 +347,5 @@ def _run_config(table: _Table) -> RunConfig:
         cell2=table.cell("cell2"),
         build=table.command("build", '["cc", "{file}", "-o", "{exe}"]'),
         run=table.command("run", '["{exe}", "{input}"]'),
+        network=table.switch("network"),
     )

@@ -68,23 +68,37 @@ def test_each_text_reaches_the_program(user, in_c, opens):
 
 
 @needs_c
-def test_it_is_built_only_when_its_source_or_command_has_changed(user, in_c):
-    def is_built():
-        ran = run_c(user, "--examples")
-        assert ran.code == 0
-        return ran.rows("build_ns")[0] is not None
-
-    in_c(f'#include "tools.h"\n{BY_ARGUMENT}')
-    user.write("days/y2024/tools.h", "")
+def test_a_build_leaves_nothing_in_the_workspace(user, in_c):
+    in_c()
     before = sorted(user.root.rglob("*"))
-    assert [is_built(), is_built()] == [True, False]
+    assert run_c(user, "--examples").code == 0
     assert sorted(user.root.rglob("*")) == before
-    user.write("days/y2024/day06.c", "another day")
-    assert not is_built()
-    user.write("days/y2024/tools.h", "#define X")
-    assert is_built()
-    user.write("pyproject.toml", C_SETTINGS.replace('"cc",', '"cc", "-O1",'))
-    assert [is_built(), is_built()] == [True, False]
+
+
+@needs_c
+def test_a_header_that_only_the_compiler_knows_of_is_never_stale(user, site, in_c, monkeypatch):
+    monkeypatch.setattr("aoc.engine.results._SLOW_NS", 0)  # so that its answer could be reused
+    user.write("days/y2024/day05.toml", "")
+    user.write("inputs/2024/day05.txt", "10\n20\n30\n")
+    user.env["CPATH"] = str(user.write("../include/start.h", "#define START 1000").parent)
+    in_c("#include <start.h>\n" + BY_ARGUMENT.replace("sum = 0", "sum = START"))
+    assert run_c(user, "-p1").rows("answer") == ["1060"]
+    user.write("../include/start.h", "#define START 0")
+    user.aoc("submit", 5, "--variant", "c")
+    assert site.guesses == [(1, "60")]
+
+
+def test_a_command_builds_once_into_the_same_place_and_with_the_network(user, own_runner):
+    own_runner("print(sum(map(int, open(0).read().split())))")
+    note = "import os, sys; print(sys.argv[1], os.environ['https_proxy'], file=open('log', 'a'))"
+    user.write("build.py", note)
+    settings = user.read("pyproject.toml") + 'build = ["{python}", "build.py", "{exe}"]'
+    user.write("pyproject.toml", settings)
+    for _ in range(2):
+        assert user.aoc("run", 5, "-p1", "--json").rows("answer") == ["7", "50"]
+    first, second = user.read("log").splitlines()
+    assert first == second
+    assert first.endswith(user.site.url)
 
 
 @needs_c
@@ -103,8 +117,21 @@ def test_a_failed_build_shows_its_words_once_and_never_the_old_answer(user, in_c
 def test_an_input_that_is_compiled_in_is_no_other_texts_answer(user, in_c):
     in_c(C % 'fmemopen("20\\n30\\n", 6, "r")')
     user.write("other.txt", "1 2")
-    assert "50" not in run_c(user, "--examples").rows("answer")
+    user.write("inputs/2024/day05.toml", "part1 = 50\npart2 = 600")
+    assert run_c(user, "--examples").rows("answer") == []
     assert run_c(user, "--input", "other.txt", "--no-examples").rows("answer") == [None, None]
+
+
+def test_with_nothing_to_compare_with_another_texts_answer_is_in_doubt(user, own_runner):
+    own_runner("print(50)")
+    user.write(".aoc/inputs/2024/day05_joe.txt", "1 2")
+    ran = user.aoc("run", 5, "-p1", "--no-examples", "--input", "joe", "--record")
+    assert "was not recorded: nothing shows that it read this text" in ran.text
+
+
+def test_a_command_that_is_stuck_on_the_example_gives_the_input_no_answer(user, own_runner):
+    own_runner("print(7)")
+    assert user.aoc("run", 5, "-p1", "--json").rows("answer") == ["7", None]
 
 
 @needs_c
@@ -245,9 +272,11 @@ def test_a_copy_has_the_packages_of_node(user, own_runner):
     assert user.read("node_modules/tools/offset") == "1"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a disk that keeps access times")
-def test_a_program_that_fails_in_a_copy_is_not_said_to_hold_its_input(user, own_runner):
-    user.write("dist/offset", "1")
-    own_runner("print('Part 1:', int(open('dist/offset').read()) + len(open('in/5.txt').read()))")
-    text = user.aoc("run", 5, "--part", 1, "--no-examples").text
-    assert ("fails in a copy" in text, "seems to hold" in text) == (True, False)
+def test_on_its_own_input_a_command_runs_once_and_in_place(user, own_runner):
+    user.write("dist/offset", "2")
+    own_runner("""
+        print("Part 1:", int(open("dist/offset").read()) + len(open("in/5.txt").read()))
+        open("runs", "a").write(".")
+    """)
+    assert user.aoc("run", 5, "-p1", "--no-examples", "--json").rows("answer") == ["8"]
+    assert user.read("runs") == "."

@@ -65,11 +65,11 @@ def test_another_input_another_python_or_a_new_package_has_it_computed_again(use
     user.aoc("submit")
     packages = bare_environment(user.root / ".venv")
     user.aoc("submit")
-    assert user.read("runs") == "..."
+    assert user.read("runs") == ".."  # The run on another input wrote only to its copy.
     user.aoc("submit")
     (packages / "new-1.dist-info").mkdir()
     user.aoc("submit")
-    assert user.read("runs") == "...."
+    assert user.read("runs") == "..."
 
 
 def test_an_answer_is_not_sent_once_its_code_has_changed(user, site):

@@ -18,7 +18,7 @@ def joe(user):
 
 @pytest.fixture
 def short_limit(monkeypatch):
-    monkeypatch.setattr("aoc.engine.runner.UNVERIFIED_TIMEOUT", 1)
+    monkeypatch.setattr("aoc.engine.options.UNVERIFIED_TIMEOUT", 1)
 
 
 def cases(user, *flags, **options):

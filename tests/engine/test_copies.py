@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import aoc
+from aoc.worker.overlay import MAX_FILE_BYTES
 from support.scripts import contents
 
 EXAMPLE = '[[example]]\ninput = "3 4"\npart1 = 7\n'
@@ -106,20 +107,21 @@ def test_the_copy_follows_saves_and_is_removed(user, script, terminal):
     assert screen.text.count("changed") == 1
 
 
-@pytest.mark.parametrize("limit", ["MAX_ENTRIES", "MAX_FILE_BYTES", "MAX_TOTAL_BYTES"])
-def test_what_does_not_fit_the_copy_is_read_but_not_changed(user, script, monkeypatch, limit):
-    monkeypatch.setattr(f"aoc.engine.copies.{limit}", 1)
-    user.write("2024/5/helper.py", "")
-    update = "import helper\nf = open('zero.txt', 'r+'); text += f.read(); f.write('9')\n"
-    script(READ + update + PRINT, zero="\n0")
-    assert (answers(user, "--examples"), user.read("2024/5/zero.txt")) == (["7"], "\n0")
+def test_a_file_that_is_too_large_for_other_programs_is_read_but_not_changed(user, script):
+    zero = "\n0" + " " * MAX_FILE_BYTES
+    update = (
+        "import os; os.system('')\nf = open('zero.txt', 'r+'); text += f.read(); f.write('9')\n"
+    )
+    script(READ + update + PRINT, zero=zero)
+    assert answers(user, "--examples") == ["7"]
+    assert user.read("2024/5/zero.txt") == zero
 
 
 def test_an_error_in_the_copy_names_the_real_files(user, script):
     script(READ + "import os\nopen(os.path.abspath('gone.txt'))")
     ran = user.aoc("run", "--examples")
     assert 'File "2024/5/main.py", line 3' in ran.text
-    assert "aoc-copy" not in ran.text
+    assert "/aoc-" not in ran.text
 
 
 @pytest.mark.parametrize(
@@ -176,7 +178,8 @@ def test_a_file_that_is_opened_after_aocds_data_is_itself(user, script):
         "import numpy; text = ' '.join(map(str, numpy.fromfile('input.txt', int, sep=' ')))",
         pytest.param("import os; os.system('cat in* > t'); text = open('t').read()", marks=posix),
         pytest.param(
-            "import posix; text = posix.read(posix.open('input.txt', 0), 99)", marks=posix
+            "import ctypes, os; text = os.read(ctypes.CDLL(None).open(b'input.txt', 0), 99)",
+            marks=posix,
         ),
     ],
 )
@@ -194,19 +197,22 @@ def test_another_program_finds_a_private_input(user, script):
 
 
 @posix
-def test_a_disk_without_access_times_leaves_a_doubt(user, site, script, monkeypatch):
-    monkeypatch.setattr("aoc.engine.copies.Mirror.has_been_read", lambda _: False)
+def test_a_reading_that_nothing_shows_leaves_a_doubt(user, site, script):
     script("import os; text = os.popen('cat in*').read()\n" + PRINT)
     user.write(".aoc/examples/2024/day05.toml", "")
-    ran = user.aoc("submit")
-    assert (site.guesses, "does not show whether" in ran.text) == ([], True)
+    assert "nothing shows that it read the input" in user.aoc("submit").text
+    assert site.guesses == []
 
 
-def test_an_access_time_that_cannot_be_set_back_is_no_sign_of_reading(user, script, monkeypatch):
-    monkeypatch.setattr("aoc.engine.copies.os.utime", lambda *_, **__: None)
+@pytest.mark.parametrize("start", ["", "import numpy", "import os; os.system('')"])
+def test_a_script_that_is_stuck_on_the_example_gives_the_input_no_answer(user, script, start):
+    script(f"{start}\nTEST = True\ntext = '3 4' if TEST else open('input.txt').read()\n{PRINT}")
+    assert answers(user, "--no-examples") == [None]
+
+
+def test_writing_the_input_is_no_sign_of_reading(user, script):
     script("open('input.txt', 'w').close()\nprint('Part 1:', open('other.txt').read())", other="7")
-    ran = user.aoc("run", "--examples", "-p1", "--json")
-    assert (ran.code, ran.rows("answer")) == (1, [None])
+    assert answers(user, "--examples") == [None]
 
 
 def test_a_script_that_only_seems_to_hold_its_input_is_still_checked(user, script):
@@ -236,28 +242,71 @@ def test_after_a_breakpoint_standard_input_is_still_the_text(user, script, termi
     assert not Path(user.root, ".aoc/answers").exists()
 
 
-def test_a_days_functions_may_draw_on_an_example_but_not_over_the_users_file(user):
-    user.write("best.txt", "an hour's work")
+DRAWS = """
+    import os
+    def part1(text):
+        os.makedirs("frames", exist_ok=True)
+        open(f"frames/{text[0]}.txt", "w").write(text)
+        return sum(map(int, text.split()))
+"""
+
+
+def kept(user):
+    top = user.root / ".aoc/output"
+    files = (path for path in top.rglob("*") if path.is_file())
+    return {path.relative_to(top).as_posix(): path.read_text()[-3:] for path in files}
+
+
+def test_what_an_example_draws_is_kept_out_of_git_and_named(user):
+    user.day(DRAWS, EXAMPLE)
+    ran = user.aoc("run", "--examples")
+    assert kept(user) == {".gitignore": "\n*\n", "2024/day05/example1/frames/3.txt": "3 4"}
+    assert "Written to .aoc/output/2024/day05/example1/frames/: 3.txt" in ran.text
+
+
+def test_each_run_replaces_what_was_kept_and_never_reads_it(user):
+    user.day(DRAWS, EXAMPLE)
+    user.aoc("run", "--examples")
     user.day(
-        "import os\ndef part1(text):\n    open('picture.txt', 'w').write(text)\n"
-        "    open('new', 'w').write(text); os.replace('new', 'best.txt')\n"
-        "    return open('best.txt').read()",
-        None,
+        "import pathlib\ndef part1(t): return 7 + len([*pathlib.Path().rglob('3.txt')])", EXAMPLE
     )
-    for text in ("first", "second"):
-        ran = user.aoc("run", "-p1", "--json", "--input", "-", stdin=text.encode())
-        assert (ran.rows("answer"), user.read("picture.txt")) == ([text], text)
-        assert user.read("best.txt") == "an hour's work"
-        assert "best.txt was left as it is" in ran.text
+    assert answers(user, "--examples") == ["7"]
+    assert kept(user).keys() == {".gitignore"}
 
 
-def test_a_days_answer_from_an_examples_cache_is_neither_sent_nor_recorded(user, site):
+@pytest.mark.parametrize("command", ["bench", "shrink", "pytest"])
+def test_commands_that_run_many_times_keep_nothing(user, command):
+    user.day(DRAWS, EXAMPLE)
+    user.day(DRAWS, EXAMPLE, name="2024/day05_other")
+    other = user.write("other.txt", "1 2")
+    flags = {"bench": ["--budget", 0], "shrink": ["--against", "other", "--input", other]}
+    ran = user.pytest() if command == "pytest" else user.aoc(command, 5, *flags[command])
+    assert ran.code == 0
+    assert kept(user) == {}
+
+
+def test_what_is_kept_has_a_limit_that_is_named(user, monkeypatch):
+    monkeypatch.setattr("aoc.engine.copies.MAX_KEPT_BYTES", 2)
+    user.day(DRAWS, EXAMPLE)
+    assert "wrote frames/3.txt, beyond the" in user.aoc("run", "--examples").text
+    assert kept(user) == {}
+
+
+def test_a_days_part_2_finds_what_part_1_wrote_on_the_same_text(user):
+    user.day(DRAWS + "    def part2(text): return len(os.listdir('frames'))", EXAMPLE + "part2 = 1")
+    assert user.aoc("run", "--examples", "--json").rows("answer") == ["7", "1"]
+
+
+def test_an_answer_from_the_cache_of_an_earlier_input_is_neither_sent_nor_recorded(user, site):
     code = "import os\ndef part1(text):\n    if not os.path.exists('first'):\n"
     code += "        open('first', 'w').write(text.split()[0])\n"
-    user.day(code + "    return int(open('first').read()) + int(text.split()[1])", EXAMPLE)
+    user.day(code + "    return int(open('first').read()) + int(text.split()[1])", EXAMPLE, "1 2")
+    user.aoc("run", "-p1")
+    user.write("inputs/2024/day05.txt", "10\n20\n30\n")
     for command in (["run", "-p1", "--record"], ["submit"]):
-        assert "it read first, which a run on example 1 wrote" in user.aoc(*command).text
-    assert (site.guesses, (user.root / "inputs/2024/day05.toml").exists()) == ([], False)
+        assert "it read first, which a run on another text wrote" in user.aoc(*command).text
+    assert site.guesses == []
+    assert not (user.root / "inputs/2024/day05.toml").exists()
 
 
 MEMO = """
@@ -276,11 +325,11 @@ def part1(text):
 
 
 @pytest.mark.parametrize("code", [MEMO, SEEN])
-def test_an_examples_data_stays_in_doubt_when_the_input_adds_to_it(user, site, code):
+def test_an_examples_data_never_joins_the_inputs(user, site, code):
     user.day(code, EXAMPLE)
-    for command in ("run", "submit", "submit"):
+    for command in ("run", "submit"):
         user.aoc(command, "-p1")
-    assert site.guesses == []
+    assert site.guesses == [(1, "60")]
 
 
 @pytest.mark.parametrize(

@@ -88,9 +88,9 @@ def test_imports_are_outside_the_timed_spans(user):
     # On a counterfeit clock, so that nothing here depends on the machine's speed.
     user.day(
         """
-        import _aoc_worker.actions as actions
-        now = vars(actions).setdefault("now", [0])
-        actions.perf_counter_ns = lambda: now[0]
+        import _aoc_worker.stopwatch as stopwatch
+        now = vars(stopwatch).setdefault("now", [0])
+        stopwatch.perf_counter_ns = lambda: now[0]
         now[0] += 1000
         def parse(text): now[0] += 20
         def part1(parsed): now[0] += 3

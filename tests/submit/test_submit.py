@@ -292,8 +292,9 @@ def test_two_submits_at_once_send_one_guess(user, site, flags):
         SOLUTION
         + """
     import os, time
-    open(f"ready{os.getpid()}", "w").close()
-    while sum(name.startswith("ready") for name in os.listdir()) < 2: time.sleep(0.01)
+    if os.environ["AOC_CASE"] == "input":
+        open(f"ready{os.getpid()}", "w").close()
+        while sum(name.startswith("ready") for name in os.listdir()) < 2: time.sleep(0.01)
     """
     )
     site.fail("POST", lambda: threading.Event().wait(0.5) or None, processed=True)

@@ -135,6 +135,10 @@ class Script(NamedTuple):
 
 
 def contents(folder):
-    """Every file below `folder` with its bytes, and every folder."""
+    """Every file below `folder` with its bytes, and every folder, but for the tool's own."""
     paths = (Path(top, name) for top, inner, files in os.walk(folder) for name in (*inner, *files))
-    return {path: path.read_bytes() if path.is_file() else None for path in paths}
+    return {
+        path: path.read_bytes() if path.is_file() else None
+        for path in paths
+        if path.name != ".aoc" and "/.aoc/output" not in path.as_posix()
+    }

@@ -339,7 +339,7 @@ def test_s_waits_neither_for_a_starred_part_nor_for_a_shrunk_input(user, site, t
     user.write("inputs/2024/day05_shrunk.toml", "only_part = 1")
     user.day(GATED + "\n    def part2(text): return 0", '[[example]]\ninput = "1"\npart2 = 1')
     screen = terminal("watch", "--timeout", 0)
-    has_run(user, "1")
+    screen.wait_for("input shrunk")
     screen.press("s")
     screen.wait_for("Not sent: example 1 did not pass")
 

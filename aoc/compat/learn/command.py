@@ -100,7 +100,7 @@ class _Learning:
         """Learn one day and write its settings. `view` asks where there is no accepted answer."""
         puzzle, table = solution.require_puzzle(), self._table
         case, known = self._gather(solution)
-        trials = Trials(self._runner, solution, table, case)
+        trials = Trials(self._runner, solution, table, case, self._is_dry)
         lesson = Learner(trials, solution, known, view.pick).learn()
         if with_day_settings(table, puzzle, lesson.settings) != table and not self._is_dry:
             write_day_settings(self.path, puzzle, lesson.settings)

@@ -8,7 +8,6 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from aoc.compat.delivery import data_files
 from aoc.compat.init.draft import Table
 from aoc.compat.learn.places import Value, last_values, places_of, rival_for
 from aoc.compat.learn.rules import is_short, rule_for
@@ -19,7 +18,6 @@ from aoc.core.text import read_file
 from aoc.engine.results import DoubtCause
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
-from aoc.worker.compat.script import is_sample
 from aoc.workspace.inputs import why_not_an_input
 from aoc.workspace.settings import FUNCTIONS, SCRIPT
 
@@ -91,7 +89,7 @@ class Learner:
     def learn(self) -> Lesson:
         """Return the settings that read the most answers, and a finding for each part."""
         stated = self._trials.stated
-        if all(run.job.has_read_input for run in self._runs(stated)):
+        if all(run.has_read for run in self._runs(stated)):
             # It reads this text, so a short answer to another could be found only by chance.
             self._keep_answers(p for p, answer in self._answers.items() if not is_short(answer))
         setup = self._search() if self._answers else stated
@@ -207,7 +205,7 @@ class Learner:
         run = self._trials.run(setup, part)
         if run is None or not run.job.has_succeeded:
             return []
-        if not (run.job.has_read_input or run.program.seems_inline):
+        if not (run.has_read or run.program.seems_inline):
             return []
         values = last_values(run.printout.stdout)
         if run.answer is None:
@@ -237,7 +235,7 @@ class Learner:
             return Finding(part, Status.LEARNT, answer, line, note=self._caveat(setup, part))
         if self._is_unsolved(setup, part) and self._is_left_out(setup, part):
             return Finding(part, Status.NOT_PRINTED, answer)
-        has_read = run is not None and run.job.has_read_input
+        has_read = run is not None and run.has_read
         places = places_of(answer, part, _all_output(run)) if run and has_read else []
         line = places[0].line if places and not is_short(answer) else None
         note = "" if line else self._why_not_found(run, part)
@@ -260,7 +258,7 @@ class Learner:
             lines = failure.text.split("\n")
             named = [line for line in lines if line.startswith(failure.type or "\n")]
             return f"The run fails: {(named or lines)[0]}"
-        if run.outcome.error and not run.job.has_read_input:
+        if run.outcome.error and not run.has_read:
             return run.outcome.error.replace("\n", " ").partition(" If ")[0]
         if run.answer is not None:
             return f"The solution gives {run.answer}."
@@ -295,13 +293,13 @@ def _input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, s
     There is one for each file that they opened and that could be the input, or else `inline`.
     """
     stated = trials.stated
-    unread = [run for run in runs if not run.job.has_read_input and run.job.has_succeeded]
-    opened = list(dict.fromkeys(path for run in unread for path in data_files(run.job)))
+    unread = [run for run in runs if not run.has_read and run.job.has_succeeded]
+    opened = list(dict.fromkeys(path for run in unread for path in run.data_files))
     if unread and not opened:
         return [] if unread[0].program.holds_input else [stated.changed({"input_as": "inline"})]
     long_answers = [answer for answer in answers.values() if not is_short(answer)]
     if not long_answers:  # a sample could give a short one by chance
-        opened = [path for path in opened if not is_sample(path)]
+        opened = [path for path in opened if not runs[0].program.delivery.is_sample(path)]
     setups = []
     for path in map(Path, opened):
         with suppress(SetupError):
@@ -324,7 +322,7 @@ def _call_settings(runs: Sequence[Trial], has_any_right: bool) -> Iterator[dict[
             continue
         if run.program.is_script:
             yield {"kind": FUNCTIONS}
-            if not run.job.has_read_input and not config.arguments:
+            if not run.has_read and not config.arguments:
                 yield {"input_as": "argument"}
             continue
         yield {"kind": SCRIPT}

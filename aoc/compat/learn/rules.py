@@ -11,7 +11,6 @@ from enum import Enum, auto
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from aoc.compat.delivery import data_files
 from aoc.compat.learn.places import Place, labelled_value, places_of
 from aoc.compat.learn.trials import Setup, Trial, Trials
 from aoc.compat.stdout.certainty import doubt_about
@@ -46,7 +45,7 @@ def rule_for(
     places = dict(islice(_candidates(trial, part, answers, setup.case.text), _MAX_CANDIDATES))
     usable = [case for case in examples if part in case.expected] if places else []
     runs = [(run, case) for case in usable if (run := trials.run(setup, part, case))]
-    runs = [(run, case) for run, case in runs if run.job.has_succeeded and run.job.has_read_input]
+    runs = [(run, case) for run, case in runs if run.job.has_succeeded and run.has_read]
     checks = [(run.printout, case.expected[part]) for run, case in runs]
     passes = {rule: sum(_read(out, rule) == right for out, right in checks) for rule in places}
     if any(passes.values()):
@@ -110,7 +109,7 @@ def _states_another_answer(trial: Trial, part: int, answers: Mapping[int, str]) 
 def _is_written_down(answer: str, trial: Trial) -> bool:
     """Return whether the answer is in the solution's code, or in another file that it read."""
     texts = [re.sub(r"#.*|(?<=\d)_(?=\d)", "", trial.printout.source)]
-    for path in set(data_files(trial.job)) - trial.job.read_paths:
+    for path in set(trial.data_files) - trial.job.files.text_paths:
         texts.append(loose_text_of(path)[:_MAX_NOTE_LENGTH])
     return not is_short(answer) and any(answer in text for text in texts)
 

@@ -9,7 +9,7 @@ from aoc.compat.init.draft import Table, setting_path, with_day_settings
 from aoc.compat.kinds import ForeignProgram
 from aoc.compat.stdout.reader import RULE_SETTINGS, Printout, printout_of
 from aoc.core.case import Case
-from aoc.engine.job import Job
+from aoc.engine.report import JobReport
 from aoc.engine.results import JobResult, Outcome, Task
 from aoc.engine.runner import Runner
 from aoc.registry.solution import Solution
@@ -46,13 +46,24 @@ class Trial(NamedTuple):
     outcome: Outcome
 
     @property
-    def job(self) -> Job:
+    def job(self) -> JobReport:
         return self.result.job
+
+    @property
+    def has_read(self) -> bool:
+        """Whether it read its text, or may have in a way that cannot be seen."""
+        return self.program.may_have_read(self.job)
+
+    @property
+    def data_files(self) -> list[str]:
+        return self.program.delivery.data_files(self.job)
 
     @property
     def printout(self) -> Printout:
         """The output that rules are applied to, without what came before the input was read."""
-        return printout_of(self.job, self.program.path).without_early_values(self.job.early_lines)
+        return printout_of(self.job, self.program.path).without_early_values(
+            self.job.printed.early_lines
+        )
 
     @property
     def answer(self) -> str | None:
@@ -60,10 +71,12 @@ class Trial(NamedTuple):
 
 
 class Trials:
-    """The runs of one day. `table` is the workspace's `[tool.aoc]`."""
+    """The runs of one day. `table` is the workspace's `[tool.aoc]`. A dry one changes no file."""
 
-    def __init__(self, runner: Runner, solution: Solution, table: Table, case: Case) -> None:
-        self._runner, self._solution, self._table = runner, solution, table
+    def __init__(
+        self, runner: Runner, solution: Solution, table: Table, case: Case, is_dry: bool
+    ) -> None:
+        self._runner, self._solution, self._table, self._is_dry = runner, solution, table, is_dry
         self.stated = Setup(solution.files, {}, case._replace(expected={}, recorded=frozenset()))
         """The day as its settings have it now."""
         self._results: dict[str, JobResult] = {}
@@ -100,10 +113,10 @@ class Trials:
         # A script's run is the same whichever parts it is taken to serve.
         is_whole = program.is_script and not program.run_config.run  # `run` may name the part
         spec = {**program.spec, "phases": None if is_whole else phase}
-        key = json.dumps([spec, program.inputs.stated, case.text, case.params], default=str)
+        key = json.dumps([spec, program.delivery.stated, case.text, case.params], default=str)
         if key not in self._results:
             # Only what `aoc run` would do anyway is done in place. Any experiment gets a copy.
-            in_place = case.is_own and (setup == self.stated or not case.text)
+            in_place = case.is_own and setup == self.stated and not self._is_dry
             task = Task(solution, case._replace(is_own=in_place), part)
             self._results[key] = self._runner.run_job("solve", task, program, {"phase": phase})
         result = self._results[key]

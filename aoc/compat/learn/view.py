@@ -11,9 +11,9 @@ from aoc.compat.learn.learner import NOT_PRINTED, Finding, Lesson, Status
 from aoc.compat.learn.places import Value
 from aoc.compat.stdout.reader import RULE_SETTINGS
 from aoc.core.formatting import display_path, pluralize, truncate
-from aoc.engine.job import Job
+from aoc.engine.observer import Observer
+from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import Task
-from aoc.engine.runner import Observer
 from aoc.registry.solution import Solution
 from aoc.terminal.keyboard import drop_typed_keys
 from aoc.terminal.results import explain_interruption
@@ -40,11 +40,11 @@ class LearnView(Observer):
         self.lessons: list[Lesson] = []
         self.counts: Counter[Status] = Counter()
 
-    def running(self, task: Task, job: Job | None) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         seconds = f": {job.seconds:.0f} s" if job and job.seconds >= 1 else ""
         show_progress(self._screen, len(self.lessons), self._total, f"{task.solution}{seconds}")
 
-    def interrupted(self, task: Task, job: Job) -> None:
+    def interrupted(self, task: Task, job: JobReport) -> None:
         explain_interruption(self._screen, str(task.solution), job)
 
     def pick(self, solution: Solution, part: int, values: Sequence[Value]) -> str | None:

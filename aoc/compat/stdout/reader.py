@@ -17,7 +17,7 @@ from aoc.compat.stdout.values import (
     spelled,
 )
 from aoc.core.case import Answer, answer_of
-from aoc.engine.job import Job
+from aoc.engine.report import JobReport
 from aoc.engine.source import source_text
 from aoc.registry.kinds import SUFFIXES
 from aoc.workspace.settings import STDERR, RunConfig
@@ -169,20 +169,20 @@ def unambiguous_readings(
     return readings
 
 
-def printout_of(job: Job, script: str) -> Printout:
+def printout_of(job: JobReport, script: str) -> Printout:
     """Return what the script's job printed."""
-    stdout, *outputs = map(plain_text, job.printed_by_section)
+    stdout, *outputs = map(plain_text, job.printed.by_section)
     sections, line = [], stdout.count("\n")
-    for started, output in zip(job.sections, outputs, strict=False):
+    for started, output in zip(job.printed.sections, outputs, strict=False):
         output += "\n" if output and not output.endswith("\n") else ""
         lines = slice(line, line := line + output.count("\n"))
         place = started["number"], started["name"], started["part"], lines
         sections.append(Section(*place, started["is_on_sample"]))
         stdout += output
-    code = (path for path in job.used if path == script or path.lower().endswith(SUFFIXES))
+    code = (path for path in job.files.used if path == script or path.lower().endswith(SUFFIXES))
     source = "\n".join(map(source_text, code))
     commas = commas_in(source_text(script), source)
-    return Printout(stdout, plain_text(job.printed_to_stderr), commas, source, tuple(sections))
+    return Printout(stdout, plain_text(job.printed.stderr), commas, source, tuple(sections))
 
 
 def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:

@@ -7,13 +7,13 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from ..driver import ProtocolError
+from ..files import is_inside
 from ..interception import unobserved
 from .script import ForeignDriver
-
-_NO_PROXY_THERE = "http://127.0.0.1:9"
 
 
 class Command(ForeignDriver):
@@ -21,23 +21,17 @@ class Command(ForeignDriver):
 
     def load(self) -> None:
         command = self.spec["command"]
-        for path, fingerprint in command["sources"].items():
-            self.report({"message": "used", "path": path, "fingerprint": fingerprint})
+        self.report({"message": "files", "used": command["sources"], "probed": {}, "missing": {}})
         self.require_file()
         if not command["words"]:
             table = f"[tool.aoc.languages{os.path.splitext(self.spec['path'])[1].lower()}]"
             raise ProtocolError(f"cannot be run until {table} has a `run`.")
-        self._words = [self._filled(word) for word in command["words"]]
         self._name = command["words"][0].replace("{python}", "python")
         with unobserved():
+            self.importer.tracker.before_program(os.curdir)
+            self._link_node_packages()
+            self._words = [self._filled(word) for word in command["words"]]
             self._words[0] = self._executable(self._words[0])
-        self._environment = dict(os.environ)
-        if command["setting"] == "run":
-            # A runner that submits by itself would send an example's answer.
-            for name in ("https_proxy", "HTTPS_PROXY"):
-                self._environment[name] = _NO_PROXY_THERE
-            for name in ("no_proxy", "NO_PROXY"):
-                self._environment.pop(name, None)
 
     def phases(self) -> list[str]:
         return list(self.spec["phases"])
@@ -46,23 +40,33 @@ class Command(ForeignDriver):
         return None if phase == "parse" else lambda _: self._run()
 
     def _run(self) -> None:
-        self.report({"message": "started_program"})
         try:
             # Unobserved, since that a command names the input does not show that it reads it.
             with unobserved():
-                status = subprocess.call(self._words, env=self._environment)
+                status = subprocess.call(self._words)
         except OSError as error:
             raise self._failure(f"cannot be started: {error.strerror}.") from None
         if status:
             raise self._failure(f"{_ending(status)}.")
 
+    def _link_node_packages(self) -> None:
+        """Have a copy lead to the real `node_modules`, which is too large to be copied."""
+        overlay, folder = self.importer.tracker.overlay, os.path.dirname(self.spec["path"])
+        while not overlay.is_in_place and is_inside(overlay.real(folder), self.spec["root"]):
+            link = os.path.join(folder, "node_modules")
+            if os.path.isdir(overlay.real(link)):
+                with suppress(OSError):  # Windows wants a privilege.
+                    os.symlink(overlay.real(link), link, target_is_directory=True)
+            if overlay.real(folder) == self.spec["root"]:
+                return
+            folder = os.path.dirname(folder)
+
     def _filled(self, word: str) -> str:
         """Return a word with the fields that only the worker knows, and paths inside any copy."""
         tracker, path = self.importer.tracker, self.spec["path"]
-        with unobserved():
-            word = tracker.overlay.command_word(word)
+        word = tracker.overlay.command_word(word)
         word = word.replace("{python}", sys.executable).replace("{file}", path)
-        return word.replace("{input}", self.case["file"] or "")
+        return word.replace("{input}", self.case["file"])
 
     def _executable(self, name: str) -> str:
         """Return the program's path. One that a copy left out is taken from the workspace."""

@@ -70,7 +70,7 @@ class ForeignFunctions(ForeignDriver):
         if form == "path":
             return _AnyPath(self.case["file"])
         if form == "stream":
-            return open(self.case["file"] or "", encoding="utf-8")
+            return open(self.case["file"], encoding="utf-8")
         return text.split("\n") if form == "lines" else text
 
     def answers(self, phase: str, value: Any) -> dict[str, str]:

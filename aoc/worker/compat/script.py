@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ..driver import Driver
+from ..files import is_the_systems
 from ..interception import unobserved
 from ..tracking import STDIN
 
@@ -24,14 +25,14 @@ _NOT_DATA = re.compile(r"session|cookie|token|^\.|\.(py\w?|toml|json|ini|cfg|ya?
 _SCREEN = os.terminal_size((200, 50))
 
 
-def may_be_data(path: str) -> bool:
+def may_be_data(path: str, root: str) -> bool:
     """Return whether a file could be an input or a sample, and is no code, setting or secret."""
-    return not (path.startswith(("/etc/", "/usr/")) or _NOT_DATA.search(os.path.basename(path)))
+    return not (is_the_systems(path, root) or _NOT_DATA.search(os.path.basename(path)))
 
 
-def is_sample(path: str) -> bool:
+def is_sample(path: str, root: str) -> bool:
     """Return whether a file is named as a puzzle's example."""
-    return may_be_data(path) and bool(SAMPLE_NAME.search(os.path.basename(path)))
+    return may_be_data(path, root) and bool(SAMPLE_NAME.search(os.path.basename(path)))
 
 
 class ForeignDriver(Driver):
@@ -44,8 +45,8 @@ class ForeignDriver(Driver):
     """The number of lines printed since a sample was opened, if they may be about it."""
 
     def hand_over_input(self) -> None:
-        self._file: str | None = self.case["file"]
-        if self._file is None:
+        self._file = self.case["file"]
+        if not self._file:
             return
         self.importer.tracker.on_text_read = self.note_input_read
         self.importer.tracker.on_other_read = self._note_other_read
@@ -64,7 +65,7 @@ class ForeignDriver(Driver):
 
     def rewind_stdin(self) -> None:
         """Put the case's text on standard input, from its start."""
-        if self._file is None:
+        if not self._file:
             return
         self.close()
         with unobserved():
@@ -108,11 +109,11 @@ class ForeignDriver(Driver):
             self.note_input_read(STDIN)
 
     def _note_other_read(self, path: str) -> None:
-        if is_sample(path):
+        if is_sample(path, self.spec["root"]):
             self._note_sample_read()
 
     def _note_sample_read(self) -> None:
-        if self._file is not None:
+        if self._file:
             self._note_stdin_read()
             self._late_lines = self._late_lines or 0
             self._count_lines()
@@ -143,7 +144,7 @@ class Script(ForeignDriver):
         self.require_file()
         self._code = self.importer.compiled(path)
         self.module = sys.modules["__main__"] = self._main_module(path)
-        file = self.case["file"] or ""
+        file = self.case["file"]
         sys.argv = [path, *(word.replace("{input}", file) for word in self.spec["arguments"])]
 
     def phases(self) -> list[str]:
