@@ -17,7 +17,7 @@ from aoc.core.puzzle import PARTS
 from aoc.engine.cases import CaseFilter, CaseLoader, one_case
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
-from aoc.engine.copies import private_folder, remove_abandoned
+from aoc.engine.copies import remove_abandoned
 from aoc.engine.in_process import load_here, modules_aside
 from aoc.engine.observer import Observer
 from aoc.engine.options import RunOptions
@@ -38,14 +38,14 @@ def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loade
     The process is changed while this lasts, so no other thread should be at work. On an example it
     runs in a copy, and so does each later call of one of the module's functions.
     """
-    with WorkerPool(stdin=DEVNULL) as pool, ExitStack() as files:
+    # It runs in this process's own Python, whichever the project has.
+    here = Context(pool=WorkerPool(stdin=DEVNULL), python=sys.executable)
+    with here, ExitStack() as files:
         with _private_aocd():
-            # It runs in this process's own Python, whichever the project has.
-            context, selection = _select(Context(pool=pool, python=sys.executable), day)
+            context, selection = _select(here, day)
             [solution] = selection.solutions
             case = one_case(context, solution, example)
         job = files.enter_context(Runner(context).exploring(solution, case, selection.part))
-        job["scratch"] = files.enter_context(private_folder())
         module, data = load_here(job)
         if job["place"]["way"] == "in a copy":
             weakref.finalize(module, files.pop_all().close)
@@ -62,8 +62,8 @@ def run(
     if part not in (None, *PARTS):
         raise SetupError(f"There is no part {part!r}.", "Give 1 or 2.")
     wanted = CaseFilter(example=example, own=example is None, shrunk=example is None)
-    with _private_aocd(), WorkerPool(stdin=DEVNULL) as pool:
-        context, selection = _select(Context(pool=pool), day)
+    with _private_aocd(), Context(pool=WorkerPool(stdin=DEVNULL)) as here:
+        context, selection = _select(here, day)
         report, schedule = DayReport(selection.solutions[0]), Schedule(part or selection.part)
         runner = Runner(context, _Relay(), options=RunOptions(keeps_output=True))
         check_day(runner, report, CaseLoader(context, wanted), schedule)

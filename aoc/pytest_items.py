@@ -46,7 +46,7 @@ class _Session:
         stdin = _real_stdin(config)
         self.pool = WorkerPool(stdin=stdin)
         config.add_cleanup(lambda: os.close(stdin))
-        self._folder = config.invocation_params.dir
+        self._folder, self._add_cleanup = config.invocation_params.dir, config.add_cleanup
         self._contexts: dict[Path, Context] = {}
         self._root_of = cache(workspace_root)
         self._solutions: dict[Context, dict[str, Solution]] = {}
@@ -57,6 +57,7 @@ class _Session:
         root = self._root_of(folder)
         if root and root not in self._contexts:
             self._contexts[root] = Context(pool=self.pool, folder=self._folder, root=root)
+            self._add_cleanup(self._contexts[root].copies.close)
         return self._contexts[root] if root else None
 
     def solutions(self, context: Context) -> dict[str, Solution]:

@@ -79,7 +79,7 @@ def ratio_of(pairs: list[tuple[float, float]]) -> float:
     The median would not do: a shared machine has spells at half speed, which only add time.
     """
     ours, theirs = (quantiles(side, n=4)[0] for side in zip(*pairs, strict=True))
-    return ours / theirs
+    return float(ours / theirs)
 
 
 def is_close(work: str, what: str, pairs: list[tuple[float, float]]) -> bool:

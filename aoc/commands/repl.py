@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 from aoc.engine.cases import one_case
-from aoc.engine.copies import private_folder
 from aoc.engine.interpreter import HOST_PYTHON, InterpreterInfo
 from aoc.engine.options import RunOptions
 from aoc.engine.results import Task
@@ -84,14 +83,13 @@ def _python_for(runner: Runner, solution: Solution) -> InterpreterInfo:
 
 def _open_prompt(python: InterpreterInfo, job: JobSpec) -> int:
     """Hand the terminal to the prompt, and return its exit code once the user has left it."""
-    with private_folder() as folder:
-        path = Path(folder, "job.json")
-        path.write_text(json.dumps({**job, "scratch": folder}, default=str), encoding="utf-8")
-        # Ctrl-C is for the prompt, which would inherit SIG_IGN but does not inherit a handler.
-        usual = signal.signal(signal.SIGINT, lambda *_: None)
-        try:
-            command = [python.path, main.__file__, "prompt", str(path)]
-            status = subprocess.call(command, env=without_token(os.environ))
-        finally:
-            signal.signal(signal.SIGINT, usual)
+    path = Path(job["scratch"], "job.json")
+    path.write_text(json.dumps(job, default=str), encoding="utf-8")
+    command = [python.path, main.__file__, "prompt", str(path)]
+    # Ctrl-C is for the prompt, which would inherit SIG_IGN but does not inherit a handler.
+    usual = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        status = subprocess.call(command, env=without_token(os.environ))
+    finally:
+        signal.signal(signal.SIGINT, usual)
     return status if status >= 0 else 128 - status

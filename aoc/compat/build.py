@@ -5,11 +5,9 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 from aoc.compat.stdout.values import plain_text
-from aoc.core import files, records
 from aoc.core.text import text_fingerprint
 from aoc.engine.program import Program, Surroundings
 from aoc.engine.report import JobReport
@@ -18,6 +16,7 @@ from aoc.registry.kinds import COMMAND
 from aoc.worker.files import file_fingerprint, is_inside
 from aoc.worker.overlay import MAX_ENTRIES
 from aoc.worker.walking import walk, walk_workspace
+from aoc.worker.wire import BUILD
 
 _Fingerprints = dict[str, str | None]
 _INCLUDED = re.compile(r'(?:include|import|require|path)\w*\W{0,4}"([\w./-]{1,200})"')
@@ -42,7 +41,7 @@ class Build(Program):
         self.spec = {
             **self.spec,
             "driver": "command",
-            "phases": ["build"],
+            "phases": [BUILD],
             "folder": program.spec["folder"],
             "prints_answers": False,
             "has_network": True,  # to download the packages that the program needs
@@ -53,12 +52,6 @@ class Build(Program):
                 "sources": code,
             },
         }
-
-    def exclusively(self) -> AbstractContextManager[object]:
-        folder = Path(self.exe).parent
-        files.make_private_folder(folder)
-        files.hide_from_git(folder.parent)
-        return records.locked(folder / "build")
 
     def failure_detail(self, job: JobReport) -> str:
         """Return the build's own words: the first lines, which have the first error."""

@@ -9,13 +9,11 @@ from aoc.compat.kinds import ForeignFile
 from aoc.compat.stdout.values import plain_text
 from aoc.core.case import Case
 from aoc.core.formatting import display_path
-from aoc.engine.pool import are_unchanged
 from aoc.engine.program import Surroundings
 from aoc.engine.report import JobReport
-from aoc.engine.results import Failure, JobResult, Outcome
+from aoc.engine.results import JobResult, Outcome
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
-from aoc.worker.files import file_fingerprint
 from aoc.workspace.patterns import fill
 from aoc.workspace.settings import COMMAND_FIELD, RECIPES
 
@@ -34,33 +32,17 @@ class CommandFile(ForeignFile):
         if _names_part(stated_build + stated_run):
             self.parts, self.spec["phases"] = (part,), [f"part{part}"]
         self.spec["driver"], self.preloads = "command", [("subprocess",), ("shutil",)]
-        self.delivery = self.delivery._replace(keeps_bytes=not solution.layout.package)
-        self.first_route = self.first_route._replace(needs_real_files=True)
+        self.delivery.first_route = self.delivery.first_route._replace(needs_real_files=True)
         build_words, words = self._filled(stated_build), self._filled(stated_run)
         code, self.other_sources = watched_files(self, build_words + words)
         build = Build(self, build_words, code, surroundings)
         self.build = build if build_words and words else None
-        # Other days may build into the same file, unless it is `{exe}`.
-        is_shared = self.build and "{exe}" not in words[0]
-        self._shared_product = os.path.join(self.spec["folder"], words[0]) if is_shared else None
-        self._products: dict[str, str | None] = {}
-        self._product_paths = [
-            os.path.join(self.spec["folder"], word) for word in words if "{" not in word
-        ]
+        if not any("{exe}" in word for word in words):
+            self.products = tuple(os.path.join(self.spec["folder"], word) for word in words)
         words = [word.replace("{exe}", build.exe) for word in words]
         self.spec["command"] = {"setting": "run", "words": words, "exe": build.exe, "sources": code}
 
-    def is_built(self) -> bool:
-        return are_unchanged(self._products)
-
-    def note_built(self) -> None:
-        self._products = {path: file_fingerprint(path) for path in self._product_paths}
-
     def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
-        path = self._shared_product
-        if path and not result.failure and file_fingerprint(path) != self._products.get(path):
-            cause = f"Another build replaced {display_path(path)}. Build into `{{exe}}`."
-            return dict.fromkeys(self.parts, Outcome(failure=Failure(cause)))  # as under --jobs
         outcomes = super().outcomes(result, phase, case)
         return {part: outcome._replace(python=None) for part, outcome in outcomes.items()}
 

@@ -8,16 +8,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from aoc.core.case import Case
 from aoc.core.files import content_of, names_in
 from aoc.core.formatting import display_path
 from aoc.core.text import loose_text, normalise
 from aoc.engine.copies import Placement
-from aoc.engine.program import Route
+from aoc.engine.program import Delivery, Route
 from aoc.engine.report import JobReport
 from aoc.engine.results import Doubt, DoubtCause
 from aoc.registry.kinds import SUFFIXES
@@ -25,49 +24,41 @@ from aoc.registry.solution import Solution
 from aoc.worker.compat.script import is_sample, may_be_data
 from aoc.worker.files import ANY_FOLDER, encoding_of
 
+if TYPE_CHECKING:
+    from aoc.worker.messages import ProgramSpec
+
 _INPUT_SUFFIXES = ("", ".txt", ".in", ".input")
 _INPUT_WORDS = re.compile(r"(?:inp?(?:uts?)?|data|puzzle|real|full|my|aoc|day|dec|part|[abdpq])*")
 _MAX_PATHS = 3
 
 
-class Delivery(NamedTuple):
+class FileDelivery(Delivery):
     """The places where one program may look for its input, as far as the settings say."""
 
-    script: str
-    root: str
-    folder: str
-    """The folder that it runs in."""
-    puzzle: tuple[int, int] | None = None
-    own: str = ""
-    """The file in which the day's own input is kept, if there is such a day."""
-    stated: tuple[str, ...] = ()
-    """The paths by which the program opens its input."""
-    has_setting: bool = True
-    """Whether the input's path is stated. If it is not, it may be inferred from a run."""
-    folders_above: tuple[str, ...] = ()
-    """The program's own folder and those above it, from which its owner may have run it."""
-    keeps_bytes: bool = True
-    """Whether it gets the very bytes of the own input's file, as it does when its owner runs it."""
+    may_open_input = True
 
-    def with_inputs_of(self, solution: Solution) -> Delivery:
-        """Return it with the paths that the solution's settings give."""
-        layout, puzzle = solution.layout, solution.puzzle
-        if puzzle is None:
-            return self._replace(has_setting=False)
-        is_set = any(scope.inputs for scope in layout.settings.scopes if scope.covers(puzzle))
-        return self._replace(
-            puzzle=puzzle,
-            own=os.path.normpath(layout.input_path(puzzle)),
-            stated=tuple(map(os.path.normpath, layout.usual_input_paths(puzzle))),
-            has_setting=is_set and not solution.is_standalone,
-        )
-
-    def first_route(self) -> Route:
-        """Return the route by the one file that is named as an input, if no setting names any."""
-        names = [] if self.has_setting else names_in(self.folder)
-        paths = (os.path.join(self.folder, name) for name in names)
-        named = [path for path in paths if self._is_named_as_input(path) and os.path.isfile(path)]
-        return Route(paths=tuple(named) if len(named) == 1 and named[0] not in self.stated else ())
+    def __init__(self, spec: ProgramSpec, solution: Solution, holds_input: bool = False) -> None:
+        self.script, self.root, self.folder = spec["path"], spec["root"], spec["folder"]
+        self.puzzle, self.holds_input, layout = solution.puzzle, holds_input, solution.layout
+        above = (each for each in Path(self.script).parents if each.is_relative_to(self.root))
+        self.folders_above = tuple(map(str, above))
+        """The program's own folder and those above it, from which its owner may have run it."""
+        self.own = ""
+        """The file in which the day's own input is kept, if there is such a day."""
+        self.stated: tuple[str, ...] = ()
+        """The paths by which the program opens its input."""
+        self.has_setting = False
+        """Whether the input's path is stated. If it is not, it may be inferred from a run."""
+        self.keeps_bytes = solution.kind.is_python or not layout.package
+        """Whether it gets the very bytes of the own input, as it does when its owner runs it."""
+        if solution.entry_point:  # aocd's runner leaves the input there.
+            self.stated, self.has_setting = (os.path.join(self.folder, "input.txt"),), True
+        elif puzzle := solution.puzzle:
+            self.own = os.path.normpath(layout.input_path(puzzle))
+            self.stated = tuple(map(os.path.normpath, layout.usual_input_paths(puzzle)))
+            is_set = any(scope.inputs for scope in layout.settings.scopes if scope.covers(puzzle))
+            self.has_setting = is_set and not solution.is_standalone
+        self.first_route = Route(paths=self._input_beside())
 
     def placement(self, case: Case, route: Route) -> Placement:
         """Return where the program runs on the case, and which paths hold the text there."""
@@ -93,7 +84,8 @@ class Delivery(NamedTuple):
 
     def better_route(self, case: Case, route: Route, job: JobReport) -> Route | None:
         """Return the route to try after this job, or None if there is nothing more to try."""
-        if job.last.is_paused or (job.has_read_input and not _fatal_path(job)):
+        has_text = job.has_read_input and not _fatal_path(job)
+        if has_text or job.last.is_paused or self.holds_input or not case.text:
             return None
         if not route.folder and (folder := self._folder_with_missing_path(job)):
             return route._replace(folder=folder)
@@ -107,30 +99,25 @@ class Delivery(NamedTuple):
 
     def is_wrong_route(self, route: Route, job: JobReport) -> bool:
         """Return whether it read the text elsewhere, so that an inferred path is not its input."""
-        return bool(self._unnamed_paths(route)) and not job.files.text_paths <= set(route.paths)
+        is_inferred = not all(map(self._is_named_as_input, route.paths))
+        return is_inferred and not job.files.text_paths <= set(route.paths)
 
-    def notes_on(self, route: Route, job: JobReport) -> Iterator[str]:
-        """Yield what to tell the user about the rules that the job needed."""
-        script = display_path(self.script or "It")
+    def remarks_on(self, route: Route, job: JobReport) -> tuple[list[str], list[Doubt]]:
+        script, notes, doubts = display_path(self.script or "It"), [], []
         if route.folder and (job.has_read_input or job.has_succeeded):
             folder = Path(os.path.relpath(route.folder, self.root)).as_posix()
-            yield (
+            notes.append(
                 f"{script} did not find its files, so it ran again from another folder. "
                 f'Say so with `folder = "{folder}"`.'
             )
-        for path in route.paths:
-            if path in job.files.text_paths:
-                yield f"{script} opens {display_path(path)}, which was taken to mean its input."
-
-    def doubts_about(self, route: Route, job: JobReport) -> Iterator[Doubt]:
-        for path in self._unnamed_paths(route):
-            if path in job.files.text_paths:
-                name = display_path(path)
-                yield Doubt(
-                    DoubtCause.UNCLEAR_INPUT,
-                    f"nothing says that {name}, which was given the text, is the input",
-                    "Name the input's file as `inputs` in [tool.aoc].",
-                )
+        for path in (path for path in route.paths if path in job.files.text_paths):
+            name = display_path(path)
+            notes.append(f"{script} opens {name}, which was taken to mean its input.")
+            if not self._is_named_as_input(path):
+                reason = f"nothing says that {name}, which was given the text, is the input"
+                remedy = "Name the input's file as `inputs` in [tool.aoc]."
+                doubts.append(Doubt(DoubtCause.UNCLEAR_INPUT, reason, remedy))
+        return notes, doubts
 
     def may_read_unseen(self, job: JobReport) -> bool:
         """Return whether another program or compiled code may have read the text for the job."""
@@ -148,6 +135,13 @@ class Delivery(NamedTuple):
     def is_sample(self, path: str) -> bool:
         return is_sample(path, self.root)
 
+    def _input_beside(self) -> tuple[str, ...]:
+        """Return the one file in its folder that is named as an input, if no setting names any."""
+        names = [] if self.has_setting else names_in(self.folder)
+        paths = (os.path.join(self.folder, name) for name in names)
+        named = [path for path in paths if self._is_named_as_input(path) and os.path.isfile(path)]
+        return tuple(named) if len(named) == 1 and named[0] not in self.stated else ()
+
     def _content_for(self, case: Case, route: Route) -> bytes:
         """Return what the program is to find. Another text is written as the own input is.
 
@@ -162,10 +156,6 @@ class Delivery(NamedTuple):
         line_end = b"\r\n" if b"\r\n" in model else b"\n"
         ending = model[len(model.rstrip(b"\r\n")) :]
         return case.text.encode().replace(b"\n", line_end) + ending
-
-    def _unnamed_paths(self, route: Route) -> list[str]:
-        """Return the paths that got the text although they are not named as inputs."""
-        return [path for path in route.paths if not self._is_named_as_input(path)]
 
     def _is_named_as_input(self, path: str) -> bool:
         """Return whether the whole name says that it is this day's input, as `day05.in` does."""

@@ -7,16 +7,15 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aoc.compat.delivery import Delivery
+from aoc.compat.delivery import FileDelivery
 from aoc.compat.infer import SourceHints, infer_run_config, scan_hints
 from aoc.compat.outcomes import with_printed_answers
 from aoc.compat.syntax import read_source
 from aoc.core.case import Case
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import Calendar, Clock
-from aoc.engine.copies import Placement
 from aoc.engine.preloading import imports_of
-from aoc.engine.program import Program, Route, Surroundings
+from aoc.engine.program import Program, Surroundings
 from aoc.engine.report import JobReport
 from aoc.engine.results import Doubt, DoubtCause, Failure, JobResult, Outcome
 from aoc.engine.source import place_name, source_text
@@ -37,23 +36,9 @@ _MAX_TYPED_IN = 300
 class ForeignProgram(Program):
     """A program that may open its input by itself, and may print its answers."""
 
-    may_open_input = True
     run_config = RunConfig()
     hints = SourceHints()
-    delivery: Delivery
-
-    def placement(self, case: Case, route: Route) -> Placement:
-        return self.delivery.placement(case, route)
-
-    def better_route(self, case: Case, route: Route, job: JobReport) -> Route | None:
-        needs_text = case.text and not self.holds_input
-        return self.delivery.better_route(case, route, job) if needs_text else None
-
-    def is_wrong_route(self, route: Route, job: JobReport) -> bool:
-        return self.delivery.is_wrong_route(route, job)
-
-    def remarks_on(self, route: Route, job: JobReport) -> tuple[list[str], list[Doubt]]:
-        return [*self.delivery.notes_on(route, job)], [*self.delivery.doubts_about(route, job)]
+    delivery: FileDelivery
 
     def was_seen_to_read(self, job: JobReport) -> bool:
         return job.has_read_input or not self.spec["prints_answers"] or not self.may_have_read(job)
@@ -75,7 +60,7 @@ class ForeignProgram(Program):
         return {part: self._of_unread_text(outcomes[part], part, job, case) for part in outcomes}
 
     def identity(self) -> list[object]:
-        return [*super().identity(), self.run_config, self.hints, self.delivery, self.holds_input]
+        return [*super().identity(), self.run_config, self.hints, vars(self.delivery)]
 
     def missing_module_advice(self, module: str, has_package: bool) -> str | None:
         holder = None if has_package else _folder_with(module, self.solution.layout.root)
@@ -159,11 +144,8 @@ class ForeignFile(ForeignProgram):
             str(root),
             root == layout.root and is_workspace,
         )
-        folders = tuple(str(each) for each in file.parents if each.is_relative_to(root))
-        self.spec["folder"] = self._path_of(config.folder) if config.folder else folders[0]
-        delivery = Delivery(self.path, str(root), self.spec["folder"], folders_above=folders)
-        self.delivery = delivery.with_inputs_of(solution)
-        self.first_route = self.delivery.first_route()
+        self.spec["folder"] = self._path_of(config.folder) if config.folder else str(file.parent)
+        self.delivery = FileDelivery(self.spec, solution, self.holds_input)
         self.spec["phases"] = [BOTH if len(self.parts) > 1 else f"part{part}"]
 
     def _set_import_path(self) -> None:
@@ -236,11 +218,7 @@ class AocdPlugin(ForeignProgram):
         super().__init__(solution, part, surroundings)
         self.spec["driver"], self.spec["phases"] = "plugin", [BOTH]
         self.spec["module"] = solution.entry_point or ""
-        # aocd's runner leaves the input there.
-        folder = str(surroundings.folder)
-        self.delivery = Delivery(
-            "", self.spec["root"], folder, stated=(os.path.join(folder, "input.txt"),)
-        )
+        self.delivery = FileDelivery(self.spec, solution)
 
 
 def _folder_with(module: str, root: Path) -> str | None:

@@ -20,6 +20,7 @@ from aoc.workspace.layout import Layout, workspace_root
 from aoc.workspace.settings import Settings, read_settings
 
 if TYPE_CHECKING:
+    from aoc.engine.copies import Copies
     from aoc.engine.program import Route, Surroundings
     from aoc.registry.registry import Registry
     from aoc.registry.solution import Solution
@@ -55,7 +56,7 @@ class Context(AbstractContextManager["Context"]):
     """The surroundings of a command. Each fact is looked up only if it is needed.
 
     `plugin` and `python` are the values of the flags, and `root` is a workspace other than the
-    nearest. As a context manager, it ends its workers on exit.
+    nearest. As a context manager, it ends its workers and removes its copies on exit.
     """
 
     def __init__(
@@ -78,6 +79,8 @@ class Context(AbstractContextManager["Context"]):
 
     def __exit__(self, *_: object) -> None:
         self.pool.close()
+        if "copies" in vars(self):
+            self.copies.close()
 
     def renewed(
         self, root: Path | None = None, plugin: str | None = None, python: str | None = None
@@ -86,6 +89,7 @@ class Context(AbstractContextManager["Context"]):
         other = Context(self.clock, self.pool, folder=self.folder, root=root or self.root)
         other.plugin = self.plugin if plugin is None else plugin
         other._python = python or self._python
+        other.copies = self.copies
         other.notes, other.threads, other.routes = self.notes, self.threads, self.routes
         return other
 
@@ -150,6 +154,12 @@ class Context(AbstractContextManager["Context"]):
         """The Python that solutions are to run in."""
         home = self.root or self.folder
         return choose_interpreter(self._python, self.environment, self.settings.python, home)
+
+    @cached_property
+    def copies(self) -> "Copies":
+        from aoc.engine.copies import Copies
+
+        return Copies()
 
     @cached_property
     def surroundings(self) -> "Surroundings":

@@ -18,16 +18,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.errors import explain
-from aoc.worker.files import mirrored, state_of, unmirrored
+from aoc.worker.files import is_inside, mirrored, state_of, unmirrored
 
 if TYPE_CHECKING:
-    from aoc.worker.messages import InCopy, InPlace
+    from aoc.worker.messages import InCopy, InPlace, ProgramSpec
 
 MAX_KEPT_FILES, MAX_KEPT_BYTES = 2000, 64 * 1024 * 1024
 # The names are short, since multiprocessing makes sockets below them, whose paths have a limit.
 # They have no digit, since scripts take their year and day from their own path.
 _FOLDER_NAME = re.compile(r"aoc-[a-z]{7}")
-_MIRROR, _TEMPORARY, _LOCK = "aoc-copy", "t", "lock"
+_MIRROR, _TEMPORARY, _LOCK = "aoc-copy", "t", "aoc-lock"
 _MAX_SEARCHED_ENTRIES = 50_000
 
 
@@ -55,6 +55,8 @@ class MadeFiles(NamedTuple):
 class Stage(NamedTuple):
     """The files that are set out for one job."""
 
+    folder: str
+    """The job's private folder, which holds its mirror."""
     place: InPlace | InCopy
     placement: Placement
 
@@ -82,76 +84,110 @@ class Stage(NamedTuple):
                 continue
             with suppress(OSError):
                 content = Path(path).read_bytes()
-                is_text = content == self.placement.content and bool(self.placement.paths)
-                if not (is_text and (name in self.placement.paths or self._is_own_input(name))):
+                is_given = name in self.placement.paths or (real and self.placement.own_input)
+                if not (is_given and content == self.placement.content):
                     contents[name], room = content, room - len(content)
         return MadeFiles(contents, tuple(too_large))
 
-    def _is_own_input(self, path: str) -> bool:
-        from filecmp import cmp
 
-        return os.path.isfile(path) and cmp(path, self.placement.own_input or path, shallow=False)
+class Copies:
+    """The private folders of one command's jobs.
 
-
-@contextmanager
-def staged(
-    placement: Placement, left_out: Sequence[str], earlier: Mapping[str, bytes]
-) -> Iterator[Stage]:
-    """Set out a job's files for the block.
-
-    A copy lacks the paths that are `left_out`, and has the files that an `earlier` job made.
+    To make and remove a mirror's folders takes as long as a quick job. So a job's folder is only
+    emptied, and serves the next job too, until `close`.
     """
-    substituted = list(placement.substituted)
-    if not (placement.is_in_copy or substituted):
-        yield Stage({"way": "in place", "mirror": "", "substituted": []}, placement)
-        return
-    with private_folder() as folder:
-        mirror, temporary = os.path.join(folder, _MIRROR), os.path.join(folder, _TEMPORARY)
-        try:
-            os.mkdir(temporary)
-            for name, content in {
-                **earlier,
-                **dict.fromkeys(substituted, placement.content),
-            }.items():
-                path = Path(
-                    mirrored(mirror, name) if os.path.isabs(name) else Path(temporary, name)
-                )
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-        except OSError as error:
-            raise explain(error, "copy the workspace to", "the temporary folder") from None
-        place: InPlace | InCopy = {"way": "in place", "mirror": mirror, "substituted": substituted}
-        if placement.is_in_copy:
-            place = {
-                "way": "in a copy",
-                "mirror": mirror,
-                "substituted": substituted,
-                "temporary": temporary,
-                "left_out": list(left_out),
-                "own_input": placement.own_input,
-            }
-        yield Stage(place, placement)
+
+    def __init__(self) -> None:
+        self._spares: list[tuple[str, ExitStack]] = []
+        self._is_closed = False
+
+    @contextmanager
+    def staged(
+        self,
+        program: ProgramSpec,
+        placement: Placement,
+        left_out: Sequence[str],
+        earlier: Mapping[str, bytes],
+    ) -> Iterator[Stage]:
+        """Set out a job's files for the block.
+
+        A copy lacks the paths that are `left_out`, and has the files that an `earlier` job made.
+        """
+        with ExitStack() as undo:
+            try:
+                folder = self._take_folder(undo)
+                place = _place_in(folder, placement, left_out)
+                texts = dict.fromkeys(placement.substituted, placement.content)
+                for name, content in {**earlier, **texts}.items():
+                    is_real = os.path.isabs(name)
+                    path = (
+                        Path(mirrored(place["mirror"], name))
+                        if is_real
+                        else Path(folder, _TEMPORARY, name)
+                    )
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content)
+            except OSError as error:
+                raise explain(error, "write in", "the temporary folder") from None
+            yield Stage(folder, place, placement)
+            homes = [
+                mirrored(place["mirror"], each)
+                for each in (program["path"], program["folder"])
+                if each
+            ]
+            with suppress(OSError):  # A folder that cannot be emptied is not used again.
+                _empty(folder, [*homes, os.path.join(folder, _TEMPORARY)])
+                if not self._is_closed:
+                    self._spares.append((folder, undo.pop_all()))
+
+    def close(self) -> None:
+        """Remove the folders. One that is still in use goes when its block ends."""
+        self._is_closed = True
+        while self._spares:
+            self._spares.pop()[1].close()
+
+    def _take_folder(self, undo: ExitStack) -> str:
+        """Return an empty folder that only this user can read, and have `undo` remove it."""
+        with suppress(IndexError):  # There is no spare.
+            folder, removal = self._spares.pop()
+            undo.enter_context(removal)
+            if os.path.isdir(os.path.join(folder, _TEMPORARY)):  # The system may have cleaned up.
+                return folder
+        name = "aoc-" + "".join(chr(ord("a") + byte % 26) for byte in os.urandom(7))
+        folder = os.path.join(os.path.realpath(tempfile.gettempdir()), name)
+        os.mkdir(folder, 0o700)
+        undo.callback(_remove, folder)
+        with suppress(OSError):  # On a disk with no locks, no folder is ever taken for abandoned.
+            undo.callback(os.close, _lock(folder))
+        for name in (_MIRROR, _TEMPORARY):
+            os.mkdir(os.path.join(folder, name))
+        return folder
 
 
-@contextmanager
-def private_folder() -> Iterator[str]:
-    """Yield a temporary folder that only this user can read.
+def _empty(folder: str, kept: Sequence[str]) -> None:
+    """Remove all that is below the folder, but for a lock and the folders leading to `kept`."""
+    for entry in list(os.scandir(folder)):
+        if not entry.is_dir(follow_symlinks=False):
+            if entry.name != _LOCK:
+                os.remove(entry)
+        elif any(is_inside(path, entry.path) for path in kept):
+            _empty(entry.path, kept)
+        else:
+            shutil.rmtree(entry)
 
-    It is locked for as long as this process lives, so that `remove_abandoned` can tell.
-    """
-    with ExitStack() as stack:
-        try:
-            name = "aoc-" + "".join(chr(ord("a") + byte % 26) for byte in os.urandom(7))
-            folder = os.path.join(os.path.realpath(tempfile.gettempdir()), name)
-            os.mkdir(folder, 0o700)
-            stack.callback(_remove, folder)
-            stack.callback(os.close, _lock(folder))
-            os.mkdir(os.path.join(folder, _MIRROR))
-        except OSError as error:
-            raise explain(
-                error, "make a copy of the workspace in", "the temporary folder"
-            ) from None
-        yield folder
+
+def _place_in(folder: str, placement: Placement, left_out: Sequence[str]) -> InPlace | InCopy:
+    mirror, substituted = os.path.join(folder, _MIRROR), list(placement.substituted)
+    if not placement.is_in_copy:
+        return {"way": "in place", "mirror": mirror, "substituted": substituted}
+    return {
+        "way": "in a copy",
+        "mirror": mirror,
+        "substituted": substituted,
+        "temporary": os.path.join(folder, _TEMPORARY),
+        "left_out": list(left_out),
+        "own_input": placement.own_input,
+    }
 
 
 def remove_abandoned() -> None:
@@ -179,13 +215,9 @@ def _lock(folder: str) -> int:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+    except OSError:
         os.close(descriptor)
         raise
-    except OSError:  # This disk has no locks, so its folders are never taken for abandoned.
-        if os.path.isdir(os.path.join(folder, _MIRROR)):
-            os.close(descriptor)
-            raise
     return descriptor
 
 

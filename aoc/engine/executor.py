@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.formatting import display_path
 from aoc.engine.context import Context
-from aoc.engine.copies import MadeFiles, Placement, Stage, staged
+from aoc.engine.copies import MadeFiles, Placement, Stage
 from aoc.engine.job import Job
 from aoc.engine.observer import Observer
 from aoc.engine.options import RunOptions
@@ -20,6 +20,7 @@ from aoc.engine.pool import WorkerPool
 from aoc.engine.report import CRASH, JobReport, Progress
 from aoc.engine.reruns import Attempt, Plan
 from aoc.engine.results import Doubt, DoubtCause, JobResult, Task
+from aoc.worker.wire import BUILD
 
 if TYPE_CHECKING:
     from aoc.worker.messages import JobSpec
@@ -41,23 +42,21 @@ class Executor(NamedTuple):
     origins: Origins
     outputs: Outputs
 
-    def attempt(self, plan: Plan, earlier: Mapping[str, bytes]) -> Attempt:
+    def attempt(self, plan: Plan) -> Attempt:
         """Carry out one plan."""
         task, program = plan.task, plan.program
-        worker = self.pool.ready(
-            plan.interpreter, program.preloads, partial(self._tick, task, None)
-        )
+        on_tick = partial(self._tick, task, None)
+        worker = self.pool.ready(plan.interpreter, program.preloads, on_tick)
         limits, time_advice = self.options.limits_for(task)
-        with self.stage(plan, earlier) as stage:
+        with self.stage(plan) as stage:
             spec, keyboard = self.job_spec(plan, stage), self.options.keyboard
+            running = worker.begin(plan.action, spec, plan.options, keyboard, limits)
             try:
-                job, doubts = self._follow(
-                    worker.begin(plan.action, spec, plan.options, keyboard, limits), plan
-                )
+                job, doubts = self._follow(running, plan)
             except KeyboardInterrupt:
                 self.keep_output(plan, stage.made_files())
                 raise
-            is_wanted = task.part == 1 or self.options.keeps_output
+            is_wanted = plan.is_followed or self.options.keeps_output
             made = stage.made_files() if is_wanted and plan.action == "solve" else MadeFiles()
         if job.phases:
             program.learn_phases(list(job.phases))
@@ -71,26 +70,26 @@ class Executor(NamedTuple):
             failure = failure_of(job, program, phase, worker.info(), time_advice)
             if failure and failure.text == LEFT_DEBUGGER and os.isatty(0):
                 raise KeyboardInterrupt  # `q` means the whole run, not one part of it
-        notes, route_doubts = program.remarks_on(plan.route, job)
-        doubts += route_doubts + [_TOOK_EXAMPLES] * (
-            "took_examples" in job.signals and task.on_input
-        )
+        notes, route_doubts = program.delivery.remarks_on(plan.route, job)
+        doubts += route_doubts
+        if "took_examples" in job.signals and task.on_input:
+            doubts.append(_TOOK_EXAMPLES)
         dependencies = worker.dependencies | job.files.dependencies
         result = JobResult(job, worker.info(), failure, dependencies, tuple(notes), tuple(doubts))
         return Attempt(plan, result, made)
 
-    def stage(self, plan: Plan, earlier: Mapping[str, bytes]) -> AbstractContextManager[Stage]:
+    def stage(self, plan: Plan) -> AbstractContextManager[Stage]:
         solution, case, _ = plan.task
         if case is None:  # A build runs in place. An import alone has no text, and so gets a copy.
             placement = Placement(is_in_copy=plan.action == "load")
         else:
-            placement = plan.program.placement(case, plan.route)
+            placement = plan.program.delivery.placement(case, plan.route)
         left_out = [*self.context.folders.token_files, str(solution.layout.outputs)]
         if placement.is_in_copy and not self.origins.is_empty:
             variants = self.context.registry.solutions(solution.puzzle) if solution.puzzle else []
             paths = {str(path) for each in (solution, *variants) for path in each.paths}
             left_out += self.origins.made_by(paths)
-        return staged(placement, left_out, earlier)
+        return self.context.copies.staged(plan.program.spec, placement, left_out, plan.earlier)
 
     def job_spec(self, plan: Plan, stage: Stage) -> JobSpec:
         spec = plan.program.spec
@@ -98,6 +97,7 @@ class Executor(NamedTuple):
             "program": {**spec, "folder": plan.route.folder or spec["folder"]},
             "case": plan.program.case_spec(plan.task.case, stage),
             "place": stage.place,
+            "scratch": stage.folder,
             "token_files": self.context.folders.token_files,
             "threads": plan.threads,
         }
@@ -107,7 +107,7 @@ class Executor(NamedTuple):
         task, case, is_interrupted = plan.task, plan.task.case, False
 
         def relay(text: str, to_stderr: bool) -> None:
-            for observer in self.observers:
+            for observer in self.observers if plan.options.get("phase") != BUILD else ():
                 observer.printed(task, text, to_stderr)
 
         try:

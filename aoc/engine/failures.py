@@ -55,11 +55,13 @@ def failure_of(
         )
     else:
         text = _FILE.sub(lambda at: _frame(real(at[1]), int(at[2])), error["text"])
-        traceback = _without_mirror(text, job.mirror, program.spec["root"]) if job.mirror else text
+        traceback = _without_mirror(text, job.mirror, program.spec["root"])
         text = "\n".join(filter(None, [traceback, _advice(error, program, python)]))
     if error["kind"] != "post" and _has_wanted_network(job):
         text += (
-            "\n" + _NO_NETWORK + _NAME_INPUTS * (program.may_open_input and not job.has_read_input)
+            "\n"
+            + _NO_NETWORK
+            + _NAME_INPUTS * (program.delivery.may_open_input and not job.has_read_input)
         )
     location = error.get("location")
     location = SourceLocation(real(location[0]), location[1]) if location else None

@@ -8,7 +8,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -30,7 +29,7 @@ from aoc.worker.files import unmirrored
 from aoc.worker.wire import CHILD_LOG_SUFFIX, receive
 
 if TYPE_CHECKING:
-    from aoc.worker.messages import Message, Reply, SectionStarted
+    from aoc.worker.messages import JobSpec, Message, Reply, SectionStarted
 
 _TICK = 0.02
 _GRACE = 1.0
@@ -44,8 +43,9 @@ _MAX_OTHER_PIECES = 1000
 class Job:
     """One action in a worker's process. Call `follow`, and then take its `report`."""
 
-    def __init__(self, connection: Connection, limits: Limits, mirror: str) -> None:
-        self._connection, self._limits, self._mirror = connection, limits, mirror
+    def __init__(self, connection: Connection, limits: Limits, spec: "JobSpec") -> None:
+        self._connection, self._limits = connection, limits
+        self._mirror, self._scratch = spec["place"]["mirror"], spec["scratch"]
         self._reply: Reply | None = None
         self._stopped_by: str | None = None
         self._status: int | None = None
@@ -57,7 +57,6 @@ class Job:
         self._sections: list[SectionStarted] = []
         self._printed: list[list[str]] = [[]]
         self._other_output: deque[str] = deque(maxlen=_MAX_OTHER_PIECES)
-        self._scratch_folders: list[str] = []
         self._pid: int | None = None
         self._last_events_by: float | None = None
         self._bytes = self._peak_bytes = self._printed_size = self._early_lines = self._marks = 0
@@ -82,7 +81,7 @@ class Job:
             self._stop(lambda *_: None, locate=isinstance(error, KeyboardInterrupt))
             raise
         finally:
-            self._collect_scratch()
+            self._take_childrens_events()
         if self._reply is None:
             self._stopped_by = CRASH
         else:
@@ -167,8 +166,6 @@ class Job:
                 self._marked_files.append(event["path"])
             case "submitted":
                 self._submitted.append((event["part"], event["answer"]))
-            case "scratch":
-                self._scratch_folders.append(event["path"])
             case "at" if not self._is_exact:
                 self._location = SourceLocation(
                     unmirrored(self._mirror, event["file"]), event["line"]
@@ -185,16 +182,14 @@ class Job:
             case _:
                 self._files.take(event)
 
-    def _collect_scratch(self) -> None:
-        """Take in what spawned children reported, and remove the job's temporary folders."""
-        for folder in self._scratch_folders:
-            for path in Path(folder).glob(f"*{CHILD_LOG_SUFFIX}"):
-                with suppress(OSError), path.open("rb") as log:
-                    for event in receive(log):
-                        self._files.take(event)
-            import shutil  # which is slow to import, and rarely needed
-
-            shutil.rmtree(folder, ignore_errors=True)
+    def _take_childrens_events(self) -> None:
+        """Take in what spawned processes have reported, which have no pipe of their own."""
+        with suppress(OSError):
+            for name in os.listdir(self._scratch):
+                if name.endswith(CHILD_LOG_SUFFIX):
+                    with open(os.path.join(self._scratch, name), "rb") as log:
+                        for event in receive(log):
+                            self._files.take(event)
 
     def _keep(self, text: str) -> None:
         self._printed_size += len(text)

@@ -1,7 +1,5 @@
 """Following a run from outside, as a view does."""
 
-from collections.abc import Sequence
-
 from aoc.engine.program import Program
 from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import JobResult, Result, Task
@@ -34,22 +32,3 @@ class Observer:
 
     def finished(self, result: Result) -> None:
         """Note a part's result, whether it was computed or came from the cache."""
-
-
-class Unheard(Observer):
-    """A relay of a build's progress to other observers, without what it prints."""
-
-    def __init__(self, observers: Sequence[Observer]) -> None:
-        self._observers = observers
-
-    def running(self, task: Task, job: Progress | None) -> None:
-        for observer in self._observers:
-            observer.running(task, job)
-
-    def interrupted(self, task: Task, job: JobReport) -> None:
-        for observer in self._observers:
-            observer.interrupted(task, job)
-
-    def ended(self, task: Task, job: JobReport) -> None:
-        for observer in self._observers:
-            observer.ended(task, job)

@@ -97,10 +97,9 @@ class Worker:
                 "wants_peak": bool(limits.bytes or limits.measures_memory),
                 **spec,
                 **options,
-                "is_followed": True,
             }
         )
-        self._last_job = Job(self._connection, limits, spec["place"]["mirror"])
+        self._last_job = Job(self._connection, limits, spec)
         return self._last_job
 
     def reserve(self, jobs: int) -> None:

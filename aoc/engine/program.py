@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -57,6 +57,30 @@ class Route(NamedTuple):
     """Whether it reads through another program or compiled code, which see no substitute."""
 
 
+class Delivery:
+    """The way in which a program gets its text. This one is for functions that are handed it."""
+
+    may_open_input = False
+    """Whether the program may read its input by itself, from a file or from standard input."""
+    first_route = Route()
+
+    def placement(self, case: Case, route: Route) -> Placement:
+        """Return where it is to run on the case. Only the day's own input may run in place."""
+        return Placement(is_in_copy=not case.is_own)
+
+    def better_route(self, case: Case, route: Route, job: JobReport) -> Route | None:
+        """Return a route by which it may find its text, if the job did not by this one."""
+        return None
+
+    def is_wrong_route(self, route: Route, job: JobReport) -> bool:
+        """Return whether the job shows that the route gave the text to another file."""
+        return False
+
+    def remarks_on(self, route: Route, job: JobReport) -> tuple[list[str], list[Doubt]]:
+        """Return the notes and the doubts about the route that the job took."""
+        return [], []
+
+
 class Program:
     """One file of a solution, as the engine runs it. It takes values and returns values.
 
@@ -68,8 +92,7 @@ class Program:
     """Whether its whole run is one phase, with no import to tell apart from the work."""
     timed = "script"
     """The word for what such a whole run's time covers. It is public, in the JSON."""
-    may_open_input = False
-    """Whether it may read its input by itself, from a file or from standard input."""
+    delivery = Delivery()
     holds_input = False
     """Whether the settings say that the input is in its source."""
     seems_inline = False
@@ -78,7 +101,8 @@ class Program:
     """The fingerprints of files that no job opens but that it may be built from, as a Makefile."""
     build: Program | None = None
     """The program that has to succeed before this one can run."""
-    first_route = Route()
+    products: tuple[str, ...] = ()
+    """The files outside `{exe}` that `build` may make, and so another day's build may replace."""
 
     def __init__(self, solution: Solution, part: int, surroundings: Surroundings) -> None:
         """Describe the file that solves `part`."""
@@ -101,36 +125,9 @@ class Program:
             "phases": [],
         }
 
-    def placement(self, case: Case, route: Route) -> Placement:
-        """Return where it is to run on the case. Only the day's own input may run in place."""
-        return Placement(is_in_copy=not case.is_own)
-
-    def better_route(self, case: Case, route: Route, job: JobReport) -> Route | None:
-        """Return a route by which it may find its text, if the job did not by this one."""
-        return None
-
-    def is_wrong_route(self, route: Route, job: JobReport) -> bool:
-        """Return whether the job shows that the route gave the text to another file."""
-        return False
-
-    def remarks_on(self, route: Route, job: JobReport) -> tuple[list[str], list[Doubt]]:
-        """Return the notes and the doubts about the route that the job took."""
-        return [], []
-
     def was_seen_to_read(self, job: JobReport) -> bool:
         """Return whether the job is known to have had its text."""
         return True
-
-    def exclusively(self) -> AbstractContextManager[object]:
-        """Return the lock to hold while it runs as a build."""
-        return nullcontext()
-
-    def is_built(self) -> bool:
-        """Return whether the files that `build` made are still as `note_built` found them."""
-        return True
-
-    def note_built(self) -> None:
-        """Take note of the files that `build` has just made."""
 
     def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
         """Return an outcome for each part that the phase solves."""

@@ -111,7 +111,6 @@ class JobReport(NamedTuple):
     started_ns: int
     has_deep_stack: bool
     mirror: str
-    """The folder in which its copy was, or ""."""
 
     @property
     def files(self) -> FileUse:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.formatting import display_path
@@ -36,6 +36,10 @@ class Plan(NamedTuple):
     interpreter: InterpreterSpec
     threads: str
     route: Route
+    earlier: Mapping[str, bytes] = {}
+    """The files that part 1 made on this text, which part 2 finds in a copy as in place."""
+    is_followed: bool = False
+    """Whether another part comes next, and so needs the files that this one makes."""
 
 
 class Attempt(NamedTuple):
@@ -126,7 +130,7 @@ def _threads_needed(attempt: Attempt) -> str | None:
 def _by_other_route(attempt: Attempt) -> Plan | None:
     """Run again if the program did not find its text, and its paths show where it wants it."""
     plan, case = attempt.plan, attempt.plan.task.case
-    route = case and plan.program.better_route(case, plan.route, attempt.result.job)
+    route = case and plan.program.delivery.better_route(case, plan.route, attempt.result.job)
     return plan._replace(route=route) if route else None
 
 
@@ -141,6 +145,6 @@ REASONS = (
     ),
     Reason(
         _by_other_route,
-        has_helped=lambda a: not a.plan.program.is_wrong_route(a.plan.route, a.result.job),
+        has_helped=lambda a: not a.plan.program.delivery.is_wrong_route(a.plan.route, a.result.job),
     ),
 )

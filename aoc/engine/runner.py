@@ -3,31 +3,35 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from aoc.core import records
 from aoc.core.case import Case
+from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS
 from aoc.engine.comparison import Comparison
 from aoc.engine.context import Context
 from aoc.engine.copies import MadeFiles
 from aoc.engine.executor import Executor
 from aoc.engine.interpreter import HOST_PYTHON, DoesNotStart, InterpreterInfo
-from aoc.engine.observer import Observer, Unheard
+from aoc.engine.observer import Observer
 from aoc.engine.options import RunOptions
 from aoc.engine.origins import Origins
 from aoc.engine.outputs import Outputs
-from aoc.engine.pool import WorkerPool
+from aoc.engine.pool import WorkerPool, are_unchanged
 from aoc.engine.program import Program, program_for
 from aoc.engine.report import JobReport, Limits
 from aoc.engine.reruns import IN_HOST, Attempt, Plan, best_attempt
-from aoc.engine.results import JobResult, Outcome, Result, Task
+from aoc.engine.results import Failure, JobResult, Outcome, Result, Task
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.worker.files import file_fingerprint
+from aoc.worker.wire import BUILD
 
 if TYPE_CHECKING:
     from aoc.worker.messages import ActionOptions, JobSpec
@@ -58,7 +62,8 @@ class Runner:
         self.outputs, self._comparison = Outputs(context), Comparison(context)
         self._origins = Origins(context.folders.ours)
         self._programs: dict[tuple[Solution, int], Program | None] = {}
-        self._builds: dict[Program, JobResult] = {}
+        self._builds: dict[str, tuple[JobResult, dict[str, str | None]]] = {}
+        """Each build by its `{exe}`, with the fingerprints of its products."""
 
     def derive(self, *observers: Observer, options: RunOptions | None = None) -> Runner:
         """Return a runner with the same workers and memory, which tells only these observers.
@@ -95,10 +100,10 @@ class Runner:
         If the solution cannot be loaded, the last result is that of the loading.
         """
         outcomes: dict[int, Outcome] = {}
-        made = MadeFiles()  # Part 2 finds what part 1 wrote, in a copy as in place.
+        made = MadeFiles()
         for part in parts:
             if part not in outcomes:
-                found, made = self._outcomes(Task(solution, case, part), made.contents)
+                found, made = self._outcomes(Task(solution, case, part), made, part != parts[-1])
                 outcomes |= found
             failure = outcomes[part].failure
             if failure and failure.in_import and len(solution.paths) < 2:
@@ -112,7 +117,9 @@ class Runner:
             result = self.run_job("load", Task(solution), program, {})
             if failure := result.failure:
                 # A program that opens its input by itself has been given none.
-                wants_input = program.may_open_input and failure.type == "FileNotFoundError"
+                wants_input = (
+                    program.delivery.may_open_input and failure.type == "FileNotFoundError"
+                )
                 if failure.in_import and not wants_input:
                     return result
         return result._replace(failure=None)
@@ -130,7 +137,7 @@ class Runner:
         task = Task(solution, case, program.parts[0])
         program.require_explorable(case, self._locate_text(task, program))
         plan = self._first_plan("load", task, program, {})
-        with self._executor.stage(plan, {}) as stage:
+        with self._executor.stage(plan) as stage:
             yield self._executor.job_spec(plan, stage)
             self._executor.keep_output(plan, stage.made_files())
 
@@ -138,7 +145,7 @@ class Runner:
         self, action: str, task: Task, program: Program, options: ActionOptions
     ) -> JobResult:
         """Have a worker do one of its actions, after the program's build if it has one."""
-        return self._settle(self._first_plan(action, task, program, options), {}).result
+        return self._settle(self._first_plan(action, task, program, options)).result
 
     @property
     def _executor(self) -> Executor:
@@ -150,7 +157,7 @@ class Runner:
         return list(dict.fromkeys(filter(None, (self.program(solution, part) for part in PARTS))))
 
     def _outcomes(
-        self, task: Task, earlier: Mapping[str, bytes]
+        self, task: Task, earlier: MadeFiles, is_followed: bool
     ) -> tuple[dict[int, Outcome], MadeFiles]:
         """Solve the task, and return the outcomes of all the parts that its job gave."""
         solution, case, part = task
@@ -164,9 +171,9 @@ class Runner:
         for observer in self.observers:
             observer.solving(task, program)
         options: ActionOptions = {"phase": program.phase_of(part), "pdb": self.options.pdb}
-        plan, result, made = self._settle(
-            self._first_plan("solve", task, program, options), earlier
-        )
+        plan = self._first_plan("solve", task, program, options)
+        plan = plan._replace(earlier=earlier.contents, is_followed=is_followed)
+        plan, result, made = self._settle(plan)
         self._executor.keep_output(plan, made)
         for observer in self.observers:
             observer.solved(result)
@@ -176,12 +183,11 @@ class Runner:
 
     def _locate_text(self, task: Task, program: Program) -> JobReport | None:
         """Find out by a short, silent run where a program that opens its input looks for it."""
-        if not program.may_open_input:
+        if not program.delivery.may_open_input:
             return None
         silent = self.derive(options=RunOptions(_TRIAL, is_timeout_stated=True))
-        return silent.run_job(
-            "solve", task, program, {"phase": program.phase_of(task.part or 1)}
-        ).job
+        phase = program.phase_of(task.part or 1)
+        return silent.run_job("solve", task, program, {"phase": phase}).job
 
     def _first_plan(
         self, action: str, task: Task, program: Program, options: ActionOptions
@@ -189,25 +195,35 @@ class Runner:
         """Return the way to run that is most likely to work, by what earlier jobs have shown."""
         interpreter = HOST_PYTHON if task.solution in self.fallbacks else self.interpreter
         threads = self.context.threads.get(program.path) or program.threads
-        route = self.context.routes.get(_route_key(program)) if program.may_open_input else None
+        route = (
+            self.context.routes.get(_route_key(program))
+            if program.delivery.may_open_input
+            else None
+        )
         return Plan(
-            action, task, program, options, interpreter, threads, route or program.first_route
+            action,
+            task,
+            program,
+            options,
+            interpreter,
+            threads,
+            route or program.delivery.first_route,
         )
 
-    def _settle(self, plan: Plan, earlier: Mapping[str, bytes]) -> Attempt:
+    def _settle(self, plan: Plan) -> Attempt:
         """Build if need be, run until no other way may help, and remember the way that worked."""
         task, program, context = plan.task, plan.program, self.context
-        build = self._build(program)
+        build = program.build and self._build(program, program.build)
         if build and build.failure:
             return Attempt(plan, build, MadeFiles())
         try:
-            attempt, notes = best_attempt(plan, partial(self._executor.attempt, earlier=earlier))
+            attempt, notes = best_attempt(plan, self._executor.attempt)
         except DoesNotStart as error:
             if not plan.interpreter.is_automatic:
                 raise
             self.fallbacks[task.solution] = f"{error.cause} Solutions ran in the tool's own Python."
             context.notes.add(self.fallbacks[task.solution])
-            return self._settle(plan._replace(interpreter=HOST_PYTHON), earlier)
+            return self._settle(plan._replace(interpreter=HOST_PYTHON))
         context.notes.add(*filter(None, notes.values()))
         if (error_info := attempt.result.job.error) and error_info.get("was_debugged"):
             self.options = self.options._replace(pdb=False)  # the next would be the same
@@ -215,27 +231,40 @@ class Runner:
             self.fallbacks[task.solution] = notes[IN_HOST]
         if attempt.plan.threads != plan.threads:
             context.threads[program.path] = attempt.plan.threads
-        result = attempt.result._replace(build_ns=build.reply.get("part_ns") if build else None)
+        result = self._after_build(program, attempt.result) if build else attempt.result
         if attempt.plan.route != plan.route and (result.job.has_read_input or not result.failure):
             context.routes[_route_key(program)] = attempt.plan.route
         return attempt._replace(result=result)
 
-    def _build(self, program: Program) -> JobResult | None:
+    def _build(self, program: Program, build: Program) -> JobResult:
         """Build the program once, and again if another build has replaced what it made."""
-        if program.build is None:
-            return None
-        known = self._builds.get(program)
-        if known is None or not (known.failure or program.is_built()):
+        exe = build.spec["command"]["exe"]
+        result, products = self._builds.get(exe, (None, {}))
+        if result is None or not (result.failure or are_unchanged(products)):
+            self.context.folders.prepare()
             # The limits are a part's, and a compiler may need more.
-            runner = self.derive(Unheard(self.observers), options=RunOptions())
-            with program.build.exclusively():
-                known = runner.run_job(
-                    "solve", Task(program.solution), program.build, {"phase": "build"}
-                )
-            program.note_built()
-            failure = known.failure and known.failure._replace(in_import=True)
-            self._builds[program] = known._replace(failure=failure)
-        return self._builds[program]
+            runner = self.derive(*self.observers, options=RunOptions())
+            with records.locked(Path(exe).with_name(BUILD)):
+                result = runner.run_job("solve", Task(program.solution), build, {"phase": BUILD})
+            result = result._replace(
+                failure=result.failure and result.failure._replace(in_import=True)
+            )
+            self._builds[exe] = (
+                result,
+                {path: file_fingerprint(path) for path in program.products},
+            )
+        return result
+
+    def _after_build(self, program: Program, result: JobResult) -> JobResult:
+        """Add the build's time. It is a failure if the program was replaced, as under --jobs."""
+        build, products = self._builds[program.spec["command"]["exe"]]
+        first = dict(list(products.items())[:1])
+        if not (result.failure or are_unchanged(first)):
+            cause = f"Another build replaced {display_path(*first)}. Build into `{{exe}}`."
+            result = build._replace(
+                failure=Failure(cause)
+            )  # without the job's output, and its answers
+        return result._replace(build_ns=build.reply.get("part_ns"))
 
 
 def _route_key(program: Program) -> str:

@@ -103,13 +103,7 @@ def propagate_to_children(job: JobSpec, importer: Importer) -> None:
 
     def add_job(spawn: Any) -> None:
         usual_data = spawn.get_preparation_data
-
-        def data_with_job(name: str) -> dict[str, Any]:
-            if job.get("is_followed"):
-                importer.tracker.scratch_folder()  # The child reports its files there.
-            return {**usual_data(name), "aoc": _InheritedJob(job)}
-
-        spawn.get_preparation_data = data_with_job
+        spawn.get_preparation_data = lambda name: {**usual_data(name), "aoc": _InheritedJob(job)}
 
     importer.after_import("multiprocessing.spawn", add_job)
     if job.get("threads") != wire.MAIN_THREADS:
@@ -131,7 +125,7 @@ def prepare_child(job: JobSpec) -> None:
 def _child_reporter(job: JobSpec) -> Report:
     """Return a spawned process's reporter, which writes to a file, as it has no pipe to `aoc`."""
     log = None
-    with suppress(KeyError, OSError), interception.unobserved():
+    with suppress(OSError), interception.unobserved():
         path = os.path.join(job["scratch"], f"{os.getpid()}{wire.CHILD_LOG_SUFFIX}")
         log = wire.Writer(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND))
 

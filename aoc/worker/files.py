@@ -144,7 +144,7 @@ def mirrored(mirror: str, path: str) -> str:
 
 def unmirrored(mirror: str, path: str) -> str:
     """Return the real path that a place in the mirror stands for. Any other path stays as it is."""
-    if not (mirror and is_inside(path, mirror)):
+    if not is_inside(path, mirror):
         return path
     rest = path[len(mirror) :]
     if sys.platform != "win32":

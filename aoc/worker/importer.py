@@ -96,7 +96,9 @@ class Importer:
             return self._spec_for(name, path)
 
     def _spec_for(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
-        if not self.tracker.overlay.is_in_place:
+        if name == self._package:
+            self.tracker.overlay.bring_module(*os.path.split(self._package_folder))
+        elif not self.tracker.overlay.is_in_place:
             for folder in _search_folders(path):
                 self.tracker.overlay.bring_module(folder, name.rpartition(".")[2])
         if name in self.stubs and not self._in_own_folders(name):

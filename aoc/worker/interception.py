@@ -12,10 +12,10 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from functools import update_wrapper
-from types import BuiltinFunctionType, ModuleType
+from functools import partial, update_wrapper
+from types import BuiltinFunctionType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 LOOK, LIST, READ, APPEND, WRITE, ENTER, MOVE = 1, 2, 4, 8, 16, 32, 64
@@ -25,7 +25,7 @@ LOOK asks about it, LIST reads a folder, and ENTER makes it the current one. APP
 there, WRITE may lose some of it, and MOVE takes it elsewhere with all that it holds.
 """
 _OS_FUNCTIONS = {
-    **dict.fromkeys(("readlink", "statvfs", "getxattr", "listxattr"), (("path", LOOK),)),
+    **dict.fromkeys(("access", "readlink", "statvfs", "getxattr", "listxattr"), (("path", LOOK),)),
     "chdir": (("path", ENTER),),
     **dict.fromkeys(("mkdir", "mkfifo", "mknod", "setxattr", "removexattr"), (("path", APPEND),)),
     **dict.fromkeys(("utime", "chmod", "lchmod", "chown", "lchown"), (("path", APPEND),)),
@@ -38,7 +38,7 @@ _OS_FUNCTIONS = {
 _STARTERS = ("execv", "execve", "spawnv", "spawnve", "posix_spawn", "posix_spawnp", "startfile")
 # The endings of the files that a database may have beside the one that names it.
 _DATABASE_ENDINGS = ("-wal", "-journal", ".db", ".dir", ".pag")
-_REAL_OPEN, _REAL_FILE_IO = io.open, io.FileIO
+_REAL_OPEN, _REAL_FILE_IO, _REAL_STAT = io.open, io.FileIO, os.stat
 
 _handler: Handler | None = None
 _unobserved_threads: set[int] = set()
@@ -54,6 +54,8 @@ class Handler:
     """The dict in which a LOOK may just leave its path, with no call of `path`. That is quicker."""
     swapped_names: tuple[str, ...] = ()
     """The endings of the paths that need that call all the same."""
+    known_reads: Container[object] = ()
+    """The paths whose reading is of no more interest."""
 
     def path(self, path: str, access: int) -> str:
         """Return the path that a call with this access is to use."""
@@ -86,7 +88,6 @@ def install() -> None:
     replace(io, "open_code", _Wrapper(io, "open_code", ("path", READ)))
     wrappers: dict[str, type[_Wrapper]] = {
         **dict.fromkeys(_OS_FUNCTIONS, _Wrapper),
-        **dict.fromkeys(("stat", "lstat", "access"), _Look),
         **dict.fromkeys(("listdir", "scandir"), _List),
         **dict.fromkeys(("system", *_STARTERS), _Start),
         "open": _OpenDescriptor,
@@ -94,6 +95,10 @@ def install() -> None:
     for name, wrapper in wrappers.items():
         if hasattr(os, name):
             replace(os, name, wrapper(os, name, *_OS_FUNCTIONS.get(name, ())))
+    for name in ("stat", "lstat"):
+        replace(os, name, _quick_look(os, name))
+    for name in ("exists", "isfile", "isdir"):
+        replace(os.path, name, _quick_look(os.path, name))
     # A script whose answer is the input's size has used the input.
     replace(os.path, "getsize", _Wrapper(os.path, "getsize", ("filename", READ)))
     if sys.platform == "win32":
@@ -227,6 +232,13 @@ class _Wrapper:
 
 
 class _Open(_Wrapper):
+    def __call__(self, /, *args: Any, **options: Any) -> Any:
+        if _handler and args and _handler.known_reads and isinstance(args[0], (str, os.PathLike)):
+            mode = args[1] if args[1:] else options.get("mode", "r")
+            if mode in ("r", "rb") and os.fspath(args[0]) in _handler.known_reads:
+                return self._function(*args, **options)
+        return super().__call__(*args, **options)
+
     def _paths(self, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[tuple[str, int], ...]:
         return (("file", _access_by_mode(args[1] if args[1:] else options.get("mode", "r"))),)
 
@@ -248,29 +260,30 @@ class _OpenDescriptor(_Wrapper):
         return (("path", access),)
 
 
-class _Look(_Wrapper):
-    """A function such as `os.stat`, which is so quick that any work for each call would show."""
+def _quick_look(module: ModuleType, name: str) -> Callable[..., Any]:
+    """Wrap a function such as `os.stat`, which is so quick that even a method's call would show."""
+    function = getattr(module, name)
+    if isinstance(function, FunctionType):  # It must not go through the wrapper of `os.stat` too.
+        names = {**function.__globals__, "os": SimpleNamespace(stat=_REAL_STAT)}
+        replace(module, name, function := FunctionType(function.__code__, names))
+    slowly = _Wrapper(module, name, ("path", LOOK))
 
-    def __call__(self, /, path: Any, *args: Any, **options: Any) -> Any:
-        if (
-            _handler is None
-            or _handler.looks is None
-            or _unobserved_threads
-            or path.__class__ is int
-        ):
-            return super().__call__(path, *args, **options)
-        path = os.fspath(path)
-        if (
-            path.__class__ is not str
-            or path.endswith(_handler.swapped_names)
-            or "dir_fd" in options
-        ):
-            return super().__call__(path, *args, **options)
-        _handler.looks[path] = None
-        return self._function(path, *args, **options)
+    def look(path: Any, **options: Any) -> Any:
+        handler = _handler
+        if handler is None or (_unobserved_threads and _thread.get_ident() in _unobserved_threads):
+            return function(path, **options)
+        if handler.looks is None:
+            return slowly(path, **options)
+        text = path if path.__class__ is str or path.__class__ is int else os.fspath(path)
+        if text.__class__ is not str or "dir_fd" in options or text.endswith(handler.swapped_names):
+            return slowly(path, **options)
+        handler.looks[text] = None
+        return function(text, **options) if options else function(text)
 
-    def _paths(self, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[tuple[str, int], ...]:
-        return (("path", LOOK),)
+    # Up to Python 3.10, pathlib keeps it in a class, which would bind a plain function.
+    wrapper = update_wrapper(look if sys.version_info >= (3, 11) else partial(look), function)
+    wrapper.__module__ = module.__name__  # where pickle finds it
+    return wrapper
 
 
 class _List(_Wrapper):
@@ -419,9 +432,9 @@ def _handled_command(words: list[Any], folder: Any = None) -> list[Any]:
 
 def _wrap_windows_shortcuts() -> None:
     """Wrap the functions that go straight to Windows from Python 3.12 on."""
-    for name in ("exists", "lexists", "isfile", "isdir"):
+    for name in ("lexists", "islink"):
         if isinstance(getattr(os.path, name), BuiltinFunctionType):
-            replace(os.path, name, _Look(os.path, name))
+            replace(os.path, name, _quick_look(os.path, name))
     system = __import__("_winapi")
     if hasattr(system, "CopyFile2"):
         paths = ("existing_file_name", READ), ("new_file_name", WRITE)

@@ -81,7 +81,6 @@ class InPlace(TypedDict):
 
     way: Literal["in place"]
     mirror: str
-    """The folder that holds the substitutes, or "" if there are none."""
     substituted: list[str]
     """The paths that should hold the text and do not. Each stands for its file in the mirror."""
 
@@ -106,13 +105,11 @@ class JobSpec(TypedDict):
     program: ProgramSpec
     case: CaseSpec
     place: InPlace | InCopy
+    scratch: str
+    """The job's private folder, where the processes that it spawns leave their messages."""
     token_files: list[str]
-    is_followed: NotRequired[bool]
-    """Whether `aoc` listens to the job's events, which it does not for `aoc repl` or `aoc.load`."""
     threads: NotRequired[str]
     """One of the choices of threads in `wire.py`."""
-    scratch: NotRequired[str]
-    """The job's temporary folder, once it has one."""
 
 
 class ActionOptions(TypedDict, total=False):
@@ -233,11 +230,10 @@ class PathEvent(TypedDict):
 
     `read`: the solution has fetched the case's text by this path.
     `updated_copy`: it has read this file of the user's, and is changing the copy of it.
-    `scratch`: this temporary folder holds the events of the processes that it spawned.
     `marked`: the line profiler has given this file the next number.
     """
 
-    message: Literal["read", "updated_copy", "scratch", "marked"]
+    message: Literal["read", "updated_copy", "marked"]
     path: str
 
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 MAX_ENTRIES = 3000
 MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_TOTAL_BYTES = 64 * 1024 * 1024
-_CHUNK_BYTES = 1024 * 1024
+_CHUNK_BYTES = 64 * 1024
 
 
 def overlay_for(job: JobSpec) -> Overlay:
@@ -212,10 +212,11 @@ class Copy(Overlay):
     def _bring(self, real: str) -> None:
         """Copy a file into the mirror, or make a folder there, unless that is done already."""
         copy = mirrored(self._mirror, real)
-        if not (os.path.isfile(real) or os.path.isdir(real)) or self._is_gone(real):
+        if self._is_gone(real) or not (os.path.isfile(real) or os.path.isdir(real)):
             return
         if os.path.isdir(real):
-            os.makedirs(copy, exist_ok=True)
+            if not os.path.isdir(copy):
+                os.makedirs(copy, exist_ok=True)
         elif not os.path.lexists(copy):
             self._bring(os.path.dirname(real))
             _copy_file(self._text_file if self._holds_own_input(real) else real, copy)

@@ -59,6 +59,7 @@ class FileTracker(Handler):
         self._waiting_looks: dict[str, None] = {}
         self._waiting_lists: dict[str, None] = {}
         self._waiting_reads: dict[str, FileState | None] = {}
+        self.known_reads: set[str] = set()
         self._reports_left = float("inf")
         """The number of uses that are still to be reported at once."""
         self._has_compiled_code = False
@@ -74,16 +75,6 @@ class FileTracker(Handler):
             at_once = {"looks": None, "_reports_left": float("inf")}
             os.register_at_fork(after_in_child=lambda: vars(self).update(at_once))
 
-    def scratch_folder(self) -> str:
-        """Return the job's temporary folder, which is made now if need be. `aoc` removes it."""
-        if "scratch" not in self._job:
-            from tempfile import mkdtemp
-
-            with unobserved():
-                self._job["scratch"] = os.path.realpath(mkdtemp(prefix="aoc-"))
-            self._report({"message": "scratch", "path": self._job["scratch"]})
-        return self._job["scratch"]
-
     def path(self, path: str, access: int) -> str:
         """Note what a call does with the path, and return the path that it is to use."""
         if path in _STDIN_PATHS and self._text_file and access == READ:
@@ -97,6 +88,7 @@ class FileTracker(Handler):
             return self._dummy_token_file()
         if access & (WRITE | APPEND | ENTER):
             self.flush()  # The uses that wait are of the files, and the folder, as they are now.
+            self.known_reads.clear()
         place = self.overlay.locate(absolute, access)
         # The job does not depend on a file that it has written itself.
         if not self._written.get(real, 0) & WRITE:
@@ -196,6 +188,8 @@ class FileTracker(Handler):
         state, text = state_of(place), self._text_state
         if real not in self._used:
             self._waiting_reads.setdefault(path, state)
+        if self.looks is not None and place == real:
+            self.known_reads.add(path)
         may_be_text = state and text and state.size == text.size
         if real in self._text_paths or (
             may_be_text and file_fingerprint(place) == self._text_fingerprint
@@ -241,7 +235,7 @@ class FileTracker(Handler):
         return real + word[len(name) :] if name == word or " " not in real else word
 
     def _dummy_token_file(self) -> str:
-        path = os.path.join(self.scratch_folder(), "token")
+        path = os.path.join(self._job["scratch"], "token")
         with open(path, "w", encoding="ascii") as stream:
             stream.write(DUMMY_TOKEN)
         return path
