@@ -4,8 +4,6 @@ A job runs in place only on the day's own input. On any other text it runs in a 
 are in `aoc/worker/overlay.py`.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import shutil
@@ -57,7 +55,7 @@ class Stage(NamedTuple):
 
     folder: str
     """The job's private folder, which holds its mirror."""
-    place: InPlace | InCopy
+    place: "InPlace | InCopy"
     placement: Placement
 
     @property
@@ -104,7 +102,7 @@ class Copies:
     @contextmanager
     def staged(
         self,
-        program: ProgramSpec,
+        program: "ProgramSpec",
         placement: Placement,
         left_out: Sequence[str],
         earlier: Mapping[str, bytes],
@@ -176,7 +174,7 @@ def _empty(folder: str, kept: Sequence[str]) -> None:
             shutil.rmtree(entry)
 
 
-def _place_in(folder: str, placement: Placement, left_out: Sequence[str]) -> InPlace | InCopy:
+def _place_in(folder: str, placement: Placement, left_out: Sequence[str]) -> "InPlace | InCopy":
     mirror, substituted = os.path.join(folder, _MIRROR), list(placement.substituted)
     if not placement.is_in_copy:
         return {"way": "in place", "mirror": mirror, "substituted": substituted}

@@ -1,10 +1,8 @@
 """Carrying out one plan: setting out the job's files, following the job, and wording its end."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,6 +23,7 @@ from aoc.worker.wire import BUILD
 if TYPE_CHECKING:
     from aoc.worker.messages import JobSpec
 
+_SIGNS_OF_WRITING = ("wrote_in_copy", "started_program", "compiled_code")
 _TOOK_EXAMPLES = Doubt(
     DoubtCause.UNCLEAR_INPUT,
     "it took aocd's examples as well, and no example of this part shows which text it answers for",
@@ -57,13 +56,15 @@ class Executor(NamedTuple):
                 self.keep_output(plan, stage.made_files())
                 raise
             is_wanted = plan.is_followed or self.options.keeps_output
-            made = stage.made_files() if is_wanted and plan.action == "solve" else MadeFiles()
+            has_files = not job.signals.isdisjoint(_SIGNS_OF_WRITING) and plan.action == "solve"
+            made = stage.made_files() if is_wanted and has_files else MadeFiles()
         if job.phases:
             program.learn_phases(list(job.phases))
         if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
             job = job._replace(stopped_by=None)  # `os._exit(0)` is one way for a script to end
         failure = None
         if not job.has_succeeded:
+            _remove_failed_downloads(job)
             from aoc.engine.failures import LEFT_DEBUGGER, failure_of
 
             phase = plan.options.get("phase", "")
@@ -91,7 +92,7 @@ class Executor(NamedTuple):
             left_out += self.origins.made_by(paths)
         return self.context.copies.staged(plan.program.spec, placement, left_out, plan.earlier)
 
-    def job_spec(self, plan: Plan, stage: Stage) -> JobSpec:
+    def job_spec(self, plan: Plan, stage: Stage) -> "JobSpec":
         spec = plan.program.spec
         return {
             "program": {**spec, "folder": plan.route.folder or spec["folder"]},
@@ -145,3 +146,11 @@ class Executor(NamedTuple):
     def _tick(self, task: Task, job: Progress | None) -> None:
         for observer in self.observers:
             observer.running(task, job)
+
+
+def _remove_failed_downloads(job: JobReport) -> None:
+    """Remove the empty files that a job opened for a download. They would pass for its input."""
+    for path, write in job.files.written.items() if "wanted_network" in job.signals else ():
+        with suppress(OSError):
+            if write.fingerprint_before is None and os.path.getsize(path) == 0:
+                os.remove(path)

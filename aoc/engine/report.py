@@ -1,7 +1,5 @@
 """What is known of a job: its progress while it runs, and its report once it has ended."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -76,7 +74,7 @@ class Printed(NamedTuple):
 
     by_section: Sequence[str]
     """Standard output in pieces: what came before the first of `sections`, and then each one's."""
-    sections: Sequence[SectionStarted]
+    sections: Sequence["SectionStarted"]
     """The sections of a notebook that were begun, in order."""
     stderr: str
     """The end of standard error."""
@@ -89,7 +87,7 @@ class Printed(NamedTuple):
 class JobReport(NamedTuple):
     """All that became known of a job that has ended."""
 
-    reply: Reply
+    reply: "Reply"
     """The worker's findings, which are empty if the job was stopped."""
     stopped_by: str | None
     """The reason why it has no reply that counts: TIME, MEMORY or CRASH."""
@@ -117,7 +115,7 @@ class JobReport(NamedTuple):
         return self.last.files
 
     @property
-    def error(self) -> ErrorInfo | None:
+    def error(self) -> "ErrorInfo | None":
         """The worker's description of what the solution raised."""
         return self.reply.get("error")
 
@@ -133,7 +131,7 @@ class JobReport(NamedTuple):
     def has_started_program(self) -> bool:
         return "started_program" in self.signals
 
-    def with_text_paths(self, paths: Set[str]) -> JobReport:
+    def with_text_paths(self, paths: Set[str]) -> "JobReport":
         """Return the report with these among the paths by which the text was fetched."""
         files = self.files._replace(text_paths=self.files.text_paths | paths)
         return self._replace(last=self.last._replace(files=files))

@@ -1,7 +1,5 @@
 """The reasons to run a job again in another way. Start at REASONS, at the end of this file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -32,7 +30,7 @@ class Plan(NamedTuple):
     action: str
     task: Task
     program: Program
-    options: ActionOptions
+    options: "ActionOptions"
     interpreter: InterpreterSpec
     threads: str
     route: Route

@@ -12,7 +12,7 @@ from pathlib import Path
 from aoc.core.files import content_of
 from aoc.core.text import decode
 from aoc.errors import SetupError
-from aoc.worker.walking import ENVIRONMENT_MARKS
+from aoc.worker.files import ENVIRONMENT_MARKS
 
 _VERSION = re.compile(r"(?:(pypy)|cpython|python)?[-@]?(3(?:\.[0-9]+){0,2})", re.I)
 _DESCRIBE = "import sys; print(sys.implementation.name, *sys.version_info[:3], sys.executable)"

@@ -37,7 +37,6 @@ DRIVERS = {
     "command": ("compat.command", "Command"),
 }
 """The worker's table of kinds: each driver's module and class. A `ProgramSpec` names its row."""
-_FILE_MESSAGES = ("files", "wrote", "updated_copy", "read", "started_program", "compiled_code")
 
 
 def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
@@ -130,7 +129,7 @@ def _child_reporter(job: JobSpec) -> Report:
         log = wire.Writer(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND))
 
     def report(message: Message) -> None:
-        if log and message["message"] in _FILE_MESSAGES:
+        if log and message["message"] not in ("early_output", "submitted", "section"):
             log.send(message)
 
     return report

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 ANY_FOLDER = "a folder"
 """The fingerprint of a folder of which only the existence matters."""
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+"""The entries by which a folder is known as a virtual environment."""
 _MAX_HASHED_BYTES = 1024 * 1024
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 _OURS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "")

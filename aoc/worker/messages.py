@@ -198,6 +198,7 @@ class Signal(TypedDict):
     `paused`: a debugger has the keyboard.
     `started_program`: the solution has started another program, whose files cannot be seen.
     `compiled_code`: it has loaded compiled code, whose files cannot be seen either.
+    `wrote_in_copy`: it has made or changed a file in its copy.
     `wanted_network`: it has tried to reach another machine.
     `took_examples`: it has asked aocd for the day's examples.
     `flushed`: one of the worker's outputs has nothing more of this job. `aoc` makes this one.
@@ -206,7 +207,7 @@ class Signal(TypedDict):
 
     message: Literal[
         "progress", "paused", "started_program", "compiled_code", "wanted_network", "took_examples",
-        "flushed", "divided",
+        "wrote_in_copy", "flushed", "divided",
     ]  # fmt: skip
 
 

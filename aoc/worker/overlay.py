@@ -91,7 +91,6 @@ class Copy(Overlay):
         super().__init__(place)
         self._place, self._program, self._text_file = place, job["program"], job["case"]["file"]
         self._root = job["program"]["root"]
-        self._resolved_root = os.path.realpath(self._root)
         self._left_out_names = {os.path.basename(os.path.normcase(p)) for p in place["left_out"]}
         self._own_state = state_of(place["own_input"])
         self._brought: set[str] = set()
@@ -153,8 +152,9 @@ class Copy(Overlay):
         if not is_inside(folder, self._mirror):
             return
         stem = os.path.join(self.real(folder), name)
-        files = (stem + end for end in (".py", f"{os.sep}__init__.py", *EXTENSION_SUFFIXES))
-        for real in (*filter(os.path.isdir, [stem]), *filter(os.path.isfile, files)):
+        is_folder, is_source = os.path.isdir(stem), os.path.isfile(f"{stem}.py")
+        ends = ["", f"{os.sep}__init__.py"] * is_folder + [".py"] * is_source
+        for real in filter(os.path.exists, (stem + end for end in ends or EXTENSION_SUFFIXES)):
             self._bring(real)
             sys.path_importer_cache.pop(folder, None)  # which holds a listing of the folder
 
@@ -234,6 +234,10 @@ class Copy(Overlay):
             if path == below:
                 return False
         return True
+
+    @cached_property
+    def _resolved_root(self) -> str:
+        return os.path.realpath(self._root)
 
     @cached_property
     def _left_out(self) -> set[str]:

@@ -50,8 +50,8 @@ class FileTracker(Handler):
         self.on_other_read: Callable[[str], None] = lambda _: None
         """The callback for the path of any other file that it has opened."""
         self._text_file = job["case"]["file"]
-        self._text_state = state_of(self._text_file)
-        self._text_fingerprint = file_fingerprint(self._text_file)
+        self._text_state = state_of(self._text_file) if self._text_file else None
+        self._text_fingerprint = self._text_state and file_fingerprint(self._text_file)
         self._text_paths = set(job["case"]["paths"])
         self._used: set[str] = set()
         self._probed: dict[str, str | None] = {}
@@ -199,6 +199,8 @@ class FileTracker(Handler):
             self.on_other_read(real)
 
     def _note_write(self, real: str, place: str, access: int) -> None:
+        if not (self._written or self.overlay.is_in_place):
+            self._report({"message": "wrote_in_copy"})
         before = self._written.get(real, 0)
         self._written[real] = before | access
         if before & WRITE or before == self._written[real] or _is_importing_a_library():

@@ -10,10 +10,9 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from .files import is_inside
+from .files import ENVIRONMENT_MARKS, is_inside
 
 BUILD_FOLDERS = ("build", "dist", "target")
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _TOOL_FOLDER = re.compile(
     r"\.(git|hg|svn|jj|idea|vscode|tox|nox|pixi|hypothesis|ipynb_checkpoints|\w+_cache)"
     r"|__pycache__|node_modules|site-packages|aoc-copy"

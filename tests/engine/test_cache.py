@@ -5,6 +5,12 @@ import os
 
 import pytest
 
+from aoc.engine.cache import ResultCache
+from aoc.engine.cases import CaseFilter, CaseLoader
+from aoc.engine.check import DayReport, Schedule, check_day
+from aoc.engine.context import Context
+from aoc.engine.options import RunOptions
+from aoc.engine.runner import Runner
 from support.pythons import bare_environment
 
 COUNTED = """
@@ -203,3 +209,20 @@ def test_what_another_program_uses_counts(user, site, name, call):
     code = f"def part1(t): return os.popen({call}).read().split()[-1]"
     guesses = guesses_after_change(user, site, code, lambda: user.write(name, "#!/bin/sh\necho 60"))
     assert guesses == [(1, "60")]
+
+
+def test_a_timeout_is_not_reused_once_its_limit_is_lifted(user, monkeypatch):
+    user.day("import time\ndef part1(t): time.sleep(0.2); return 1", '[[example]]\ninput = "x"')
+    monkeypatch.setattr(os, "environ", user.env)
+    cache, options = ResultCache(), RunOptions(unverified_timeout=0.01)
+
+    def status():
+        with Context(folder=user.root) as context:
+            loader = CaseLoader(context, CaseFilter(own=False))
+            report = DayReport(context.registry.all_solutions[0])
+            check_day(Runner(context, options=options), report, loader, Schedule(1, cache=cache))
+        return report.results[0].status, report.results[0].from_cache
+
+    assert [status(), status()] == [("timeout", False), ("timeout", True)]
+    user.write("days/y2024/day05.toml", '[[example]]\ninput = "x"\npart1 = 1')
+    assert status() == ("correct", False)

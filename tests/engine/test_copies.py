@@ -5,12 +5,18 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import aoc
+from aoc.worker import interception
+from aoc.worker.compat.script import is_sample, may_be_data
+from aoc.worker.network import guard_sockets
 from aoc.worker.overlay import MAX_FILE_BYTES
+from support.processes import wait_until_gone
 from support.scripts import contents
+from support.user import eventually
 
 EXAMPLE = '[[example]]\ninput = "3 4"\npart1 = 7\n'
 SETTINGS = '[tool.aoc]\nsolutions = "{year}/{day}/main.py"\n'
@@ -397,3 +403,141 @@ def test_a_file_that_another_program_removes_holds_nothing_back(user, site, scri
         + PRINT
     )
     assert (user.aoc("submit").code, site.guesses) == (0, [(1, "60")])
+
+
+DAY_CACHE = """
+    import os
+    def part1(text, k=1):
+        if not os.path.exists("c.txt"):
+            open("c.txt", "w").write(str(k * sum(map(int, text.split()))))
+        return open("c.txt").read()
+"""
+
+
+def test_a_cache_that_was_filled_under_param_is_never_sent(user, site):
+    user.day(DAY_CACHE, EXAMPLE)
+    assert answers(user, "--param", "k=2") == ["7", "120"]
+    user.aoc("submit")
+    assert site.guesses == [(1, "60")]
+
+
+def test_a_cancelled_run_on_the_input_hides_its_cache_too(user, terminal):
+    user.day(
+        DAY_CACHE.replace("return", "print('cached'); __import__('time').sleep(60) #"), "", "50"
+    )
+    screen = terminal("run", "-p1")
+    screen.wait_for("cached")
+    screen.press("\x03")
+    screen.wait_for_exit()
+    user.day(DAY_CACHE, EXAMPLE)
+    assert answers(user, "--examples") == ["7"]
+
+
+def test_a_function_of_a_loaded_example_still_runs_in_its_copy(user, monkeypatch):
+    path = user.day(DAY_CACHE, EXAMPLE)
+    monkeypatch.setattr(os, "environ", user.env)
+    monkeypatch.chdir(user.root)
+    day = aoc.load(path, example=1)
+    assert day.module.part1(day.data) == "7"
+    assert not (user.root / "c.txt").exists()
+    assert Path.cwd() == user.root
+
+
+def test_the_prompt_on_an_example_changes_no_file_and_keeps_what_it_draws(user):
+    user.day(DAY_CACHE, EXAMPLE)
+    ran = user.finish(user.start("repl", 5, "--example", 1), "part1(data)\n")
+    assert not (user.root / "c.txt").exists()
+    assert "example1/: c.txt" in ran.text
+
+
+def test_a_dry_run_of_learn_changes_no_file(user, script):
+    script(READ + "open('best.txt', 'w').write(text)\nprint(sum(map(int, text.split())), 'it is')")
+    user.write(".aoc/answers/2024/day05.toml", "part1 = 60")
+    before = contents(user.root)
+    assert "60 ✓" in user.aoc("learn", "--dry-run").text
+    assert contents(user.root) == before
+
+
+@pytest.mark.parametrize("own", ["10\n20", "10\n20\n", "10\r\n20\r\n", "10\n20\n\n"])
+@pytest.mark.parametrize("other", ["3\n4", "3\n4\n", "3\r\n4\r\n"])
+def test_another_text_has_the_line_ends_and_the_ending_of_the_own_input(user, script, own, other):
+    script("print('Part 1:', int.from_bytes(open('input.txt', 'rb').read(), 'big'))")
+    user.write("2024/5/input.txt", own.encode())
+    user.write("other.txt", other.encode())
+    wanted = own.replace("10", "3").replace("20", "4").encode()
+    assert answers(user, "--no-examples", "--input", "other.txt") == [str(int.from_bytes(wanted))]
+
+
+def test_the_next_command_removes_the_copy_of_one_that_was_killed(user, monkeypatch):
+    temporary = Path(tempfile.mkdtemp(dir=user.home))
+    user.env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary))
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    users_own = user.write(temporary / "aoc-scratch/notes.txt", "kept").parent
+    user.day("import os, time\ndef part1(t): print(os.getpid()); time.sleep(60)", EXAMPLE)
+    child = user.start("run", "--examples")
+    job = eventually(lambda: child.stdout.readline().strip().removeprefix("2024 day 5"))
+    user.aoc("--version")
+    assert len(os.listdir(temporary)) == 2, "a living command's copy stays"
+    child.kill()
+    wait_until_gone(child.pid, job)
+    user.aoc("--version")
+    assert list(temporary.iterdir()) == [users_own]
+
+
+@pytest.mark.parametrize(
+    ("path", "is_data"), [("/usr/src/aoc/5/test.txt", True), ("/usr/share/test.txt", False)]
+)
+def test_a_workspace_under_usr_has_data_and_samples(path, is_data):
+    assert may_be_data(path, "/usr/src/aoc") == is_data
+    assert is_sample(path, "/usr/src/aoc") == is_data
+
+
+DOWNLOADS = """
+import os, urllib.request
+if not os.path.exists({0!r}):
+    open({0!r}, 'wb').write(urllib.request.urlopen('https://adventofcode.com').read())
+text = open({0!r}).read()
+"""
+
+
+def test_a_helper_that_downloads_finds_the_text_where_it_looks_first(user, script):
+    script(DOWNLOADS.replace("open({0!r}, 'wb').write", "").format("cache/day5.txt") + PRINT)
+    assert answers(user) == ["7", "60"]
+
+
+def test_one_that_opens_its_cache_before_it_downloads_does_too(user, script):
+    path = script(DOWNLOADS.format("day5.txt") + PRINT)
+    assert answers(user, "--no-examples") == ["60"]
+    assert not path.with_name("day5.txt").exists()
+
+
+def test_one_that_looks_nowhere_is_told_that_there_is_no_network(user, script):
+    script("import urllib.request as r\ntext = r.urlopen('https://adventofcode.com').read()")
+    text = user.aoc("run", "--no-examples").text
+    assert "Solutions have no network" in text
+    assert "as `inputs`" in text
+
+
+def test_a_setting_gives_a_day_the_network_but_not_the_token(user, site):
+    page = "urlopen('https://adventofcode.com/2024/day/5').status"
+    imports = "import os\nfrom urllib.request import urlopen\n"
+    user.day(f"{imports}def part1(t): print(os.environ['AOC_SESSION']); return {page}", None, "1")
+    assert answers(user) == [None]
+    user.write("pyproject.toml", '[tool.aoc.days."2024/5"]\nnetwork = true')
+    assert answers(user) == ["200"]
+
+
+def test_a_client_that_ignores_the_proxy_variables_has_no_network_either():
+    class Socket:
+        connect = connect_ex = staticmethod(lambda _self, address: address)
+
+    module = SimpleNamespace(socket=Socket, getaddrinfo=lambda *_: [], gethostname=lambda: "mine")
+    guard_sockets(module, lambda: None)
+    try:
+        assert Socket().connect(("localhost", 80)) == ("localhost", 80)
+        with pytest.raises(OSError, match="no network"):
+            Socket().connect(("elsewhere", 443))
+        with pytest.raises(OSError, match="no network"):
+            module.getaddrinfo("elsewhere", 443)
+    finally:
+        interception.uninstall()

@@ -9,6 +9,7 @@ import time
 import psutil
 import pytest
 
+from aoc.engine.job import _without_pause
 from aoc.worker import wire
 from support.processes import wait_until_gone
 from support.user import eventually
@@ -141,3 +142,39 @@ def test_time_spent_suspended_does_not_time_a_part_out(user):
     time.sleep(3.2)
     child.send_signal(signal.SIGCONT)
     assert user.finish(child).code == 0
+
+
+@posix
+@pytest.mark.parametrize("no_fork", ["", "1"])
+@pytest.mark.parametrize("flags", [[], ["--all", "--jobs", 2]])
+def test_ctrl_z_suspends_a_part_with_its_children_and_fg_resumes_them(user, no_fork, flags):
+    user.env["AOC_NO_FORK"] = no_fork
+    wait = "os.system('echo $$ > t; mv t child; while [ ! -e go ]; do sleep 0.01; done'); return 1"
+    user.day(BUSY.format(wait), None, "x")
+    child = user.start("run", "-p1", *flags, process_group=0)
+    eventually((user.root / "child").exists)
+    processes = [
+        psutil.Process(int(pid)) for pid in (child.pid, user.read("pid"), user.read("child"))
+    ]
+    child.send_signal(signal.SIGTSTP)
+    eventually(lambda: all(each.status() == psutil.STATUS_STOPPED for each in processes))
+    user.write("go", "")
+    child.send_signal(signal.SIGCONT)
+    assert user.finish(child).code == 0
+
+
+@posix
+def test_a_suspended_run_that_is_killed_leaves_no_process(user):
+    user.day(BUSY.format("while True: pass"), None, "x")
+    child = user.start("run", "-p1", process_group=0)
+    eventually((user.root / "pid").exists)
+    child.send_signal(signal.SIGTSTP)
+    eventually(lambda: psutil.Process(child.pid).status() == psutil.STATUS_STOPPED)
+    descendants = psutil.Process(child.pid).children(recursive=True)
+    child.kill()
+    wait_until_gone(*(each.pid for each in descendants))
+
+
+def test_a_suspension_is_no_part_of_a_time():
+    reply = {"load_ns": 5, "parse_ns": 2 * 10**9 + 7, "part_ns": 9}
+    assert _without_pause(reply, 2) == {"load_ns": 5, "parse_ns": 7, "part_ns": 9}
