@@ -14,7 +14,7 @@ from pathlib import Path
 
 from scratch import REPOSITORY, in_turns, judge, scratch
 
-RELEASED = "2dfd32e"
+RELEASED = "4acf985"
 
 
 def exported(revision: str, folder: Path) -> Path:

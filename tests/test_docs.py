@@ -19,7 +19,7 @@ def test_every_flag_is_in_the_manual(user, command):
     assert {flag for flag in flags if flag not in text} == {"--help"}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, REPOSITORY / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = (page.parent / name if name else page).read_text(encoding="utf-8")
