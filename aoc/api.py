@@ -18,6 +18,7 @@ from aoc.engine.cases import CaseFilter, CaseLoader, one_case
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
 from aoc.engine.copies import remove_abandoned
+from aoc.engine.gate import rows_of
 from aoc.engine.in_process import load_here, modules_aside
 from aoc.engine.observer import Observer
 from aoc.engine.options import RunOptions
@@ -67,9 +68,9 @@ def run(
         report, schedule = DayReport(selection.solutions[0]), Schedule(part or selection.part)
         runner = Runner(context, _Relay(), options=RunOptions(keeps_output=True))
         check_day(runner, report, CaseLoader(context, wanted), schedule)
+        rows = list(rows_of(context, report))
     if report.problems:
         raise report.problems[0]
-    rows = (result.as_row() for result in report.results)
     return [Result(**{each.name: row[each.name] for each in fields(Result)}) for row in rows]
 
 
@@ -108,6 +109,7 @@ class Result:
     python: str | None = field(repr=False)
     python_path: str | None = field(repr=False)
     build_ns: int | None = None
+    doubt: str | None = None
 
 
 def _select(context: Context, day: str | int | os.PathLike[str]) -> tuple[Context, Selection]:

@@ -18,7 +18,8 @@ LAYERS = [
     {"core"},
     {"workspace"},
     {"registry", "site"},
-    {"engine", "extract"},
+    {"extract"},
+    {"engine"},
     {"terminal", "publish"},
     {"running", "watch", "submit", "bench", "status", "leaderboard", "shrink", "examples"}
     | {"commands", "compat"},

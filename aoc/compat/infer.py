@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -77,6 +78,29 @@ def infer_run_config(source: Source | None, parts: _Parts, stated: RunConfig) ->
     return RunConfig(kind=SCRIPT, input_as=mode, arguments=arguments).overridden_by(stated)
 
 
+def calls_if_silent(source: Source | None, parts: _Parts, stated: RunConfig) -> RunConfig | None:
+    """Return how to call a file that is run as a script only because a helper may print for it."""
+    if source is None or stated.kind or stated.arguments:
+        return None
+    calls = _calls_in(source, parts, stated)
+    prints = any(_gives_an_answer(source, node) for node in _reached_when_run(source))
+    has_parts = calls.part1 or calls.part2 or calls.both
+    return calls._replace(kind=FUNCTIONS) if has_parts and not prints else None
+
+
+def is_call_guessed(source: Source | None, calls: RunConfig, stated: RunConfig) -> bool:
+    """Return whether anything about the calls is neither stated nor plainly the tool's protocol."""
+    if source is None or (calls.class_name and not stated.class_name):
+        return True
+    names = {phase: getattr(calls, phase) for phase in ("parse", "part1", "part2", "both")}
+    if any(name not in ("", None, phase, getattr(stated, phase)) for phase, name in names.items()):
+        return True
+    functions = source.methods_of(calls.class_name) if calls.class_name else source.functions
+    takers = [names.pop("parse")] if calls.parse else list(filter(None, names.values()))
+    modes = {function_input_mode(source, functions[n], "") for n in takers if n in functions}
+    return not stated.input_as and not (calls.input_as == "text" and "text" in modes)
+
+
 def is_solution(source: Source) -> bool:
     """Return whether the file gives answers when it is run, or has functions to call for them."""
     calls = _calls_in(source, (1, 2), RunConfig())
@@ -110,7 +134,7 @@ def _kind(source: Source, calls: RunConfig, stated: RunConfig) -> str:
         return SCRIPT
     if not (calls.part1 or calls.part2 or calls.both):
         return SCRIPT if any(isinstance(node, ast.Call) for node in reached) else FUNCTIONS
-    return SCRIPT if any(_delegates(source, node) for node in reached) else FUNCTIONS
+    return SCRIPT if any(_may_print_elsewhere(source, node) for node in reached) else FUNCTIONS
 
 
 def _gives_an_answer(source: Source, node: ast.AST) -> bool:
@@ -126,22 +150,40 @@ def _gives_an_answer(source: Source, node: ast.AST) -> bool:
 
 
 def _delegates(source: Source, node: ast.AST) -> bool:
-    """Return whether the node is a statement that leaves the printing to the owner's helper."""
-    if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
+    """Return whether the node is a statement that plainly leaves the printing to a helper."""
+    call = node.value if isinstance(node, ast.Expr) else None
+    if not (isinstance(call, ast.Call) and _calls_a_helper(source, call)):
         return False
-    callee: ast.expr = node.value.func
-    name = last_name(callee)
+    is_named_for_it = re.search("run|solve|main|print|answer|report|show", called_name(call))
+    return bool(is_named_for_it) or _root_name(call) in (*source.imported, *source.classes)
+
+
+def _may_print_elsewhere(source: Source, node: ast.AST) -> bool:
+    """Return whether the node delegates, makes a helper's object, or hands over the parts."""
+    if not (isinstance(node, ast.Call) and _calls_a_helper(source, node)):
+        return _delegates(source, node)
+    given = (each for value in (*node.args, *node.keywords) for each in ast.walk(value))
+    is_handed_parts = any(_part_named(n) or n in source.classes for n in map(last_name, given))
+    origin = source.imported.get(_root_name(node), "sys").partition(".")[0]
+    makes_object = called_name(node)[:1].isupper() and origin not in sys.stdlib_module_names
+    return is_handed_parts or makes_object
+
+
+def _calls_a_helper(source: Source, call: ast.Call) -> bool:
+    """Return whether the call is of code elsewhere that does more than test, set up or submit."""
+    name = called_name(call)
     is_own = name in source.functions or name in source.methods
-    if is_own or is_test_name(name) or name in _SET_UP or "submit" in name:
+    if is_own or is_test_name(name) or name in (*_SET_UP, "print") or "submit" in name:
         return False
-    while isinstance(callee, ast.Attribute | ast.Call):
-        callee = callee.value if isinstance(callee, ast.Attribute) else callee.func
-    origin = source.imported.get(last_name(callee), "").partition(".")[0]
-    if origin in ("sys", "os", "unittest", "pytest", "doctest", "logging"):
-        return False
-    if last_name(callee) in (*source.imported, *source.classes):
-        return True
-    return name != "print" and bool(re.search("run|solve|main|print|answer|report|show", name))
+    origin = source.imported.get(_root_name(call), "").partition(".")[0]
+    return origin not in ("sys", "os", "unittest", "pytest", "doctest", "logging")
+
+
+def _root_name(node: ast.expr) -> str:
+    """Return `a` for `a.b().c()`."""
+    while isinstance(node, ast.Attribute | ast.Call):
+        node = node.value if isinstance(node, ast.Attribute) else node.func
+    return last_name(node)
 
 
 def _calls_in(source: Source, parts: _Parts, stated: RunConfig) -> RunConfig:

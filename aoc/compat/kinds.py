@@ -8,11 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aoc.compat.delivery import FileDelivery
-from aoc.compat.infer import SourceHints, infer_run_config, scan_hints
+from aoc.compat.infer import (
+    SourceHints,
+    calls_if_silent,
+    infer_run_config,
+    is_call_guessed,
+    scan_hints,
+)
 from aoc.compat.outcomes import with_printed_answers
 from aoc.compat.syntax import read_source
 from aoc.core.case import Case
-from aoc.core.formatting import display_path
+from aoc.core.formatting import display_path, truncate
 from aoc.core.puzzle import Calendar, Clock
 from aoc.engine.preloading import imports_of
 from aoc.engine.program import Program, Surroundings
@@ -39,6 +45,8 @@ class ForeignProgram(Program):
     run_config = RunConfig()
     hints = SourceHints()
     delivery: FileDelivery
+    is_call_guessed = False
+    """Whether it is by inference that its functions are called as they are."""
 
     def was_seen_to_read(self, job: JobReport) -> bool:
         return job.has_read_input or not self.spec["prints_answers"] or not self.may_have_read(job)
@@ -54,6 +62,8 @@ class ForeignProgram(Program):
         if not self.spec["prints_answers"]:
             return outcomes
         uses_text = self.may_have_read(job) and not self.hints.replaced_at
+        if self.is_call_guessed:
+            outcomes = {part: _as_guessed(each) for part, each in outcomes.items()}
         outcomes = with_printed_answers(outcomes, job, self.path, self.run_config, self.hints)
         if uses_text or (case.is_own and self.holds_input):
             return outcomes
@@ -164,11 +174,19 @@ class ForeignFile(ForeignProgram):
 class PythonFile(ForeignFile):
     """A script, or a file of functions under any names. Its settings and its source say which."""
 
-    def __init__(self, solution: Solution, part: int, surroundings: Surroundings) -> None:
+    def __init__(
+        self,
+        solution: Solution,
+        part: int,
+        surroundings: Surroundings,
+        calls: RunConfig | None = None,
+    ) -> None:
+        """Describe the file. With `calls`, its functions are called although it may print."""
         super().__init__(solution, part, surroundings)
-        file, spec = Path(self.path), self.spec
-        source = read_source(file, surroundings.python)
-        self.run_config = config = infer_run_config(source, self.parts, self.run_config)
+        file, spec, stated = Path(self.path), self.spec, self.run_config
+        self._source = source = read_source(file, surroundings.python)
+        self._stated, self._surroundings = stated, surroundings
+        self.run_config = config = calls or infer_run_config(source, self.parts, stated)
         self.is_script, self.seems_inline = config.kind == SCRIPT, config.input_as == "inline"
         if self.is_script or config.input_as in ("file", "stdin"):
             self.hints = scan_hints(source)
@@ -178,6 +196,18 @@ class PythonFile(ForeignFile):
             self._describe_script(config, spec)
         else:
             self._describe_functions(config, spec)
+            self.is_call_guessed = calls is not None or is_call_guessed(source, config, stated)
+
+    def identity(self) -> list[object]:
+        # It leaves out what was inferred, so that a fallback's answer is found in the cache again.
+        place = [self.path, self.spec["folder"], self.spec["last_on_path"]]
+        return [place, self.parts, self._stated, vars(self.delivery)]
+
+    def fallback(self) -> Program | None:
+        calls = self.is_script and calls_if_silent(self._source, self.parts, self._stated)
+        return (
+            PythonFile(self.solution, self.parts[0], self._surroundings, calls) if calls else None
+        )
 
     def _describe_script(self, config: RunConfig, spec: ProgramSpec) -> None:
         words = config.arguments or (["{input}"] if config.input_as == "argument" else [])
@@ -210,6 +240,13 @@ class NotebookFile(ForeignFile):
         self.seems_inline, self.hints = self.run_config.input_as == "inline", scan_hints(source)
         self.preloads = imports_of(self.spec, source_text(file).encode())
 
+    def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
+        if command := result.reply.get("failed_command"):
+            reason = f"`!{truncate(command)}` failed, so the notebook may have read an old file"
+            doubt = Doubt(DoubtCause.UNCLEAR_INPUT, reason, "Fix that line, or add an example.")
+            result = result._replace(doubts=(*result.doubts, doubt))
+        return super().outcomes(result, phase, case)
+
 
 class AocdPlugin(ForeignProgram):
     """An `adventofcode.user` entry point, whose one function returns both answers of any day."""
@@ -219,6 +256,13 @@ class AocdPlugin(ForeignProgram):
         self.spec["driver"], self.spec["phases"] = "plugin", [BOTH]
         self.spec["module"] = solution.entry_point or ""
         self.delivery = FileDelivery(self.spec, solution)
+
+
+def _as_guessed(outcome: Outcome) -> Outcome:
+    reason = "the way to call its functions is a guess, which no example or star has confirmed"
+    remedy = "Add an example, or name the functions and `input_as` in [tool.aoc]."
+    doubt = Doubt(DoubtCause.GUESSED_CALL, reason, remedy)
+    return outcome._replace(doubts=(*outcome.doubts, doubt))
 
 
 def _folder_with(module: str, root: Path) -> str | None:

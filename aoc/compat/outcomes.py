@@ -6,10 +6,8 @@ from aoc.compat.stdout.labelled import LABEL
 from aoc.compat.stdout.reader import PATTERN, printout_of, unambiguous_readings
 from aoc.core.case import answer_of
 from aoc.engine.report import JobReport
-from aoc.engine.results import Doubt, DoubtCause, Failure, Outcome
+from aoc.engine.results import SUBMITTED, Doubt, DoubtCause, Failure, Outcome
 from aoc.workspace.settings import RunConfig
-
-_SUBMIT = "submit"
 
 
 def with_printed_answers(
@@ -17,20 +15,25 @@ def with_printed_answers(
 ) -> dict[int, Outcome]:
     """Return the parts' outcomes, with the answers that the job printed or gave to aocd.
 
-    A returned answer takes precedence.
+    A returned answer takes precedence, unless the call was a guess and a sure answer was printed.
     """
     parts = tuple(returned)
     blank = returned[parts[0]]._replace(answer=None)
     printed, final = _printed(job, script, config, hints, parts, blank)
     given = printed | _submitted(job, parts, blank)
-    given |= {part: each for part, each in returned.items() if each.answer}
+    is_guess = any(each.cause == DoubtCause.GUESSED_CALL for each in blank.doubts)
+    sure = [part for part, each in printed.items() if each.answer and each.doubts == blank.doubts]
+    given |= {
+        n: each for n, each in returned.items() if each.answer and not (is_guess and n in sure)
+    }
     if blank.failure:
         # Part 1's answer stays if the run may have failed in part 2. The last part is never done,
         # unless its answer is in a notebook's cell above the one that failed.
         given = {
             part: each._replace(failure=None, later_error=blank.failure.text)
             for part, each in given.items()
-            if part in final or (part < parts[-1] and each.extraction in (LABEL, PATTERN, _SUBMIT))
+            if part in final
+            or (part < parts[-1] and each.extraction in (LABEL, PATTERN, SUBMITTED))
         }
     return {part: given.get(part, blank) for part in parts}
 
@@ -56,7 +59,10 @@ def _printed(
     outcomes = {}
     for part, reading in readings.items():
         if reading.answer:
-            doubt = doubt_about(part, reading, whole, has_failed=blank.failure is not None)
+            has_failed = blank.failure is not None
+            # A rule's shape is that of what it reads. Any other answer may have an early rival.
+            seen = printed if reading.rule and not has_failed else whole
+            doubt = doubt_about(part, reading, seen, has_failed)
             outcomes[part] = blank._replace(
                 answer=reading.answer,
                 read_from=reading.line,
@@ -91,8 +97,8 @@ def _submitted(job: JobReport, parts: tuple[int, ...], blank: Outcome) -> dict[i
         outcomes[part] = blank._replace(
             answer=answer_of(texts[-1]),
             read_from=f"aocd.submit({texts[-1]})",
-            extraction=_SUBMIT,
-            form=f"{_SUBMIT} {len(lines)}",
+            extraction=SUBMITTED,
+            form=f"{SUBMITTED} {len(lines)}",
             doubts=tuple(doubts),
         )
     return outcomes

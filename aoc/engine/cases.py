@@ -19,7 +19,7 @@ from aoc.engine.program import program_for
 from aoc.engine.results import Result
 from aoc.errors import AocError, SetupError, TemporaryError, contradiction, suggest
 from aoc.registry.solution import Solution
-from aoc.site.account import Account, accepted_answers, owners_of
+from aoc.site.account import Account, accepted_answers, owners_of, text_or_empty
 from aoc.site.token import Refused
 from aoc.workspace.examples import read_examples
 from aoc.workspace.inputs import SHRUNK, why_not_an_input
@@ -276,7 +276,7 @@ def _with_what_aocd_knows(
 
     `has_others_answers` says that the day's answers file is for another text.
     """
-    owners, account = owners_of(case.text, puzzle, context.folders), _account(context)
+    owners, account = owners_of(case.text, puzzle, context.folders), known_account(context)
     name, refresh = display_path(case.path or "It"), f"`aoc fetch {puzzle.selector} --refresh`"
     is_accounts = account is not None and any(each.number == account.number for each in owners)
     note = context.notes.add
@@ -301,7 +301,7 @@ def judged_by_ledger(context: Context, result: Result) -> Result:
     (solution, case, part), answer = result.task, result.answer
     if not (case and case.is_own and part and answer) or case.has_star(part):
         return result
-    account, puzzle = _account(context), solution.require_puzzle()
+    account, puzzle = known_account(context), solution.require_puzzle()
     if account is None or not _is_accounts_input(context, account, puzzle, case):
         return result
 
@@ -322,7 +322,15 @@ def _is_accounts_input(context: Context, account: Account, puzzle: Puzzle, case:
     return account.number in numbers or not (numbers or account.aocd_input_path(puzzle).exists())
 
 
-def _account(context: Context) -> Account | None:
+def cached_download(context: Context, puzzle: Puzzle) -> str | None:
+    """Return the account's input as the site gave it, if that is in aocd's cache."""
+    account = known_account(context)
+    text = text_or_empty(account.aocd_input_path(puzzle)) if account else ""
+    return None if why_not_an_input(text) else text
+
+
+def known_account(context: Context) -> Account | None:
+    """Return the user's account, or None if that would take a request or the token is bad."""
     with suppress(AocError):  # a bad token is no concern of a run whose input is on disk
         return context.known_account()
     return None

@@ -159,6 +159,10 @@ class Program:
         phase, phases = f"part{part}", self.spec["phases"]
         return BOTH if BOTH in phases and phase not in phases else phase
 
+    def fallback(self) -> Program | None:
+        """Return another way to run the same file, for when this one gives no answer at all."""
+        return None
+
     def learn_phases(self, phases: list[str]) -> None:
         """Take note of the phases that a job found in the loaded program."""
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from aoc.worker.messages import Reply
 
 _SLOW_NS = 1_000_000_000
+SUBMITTED = "submit"
+"""The extraction of an answer that a solution gave to `aocd.submit`."""
 
 
 class Status(StrEnum):
@@ -82,10 +84,12 @@ class DoubtCause(StrEnum):
     """The solution seems to hold its input."""
     UNCLEAR_INPUT = "input"
     UNCLEAR_OUTPUT = "output"
+    GUESSED_CALL = "call"
+    """The solution's functions were called in a way that was inferred from its source."""
 
 
 class Doubt(NamedTuple):
-    """A reason why an answer may not be the one for its text. It holds a submit back."""
+    """A reason why an answer may not be the one for its text. The gate weighs it."""
 
     cause: DoubtCause
     reason: str
@@ -195,6 +199,11 @@ class Outcome(NamedTuple):
         return self.failure.text if self.failure else None
 
     @property
+    def was_printed(self) -> bool:
+        """Whether the answer was read from output, and not returned or given to aocd."""
+        return self.extraction not in (None, SUBMITTED)
+
+    @property
     def total_ns(self) -> int:
         return (self.parse_ns or 0) + (self.part_ns or 0)
 
@@ -246,15 +255,6 @@ class Result(NamedTuple):
             return False
         return self.went_wrong
 
-    def open_doubts(self, on_examples: Sequence["Result"]) -> list[Doubt]:
-        """Return the doubts about the answer that the part's results on examples do not lift."""
-        passed = [each.outcome for each in on_examples if each.status == Status.CORRECT]
-        is_lifted = {
-            DoubtCause.UNCLEAR_INPUT: bool(passed),
-            DoubtCause.UNCLEAR_OUTPUT: {each.form for each in passed} == {self.outcome.form},
-        }
-        return [doubt for doubt in self.outcome.doubts if not is_lifted.get(doubt.cause)]
-
     def failure_text(self) -> str:
         """Return what went wrong, in full."""
         if self.outcome.error is not None:
@@ -283,8 +283,8 @@ class Result(NamedTuple):
             )
         return [*hints, *filter(None, [guess_hint([self])])]
 
-    def as_row(self) -> dict[str, Any]:
-        """Return its row in the JSON, whose keys are public."""
+    def as_row(self, doubt: str | None) -> dict[str, Any]:
+        """Return its row in the JSON, whose keys are public. `doubt` is the gate's word on it."""
         (solution, case, part), outcome = self.task, self.outcome
         year, day = solution.puzzle or (None, None)
         return {
@@ -303,6 +303,7 @@ class Result(NamedTuple):
             "art": outcome.answer.art if outcome.answer else None,
             "recorded": self.task.is_recorded,
             "ruled_out": self.ruled_out,
+            "doubt": doubt,
             "read_from": outcome.read_from,
             "timed": outcome.timed,
             "build_ns": outcome.build_ns,

@@ -62,6 +62,7 @@ class Runner:
         self.outputs, self._comparison = Outputs(context), Comparison(context)
         self._origins = Origins(context.folders.ours)
         self._programs: dict[tuple[Solution, int], Program | None] = {}
+        self._answering: set[Program] = set()
         self._builds: dict[str, tuple[JobResult, dict[str, str | None]]] = {}
         """Each build by its `{exe}`, with the fingerprints of its products."""
 
@@ -94,6 +95,13 @@ class Runner:
             self._programs.update({(solution, each): program for each in parts})
         return self._programs[solution, part]
 
+    def use_fallback(self, program: Program) -> Program | None:
+        """Put the program's fallback in its place, and return that, if it has one."""
+        if other := program.fallback():
+            other.spec["last_on_path"] += self.options.import_path
+            self._use(other)
+        return other
+
     def solve(self, solution: Solution, case: Case, parts: Sequence[int]) -> Iterator[Result]:
         """Yield a result for each part, in that order. A program that solves both runs once.
 
@@ -103,7 +111,8 @@ class Runner:
         made = MadeFiles()
         for part in parts:
             if part not in outcomes:
-                found, made = self._outcomes(Task(solution, case, part), made, part != parts[-1])
+                task = Task(solution, case, part)
+                found, made = self._outcomes_or_fallback(task, made, part != parts[-1])
                 outcomes |= found
             failure = outcomes[part].failure
             if failure and failure.in_import and len(solution.paths) < 2:
@@ -133,8 +142,11 @@ class Runner:
         program = self.program(solution, part) if part else self._programs_of(solution)[0]
         if program is None:
             raise SetupError(f"{solution} has no file for part {part}.", "Leave out --part.")
-        program.require_explorable(case, None)
         task = Task(solution, case, program.parts[0])
+        if program.fallback():  # A short run shows which of the two it is.
+            next(self._for_trials().solve(solution, case, program.parts[:1]))
+            program = self.program(solution, program.parts[0]) or program
+        program.require_explorable(case, None)
         program.require_explorable(case, self._locate_text(task, program))
         plan = self._first_plan("load", task, program, {})
         with self._executor.stage(plan) as stage:
@@ -155,6 +167,29 @@ class Runner:
 
     def _programs_of(self, solution: Solution) -> list[Program]:
         return list(dict.fromkeys(filter(None, (self.program(solution, part) for part in PARTS))))
+
+    def _outcomes_or_fallback(
+        self, task: Task, earlier: MadeFiles, is_followed: bool
+    ) -> tuple[dict[int, Outcome], MadeFiles]:
+        """Solve the task. A program that has never given an answer yields to its fallback."""
+        first = self._outcomes(task, earlier, is_followed)
+        program = self.program(task.solution, task.part or 1)
+        failure = next(filter(None, (each.failure for each in first[0].values())), None)
+        if program is None or program in self._answering or (failure and failure.timed_out):
+            return first
+        if (other := self.use_fallback(program)) is None:
+            return first
+        second = self._outcomes(task, earlier, is_followed)
+        if failure and other not in self._answering:
+            self._use(program)
+            return first
+        if failure:
+            name, cause = display_path(program.path), failure.type or "no clear answer"
+            self.context.notes.add(f"Run whole, {name} gave {cause}, so its functions were called.")
+        return second
+
+    def _use(self, program: Program) -> None:
+        self._programs.update({(program.solution, part): program for part in program.parts})
 
     def _outcomes(
         self, task: Task, earlier: MadeFiles, is_followed: bool
@@ -178,6 +213,8 @@ class Runner:
         for observer in self.observers:
             observer.solved(result)
         outcomes = program.outcomes(result, plan.options["phase"], case)
+        if any(each.answer for each in outcomes.values()):
+            self._answering.add(program)
         check = partial(self._comparison.checked, program=program, job=result.job, case=case)
         return {number: check(each, part=number) for number, each in outcomes.items()}, made
 
@@ -185,9 +222,11 @@ class Runner:
         """Find out by a short, silent run where a program that opens its input looks for it."""
         if not program.delivery.may_open_input:
             return None
-        silent = self.derive(options=RunOptions(_TRIAL, is_timeout_stated=True))
         phase = program.phase_of(task.part or 1)
-        return silent.run_job("solve", task, program, {"phase": phase}).job
+        return self._for_trials().run_job("solve", task, program, {"phase": phase}).job
+
+    def _for_trials(self) -> Runner:
+        return self.derive(options=RunOptions(_TRIAL, is_timeout_stated=True))
 
     def _first_plan(
         self, action: str, task: Task, program: Program, options: ActionOptions

@@ -38,6 +38,9 @@ def command(
     records: Annotated[
         bool, typer.Option("--record", help="Keep new answers as the expected ones.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="With --record: keep answers in doubt too.")
+    ] = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail a part that no expected answer checks.")
     ] = False,

@@ -45,13 +45,17 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
     if request.records:
         from aoc.running.recording import record
 
-        screen.say("\n".join(record(context, reports)))
+        record(screen, runner.derive(), reports, request.force)
     problems = [*selection.problems, *(problem for each in reports for problem in each.problems)]
     if request.strict:
         from aoc.running.recording import unchecked_parts
 
         problems += unchecked_parts(context, reports, schedule.part)
-    rows = [result.as_row() for report in reports for result in report.results]
+    rows = []
+    if request.as_json:
+        from aoc.engine.gate import rows_of
+
+        rows = [row for report in reports for row in rows_of(context, report)]
     exit_code = worst(report.exit_code for report in reports)
     context.notes.add(*near_misses)
     return screen.conclude(context.notes.take(), problems, {"results": rows, **profiles}, exit_code)
@@ -80,6 +84,7 @@ class RunRequest(NamedTuple):
     profile: bool = False
     pdb: bool = False
     records: bool = False
+    force: bool = False
     strict: bool = False
     as_json: bool = False
 
@@ -98,6 +103,8 @@ class RunRequest(NamedTuple):
             flags.require_one_day({"--input": self.inputs, "--param": self.params})
         if (self.only_examples or self.example) and (self.strict or self.records):
             raise contradiction("--examples", "--strict" if self.strict else "--record")
+        if self.force and not self.records:
+            raise SetupError("--force is for --record.", "Add --record, or leave --force out.")
         if self.params and (self.strict or self.records):
             raise contradiction("--param", "--strict" if self.strict else "--record")
         commands = [each for each in selection.solutions if not each.kind.is_python]
@@ -145,7 +152,7 @@ def _run_day(
     try:
         check_day(runner.derive(view, *runner.observers), report, loader, schedule)
     finally:
-        view.show(report, runner.context.notes)
+        view.show(report, runner.context)
     if loader.wanted.examples and not (report.results or report.problems or report.cases.skipped):
         path = display_path(solution.examples_path)
         screen.say(f"No example to run: add one with `aoc example`, or in {path}.")

@@ -4,49 +4,81 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from aoc.core.case import Case
 from aoc.core.formatting import display_path, pluralize, truncate
+from aoc.engine.candidates import Computed
 from aoc.engine.check import DayReport
 from aoc.engine.context import Context
-from aoc.engine.results import DoubtCause, Result, Status
+from aoc.engine.gate import Objection, Override, objections
+from aoc.engine.results import Result, Status
+from aoc.engine.runner import Runner
 from aoc.errors import AocError
+from aoc.terminal.questions import ask, can_ask
+from aoc.terminal.screen import Screen
 
 
-def record(context: Context, reports: Sequence[DayReport]) -> list[str]:
-    """Keep the answers that have no expected one yet, and return the lines that say so."""
+def record(screen: Screen, runner: Runner, reports: Sequence[DayReport], force: bool) -> None:
+    """Keep the answers that have no expected one yet and pass the gate, and say what was kept."""
+    context, kept = runner.context, _answers_to_keep(screen, runner, reports, force)
     store = context.store
-    refusals: list[str] = []
     recorded: list[str] = []
     for report in reports:
         puzzle = report.solution.puzzle
-        named = list(store.named_paths(puzzle).values()) if store and puzzle else []
-        by_case: dict[str, tuple[Case, list[Result]]] = {}
-        for result in report.results:
-            case = result.task.case
-            if case is None or case.is_example or result.status != Status.UNCHECKED:
-                continue
-            if reason := _why_not_recorded(report, result, case.is_own or case.path in named):
-                refusals.append(f"{report.solution}, {result.task} was not recorded: {reason}.")
-            else:
-                by_case.setdefault(case.label, (case, []))[1].append(result)
-        if store is None or puzzle is None:
-            continue
-        for case, results in by_case.values():
+        for case in report.cases.inputs if store and puzzle else ():
+            results = [each for each in kept if each.task.case is case]
             answers = {r.task.part: r.answer for r in results if r.task.part and r.answer}
             try:
-                path = store.record(puzzle, case, answers)
+                if answers and store and puzzle:
+                    path = store.record(puzzle, case, answers)
+                    recorded += map(_as_recorded, results)
             except AocError as error:
                 report.problems.append(error)
-            else:
-                recorded += map(_as_recorded, results)
     if not recorded:
-        return [*refusals, "There was no new answer to record."]
+        return screen.say("There was no new answer to record.")
     where = display_path(path if len(reports) == 1 else path.parents[1])
-    return [
-        *refusals,
-        f"Recorded {pluralize(len(recorded), 'answer')} in {where}. That is not the site's word.",
-        *recorded,
-    ]
+    count = pluralize(len(recorded), "answer")
+    summary = f"Recorded {count} in {where}. That is not the site's word."
+    return screen.say("\n".join([summary, *recorded]))
+
+
+def _answers_to_keep(
+    screen: Screen, runner: Runner, reports: Sequence[DayReport], force: bool
+) -> list[Result]:
+    """Return the new answers that the gate passes, and those in doubt if the user wants them."""
+    kept, doubtful = [], []
+    for report in reports:
+        for result in report.results:
+            if not (result.task.on_input and result.status == Status.UNCHECKED):
+                continue
+            try:
+                found = _objections(runner, report, result)
+            except AocError as error:
+                found = {Override.NEVER: Objection(error.cause)}
+            objection = found.get(Override.NEVER) or next(iter(found.values()), None)
+            if objection is None or (force and Override.NEVER not in found):
+                kept.append(result)
+                continue
+            screen.say(f"{report.solution}, {result.task} was not recorded: {objection.reason}")
+            if Override.NEVER not in found:
+                doubtful.append(result)
+    if doubtful and can_ask(screen):
+        screen.say("\n".join(["In doubt:", *map(_as_recorded, doubtful)]))
+        if ask(screen, f"Record {'them' if doubtful[1:] else 'it'} anyway? [y/N]"):
+            return [*kept, *doubtful]
+    elif doubtful:
+        screen.say("`--record --force` records what is only in doubt all the same.", "dim")
+    return kept
+
+
+def _objections(runner: Runner, report: DayReport, result: Result) -> dict[Override, Objection]:
+    """Return the first objection for each way to override one."""
+    context, case, puzzle = runner.context, result.task.case, report.solution.puzzle
+    named = context.store.named_paths(puzzle).values() if puzzle and context.store else ()
+    if case and not (case.is_own or case.path in named):
+        return {Override.NEVER: Objection("it is neither the day's own input nor a named one.")}
+    found: dict[Override, Objection] = {}
+    for check, objection in objections(Computed.of(context, result, report.results, runner)):
+        found.setdefault(check.override, objection)
+    return found
 
 
 def unchecked_parts(
@@ -92,21 +124,3 @@ def _how_to_get_answers(context: Context, result: Result) -> str:
         if result.task.case and result.task.case.is_own and context.token:
             return "`aoc fetch --all` brings those that the site has accepted"
     return "`--record` keeps today's, and after `aoc login`, `aoc fetch` brings the site's"
-
-
-def _why_not_recorded(report: DayReport, result: Result, is_stored: bool) -> str | None:
-    assert result.task.part is not None
-    if not is_stored:
-        return "it is neither the day's own input nor a named one"
-    if result.ruled_out:
-        return "your earlier guesses rule it out"
-    if result.outcome.was_paused:
-        return "a debugger had the run, and may have changed it"
-    is_own = result.task.case is not None and result.task.case.is_own
-    for doubt in result.open_doubts(report.on_examples(result.task.part)):
-        may_be_own_inputs = doubt.cause == DoubtCause.UNCLEAR_INPUT and not is_own
-        if may_be_own_inputs or doubt.cause in (DoubtCause.LEFTOVER, DoubtCause.FAILURE):
-            return doubt.reason
-    if any(not each.task.guessed for each in report.unmet_examples(result.task.part)):
-        return "an example of that part does not pass"
-    return None if result.answer else "it is empty"

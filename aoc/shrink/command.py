@@ -150,7 +150,7 @@ def _show_next_steps(screen: Screen, search: Search, path: Path | None) -> None:
         screen.say(f"{why}, so a smaller input may exist.{more}", "yellow")
     if path:
         check = "that it does not crash"
-        if search.reference:
+        if search.reference and not search.doubt:
             check = f"it against the answer of {search.reference[0].name}, which may be wrong too"
         screen.say(
             f"Kept as {display_path(path)}. From now on run, watch and pytest check {check}."

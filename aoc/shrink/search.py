@@ -1,6 +1,5 @@
 """Finding a small input on which two solutions disagree, or one crashes, and storing it."""
 
-import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -14,12 +13,15 @@ from typing import NamedTuple
 from aoc.core import files
 from aoc.core.case import Case, CaseKind
 from aoc.core.formatting import display_path, escape_controls
+from aoc.core.forms import is_integer
+from aoc.engine.candidates import Computed
 from aoc.engine.context import Context, Notes
+from aoc.engine.gate import objections
 from aoc.engine.observer import Cancelled, Observer
 from aoc.engine.options import RunOptions
 from aoc.engine.pool import WorkerPool
 from aoc.engine.report import JobReport, Progress
-from aoc.engine.results import Result, Task
+from aoc.engine.results import DoubtCause, Result, Task
 from aoc.engine.runner import Runner
 from aoc.engine.selection import is_path, solution_at
 from aoc.errors import SetupError
@@ -111,6 +113,8 @@ class Search:
         self.tries = 0
         self.stopped_by: str | None = None
         """The reason why the search stopped early, if it did: `budget` or `interrupt`."""
+        self.doubt: str | None = None
+        """The reason why the reference's answers cannot be relied on, if there is one."""
         self._context, self._options = context, options
         self._notes = Notes()
         """The notes on the whole input, which explain the error if there is nothing to compare."""
@@ -143,6 +147,7 @@ class Search:
             self._find_failure(parts)
             self._context.notes.add(*self._notes.take())
             if self.whole:
+                self._ask_the_gate(self.whole)
                 try:
                     self._cut(self.whole, budget)
                 except KeyboardInterrupt:
@@ -190,6 +195,16 @@ class Search:
             self._notes.add(*result.outcome.notes)
         return Trial(self.case.text, part, results)
 
+    def _ask_the_gate(self, whole: Trial) -> None:
+        """Judge the reference's answer to the whole input. Every cut keeps its form."""
+        if self.reference is None:
+            return
+        subject = self.reference[0]
+        result = whole.results[self.subjects.index(subject)]
+        if result.answer != self.accepted:
+            found = objections(Computed.of(self._context, result, [], subject.runner))
+            self.doubt = next((objection.reason for _, objection in found), None)
+
     def _cut(self, whole: Trial, budget: float) -> None:
         is_worth_repeating = sum(subject.seconds for subject in self.subjects) < _MAX_REPEAT_SECONDS
         for subject in self.subjects:
@@ -212,8 +227,8 @@ class Search:
         self.tries += 1
         trial = Trial(text, whole.part, [])
         for subject, on_whole in zip(self.subjects, whole.results, strict=True):
-            trial.results.append(subject.solve(text, whole.part))
-            if _signature(trial.results[-1]) != _signature(on_whole):
+            trial.results.append(result := subject.solve(text, whole.part))
+            if _signature(result) != _signature(on_whole) or _doubts(result) - _doubts(on_whole):
                 return False
         if trial.is_interesting:
             self.best = trial
@@ -244,8 +259,11 @@ def _signature(result: Result) -> object:
         return None
     if result.answer.lower() in _GIVING_UP:
         return "nothing found", result.outcome.extraction
-    is_number = re.fullmatch(r"-?[0-9]+", result.answer)
-    return "number" if is_number else "text", result.outcome.extraction
+    return "number" if is_integer(result.answer) else "text", result.outcome.form
+
+
+def _doubts(result: Result) -> set[DoubtCause]:
+    return {doubt.cause for doubt in result.outcome.doubts} if result.answer else set()
 
 
 def find_other_solution(context: Context, solution: Solution, word: str) -> Solution:
@@ -297,6 +315,9 @@ def store_finding(context: Context, search: Search) -> Path | None:
         context.notes.add("It was not kept: that takes a day of a workspace.")
         return None
     reference, part = search.reference, best.part
+    if reference and search.doubt:
+        context.notes.add(f"The answer of {reference[0].name} was not recorded: {search.doubt}")
+        reference = None
     expected = Expected(recorded={part: reference[1]} if reference else {}, only_part=part)
     for number in count(1):
         path = store.new_named_path(puzzle, f"{SHRUNK}{number if number > 1 else ''}")

@@ -20,9 +20,6 @@ _IF_DAMAGED = (
     "which will not know what was already rejected."
 )
 _INTEGER = re.compile(r"[-+]?[0-9]+")
-_FRACTION = re.compile(r"[-+]?([0-9]*+\.[0-9]+|[0-9]++\.|[0-9]++(\.[0-9]*)?e[-+][0-9]+)")
-_NOT_ANSWERS = ("None", "nan", "NaN", "inf", "-inf", "True", "False")
-_MAX_PLAUSIBLE_LENGTH = 100
 # Python may be set to refuse `int` for anything longer.
 _MAX_DIGITS = 640
 
@@ -95,26 +92,6 @@ def guesses_by_aocd(account: Account) -> tuple[list[Guess], dict[Puzzle, Path]]:
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             damaged[puzzle] = path
     return guesses, damaged
-
-
-def malformed(answer: str) -> str | None:
-    """Return the reason why no puzzle has this answer, or None if it is well formed."""
-    if not answer:
-        return "the answer is empty."
-    if "\n" in answer:
-        return "the answer is a drawing that OCR cannot read. Send its letters with `--answer`."
-    if _FRACTION.fullmatch(answer):
-        return f"{truncate(answer)} is not written as a whole number."
-    if answer in _NOT_ANSWERS or not answer.isprintable():
-        return f"{truncate(answer)} is not an answer."
-    return None
-
-
-def implausible(answer: str) -> str | None:
-    """Return the reason why the answer is most unlikely, if any. The user may overrule it."""
-    if len(answer) <= _MAX_PLAUSIBLE_LENGTH or "\n" in answer:  # `malformed` speaks for drawings
-        return None
-    return f"{truncate(answer)} is too long to be a puzzle's answer."
 
 
 def ruled_out(answer: str, guesses: Iterable[Guess]) -> str | None:

@@ -14,7 +14,7 @@ from aoc.registry.solution import Solution
 from aoc.submit.submission import COOLDOWN, SubmitRequest
 from aoc.submit.view import SubmitView
 from aoc.terminal import flags, options
-from aoc.terminal.keyboard import drop_typed_keys
+from aoc.terminal.questions import ask, can_ask
 from aoc.terminal.results import QuietView
 from aoc.terminal.screen import Countdown, Screen
 from aoc.worker.wire import JOB_VARIABLE
@@ -66,8 +66,7 @@ def command(
     run_options = flags.run_options(timeout, None, max_memory, has_keyboard=True, keeps_output=True)
     if answer is None:
         Runner(context).python()  # A Python that does not start is reported before any request.
-    view = SubmitView(screen, context, partial(_ask, screen))
-    can_ask = sys.stdin.isatty() and screen.stream.isatty()
+    view = SubmitView(screen, context, partial(ask, screen))
     request = SubmitRequest(
         puzzle,
         make_runner=lambda: Runner(context, QuietView(screen), options=run_options),
@@ -76,7 +75,7 @@ def command(
         variant=variant,
         force=force,
         cache=None if fresh else ResultCache(),
-        confirm=view.confirm if can_ask else None,
+        confirm=view.confirm if can_ask(screen) else None,
         countdown=Countdown(screen, "Cooldown: sending in") if wait else None,
     )
     result = view.submit(request)
@@ -91,11 +90,5 @@ def _confirm_plugin_answer(screen: Screen, solution: Solution) -> None:
         f"There is no workspace here, so {solution.puzzle} would be solved by the plugin "
         f"`{solution.plugin}`, and not by code of yours."
     )
-    if sys.stdin.isatty() and not _ask(screen, "Submit its answer? [y/N]"):
+    if sys.stdin.isatty() and not ask(screen, "Submit its answer? [y/N]"):
         raise AocError("Not sent.", "Go to your workspace, and submit from there.")
-
-
-def _ask(screen: Screen, question: str) -> bool:
-    drop_typed_keys()
-    screen.say(question, "bold", sys.stderr)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from aoc.core.formatting import display_path, truncate
 from aoc.core.puzzle import Locked, Puzzle
 from aoc.engine.context import Context
+from aoc.engine.gate import Objection, Override
 from aoc.errors import AocError, SetupError
 from aoc.site.client import Unreachable
 from aoc.site.ledger import Guess, Ledger, cooldown_end, guesses_by_aocd, ruled_out
@@ -13,7 +14,6 @@ from aoc.site.pages import PuzzlePage
 from aoc.site.site import BadReply
 from aoc.site.token import Refused
 from aoc.site.verdicts import SubmitResponse, Verdict
-from aoc.submit.checks import Objection, Override
 
 _ASSUMED_COOLDOWN = 60
 _UNDECIDED = (Verdict.PENDING, Verdict.UNKNOWN, Verdict.UNRECOGNISED)

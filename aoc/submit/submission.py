@@ -1,13 +1,17 @@
 """Submitting: which part is due, what its answer is, and what came of sending it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from aoc.core.case import Case, answer_of
 from aoc.core.formatting import display_path, format_wait, truncate
 from aoc.core.puzzle import Puzzle
 from aoc.engine.cache import ResultCache
+from aoc.engine.candidates import Candidate, Keyed, SiteRecord
 from aoc.engine.context import Context
 from aoc.engine.fetching import keep_answers, page_to_read
+from aoc.engine.gate import Objection, Override, changed_file, objections
+from aoc.engine.results import Result
 from aoc.engine.runner import Runner
 from aoc.engine.selection import solution_for
 from aoc.errors import FAILED, OK, TRY_LATER, AocError
@@ -15,8 +19,7 @@ from aoc.examples.from_page import add_examples
 from aoc.site.ledger import bounds
 from aoc.site.pages import PuzzlePage
 from aoc.site.verdicts import SubmitResponse, Verdict
-from aoc.submit.answers import ComputedAnswer, ProposedAnswer
-from aoc.submit.checks import Objection, Override, changed_file, objections
+from aoc.submit.answers import AnswerToSend
 from aoc.submit.sender import AlreadyWon, CoolingDown, Sender, SubmitBlocked
 
 HELD, DONE, COOLDOWN = "held", "done", "cooldown"
@@ -38,6 +41,10 @@ class SubmitRequest(NamedTuple):
     confirm: Callable[[Objection], bool] | None = None
     """A function that asks the user whether to send in spite of an objection."""
     is_watch: bool = False
+    examples: Sequence[Case] = ()
+    """The examples that an answer which was typed in `aoc watch` is compared with."""
+    shown: Sequence[Result] = ()
+    """The results of a run that had the keyboard, whose answer is the one to send."""
     countdown: Callable[[float], None] | None = None
     """A function that shows the seconds of cooldown left. Without one, there is no waiting."""
     before_send: Callable[[], None] = lambda: None
@@ -70,7 +77,7 @@ class Submission:
         self._context, self._request = context, request
         self._sender = Sender(context, request.puzzle, self._before_send)
         self._is_last_day = context.calendar.is_last(request.puzzle)
-        self._computed: ComputedAnswer | None = None
+        self._computed: AnswerToSend | None = None
         # These two are filled in as they become known, so that any result can name them.
         self._part, self._answer = request.part, request.answer
 
@@ -137,22 +144,30 @@ class Submission:
 
     def _checked_answer(self, part: int, page: PuzzlePage) -> str:
         """Return the answer to send. Raises at the first objection that is not overridden."""
-        context, request = self._context, self._request
         if self._is_claim():
             if not page.can_claim:
                 reason = "the last star needs all the other stars of the year first."
                 raise SubmitBlocked(Objection(reason))
             return _CLAIM
-        answer = ProposedAnswer(part, page, self._sender.guesses(part), request.answer or "")
-        if request.answer is None:
-            solution = solution_for(context, request.puzzle, request.variant)
-            answer = ComputedAnswer(answer, solution, request.make_runner(), request.cache)
-            self._computed, answer.names_python = answer, not request.is_watch
+        answer = self._candidate(part, SiteRecord(page, self._sender.guesses(part)))
         for check, objection in objections(answer):
-            self._answer = answer.known_text
+            self._answer = self._computed.known_text if self._computed else answer.text
             if not self._is_overridden(check.override, objection):
                 raise SubmitBlocked(objection, check.override)
         return answer.text
+
+    def _candidate(self, part: int, site: SiteRecord) -> Candidate:
+        context, request = self._context, self._request
+        if request.answer is None:
+            solution = solution_for(context, request.puzzle, request.variant)
+            runner = request.make_runner()
+            self._computed = AnswerToSend(solution, site, runner, request.cache, request.shown)
+            self._computed.names_python = not request.is_watch
+            return self._computed
+        kind = Keyed if request.is_watch else Candidate
+        typed = kind(part, answer_of(request.answer).text, request.examples)
+        typed.site = site
+        return typed
 
     def _is_overridden(self, override: Override, objection: Objection) -> bool:
         request = self._request

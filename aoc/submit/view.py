@@ -6,9 +6,9 @@ from typing import Any
 
 from aoc.core.formatting import truncate
 from aoc.engine.context import Context
+from aoc.engine.gate import Objection
 from aoc.errors import FAILED, TRY_LATER
 from aoc.site.verdicts import Verdict
-from aoc.submit.checks import Objection
 from aoc.submit.submission import Submission, SubmitRequest, SubmitResult, follow_up
 from aoc.terminal.results import explain_drawing, explain_failure
 from aoc.terminal.screen import Screen
@@ -37,6 +37,8 @@ class SubmitView:
         """Show what is in doubt, and return whether the user wants the answer sent."""
         self._show_notes("yellow")
         self._show_evidence(objection)
+        if objection.question:
+            return self._ask(objection.question)
         self._screen.say(f"In doubt: {objection.reason}", "yellow")
         return self._ask("Send the answer anyway? [y/N]")
 

@@ -77,6 +77,7 @@ def require_one_day(flags: Mapping[str, object]) -> None:
 def require_functions(runner: Runner, solution: Solution, wanted: CaseFilter) -> None:
     """Raise SetupError if `--param` was given for a solution that cannot take a parameter."""
     programs = [runner.program(solution, part) for part in PARTS] if wanted.params else []
+    programs = [runner.use_fallback(each) or each for each in programs if each]
     if any(program and (program.is_script or solution.entry_point) for program in programs):
         raise SetupError(
             f"--param goes to a function's parameter, and {solution} is run as a whole.",

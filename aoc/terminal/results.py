@@ -11,12 +11,12 @@ from aoc.core.formatting import display_path, format_bytes, format_ns, truncate
 from aoc.core.puzzle import Puzzle
 from aoc.engine.cases import CaseFilter
 from aoc.engine.check import DayReport
-from aoc.engine.context import Context, Notes
+from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.observer import Observer
 from aoc.engine.program import Program
 from aoc.engine.report import JobReport, Progress
-from aoc.engine.results import DoubtCause, Result, Status, Task, guess_hint
+from aoc.engine.results import Result, Status, Task, guess_hint
 from aoc.errors import AocError
 from aoc.registry.solution import Solution
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
@@ -91,9 +91,9 @@ class DayView(QuietView):
         if result.task.case:
             self._results.append(result)
 
-    def show(self, report: DayReport, notes: Notes) -> None:
+    def show(self, report: DayReport, context: Context) -> None:
         """Show the day's table, its failures in full, and the notes that are waiting."""
-        screen = self._screen
+        screen, notes = self._screen, context.notes
         self._results = [result for result in report.results if result.task.case]
         screen.print(*self._table())
         explain_times(screen, self._results)
@@ -107,7 +107,7 @@ class DayView(QuietView):
             screen.say(hint, "yellow")
         notes.add(*report.remarks, *report.delivery_notes)
         screen.show_notes(notes.take())
-        for note in dict.fromkeys(_doubts_in(report)):
+        for note in dict.fromkeys(_doubts_in(context, report)):
             screen.say(note, "dim")
 
     def _still_running(self, task: Task, elapsed: Span, details: list[Span]) -> None:
@@ -307,11 +307,11 @@ def _place_of(case: Case) -> tuple[int, int, str]:
     return (1, 0, case.name) if case.only_part else (2, 0, "")
 
 
-def _doubts_in(report: DayReport) -> Iterator[str]:
-    """Yield what was inferred for each answer that no expected one has confirmed."""
+def _doubts_in(context: Context, report: DayReport) -> Iterator[str]:
+    """Yield what a submit would ask about, for each answer that no expected one has confirmed."""
     for result in report.results:
-        part = result.task.part
-        if part and result.task.on_input and result.status == Status.UNCHECKED:
-            for doubt in result.open_doubts(report.on_examples(part)):
-                if doubt.cause != DoubtCause.LEFTOVER:  # which has a note of its own
-                    yield f"In doubt: {doubt.reason}."
+        if result.task.on_input and result.status == Status.UNCHECKED:
+            from aoc.engine.gate import questions_about
+
+            for reason in questions_about(context, report, result):
+                yield f"In doubt: {reason}"

@@ -198,6 +198,7 @@ class Watch:
             variant=self.solution.variant,
             cache=self._cache,
             is_watch=True,
+            examples=self.report.cases.examples,
         )
 
     def change_example(self, number: int, drop: bool) -> None:

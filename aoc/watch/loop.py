@@ -1,15 +1,14 @@
 """The loop of `aoc watch` on one day: saves and keys come in, runs and submits go out."""
 
 import os
-import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 
 from aoc.core.formatting import display_path, escape_controls
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.observer import Cancelled
-from aoc.engine.results import Task
+from aoc.engine.results import Result, Task
 from aoc.errors import AocError
 from aoc.terminal.screen import Countdown, Line, Screen, Span, bold, dim
 from aoc.watch.day import Watch
@@ -32,8 +31,6 @@ _POLL_SECONDS = 0.008
 _IDLE_HINTS = key_hints(s="submit", r="rerun", q="quit", **{"?": "more keys"})
 _RUNNING_HINTS = key_hints(x="stop", **{"?": "more keys"})
 _ROOM_FOR_RESULTS = 10
-_PLAINLY_AN_ANSWER = re.compile(r"[-0-9A-Z,=]+")
-"""Anything else may be the rest of a command, such as `aoc run`, typed into the wrong window."""
 
 
 class WatchLoop:
@@ -150,7 +147,7 @@ class WatchLoop:
             # What it had not reached is taken up again, unless something else is due by then.
             is_stopped = self._keys.has_any(STOP + ANSWER)
             ending, self._next_run = ("stopped", None) if is_stopped else ("cancelled", "")
-        self._view.show(watch.report, watch.context.notes)
+        self._view.show(watch.report, watch.context)
         if ending:
             screen.print(Span(f"  {ending}", "yellow"))
         if self._keys.has_any(STOP + ANSWER):  # The user has thought better of it.
@@ -194,31 +191,24 @@ class WatchLoop:
             hint = dim("   Enter sends it, and Esc does not.")
             self._screen.show_live(*self._footer.lines(), [prompt, keys.answer, hint])
             keys.poll(wait=_POLL_SECONDS)
-        answer, question = keys.answer.strip(), ""
-        if any(answer in case.expected.values() for case in self._watch.report.cases.examples):
-            question = f"{answer} is an example's answer. Send it? [y/N]"
-        elif not _PLAINLY_AN_ANSWER.fullmatch(answer):
-            question = f"Send `{answer}`? [y/N]"
-        self._submit_if_confirmed(answer, part, question)
-
-    def _submit_shown(self) -> None:
-        """Offer the answer of a run that had the keyboard, which another run may not give."""
-        part = self._watch.due_part
-        result = self._watch.report.on_input(part)
-        is_own = result and result.task.case and result.task.case.is_own
-        if not (result and result.answer and is_own):
-            return self._screen.say("That run gave no answer to send. Type one with `a`.", "yellow")
-        question = f"Send {result.answer} for part {part}, from the run with the keyboard? [y/N]"
-        return self._submit_if_confirmed(result.answer, part, question)
-
-    def _submit_if_confirmed(self, answer: str, part: int, question: str) -> None:
-        if answer and (not question or self._ask(question) == "y"):
+        if answer := keys.answer.strip():
             self._submit(answer, part)
         else:
             self._screen.say("Nothing was sent.", "dim")
 
-    def _submit(self, typed: str | None = None, part: int | None = None) -> None:
-        """Submit the solution's answer to the due part, or one that was typed for that part."""
+    def _submit_shown(self) -> None:
+        """Offer the answer of a run that had the keyboard, which another run may not give."""
+        part, report = self._watch.due_part, self._watch.report
+        result = report.on_input(part)
+        if result and result.answer and result.task.case and result.task.case.is_own:
+            self._submit(part=part, shown=report.results)
+        else:
+            self._screen.say("That run gave no answer to send. Type one with `a`.", "yellow")
+
+    def _submit(
+        self, typed: str | None = None, part: int | None = None, shown: Sequence[Result] = ()
+    ) -> None:
+        """Submit the due part's answer: a new one, a `typed` one, or one that was `shown`."""
         from aoc.submit.view import SubmitView
 
         screen, watch = self._screen, self._watch
@@ -229,7 +219,10 @@ class WatchLoop:
         request = watch.prepare_submit(self._view, typed, part)
         view = SubmitView(screen, watch.context, lambda question: self._ask(question) == "y")
         request = request._replace(
-            confirm=view.confirm, countdown=self._countdown(), before_send=self._stop_if_outdated
+            shown=shown,
+            confirm=view.confirm,
+            countdown=self._countdown(),
+            before_send=self._stop_if_outdated,
         )
         try:
             result = view.submit(request)

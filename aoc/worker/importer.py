@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from _ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -87,7 +88,9 @@ class Importer:
         """Compile code of the user's that comes from that file."""
         # An editor's debugger has its breakpoints in the real file, and not in a copy.
         name = self.tracker.overlay.real(path) if "pydevd" in sys.modules else path
-        return compile(source, name, "exec", dont_inherit=True)
+        flags = PyCF_ALLOW_TOP_LEVEL_AWAIT if path.endswith(".ipynb") else 0
+        code: CodeType = compile(source, name, "exec", flags, dont_inherit=True)
+        return code
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

@@ -103,6 +103,9 @@ class RunConfig(NamedTuple):
     cell1: str | None = None
     cell2: str | None = None
     """The notebook's cell whose output has each answer, by its last line or by its number."""
+    shape1: str | None = None
+    shape2: str | None = None
+    """The fingerprint of the output that `aoc learn` made each part's rule from."""
     build: tuple[str, ...] | None = None
     run: tuple[str, ...] | None = None
     """The commands that build and run the file. With `run`, it is not loaded as Python."""
@@ -345,6 +348,8 @@ def _run_config(table: _Table) -> RunConfig:
         stream2=table.choice("stream2", (STDOUT, STDERR)),
         cell1=table.cell("cell1"),
         cell2=table.cell("cell2"),
+        shape1=table.text("shape1", '"0a1b2c3d"'),
+        shape2=table.text("shape2", '"0a1b2c3d"'),
         build=table.command("build", '["cc", "{file}", "-o", "{exe}"]'),
         run=table.command("run", '["{exe}", "{input}"]'),
         network=table.switch("network"),

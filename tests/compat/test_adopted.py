@@ -130,7 +130,7 @@ def test_the_last_day_has_one_answer(adopt):
 
 def test_a_script_that_holds_its_input_needs_no_file(adopt):
     user = adopt(SOLVE + "text = '5 7'\n" + LABELS, text=None)
-    assert answers(user, "5", "--record") == ["12", "35"]
+    assert answers(user, "5", "--record", "--force") == ["12", "35"]
     assert user.aoc("run", "5", "--strict").code == 0
     ran = user.aoc("run", "5", "--input", user.write("other.txt", "1 1"), "--json")
     assert (set(ran.rows("answer")), "never read" in ran.text) == ({None}, True)

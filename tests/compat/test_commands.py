@@ -126,7 +126,8 @@ def test_with_nothing_to_compare_with_another_texts_answer_is_in_doubt(user, own
     own_runner("print(50)")
     user.write(".aoc/inputs/2024/day05_joe.txt", "1 2")
     ran = user.aoc("run", 5, "-p1", "--no-examples", "--input", "joe", "--record")
-    assert "was not recorded: nothing shows that it read this text" in ran.text
+    assert "In doubt: nothing shows that it read this text" in ran.text
+    assert "input joe, part 1 was not recorded" in ran.text
 
 
 def test_a_command_that_is_stuck_on_the_example_gives_the_input_no_answer(user, own_runner):

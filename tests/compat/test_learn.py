@@ -32,7 +32,7 @@ def day(user):
 
 
 def learnt(user, code=0):
-    """Learn twice, take the accepted answers away, and return day 5's new settings."""
+    """Learn twice, take the accepted answers away, and return day 5's settings but `shape`."""
     first = user.aoc("learn")
     assert first.code == code, first.text
     settings = user.read("pyproject.toml")
@@ -44,7 +44,8 @@ def learnt(user, code=0):
     )
     for path in (user.root / ".aoc/answers/2024").iterdir():
         path.unlink()
-    return tomllib.loads(settings)["tool"]["aoc"].get("days", {}).get("2024/5", {})
+    days = tomllib.loads(settings)["tool"]["aoc"].get("days", {})
+    return {name: each for name, each in days.get("2024/5", {}).items() if "shape" not in name}
 
 
 def answers(user, text=None):
@@ -106,6 +107,7 @@ def test_it_shows_each_line_with_a_readable_rule_and_keeps_the_rest_of_the_file(
     record = user.aoc("learn", 5, "--json").json
     assert [part["status"] for part in record["days"][0]["parts"]] == ["learnt", "right"]
     section = "\n[tool.aoc.days.\"2024/5\"]\nanswer1 = '^Weight: (-?\\d+)'\n"
+    section += f'shape1 = "{record["days"][0]["settings"]["shape1"]}"\n'
     assert path.read_bytes().decode() == f"# mine\n{SETTINGS}{section}{after}".replace("\n", "\r\n")
 
 
@@ -279,7 +281,8 @@ def part2(lines): return math.prod(int(n) for line in lines for n in line.split(
     ("code", "expected"),
     [
         (
-            FUNCTIONS + "if __name__ == '__main__':\n    x = puzzle.go(part1, part2)",
+            FUNCTIONS
+            + "if __name__ == '__main__':\n    x = puzzle.go(*map(eval, ['part1', 'part2']))",
             {"kind": "script"},
         ),
         (

@@ -1,6 +1,7 @@
 """Jupyter notebooks as solutions, run with no Jupyter."""
 
 import json
+import sys
 import tomllib
 
 import pytest
@@ -11,12 +12,20 @@ BY_HEADING = [READ, "numbers", "sum(numbers)", ("## Part 2",), "import math\nmat
 
 
 def notebook(*cells, language="python"):
-    """A notebook's bytes. A tuple is a Markdown cell. Every stored output is wrong on purpose."""
+    """A notebook's bytes. A tuple is a Markdown cell. Every stored output is wrong on purpose.
+
+    A cell that ends in `# tag: NAME` has that tag.
+    """
     stale = [{"output_type": "stream", "name": "stdout", "text": ["Part 1: 999\n"]}]
     listed = [
         {"cell_type": "markdown", "metadata": {}, "source": list(cell)}
         if isinstance(cell, tuple)
-        else {"cell_type": "code", "outputs": stale, "source": cell.splitlines(keepends=True)}
+        else {
+            "cell_type": "code",
+            "metadata": {"tags": cell.split("# tag: ")[1:]},
+            "outputs": stale,
+            "source": cell.splitlines(keepends=True),
+        }
         for cell in cells
     ]
     metadata = {"kernelspec": {"language": language}}
@@ -109,7 +118,7 @@ def test_a_traceback_names_the_cell_and_nothing_after_it_is_believed(user, write
     [
         ("x = (", "SyntaxError"),
         ("x\0", "null"),
-        ("n = !cat x", "`!cat` needs IPython"),
+        ("n = %pwd", "`%pwd` needs IPython"),
         ("%cd ..", "`%cd` needs IPython"),
     ],
 )
@@ -180,7 +189,7 @@ def test_learn_names_cells_so_that_new_cells_do_no_harm(user, write):
     user.write(".aoc/answers/2024/day05.toml", "part1 = 50\npart2 = 600")
     assert user.aoc("learn").code == 0
     learnt = tomllib.loads(user.read("pyproject.toml"))["tool"]["aoc"]["days"]["2024/5"]
-    assert learnt == {"cell1": "sum(numbers)", "cell2": "numbers[0] * numbers[1]"}
+    assert (learnt["cell1"], learnt["cell2"]) == ("sum(numbers)", "numbers[0] * numbers[1]")
     write("import math", *cells)
     add_example(user)
     assert answers(user) == ["7", "12", "50", "600"]
@@ -239,3 +248,66 @@ def test_a_label_that_follows_a_sample_is_not_sent(user, site, write, check):
     write(READ, "text = open('sample.txt').read()", check, "print('Part 1:', len(text))")
     assert "after opening a sample" in user.aoc("submit", 5).text
     assert site.guesses == []
+
+
+HELPER = "k = 50\ndef f(): return k\nseen = 7 if 'numbers' in globals() else 50"
+needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["x = 50", "x = 7  # tag: skip-execution"],
+        ["x = 50\n1 / 0\n# Part 2\nx = 7  # tag: raises-exception"],
+        ["x = 50", "def (:  # tag: raises-exception"],
+        ["%run helper.py", "x = seen"],
+        ["%run -i helper.py", "x = seen + 43"],
+        ["%run helper", "k = 7\nx = f()"],
+        ["get_ipython().run_line_magic('matplotlib', 'inline')", "x = 50"],
+        ["from IPython import get_ipython\nget_ipython().run_cell_magic('time', '', 'x = 50')"],
+        ["import asyncio\nt = asyncio.create_task(asyncio.sleep(0, 50))", "x = await t"],
+        *(
+            pytest.param(cells, marks=needs_sh)
+            for cells in (
+                ["!sort input5.txt > old.txt", "x = sum(map(int, open('old.txt').read().split()))"],
+                ["n = 50\n!echo {n} \\\n > old.txt", "x = open('old.txt').read()"],
+                ["def f(n):\n    !echo $n > old.txt\nf(50)", "x = open('old.txt').read()"],
+                ["[x] = !awk '{print $1 + $2}' input5.txt"],
+            )
+        ),
+    ],
+)
+def test_it_gives_what_jupyter_gives(user, write, cells):
+    user.write("2024/helper.py", HELPER)
+    user.write("2024/old.txt", "7")
+    write(READ, *cells, "print('Part 1:', x)")
+    assert answers(user)[0] == "50"
+
+
+@needs_sh
+@pytest.mark.parametrize("line", ["!curl -s localhost:9 > input5.txt", "!false > input5.txt"])
+def test_a_download_that_cannot_work_leaves_the_input(user, write, line):
+    write(line, *BY_HEADING)
+    assert answers(user) == ["50", "600"]
+    assert user.read("2024/input5.txt") == "20 30\n"
+
+
+@needs_sh
+def test_after_a_shell_line_has_failed_the_answer_is_in_doubt(user, write):
+    write(READ, "!false", "print('Part 1:', sum(numbers))")
+    assert "`!false` failed" in user.aoc("run", 5, "--json").rows("doubt")[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "feature"),
+    [
+        ("get_ipython().kernel", "get_ipython().kernel"),
+        ("get_ipython().run_line_magic('cd', '..')", "%cd"),
+        ("%run -m json  # tag: raises-exception", "%run -m json"),
+    ],
+)
+def test_what_needs_ipython_is_named_as_unsupported(user, write, cell, feature):
+    write(cell, *BY_HEADING)
+    text = user.aoc("run", 5).text
+    assert f"uses `{feature}" in text
+    assert "which needs IPython" in text

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from aoc.core.forms import implausible, malformed
 from aoc.core.puzzle import Puzzle
-from aoc.site.ledger import Guess, bounds, implausible, malformed, ruled_out, verdict_on
+from aoc.site.ledger import Guess, bounds, ruled_out, verdict_on
 from aoc.site.verdicts import SubmitResponse, Verdict
 from support import pages
 

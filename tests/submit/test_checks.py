@@ -5,7 +5,7 @@ import pytest
 from aoc.compat.stdout.certainty import doubt_about
 from aoc.compat.stdout.reader import Printout, read_answers
 from aoc.compat.stdout.values import plain_text
-from aoc.submit.checks import CHECKS
+from aoc.engine.gate import CHECKS
 from support.user import EXAMPLES, REPOSITORY
 
 SETTINGS = '[tool.aoc]\nsolutions = "{year}/{day}.py"\n'

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from aoc.compat.init.draft import Table
 from aoc.compat.learn.places import Value, last_values, places_of, rival_for
-from aoc.compat.learn.rules import is_short, rule_for
+from aoc.compat.learn.rules import is_short, rule_for, with_shape
 from aoc.compat.learn.trials import Files, Setup, Trial, Trials
 from aoc.compat.stdout.reader import RULE_SETTINGS
 from aoc.core.case import Case
@@ -97,6 +97,9 @@ class Learner:
             return Lesson(self._solution, [Finding(p, Status.NO_INPUT) for p in self._parts], {})
         # An answer to another text that was not found says nothing about this one.
         self._keep_answers(self._right(setup))
+        for part in self._right(setup):
+            if _has_outdated_rule(self._trials.run(setup, part), part):
+                setup = self._with_rule(setup, part)
         for part in self._missing(setup):
             if self._is_left_out(setup, part):
                 setup = self._with_part_unsolved(setup, part)
@@ -157,8 +160,10 @@ class Learner:
 
     def _with_rule(self, setup: Setup, part: int) -> Setup:
         rule = rule_for(self._trials, setup, part, self._answers, self._known.examples)
-        if rule is None:
+        run = self._trials.run(setup, part)
+        if rule is None or run is None:
             return setup
+        rule = with_shape(rule, run.printout)
         names = (f"{name}{part}" for name in RULE_SETTINGS)
         ruled = setup.changed(dict(zip(names, rule, strict=True)))
         return ruled if part in self._right(ruled) else setup
@@ -215,9 +220,9 @@ class Learner:
             if is_stated or any(each.answer for each in self._runs(setup)):
                 return []
             return values or last_values(run.printout.stderr)
-        is_unsure = any(each.cause == DoubtCause.UNCLEAR_OUTPUT for each in run.outcome.doubts)
         read = {each.answer for each in self._runs(setup)}
-        return values if is_unsure and any(value.text not in read for value in values) else []
+        has_choice = _is_unsure(run) and any(value.text not in read for value in values)
+        return values if has_choice or _has_outdated_rule(run, part) else []
 
     def _finding(self, setup: Setup, part: int) -> Finding:
         run, answer = self._trials.run(setup, part), self._answers.get(part)
@@ -280,6 +285,15 @@ class Learner:
 
     def _runs(self, setup: Setup) -> list[Trial]:
         return [run for part in self._parts if (run := self._trials.run(setup, part))]
+
+
+def _is_unsure(run: Trial) -> bool:
+    return any(each.cause == DoubtCause.UNCLEAR_OUTPUT for each in run.outcome.doubts)
+
+
+def _has_outdated_rule(run: Trial | None, part: int) -> bool:
+    """Return whether the part's rule was learnt from an output of another shape."""
+    return bool(run and getattr(run.program.run_config, f"shape{part}") and _is_unsure(run))
 
 
 def _all_output(run: Trial) -> str:

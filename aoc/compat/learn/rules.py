@@ -15,7 +15,8 @@ from aoc.compat.learn.places import Place, labelled_value, places_of
 from aoc.compat.learn.trials import Setup, Trial, Trials
 from aoc.compat.stdout.certainty import doubt_about
 from aoc.compat.stdout.labelled import names_a_part
-from aoc.compat.stdout.reader import Printout, Rule, last_match, read_answers, read_by_rule
+from aoc.compat.stdout.reader import Printout, Rule, matches_of, read_answers, read_by_rule
+from aoc.compat.stdout.shape import shape_of
 from aoc.compat.stdout.values import time_spans
 from aoc.core.case import Case
 from aoc.core.files import loose_text_of
@@ -30,6 +31,14 @@ _MAX_WORDS, _MAX_VALUES, _MAX_CONTEXT = 4, 3, 200
 _MAX_COUNTED = 2
 _LOG_LEVELS = ("DEBUG", "INFO", "SUCCESS", "WARNING", "ERROR", "CRITICAL")
 _ANYTHING = r"[\s\S]*?"
+
+
+def with_shape(rule: Rule, printout: Printout) -> Rule:
+    """Return the rule with the shape of the output in which it reads an answer."""
+    reading = read_by_rule(printout, 1, rule)
+    assert reading.answer is not None
+    shape = shape_of(printout, rule, reading.answer, reading.line or "")
+    return rule._replace(shape=shape.fingerprint)
 
 
 def rule_for(
@@ -182,7 +191,7 @@ def _patterns_for(place: Place, vocabulary: _Vocabulary) -> Iterator[str]:
         is_debug = [place.text[start:end] not in vocabulary.answers for start, end in spans[line]]
         index = spans[line].index(span)
         for pattern in _by_position(line, is_debug[:index], is_debug[index + 1 :]):
-            if (match := last_match(pattern, place.text)) and match.span(1) == span:
+            if [match.span(1) for match in matches_of(pattern, place.text)[-1:]] == [span]:
                 yield pattern
 
 

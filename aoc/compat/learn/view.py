@@ -16,6 +16,7 @@ from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import Task
 from aoc.registry.solution import Solution
 from aoc.terminal.keyboard import drop_typed_keys
+from aoc.terminal.questions import can_ask
 from aoc.terminal.results import explain_interruption
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim, show_progress
 
@@ -36,7 +37,7 @@ class LearnView(Observer):
 
     def __init__(self, screen: Screen, total: int) -> None:
         self._screen, self._total = screen, total
-        self._keeps_asking = sys.stdin.isatty() and screen.stream.isatty()
+        self._keeps_asking = can_ask(screen)
         self.lessons: list[Lesson] = []
         self.counts: Counter[Status] = Counter()
 
@@ -81,7 +82,8 @@ class LearnView(Observer):
             self._screen.print(Span(f"  {setting_line(name, settings.pop(name))}", "cyan"))
         for finding in findings:
             self._show_finding(finding)
-            for name in (name for name in settings if name.endswith(str(finding.part))):
+            names = (name for name in settings if name.endswith(str(finding.part)))
+            for name in (name for name in names if not name.startswith("shape")):
                 self._screen.print(Span(f"    {setting_line(name, settings[name])}", "cyan"))
 
     def show_summary(self, path: Path, is_written: bool) -> None:

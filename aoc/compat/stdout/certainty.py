@@ -8,7 +8,8 @@ import re
 from enum import Enum, auto
 
 from aoc.compat.stdout.labelled import Mention, is_plain, mentions_of, without_labelled
-from aoc.compat.stdout.reader import PATTERN, Printout, Reading
+from aoc.compat.stdout.reader import Printout, Reading
+from aoc.compat.stdout.shape import shape_of
 from aoc.compat.stdout.unlabelled import ABOUT_THE_RUN, names_an_answer, statements_in
 from aoc.compat.stdout.values import Commas, may_be_thousands, pieces_of, without_noise
 from aoc.engine.results import Doubt, DoubtCause
@@ -30,8 +31,8 @@ def doubt_about(part: int, reading: Reading, printout: Printout, has_failed: boo
     After a failure only a bare `Part 1: 50`, printed once, is sure.
     """
     assert reading.answer is not None
-    if reading.extraction == PATTERN and not has_failed:
-        return None
+    if reading.rule and not has_failed:
+        return _doubt_about_rule(part, reading, printout)
     answer, pieces = reading.answer.text, pieces_of(printout.stdout)
     stating = [m for m in mentions_of(part, pieces) if re.search(r"\w", _without_time(m.after))]
     is_credible = _could_be_computed(answer, printout)
@@ -60,8 +61,24 @@ def doubt_about(part: int, reading: Reading, printout: Printout, has_failed: boo
     else:
         reason = f"no line says plainly that {answer} is part {part}'s answer"
     others = rivals if has_rival else [each.line for each in unlabelled]
-    remedy = f"Print it once as `Part {part}: {answer}`, or pick it in `aoc learn`."
+    remedy = f"Print the answer once, after `Part {part}: `, or pick it in `aoc learn`."
     return Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, remedy, _last([*others, *lines], reading))
+
+
+def _doubt_about_rule(part: int, reading: Reading, printout: Printout) -> Doubt | None:
+    """Return why a rule may have read the wrong value. One with no `shape` may have no rivals."""
+    answer, line, rule = reading.answer, reading.line or "", reading.rule
+    assert answer is not None
+    assert rule is not None
+    shape = shape_of(printout, rule, answer, line)
+    if rule.shape == shape.fingerprint or not (rule.shape or shape.rivals):
+        return None
+    if shape.rivals:
+        reason = f"{answer.text} is not the only value that the rule for part {part} may mean"
+    else:
+        reason = f"the output is no longer like the one that part {part}'s rule was learnt from"
+    remedy = "Add an example with this part's answer, or run `aoc learn` again."
+    return Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, remedy, _last([*shape.rivals, line], reading))
 
 
 def form_of(reading: Reading) -> str:

@@ -23,10 +23,12 @@ from aoc.registry.kinds import SUFFIXES
 from aoc.workspace.settings import STDERR, RunConfig
 
 PATTERN = "pattern"
-RULE_SETTINGS = ("answer", "join", "stream", "cell")
+RULE_SETTINGS = ("answer", "join", "stream", "cell", "shape")
 """The settings for the fields of a Rule, each without its part's number."""
 _LEARN = "`aoc learn` settles this."
 _LINES_SHOWN, _WIDTH_SHOWN = 4, 100
+_GOES_ON_BEFORE = re.compile(r"(?:[^\W_]|\d\.|(?<![\w-])-)\Z")
+_GOES_ON_AFTER = re.compile(r"[^\W_]|\.\d*[1-9]|\.\d+[eE]")
 
 
 class Section(NamedTuple):
@@ -65,6 +67,12 @@ class Printout(NamedTuple):
         kept = "".join(f"{line}\n" for section in sections for line in lines[section.lines])
         return self._replace(stdout=kept, sections=())
 
+    def text_for(self, rule: "Rule") -> str:
+        """Return the output that the rule looks at."""
+        if rule.stream == STDERR and rule.pattern:
+            return self.stderr
+        return self.only(self.cell(rule.cell)).stdout if rule.cell else self.stdout
+
     def cell(self, name: str) -> list[Section]:
         """Return the sections of the cell that has this name or number."""
         named = [each for each in self.sections if each.name == name]
@@ -75,8 +83,8 @@ class Printout(NamedTuple):
         if not (self.sections and reading.answer):
             return False
         *done, last = self.sections
-        if reading.cell is not None:
-            return last not in self.cell(reading.cell)
+        if reading.rule and reading.rule.cell:
+            return last not in self.cell(reading.rule.cell)
         if reading.extraction not in (LABEL, PATTERN):
             return last.part > part
         return reading.line in [line.strip() for line in self.only(done).stdout.split("\n")]
@@ -90,6 +98,8 @@ class Rule(NamedTuple):
     stream: str | None = None
     cell: str | None = None
     """The notebook's cell to look in. With no pattern, the answer is that cell's last value."""
+    shape: str | None = None
+    """The fingerprint of the output that `aoc learn` made the rule from."""
 
 
 class Reading(NamedTuple):
@@ -102,8 +112,8 @@ class Reading(NamedTuple):
     """How the answer was found: `label`, `pattern`, `heading`, `bare`, `tuple`, `sentence`..."""
     unclear: str | None = None
     """A message that quotes the lines which left a doubt, and says how to settle it."""
-    cell: str | None = None
-    """The notebook's cell that a setting named for it."""
+    rule: Rule | None = None
+    """The settings that read it."""
     follows_sample: bool = False
     """Whether it was printed after a sample was opened, and so may be the sample's."""
 
@@ -187,34 +197,45 @@ def printout_of(job: JobReport, script: str) -> Printout:
 
 def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:
     """Return what the rule reads for the part."""
-    if rule.cell and rule.pattern != "":
-        return _read_in_cell(printout, part, rule)._replace(cell=rule.cell)
-    text = printout.stderr if rule.stream == STDERR else printout.stdout
+    text = printout.text_for(rule)
+    if rule.cell and rule.pattern != "" and not printout.cell(rule.cell):
+        reading = Reading(unclear=f"No cell is `{rule.cell}`, which `cell{part}` names. {_LEARN}")
+    elif rule.cell and rule.pattern is None:
+        reading = _by_place(printout, [part], statements_in(pieces_of(text)))[part]
+    else:
+        reading = _by_pattern(printout, text, part, rule)
+    return reading._replace(rule=rule, extraction=PATTERN if reading.answer else "")
+
+
+def _by_pattern(printout: Printout, text: str, part: int, rule: Rule) -> Reading:
     if not rule.pattern or not text.strip():
         return Reading()
-    match = last_match(rule.pattern, text)
-    if match is None:
+    matches = matches_of(rule.pattern, text)
+    if not matches:
         cause = f"The setting `answer{part}` matches nothing in the output, which ends:"
         return Reading(unclear="\n".join([cause, *_quoted(pieces_of(text)), _LEARN]))
-    value = _captured(match)
+    match = matches[-1]
+    end = len(text[: match.end(match.lastindex or 0)].rstrip())
+    line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
+    if _cuts_a_value(match):
+        cause = f"The setting `answer{part}` matches only a piece of a value, in:"
+        return Reading(unclear="\n".join([cause, *_quoted([line]), _LEARN]))
+    value = captured(match)
     if rule.join is not None:
         value = joined(value, rule.join)
     elif "\n" not in value.strip():
         value = spelled(value.strip(), printout.commas) or value
-    end = len(text[: match.end(match.lastindex or 0)].rstrip())
-    line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
-    return Reading(answer_of(value), line, PATTERN)
+    return Reading(answer_of(value), line)
 
 
-def _read_in_cell(printout: Printout, part: int, rule: Rule) -> Reading:
-    sections = printout.cell(rule.cell or "")
-    if not sections:
-        return Reading(unclear=f"No cell is `{rule.cell}`, which `cell{part}` names. {_LEARN}")
-    output = printout.only(sections)
-    if rule.pattern is not None:
-        return read_by_rule(output, part, rule._replace(cell=None))
-    reading = _by_place(output, [part], statements_in(pieces_of(output.stdout)))[part]
-    return reading._replace(extraction=PATTERN) if reading.answer else reading
+def _cuts_a_value(match: re.Match[str]) -> bool:
+    """Return whether the captured value goes on where the pattern says nothing of what is there."""
+    groups = [n for n in range(1, match.re.groups + 1) if match[n]] or [0]
+    start, end = match.start(groups[0]), match.end(groups[-1])
+    before, after = match.string[max(0, start - 2) : start], match.string[end:]
+    is_cut_before = match.string[start].isalnum() and _GOES_ON_BEFORE.search(before)
+    is_cut_after = match.string[end - 1].isalnum() and _GOES_ON_AFTER.match(after)
+    return bool((start == match.start() and is_cut_before) or (end == match.end() and is_cut_after))
 
 
 def _pieces_on_input(printout: Printout, pieces: list[str]) -> list[str]:
@@ -231,10 +252,9 @@ def _by_heading(printout: Printout, part: int, unlabelled: list[str]) -> Reading
     return _by_place(printout, [part], statements_in(pieces))[part]
 
 
-def last_match(pattern: str, text: str) -> re.Match[str] | None:
-    """Return the pattern's last match in the text that holds a value."""
-    matches = reversed(list(re.finditer(pattern, text, re.M)))
-    return next((match for match in matches if _captured(match).strip()), None)
+def matches_of(pattern: str, text: str) -> list[re.Match[str]]:
+    """Return the pattern's matches in the text that hold a value. The last one counts."""
+    return [match for match in re.finditer(pattern, text, re.M) if captured(match).strip()]
 
 
 def _unclear(parts: list[int], lines: list[str], why: str = "") -> Reading:
@@ -246,7 +266,7 @@ def _unclear(parts: list[int], lines: list[str], why: str = "") -> Reading:
     return Reading(unclear="\n".join(message))
 
 
-def _captured(match: re.Match[str]) -> str:
+def captured(match: re.Match[str]) -> str:
     return "".join(match.groups("")) if match.re.groups else match[0]
 
 

@@ -107,10 +107,7 @@ def _statement(piece: str) -> Statement | None:
         return Statement(line, OTHER)
     text = without_noise(line)
     if value := lone_value(text):
-        # In `main 0.12s`, the word may name what was timed.
-        if value.isidentifier() and value.islower() and has_timing(line) and "(" not in line:
-            return Statement(line, OTHER)
-        return Statement(line, BARE, (value,))
+        return Statement(line, OTHER) if _is_timed(value, line) else Statement(line, BARE, (value,))
     if pair := _PAIR.fullmatch(text):
         first, second = lone_value(pair[1]), lone_value(pair[2])
         # Without brackets, `total 55` is a sentence.
@@ -119,9 +116,15 @@ def _statement(piece: str) -> Statement | None:
             if not is_prose:
                 return Statement(line, TUPLE, (first, second))
     values = values_in(text)
-    if len(values) == 1 and re.search(r"[^\W\d]", text.replace(values[0], "")):
+    is_sentence = len(values) == 1 and re.search(r"[^\W\d]", text.replace(values[0], ""))
+    if is_sentence and not (_is_timed(values[0], line) and not re.search("[:=]", text)):
         return Statement(line, SENTENCE, (values[0],))
     return Statement(line, OTHER) if values else None
+
+
+def _is_timed(value: str, line: str) -> bool:
+    """Return whether the value may only name what was timed, as in `main 0.12s` or `RT 12 ns`."""
+    return value.isidentifier() and has_timing(line) and "(" not in line
 
 
 def _wording(statement: Statement) -> str:

@@ -10,7 +10,11 @@ LONGEST_LINE = 300
 """The length beyond which a line is a dump of data, and is not searched."""
 EXAMPLE_WORD = re.compile(r"(?<![a-z])(?:ex[ae]mpl|sample|test|demo(?![a-z])|beispiel)", re.I)
 FINISHED_WORD = re.compile(r"\b(?:done|finished|completed?|pass(?:ed)?|ok|success\w*)\b", re.I)
-_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?)")
+# These three are ECMA-48's control sequences, its control strings, and all its other escapes.
+_ESCAPES = re.compile(
+    r"(?:\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~]))+"
+)
+_CURSOR_MOVE = re.compile(r"\x1b(?:\[[\d;]*[A-Ha-fu`]|[8cDEM])")
 _UNIT = r"(?:[mnuµμ]?s|[mnuµμ]?secs?|(?:milli|micro|nano)?seconds?)\b\.?"
 _CLOCK_WORD = (
     r"\b(?:(?:wall|cpu|real|run|running|total|exec\w*|solve|elapsed)[ _-])?"
@@ -20,7 +24,7 @@ _TIMING = re.compile(
     rf"(?:(?:{_CLOCK_WORD}|\b(?:(?:solved|computed|found) )?in\b)[ :=]*)?"
     rf"(?<![\w.])(?:\d+ ?m(?:in)? ?)?\d+(?:\.\d+)?(?:e-\d+)? ?{_UNIT}"
     rf"|{_CLOCK_WORD}[^\d\n]{{0,20}}\d+\.\d+(?:e-\d+)?(?: ?{_UNIT}| ?min\w*)?"
-    rf"|(?:{_CLOCK_WORD}[ :=]*)?\b(?:\d{{4}}-\d\d-\d\d[ T])?\d+:\d\d:\d\d(?:[.,]\d+)?"
+    rf"|(?:{_CLOCK_WORD}[ :=]*)?\b(?:\d{{4}}-\d\d-\d\d[ T])?\d+:\d\d:\d{{2,3}}(?:[.,:]\d+)?"
     # A clock that is too coarse for the solution gives 0.0.
     r"|^\s*(?:\d{1,3}\.\d{4,}|\d(?:\.\d+)?e-\d\d|0\.0)\s*$",
     re.I,
@@ -34,7 +38,12 @@ _ABOUT_TIME = re.compile(
 )
 _TITLE = re.compile(r"\b(?:day[ _#]*\d\d?|(?:aoc|advent of code|year)\W*20\d\d)\b", re.I)
 _WRAPPER = re.compile(r"\b(?:np|numpy)\.\w+\((-?[\d.]+)\)")
-_NUMBER = re.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?:e[-+]\d+)?(?!\w)")
+# A number is taken with all the digits that signs join to it, as in `1.67E+7`, and never in part.
+_JOINER = r"[-.,'’+/:*^]"
+_NUMBER = re.compile(
+    rf"(?<![\w.,])(?<!\w[-'’+/*^])-?\.?\d(?:\w*+(?:{_JOINER}+\d\w*+)++|\d*+(?!\w))"
+)
+_NO_WHOLE_NUMBER = re.compile(r"-?(?:\.?\d[\w,-]*[.'’+/:*^].*|\.\d.*|\d+[eE]-\d+)")
 _CAPITALS = re.compile(r"\b[A-Z][A-Z0-9]{2,}\b")
 _TOKEN = re.compile(r"-?[A-Za-z0-9][\w,=-]*|-?\d+\.0+")
 _NO_ANSWERS = re.compile(
@@ -62,8 +71,16 @@ class Commas(Enum):
 
 
 def plain_text(output: str) -> str:
-    """Return the output without its colours, and with Unix line ends."""
-    return _ESCAPE.sub("", output).replace("\r\n", "\n").replace("\r", "\n")
+    """Return the output without its escape codes, and with Unix line ends and plain minus signs."""
+    text = _ESCAPES.sub(_in_place_of, output).replace("\N{MINUS SIGN}", "-")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _in_place_of(escapes: re.Match[str]) -> str:
+    """Return a space if the cursor moves between two characters, which then are not one value."""
+    (start, end), text = escapes.span(), escapes.string
+    is_between = text[start - 1 : start].strip() and text[end : end + 1].strip()
+    return " " if is_between and _CURSOR_MOVE.search(escapes[0]) else ""
 
 
 def pieces_of(text: str) -> list[str]:
@@ -119,6 +136,8 @@ def has_timing(line: str) -> bool:
 
 def lone_value(text: str) -> str | None:
     """Return the value that makes up all of `text`, apart from quotes and ornaments."""
+    if re.match(r"\s*\.\d", text):  # Its point is no ornament.
+        return None
     token = re.sub(r"^[^\w(\[{-]+|(?:[^\w)\]}:=%-]|\(\W*\)|\[\W*\])+$", "", text)
     if not _TOKEN.fullmatch(token) or _NO_ANSWERS.fullmatch(token):
         return None
@@ -157,7 +176,7 @@ def spelled(value: str, commas: Commas) -> str | None:
     """
     if whole := re.fullmatch(r"(-?\d{1,15})\.0+", value):
         return whole[1]
-    if re.fullmatch(r"-?[\d,]*\d\.[\d.,]+|-?[\d.]+e[-+]\d+", value):
+    if _NO_WHOLE_NUMBER.fullmatch(value):
         return None
     if re.fullmatch(r"-?\d{1,3}(?:_\d{3})+", value):
         return value.replace("_", "")

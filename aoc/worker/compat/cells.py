@@ -13,8 +13,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-RUN = "__aoc_run__"
-"""The name of the function that a `%run` line becomes a call of."""
+SHELL = "__aoc_shell__"
+"""The name of the object that `%run` and a shell line become a call of. See `ipython.py`."""
 _MAGIC = re.compile(r"(\s*)(%%?)(\w+)\s*(.*)")
 _KEEPS_ITS_CODE = ("time", "capture", "prun", "memit")
 _CHANGES_NOTHING = (
@@ -23,7 +23,8 @@ _CHANGES_NOTHING = (
     *("markdown", "html", "latex"),
 )
 _TIMEIT_OPTIONS = re.compile(r"(?:-[nrp]\s*\d+\s*|-[oqtc](?:\s+|$))*")
-_SHELL_OR_HELP = re.compile(r"(\s*)(?:[!?].*|[\w.]+\?\??\s*)")
+_HELP_OR_INSTALL = re.compile(r"(\s*)(?:\?.*|[\w.]+\?\??\s*|(?:pip|conda) install .*)")
+_SHELL_LINE = re.compile(r"(\s*)([\w, ]+=\s*)?!(!?)(.*)")
 
 
 class NotANotebook(Exception):
@@ -39,10 +40,16 @@ class Cell(NamedTuple):
     lines: list[str]
     lines_before: int
     """The number of lines of code in the cells above it."""
+    may_raise: bool = False
+    """Whether it is tagged `raises-exception`, so that the notebook goes on if it fails."""
+
+
+class NeedsIPython(SyntaxError):
+    """A line that only IPython can run. It is no mistake of the user's."""
 
 
 def read_cells(data: bytes) -> list[Cell]:
-    """Return the code and Markdown cells in a file's content. Raises NotANotebook."""
+    """Return the Markdown cells, and the code cells that Jupyter runs. Raises NotANotebook."""
     cells: list[Cell] = []
     lines_before = 0
     try:
@@ -51,9 +58,10 @@ def read_cells(data: bytes) -> list[Cell]:
         for number, cell in enumerate(notebook["cells"], start=1):
             source = "".join(cell["source"]).encode(errors="replace").decode()  # a lone surrogate
             lines = re.split(r"\r\n|\r|\n", source)
-            is_code = cell["cell_type"] == "code"
+            tags = (cell.get("metadata") or {}).get("tags") or ()
+            is_code = cell["cell_type"] == "code" and "skip-execution" not in tags
             if is_code or cell["cell_type"] == "markdown":
-                cells.append(Cell(number, is_code, lines, lines_before))
+                cells.append(Cell(number, is_code, lines, lines_before, "raises-exception" in tags))
             lines_before += len(lines) if is_code else 0
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         if isinstance(error, ValueError):
@@ -111,11 +119,19 @@ def is_captured(cell: Cell) -> bool:
 def _replace_magic(lines: list[str], index: int) -> bool:
     """Put Python in place of the magic on a line, and return whether it had one."""
     line = lines[index]
-    if shell := _SHELL_OR_HELP.fullmatch(line):
-        lines[index] = f"{shell[1]}pass"
+    if skipped := _HELP_OR_INSTALL.fullmatch(line):
+        lines[index] = f"{skipped[1]}pass"
+    elif shell := _SHELL_LINE.fullmatch(line):
+        indent, target, is_doubled, command = shell.groups("")
+        for later in range(index + 1, len(lines)):
+            if not command.endswith("\\"):
+                break
+            command, lines[later] = f"{command[:-1]} {lines[later]}", ""
+        method = "getoutput" if target or is_doubled else "system"
+        lines[index] = f"{indent}{target}{SHELL}.{method}({command!r})"
     elif assigned := re.fullmatch(r"([\w, ]+=\s*)%time\s+(.*)", line):
         lines[index] = assigned[1] + assigned[2]
-    elif re.fullmatch(r"[\w, ]+=\s*[!%].*", line):
+    elif re.fullmatch(r"[\w, ]+=\s*%.*", line):
         raise _needs_ipython(line.partition("=")[2].split()[0], index, line)
     elif magic := _MAGIC.fullmatch(line):
         indent, signs, name, rest = magic.groups()
@@ -131,16 +147,15 @@ def _replace_magic(lines: list[str], index: int) -> bool:
         elif name in _CHANGES_NOTHING:
             lines[index] = f"{indent}pass"
         elif name == "run":
-            path = rest.removeprefix("-i ").strip().strip("'\"")
-            lines[index] = f"{indent}{RUN}({path!r})"
+            lines[index] = f"{indent}{SHELL}.run({rest!r})"
         else:  # To pass over it could change the answer.
             raise _needs_ipython(signs + name, index, line)
     return lines[index] != line
 
 
-def _needs_ipython(magic: str, index: int, line: str) -> SyntaxError:
+def _needs_ipython(magic: str, index: int, line: str) -> NeedsIPython:
     reason = f"`{magic}` needs IPython, which `aoc` does not use. Write it as Python."
-    return SyntaxError(reason, ("", index + 1, 1, line))
+    return NeedsIPython(reason, ("", index + 1, 1, line))
 
 
 def is_python_notebook(data: bytes) -> bool:

@@ -10,16 +10,25 @@ import os
 import sys
 import warnings
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from functools import partial
 from importlib.machinery import PathFinder
 from types import CodeType, ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..driver import ProtocolError
 from ..wire import NEW_SECTION
-from .cells import RUN, Cell, NotANotebook, is_captured, parse, read_cells
+from .cells import SHELL, Cell, NeedsIPython, NotANotebook, is_captured, parse, read_cells
+from .ipython import Shell, unsupported
 from .outline import is_on_sample, last_line, names_of, part_headed, parts_commented
 from .script import Script
 
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+    from ..messages import Reply
+
+_IS_COROUTINE = 0x80
+"""This is `inspect.CO_COROUTINE`, whose module is slow to import."""
 _SHOW = "__aoc_show__"
 _MAX_LINES_SHOWN, _MAX_CHARACTERS_SHOWN = 30, 2000
 
@@ -37,6 +46,7 @@ class Notebook(Script):
     """The driver of a notebook. It tells `aoc` which section each piece of output comes from."""
 
     _marks_sections = False
+    _loop: AbstractEventLoop | None = None
 
     def prepare_output(self) -> None:
         super().prepare_output()
@@ -48,16 +58,32 @@ class Notebook(Script):
         self._sections = self._compiled(self.spec["path"])
         self._names = names_of([section.cell for section in self._sections])
         self.module = sys.modules["__main__"] = ModuleType("__main__")
-        ours = {_SHOW: self._show, RUN: self._run_file, "display": _display}
-        vars(self.module).update(ours, __builtins__=builtins)
+        names, compiled = vars(self.module), self.importer.compiled
+        self._shell = Shell(names, self.case["file"], compiled, self._run_text, self._run_notebook)
+        names.update({_SHOW: self._show, SHELL: self._shell}, __builtins__=builtins)
+        names.update(display=_display, get_ipython=self._get_ipython)
         sys.argv = [self.spec["path"]]
         self.importer.after_import("matplotlib", _draw_off_screen)
         if PathFinder.find_spec("IPython") is None:
-            self.importer.stubs.update(dict.fromkeys(("IPython", "IPython.display"), _ipython_stub))
+            stub = partial(_ipython_stub, self._get_ipython)
+            self.importer.stubs.update(dict.fromkeys(("IPython", "IPython.display"), stub))
+        else:
+            self.importer.after_import("IPython", self._replace_get_ipython)
+
+    def extra_reply_fields(self) -> Reply:
+        return {**super().extra_reply_fields(), "failed_command": self._shell.failed_command}
 
     def run_code(self) -> None:
+        if any(_awaits(section.code) for section in self._sections):
+            import asyncio
+
+            # As in Jupyter, all cells run in one loop, so that a task outlives its cell.
+            self._loop = asyncio.new_event_loop()
+        failed = None
         for section in self._sections:
             number = section.cell.number
+            if number == failed:
+                continue
             if self._marks_sections:
                 sys.stdout.flush()
                 os.write(1, NEW_SECTION)
@@ -70,13 +96,29 @@ class Notebook(Script):
                     "is_on_sample": section.is_on_sample,
                 }
             )
-            self._run(section)
+            try:
+                self._run(section)
+            except (Exception, SystemExit) as error:
+                is_ours = isinstance(section.code, NeedsIPython) or isinstance(error, ProtocolError)
+                if is_ours or not section.cell.may_raise:
+                    raise
+                failed = number
 
     def _run(self, section: _Section) -> None:
-        if isinstance(section.code, SyntaxError):  # The cells above it have run, as in Jupyter.
-            raise section.code
+        code = section.code
+        if isinstance(code, SyntaxError):  # The cells above it have run, as in Jupyter.
+            raise SyntaxError(*code.args) if isinstance(code, NeedsIPython) else code
         with _output_hidden() if is_captured(section.cell) else nullcontext():
-            exec(section.code, vars(self.module))
+            if self._loop and not self._loop.is_running():
+                self._loop.run_until_complete(self._run_in_loop(code))
+            elif _awaits(code):
+                raise unsupported("await in a notebook that %run runs")
+            else:
+                exec(code, vars(self.module))
+
+    async def _run_in_loop(self, code: CodeType) -> None:
+        if coroutine := eval(code, vars(self.module)):
+            await coroutine
 
     def _compiled(self, path: str) -> list[_Section]:
         try:
@@ -136,18 +178,30 @@ class Notebook(Script):
             vars(self.module)["_"] = value
             _display(value)
 
-    def _run_file(self, name: str) -> None:
-        """Run a helper's code among the notebook's own names, as `%run` does.
+    def _run_notebook(self, path: str) -> None:
+        """Run another notebook among this one's names, as `%run` does."""
+        for section in self._compiled(path):
+            self._run(section)
 
-        What it prints is hidden, since that may be another day's answers.
-        """
-        path = os.path.abspath(name if os.path.splitext(name)[1] else f"{name}.py")
-        with _output_hidden():
-            if path.endswith(".ipynb"):
-                for section in self._compiled(path):
-                    self._run(section)
-            else:
-                exec(self.importer.compiled(path), vars(self.module))
+    def _run_text(self, text: str) -> None:
+        """Run a magic that was given to `get_ipython()` as a text."""
+        cell = Cell(0, True, text.split("\n"), 0)
+        try:
+            code = compile(parse(cell)[0], "<magic>", "exec")
+        except NeedsIPython:
+            raise unsupported(text.split()[0]) from None
+        self._run(_Section(cell, 0, code))
+
+    def _get_ipython(self) -> Shell | None:
+        """Return the shell. A library gets none, since it would ask for far more of IPython."""
+        return self._shell if self.importer.owns(sys._getframe(1).f_code.co_filename) else None
+
+    def _replace_get_ipython(self, ipython: ModuleType) -> None:
+        vars(ipython)["get_ipython"] = self._get_ipython
+
+
+def _awaits(code: CodeType | SyntaxError) -> bool:
+    return isinstance(code, CodeType) and bool(code.co_flags & _IS_COROUTINE)
 
 
 def _output_hidden() -> AbstractContextManager[object]:
@@ -196,7 +250,7 @@ def _draw_off_screen(matplotlib: Any) -> None:
     warnings.filterwarnings("ignore", ".*(non-interactive|non-GUI)")
 
 
-def _ipython_stub() -> ModuleType:
+def _ipython_stub(get_ipython: object) -> ModuleType:
     """Return a stand-in for `IPython` and `IPython.display`, with the most used names."""
     stub, inner = ModuleType("IPython"), ModuleType("IPython.display")
     functions = {
@@ -205,5 +259,5 @@ def _ipython_stub() -> ModuleType:
         **dict.fromkeys(("Markdown", "HTML", "Latex", "Math"), lambda data=None, **_: data),
     }
     vars(inner).update(functions)
-    vars(stub).update(functions, __path__=[])
+    vars(stub).update(functions, __path__=[], get_ipython=get_ipython, version_info=(9, 0, 0))
     return inner if "IPython" in sys.modules else stub
