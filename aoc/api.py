@@ -37,7 +37,7 @@ def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loade
     `day` is `"2023/4"`, a day of the default year, or a solution's file. A script is run to its
     end. What the solution raises is passed on, and any other error is an `aoc.errors.AocError`.
     The process is changed while this lasts, so no other thread should be at work. On an example it
-    runs in a copy, and so does each later call of one of the module's functions.
+    runs in a copy, and so does each later call of one of its functions or methods.
     """
     # It runs in this process's own Python, whichever the project has.
     here = Context(pool=WorkerPool(stdin=DEVNULL), python=sys.executable)

@@ -64,7 +64,7 @@ def command(
     with runner.exploring(solution, case, part or selection.part) as job:
         runner.pool.close()
         if job["place"]["way"] == "in a copy":
-            context.notes.add("This runs in a copy, so none of your files can change.")
+            context.notes.add("This runs in a copy, so what you write from Python changes no file.")
         screen.print([heading(context, solution, chosen), dim(f"  {case.label}")])
         screen.conclude(context.notes.take())
         exit_code = _open_prompt(chosen, job)

@@ -42,35 +42,32 @@ class Comparison:
         if program.holds_input or answer == case.expected.get(part):
             return outcome
         is_seen, sources = program.was_seen_to_read(job), _other_sources(job, program)
-        if is_seen and (case.is_own or not (sources or job.has_started_program)):
+        has_one_source = is_seen and not (sources or job.has_started_program)
+        if (is_seen and case.is_own) or (has_one_source and case.is_example):
             return outcome
         own = case if case.is_own else self._own_case(program)
         if own and _key(own) == _key(case):
             return outcome if is_seen else _on_own_text(outcome, program, part, given)
+        own_answer = own and (given.get(_key(own)) or own.expected.get(part))
         has_varied = len(set(given.values())) > 1
-        owns = own and (given.get(_key(own)) or own.expected.get(part))
+        if has_one_source:  # A module that it imports may still be a cache.
+            is_suspect = answer == own_answer and not (has_varied or case.is_experiment)
+            reason = f"{truncate(answer)} is your own input's answer too"
+            return _in_doubt(outcome, reason) if is_suspect else outcome
         did = f"read {display_path(sources[0])}" if sources else "started another program"
-        if answer == owns:
-            cause = f"{display_path(program.path)} gave {truncate(answer)}, your input's answer"
-            cause += (
-                f", and it {did}" if is_seen or sources else ", and was not seen to read its text"
+        if answer == own_answer:
+            return _like_own_answer(
+                outcome, program, case, did if is_seen or sources else "", has_varied
             )
-            # Two texts can have one answer, if the program is known to tell texts apart.
-            if has_varied or case.is_experiment:
-                return _with_doubt(outcome, DoubtCause.LEFTOVER, cause, _DELETE_CACHE)
-            if case.is_example and not (is_seen or sources):
-                return outcome._replace(answer=None, ignored_text=True)
-            remedy = _DELETE_CACHE if is_seen or sources else _READ_THE_TEXT
-            return _without_answer(outcome, f"{cause}, so that is not this text's.\n{remedy}")
         if updated := sorted(job.files.updated_copies):
-            reason = f"it read and changed {display_path(updated[0])}, which may be a cache"
-        elif owns or has_varied:
+            name = display_path(updated[0])
+            return _in_doubt(outcome, f"it read and changed {name}, which may be a cache")
+        # A file can hold a third text's answer, so the own input's rules out only an ignored text.
+        if has_varied or (own_answer and not sources):
             return outcome
-        elif is_seen:
-            reason = f"it {did}, and nothing shows that the answer is this text's"
-        else:
-            reason = "nothing shows that it read this text"
-        return _with_doubt(outcome, DoubtCause.UNCLEAR_INPUT, reason, _ADD_EXAMPLE)
+        if is_seen:
+            return _in_doubt(outcome, f"it {did}, and nothing shows that the answer is this text's")
+        return _in_doubt(outcome, "nothing shows that it read this text")
 
     def _own_case(self, program: Program) -> Case | None:
         """Return the day's own input with its known answers, if it is on disk."""
@@ -79,6 +76,24 @@ class Comparison:
             if puzzle and store and (text := store.read(puzzle)):
                 return store.case(puzzle, text)
         return None
+
+
+def _like_own_answer(
+    outcome: Outcome, program: Program, case: Case, did: str, has_varied: bool
+) -> Outcome:
+    """Judge a run that gave the own input's answer. `did` says where else it may have got it."""
+    assert outcome.answer is not None
+    cause = (
+        f"{display_path(program.path)} gave {truncate(outcome.answer.text)}, your input's answer"
+    )
+    cause += f", and it {did}" if did else ", and was not seen to read its text"
+    # Two texts can have one answer, if the program is known to tell texts apart.
+    if has_varied or case.is_experiment:
+        return _with_doubt(outcome, DoubtCause.LEFTOVER, cause, _DELETE_CACHE)
+    if case.is_example and not did:
+        return outcome._replace(answer=None, ignored_text=True)
+    remedy = f"{_DELETE_CACHE} If it keeps none, add an example." if did else _READ_THE_TEXT
+    return _without_answer(outcome, f"{cause}, so that may not be this text's.\n{remedy}")
 
 
 def _on_own_text(
@@ -97,8 +112,7 @@ def _on_own_text(
         remedy = 'If that is your input, set `input_as = "inline"`.'
         return _with_doubt(outcome, DoubtCause.INLINE, reason, remedy)
     if program.solution.kind.is_python:  # whose reading would nearly always have shown
-        reason = "nothing shows that it read the input"
-        return _with_doubt(outcome, DoubtCause.UNCLEAR_INPUT, reason, _ADD_EXAMPLE)
+        return _in_doubt(outcome, "nothing shows that it read the input")
     return outcome
 
 
@@ -115,6 +129,10 @@ def _other_sources(job: JobReport, program: Program) -> list[str]:
         if path not in job.files.text_paths and path != program.path
         if not (path.lower().endswith(SUFFIXES) or is_the_systems(path, program.spec["root"]))
     ]
+
+
+def _in_doubt(outcome: Outcome, reason: str) -> Outcome:
+    return _with_doubt(outcome, DoubtCause.UNCLEAR_INPUT, reason, _ADD_EXAMPLE)
 
 
 def _with_doubt(outcome: Outcome, cause: DoubtCause, reason: str, remedy: str) -> Outcome:

@@ -40,6 +40,8 @@ class Placement(NamedTuple):
     content: bytes = b""
     own_input: str = ""
     """The file of the day's own input, if the text is to stand for that wherever it is found."""
+    is_full: bool = False
+    """Whether compiled code is to find the whole workspace in a copy."""
 
 
 class MadeFiles(NamedTuple):
@@ -48,6 +50,9 @@ class MadeFiles(NamedTuple):
     contents: Mapping[str, bytes] = {}
     """Their bytes by their real paths. A relative path is in the job's own temporary folder."""
     too_large: tuple[str, ...] = ()
+    programs: tuple[str, ...] = ()
+    """Those of the files that can be executed."""
+    folders: tuple[str, ...] = ()
 
 
 class Stage(NamedTuple):
@@ -71,21 +76,40 @@ class Stage(NamedTuple):
             return MadeFiles()
         mirror, temporary = self.place["mirror"], self.place["temporary"]
         contents: dict[str, bytes] = {}
-        too_large, room = [], MAX_KEPT_BYTES
-        for path in (*_files_below(mirror), *_files_below(temporary)):
-            name = unmirrored(mirror, path).removeprefix(temporary + os.sep)
-            made, real = state_of(path), state_of(name) if os.path.isabs(name) else None
-            if made is None or (real and (real.size, real.modified_ns) == made[:2]):
+        too_large, programs, folders, room = [], [], [], MAX_KEPT_BYTES
+        for entry in (*_entries_below(mirror), *_entries_below(temporary)):
+            name = unmirrored(mirror, entry.path).removeprefix(temporary + os.sep)
+            made, real = state_of(entry), state_of(name) if os.path.isabs(name) else None
+            if made is None or (real and (entry.is_dir() or real[:2] == made[:2])):
                 continue
-            if made.size > room or len(contents) == MAX_KEPT_FILES:
+            if entry.is_dir():
+                folders.append(name)
+            elif made.size > room or len(contents) == MAX_KEPT_FILES:
                 too_large.append(name)
-                continue
-            with suppress(OSError):
-                content = Path(path).read_bytes()
-                is_given = name in self.placement.paths or (real and self.placement.own_input)
-                if not (is_given and content == self.placement.content):
-                    contents[name], room = content, room - len(content)
-        return MadeFiles(contents, tuple(too_large))
+            else:
+                with suppress(OSError):
+                    content = Path(entry).read_bytes()
+                    is_given = name in self.placement.paths or (real and self.placement.own_input)
+                    if not (is_given and content == self.placement.content):
+                        contents[name], room = content, room - len(content)
+                        programs += [name] if entry.stat().st_mode & stat.S_IXUSR else []
+        return MadeFiles(contents, tuple(too_large), tuple(programs), tuple(folders))
+
+    def write(self, made: MadeFiles) -> None:
+        """Put these files and folders into the job's private folder."""
+
+        def place_of(name: str) -> Path:
+            is_real = os.path.isabs(name)
+            return Path(mirrored(self.place["mirror"], name)) if is_real else temporary / name
+
+        temporary = Path(self.folder, _TEMPORARY)
+        for name in made.folders:
+            place_of(name).mkdir(parents=True, exist_ok=True)
+        for name, content in made.contents.items():
+            place_of(name).parent.mkdir(parents=True, exist_ok=True)
+            place_of(name).write_bytes(content)
+        for name in made.programs:
+            place_of(name).chmod(stat.S_IRWXU)
 
 
 class Copies:
@@ -105,7 +129,7 @@ class Copies:
         program: "ProgramSpec",
         placement: Placement,
         left_out: Sequence[str],
-        earlier: Mapping[str, bytes],
+        earlier: MadeFiles,
     ) -> Iterator[Stage]:
         """Set out a job's files for the block.
 
@@ -115,19 +139,12 @@ class Copies:
             try:
                 folder = self._take_folder(undo)
                 place = _place_in(folder, placement, left_out)
-                texts = dict.fromkeys(placement.substituted, placement.content)
-                for name, content in {**earlier, **texts}.items():
-                    is_real = os.path.isabs(name)
-                    path = (
-                        Path(mirrored(place["mirror"], name))
-                        if is_real
-                        else Path(folder, _TEMPORARY, name)
-                    )
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(content)
+                stage = Stage(folder, place, placement)
+                stage.write(earlier)
+                stage.write(MadeFiles(dict.fromkeys(placement.substituted, placement.content)))
             except OSError as error:
                 raise explain(error, "write in", "the temporary folder") from None
-            yield Stage(folder, place, placement)
+            yield stage
             homes = [
                 mirrored(place["mirror"], each)
                 for each in (program["path"], program["folder"])
@@ -185,6 +202,7 @@ def _place_in(folder: str, placement: Placement, left_out: Sequence[str]) -> "In
         "temporary": os.path.join(folder, _TEMPORARY),
         "left_out": list(left_out),
         "own_input": placement.own_input,
+        "is_full": placement.is_full,
     }
 
 
@@ -230,9 +248,10 @@ def _remove(folder: str) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _files_below(top: str) -> Iterator[str]:
+def _entries_below(top: str) -> Iterator[os.DirEntry[str]]:
     from aoc.worker.walking import walk
 
     for folder in walk(top, _MAX_SEARCHED_ENTRIES):
         folder.folders[:] = [entry for entry in folder.folders if not entry.is_symlink()]
-        yield from sorted(entry.path for entry in folder.files if not entry.is_symlink())
+        yield from folder.folders
+        yield from sorted((each for each in folder.files if not each.is_symlink()), key=os.fspath)

@@ -12,7 +12,7 @@ from aoc.engine.copies import MadeFiles, Placement, Stage
 from aoc.engine.job import Job
 from aoc.engine.observer import Observer
 from aoc.engine.options import RunOptions
-from aoc.engine.origins import Origins
+from aoc.engine.origins import Origins, Survey
 from aoc.engine.outputs import Outputs
 from aoc.engine.pool import WorkerPool
 from aoc.engine.report import CRASH, JobReport, Progress
@@ -49,9 +49,12 @@ class Executor(NamedTuple):
         limits, time_advice = self.options.limits_for(task)
         with self.stage(plan) as stage:
             spec, keyboard = self.job_spec(plan, stage), self.options.keyboard
+            # What a command writes cannot be seen, but the files that appear beside it can.
+            is_unseen = task.case and task.case.is_own and not task.solution.kind.is_python
+            before = self.origins.survey(spec["program"]["folder"]) if is_unseen else None
             running = worker.begin(plan.action, spec, plan.options, keyboard, limits)
             try:
-                job, doubts = self._follow(running, plan)
+                job, doubts = self._follow(running, plan, before)
             except KeyboardInterrupt:
                 self.keep_output(plan, stage.made_files())
                 raise
@@ -85,6 +88,7 @@ class Executor(NamedTuple):
             placement = Placement(is_in_copy=plan.action == "load")
         else:
             placement = plan.program.delivery.placement(case, plan.route)
+            placement = placement._replace(is_full=plan.has_full_copy)
         left_out = [*self.context.folders.token_files, str(solution.layout.outputs)]
         if placement.is_in_copy and not self.origins.is_empty:
             variants = self.context.registry.solutions(solution.puzzle) if solution.puzzle else []
@@ -103,7 +107,7 @@ class Executor(NamedTuple):
             "threads": plan.threads,
         }
 
-    def _follow(self, job: Job, plan: Plan) -> tuple[JobReport, list[Doubt]]:
+    def _follow(self, job: Job, plan: Plan, before: Survey | None) -> tuple[JobReport, list[Doubt]]:
         """Wait for the job to end, and return its report and the doubts about files it read."""
         task, case, is_interrupted = plan.task, plan.task.case, False
 
@@ -119,8 +123,10 @@ class Executor(NamedTuple):
         finally:
             report = job.report()
             leftovers = self.origins.read_by(report.files, case) if case else {}
+            unseen = before.files_made() if before else {}
             if case:  # even after a cancelled run, whose cache the next example must not find
-                self.origins.record(report.files, case, plan.program.path)
+                use = report.files._replace(written={**report.files.written, **unseen})
+                self.origins.record(use, case, plan.program.path)
             for observer in self.observers:
                 if is_interrupted:
                     observer.interrupted(task, report)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from functools import wraps
 from importlib import invalidate_caches
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from aoc.core.formatting import display_path
@@ -17,7 +18,7 @@ from aoc.errors import SetupError
 from aoc.worker import interception
 from aoc.worker.bootstrap import enclose, prepare_job
 from aoc.worker.driver import Driver, ProtocolError
-from aoc.worker.files import file_of, is_library
+from aoc.worker.files import file_of, is_inside, is_library
 from aoc.worker.network import PostBlocked
 from aoc.worker.wire import without_token
 
@@ -35,7 +36,8 @@ def load_here(job: JobSpec) -> tuple[ModuleType, object]:
         undo.enter_context(_restoring_process())
         undo.enter_context(modules_aside(_packages_of(spec) | {"aocd"}))
         invalidate_caches()
-        driver = prepare_job(job)
+        driver, is_in_copy = prepare_job(job), job["place"]["way"] == "in a copy"
+        keepers = _enclose_libraries(list(sys.modules.values())) if is_in_copy else []
         undo.callback(driver.importer.forget)
         undo.callback(sys.modules.pop, spec["module"], None)
         undo.callback(driver.close)
@@ -51,33 +53,55 @@ def load_here(job: JobSpec) -> tuple[ModuleType, object]:
                 "Print the answer, and send it with `aoc submit`.",
             ) from None
         assert driver.module is not None
-        if job["place"]["way"] == "in a copy":
-            _keep_calls_in_copy(driver, job)
+        if is_in_copy:
+            _keep_calls_in_copy(driver, job, keepers)
         return driver.module, data
 
 
-def _keep_calls_in_copy(driver: Driver, job: JobSpec) -> None:
-    """Have a function that the caller takes from the loaded module run in the job's copy.
+def _enclose_libraries(modules: Iterable[object]) -> list[object]:
+    """Close the ways out of a copy that only this process has. Returns the modules that had one."""
+    register = atexit.register
 
-    The module's own calls do not go through its attributes, and so cost nothing more.
+    def register_for_libraries(function: Any, /, *args: Any, **options: Any) -> Any:
+        # The solution's own would run after the copy is gone, among the real files.
+        is_libraries = is_library(sys._getframe(1).f_code.co_filename)
+        return register(function, *args, **options) if is_libraries else function
+
+    keepers = interception.wrap_kept_functions(modules)
+    interception.replace(atexit, "register", register_for_libraries)
+    return keepers
+
+
+def _keep_calls_in_copy(driver: Driver, job: JobSpec, keepers: list[object]) -> None:
+    """Have the caller's calls of the solution's functions and methods run in the job's copy.
+
+    The solution's own calls go through no wrapper, and so cost nothing more.
     """
-    importer, folder = driver.importer, driver.spec["folder"]
+    importer, folder, loaded = driver.importer, driver.spec["folder"], driver.module
+    assert loaded is not None
+    mirror = job["place"]["mirror"]
+    modules = {loaded, *(m for m in list(sys.modules.values()) if is_inside(file_of(m), mirror))}
+    methods = [each for module in modules for each in _methods_in(module)]
 
-    def in_copy(function: Callable[..., object], module: ModuleType) -> Callable[..., object]:
+    def in_copy(function: Callable[..., object]) -> Callable[..., object]:
         @wraps(function)
         def call(*args: object, **options: object) -> object:
             if interception.is_installed():
                 return function(*args, **options)
             with _restoring_process(), ExitStack() as undo:
                 undo.callback(importer.forget)
+                os.makedirs(folder, exist_ok=True)  # A `__del__` may come after the copy's end.
                 os.chdir(folder)
                 importer.install()
                 enclose(job, importer)
+                _enclose_libraries(keepers)
+                for owner, name, method in methods:
+                    interception.replace(owner, name, method)
                 return function(*args, **options)
 
         # Such as `cache_clear`. The module is among them since the copy lasts as long as it does.
         names = (name for name in dir(function) if not name.startswith("_"))
-        vars(call).update({name: getattr(function, name) for name in names}, _module=module)
+        vars(call).update({name: getattr(function, name) for name in names}, _module=loaded)
         return call
 
     class ModuleInCopy(ModuleType):
@@ -86,10 +110,23 @@ def _keep_calls_in_copy(driver: Driver, job: JobSpec) -> None:
             is_function = (
                 callable(value) and not isinstance(value, type) and hasattr(value, "__name__")
             )
-            return in_copy(value, self) if is_function and not name.startswith("__") else value
+            is_callers = not (name.startswith("__") or interception.is_installed())
+            return in_copy(value) if is_function and is_callers else value
 
-    assert driver.module is not None
-    driver.module.__class__ = ModuleInCopy
+    for module in modules:
+        module.__class__ = ModuleInCopy
+    for owner, name, method in methods:
+        setattr(owner, name, in_copy(method))
+
+
+def _methods_in(module: ModuleType) -> Iterator[tuple[type, str, FunctionType]]:
+    """Yield the methods of the module's classes, without those that operators and hashing use."""
+    for owner in vars(module).values():
+        if isinstance(owner, type) and owner.__module__ == module.__name__:
+            for name, method in vars(owner).items():
+                is_plain = not name.startswith("__") or name in ("__call__", "__del__")
+                if is_plain and isinstance(method, FunctionType):
+                    yield owner, name, method
 
 
 @contextmanager

@@ -5,7 +5,7 @@ answer was computed from the old one's file.
 """
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -14,18 +14,39 @@ from typing import Any, NamedTuple
 from aoc.core import files, records
 from aoc.core.case import Case
 from aoc.core.text import text_fingerprint
-from aoc.engine.report import FileUse
+from aoc.engine.report import FileUse, Write
 from aoc.errors import AocError
 from aoc.worker.files import ANY_FOLDER, file_fingerprint, has_fingerprint
 
 
 class Origin(NamedTuple):
-    """The run that made a file, and the file's fingerprint after it."""
+    """The runs that made a file, and the file's fingerprint after the last."""
 
     fingerprint: str
-    program: str
+    programs: list[str]
+    """The programs that wrote it. Several days may share one cache."""
     text: str
     """The fingerprint of the case's text."""
+
+
+class Survey(NamedTuple):
+    """A folder as it was before a run whose writing cannot be seen."""
+
+    folder: str
+    names: list[str]
+    made: dict[str, str]
+    """The fingerprints of the files in it that earlier runs made."""
+
+    def files_made(self) -> dict[str, Write]:
+        """Return the files that are new since then, or that runs had made and that have changed."""
+        new = set(files.names_in(self.folder)).difference(self.names)
+        paths = (os.path.join(self.folder, name) for name in new)
+        before = dict.fromkeys(filter(os.path.isfile, paths), None) | self.made
+        return {
+            path: Write(fingerprint, only_appends=False)
+            for path, fingerprint in before.items()
+            if file_fingerprint(path) != fingerprint
+        }
 
 
 class Origins:
@@ -38,11 +59,17 @@ class Origins:
     def is_empty(self) -> bool:
         return not self._known
 
+    def survey(self, folder: str) -> Survey:
+        known = ((p, each) for p, each in self._known.items() if os.path.dirname(p) == folder)
+        made = {p: each.fingerprint for p, each in known if file_fingerprint(p) == each.fingerprint}
+        return Survey(folder, files.names_in(folder), made)
+
     def made_by(self, programs: Collection[str]) -> list[str]:
         """Return the files that these programs made, and the folders that hold nothing else."""
         made: set[str] = set()
         for path, origin in sorted(self._known.items(), reverse=True):  # a folder after its files
-            if origin.program in programs and has_fingerprint(path, origin.fingerprint):
+            is_theirs = any(each in programs for each in origin.programs)
+            if is_theirs and has_fingerprint(path, origin.fingerprint):
                 with suppress(OSError):
                     names = os.listdir(path) if origin.fingerprint == ANY_FOLDER else []
                     if all(os.path.join(path, name) in made for name in names):
@@ -65,7 +92,7 @@ class Origins:
             return
         with suppress(AocError, OSError), records.locked(self._path):
             origins, text = self._read(), text_fingerprint(case.text)
-            for path, write in use.written.items():
+            for path, write in _with_contents(use.written).items():
                 old, is_folder = origins.pop(path, None), os.path.isdir(path)
                 fingerprint = ANY_FOLDER if is_folder else file_fingerprint(path)
                 old = (
@@ -79,9 +106,9 @@ class Origins:
                     continue
                 # What was appended to, or read before it was written, still holds the old data.
                 has_old_data = write.only_appends or path in use.used
-                origins[path] = Origin(
-                    fingerprint, program, old.text if old and has_old_data else text
-                )
+                programs = sorted({program, *(old.programs if old else ())})
+                first_text = old.text if old and has_old_data else text
+                origins[path] = Origin(fingerprint, programs, first_text)
             files.hide_from_git(self._path.parent)
             rows = {path: each._asdict() for path, each in origins.items() if Path(path).exists()}
             records.save(self._path, {"files": rows})
@@ -101,3 +128,10 @@ class Origins:
         with suppress(AocError):
             return records.load_cache(self._path, build) or {}
         return {}
+
+
+def _with_contents(written: Mapping[str, Write]) -> dict[str, Write]:
+    """Return the writes, and one for all that is in a new folder, which may have been renamed."""
+    new = [path for path, write in written.items() if write.fingerprint_before is None]
+    inside = (each for path in new if os.path.isdir(path) for each in Path(path).rglob("*"))
+    return {**dict.fromkeys(map(str, inside), Write(None, only_appends=False)), **written}

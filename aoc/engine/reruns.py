@@ -1,7 +1,7 @@
 """The reasons to run a job again in another way. Start at REASONS, at the end of this file."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.formatting import display_path
@@ -34,10 +34,11 @@ class Plan(NamedTuple):
     interpreter: InterpreterSpec
     threads: str
     route: Route
-    earlier: Mapping[str, bytes] = {}
+    earlier: MadeFiles = MadeFiles()
     """The files that part 1 made on this text, which part 2 finds in a copy as in place."""
     is_followed: bool = False
     """Whether another part comes next, and so needs the files that this one makes."""
+    has_full_copy: bool = False
 
 
 class Attempt(NamedTuple):
@@ -132,6 +133,15 @@ def _by_other_route(attempt: Attempt) -> Plan | None:
     return plan._replace(route=route) if route else None
 
 
+def _in_full_copy(attempt: Attempt) -> Plan | None:
+    """Run again if compiled code may have missed a file, which a quick copy has only nearby."""
+    job, case = attempt.result.job, attempt.plan.task.case
+    is_missing = job.error and job.error["type"] in ("OSError", "FileNotFoundError")
+    if is_missing and case and not case.is_own and "compiled_code" in job.signals:
+        return attempt.plan._replace(has_full_copy=True)
+    return None
+
+
 IN_HOST = Reason(_in_host, lambda attempt: not _failed_to_import(attempt), _why_in_host)
 REASONS = (
     Reason(_with_other_phase),
@@ -145,4 +155,5 @@ REASONS = (
         _by_other_route,
         has_helped=lambda a: not a.plan.program.delivery.is_wrong_route(a.plan.route, a.result.job),
     ),
+    Reason(_in_full_copy),
 )

@@ -207,7 +207,7 @@ class Runner:
             observer.solving(task, program)
         options: ActionOptions = {"phase": program.phase_of(part), "pdb": self.options.pdb}
         plan = self._first_plan("solve", task, program, options)
-        plan = plan._replace(earlier=earlier.contents, is_followed=is_followed)
+        plan = plan._replace(earlier=earlier, is_followed=is_followed)
         plan, result, made = self._settle(plan)
         self._executor.keep_output(plan, made)
         for observer in self.observers:

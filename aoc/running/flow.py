@@ -13,7 +13,7 @@ from aoc.engine.selection import Selection, context_for, select_solutions
 from aoc.errors import SetupError, contradiction, worst
 from aoc.registry.solution import Solution
 from aoc.terminal import flags
-from aoc.terminal.results import DayView, explain_missing_input, heading, params_tag
+from aoc.terminal.results import DayView, QuietView, explain_missing_input, heading, params_tag
 from aoc.terminal.screen import Screen
 
 
@@ -45,7 +45,9 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
     if request.records:
         from aoc.running.recording import record
 
-        record(screen, runner.derive(), reports, request.force)
+        # The gate may run an example that this run left out.
+        options = runner.options._replace(keyboard=RunOptions().keyboard, pdb=False)
+        record(screen, runner.derive(QuietView(screen), options=options), reports, request.force)
     problems = [*selection.problems, *(problem for each in reports for problem in each.problems)]
     if request.strict:
         from aoc.running.recording import unchecked_parts

@@ -228,7 +228,7 @@ class Search:
         trial = Trial(text, whole.part, [])
         for subject, on_whole in zip(self.subjects, whole.results, strict=True):
             trial.results.append(result := subject.solve(text, whole.part))
-            if _signature(result) != _signature(on_whole) or _doubts(result) - _doubts(on_whole):
+            if _signature(result) != _signature(on_whole) or _may_be_cached(result):
                 return False
         if trial.is_interesting:
             self.best = trial
@@ -262,8 +262,9 @@ def _signature(result: Result) -> object:
     return "number" if is_integer(result.answer) else "text", result.outcome.form
 
 
-def _doubts(result: Result) -> set[DoubtCause]:
-    return {doubt.cause for doubt in result.outcome.doubts} if result.answer else set()
+def _may_be_cached(result: Result) -> bool:
+    causes = (doubt.cause for doubt in result.outcome.doubts)
+    return result.answer is not None and DoubtCause.LEFTOVER in causes
 
 
 def find_other_solution(context: Context, solution: Solution, word: str) -> Solution:

@@ -37,6 +37,7 @@ DRIVERS = {
     "command": ("compat.command", "Command"),
 }
 """The worker's table of kinds: each driver's module and class. A `ProgramSpec` names its row."""
+_SPAWNERS = ("multiprocessing.spawn", "joblib.externals.loky.backend.spawn", "loky.backend.spawn")
 
 
 def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
@@ -64,9 +65,12 @@ def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
 def enclose(job: JobSpec, importer: Importer, report: Report = lambda _: None) -> None:
     """Have this process's files go through the job's tracker, and cut it off from the network."""
     os.environ.update(importer.tracker.variables())
-    if job["place"]["way"] == "in a copy" and "tempfile" in sys.modules:
-        vars(sys.modules["tempfile"])["tempdir"] = None  # which it works out again
+    if job["place"]["way"] == "in a copy":
+        os.environ["PWD"] = os.getcwd()  # which make, for one, believes
+        if "tempfile" in sys.modules:
+            vars(sys.modules["tempfile"])["tempdir"] = None  # which it works out again
     interception.install()
+    compile_all_from_source(importer)
     for name, wrap in interception.MODULE_WRAPPERS.items():
         importer.after_import(name, wrap)
     for name in network.HTTP_CLIENTS:
@@ -98,13 +102,14 @@ def _spec_in_overlay(spec: ProgramSpec, overlay: Overlay) -> ProgramSpec:
 
 
 def propagate_to_children(job: JobSpec, importer: Importer) -> None:
-    """Have every process that multiprocessing spawns from this one call `prepare_child`."""
+    """Have every process that a pool spawns from this one call `prepare_child`."""
 
     def add_job(spawn: Any) -> None:
         usual_data = spawn.get_preparation_data
-        spawn.get_preparation_data = lambda name: {**usual_data(name), "aoc": _InheritedJob(job)}
+        spawn.get_preparation_data = lambda *args: {**usual_data(*args), "aoc": _InheritedJob(job)}
 
-    importer.after_import("multiprocessing.spawn", add_job)
+    for name in _SPAWNERS:
+        importer.after_import(name, add_job)
     if job.get("threads") != wire.MAIN_THREADS:
         importer.after_import("multiprocessing.process", limits.deepen_pool_workers)
     importer.after_import("multiprocessing.util", _keep_folder_off_the_path)
@@ -116,9 +121,7 @@ def prepare_child(job: JobSpec) -> None:
     """Set a spawned process up, before it imports anything of the user's."""
     limits.prepare_main_stack()
     limits.lift_limits()
-    importer = prepare_job(job, _child_reporter(job)).importer
-    compile_all_from_source(importer)
-    propagate_to_children(job, importer)
+    propagate_to_children(job, prepare_job(job, _child_reporter(job)).importer)
 
 
 def _child_reporter(job: JobSpec) -> Report:

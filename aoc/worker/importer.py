@@ -13,7 +13,7 @@ from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .files import file_of, is_compiled, is_library
-from .interception import READ, unobserved
+from .interception import READ, replace, unobserved
 from .tracking import FileTracker
 
 if TYPE_CHECKING:
@@ -200,7 +200,7 @@ def compile_all_from_source(importer: Importer) -> None:
             return get_code(loader, name)
         return importer.compiled(os.path.abspath(loader.path))
 
-    SourceFileLoader.get_code = get_own_code  # type: ignore[method-assign, assignment]
+    replace(SourceFileLoader, "get_code", get_own_code)
 
 
 class _SourceLoader(SourceFileLoader):

@@ -12,7 +12,7 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial, update_wrapper
 from types import BuiltinFunctionType, FunctionType, ModuleType, SimpleNamespace
@@ -37,8 +37,18 @@ _OS_FUNCTIONS = {
 }
 _STARTERS = ("execv", "execve", "spawnv", "spawnve", "posix_spawn", "posix_spawnp", "startfile")
 # The endings of the files that a database may have beside the one that names it.
-_DATABASE_ENDINGS = ("-wal", "-journal", ".db", ".dir", ".pag")
-_REAL_OPEN, _REAL_FILE_IO, _REAL_STAT = io.open, io.FileIO, os.stat
+_DATABASE_ENDINGS = ("-wal", "-journal", ".db", ".dir", ".pag", ".dat", ".bak")
+_SOURCES = (
+    "_io",
+    "posix",
+    "nt",
+    "genericpath",
+    "_sqlite3",
+    "importlib",
+    "_frozen_importlib_external",
+)
+"""The modules that the wrapped functions come from, or that Python's imports rest on."""
+_REAL_OPEN, _REAL_STAT = io.open, os.stat
 
 _handler: Handler | None = None
 _unobserved_threads: set[int] = set()
@@ -91,6 +101,7 @@ def install() -> None:
         **dict.fromkeys(("listdir", "scandir"), _List),
         **dict.fromkeys(("system", *_STARTERS), _Start),
         "open": _OpenDescriptor,
+        "symlink": _Symlink,
     }
     for name, wrapper in wrappers.items():
         if hasattr(os, name):
@@ -108,6 +119,23 @@ def install() -> None:
         for _, name, original in list(_originals):
             if vars(accessor).get(name) is original:
                 replace(accessor, name, io.open if original is _REAL_OPEN else getattr(os, name))
+
+
+def wrap_kept_functions(modules: Iterable[object]) -> list[object]:
+    """Wrap the functions that modules took before `install`, and return those modules."""
+    wrappers = {id(original): getattr(owner, name) for owner, name, original in _originals}
+    keepers = []
+    for module in modules:
+        names = getattr(module, "__dict__", {})
+        is_source = names.get("__name__", "").partition(".")[0] in (
+            *_SOURCES,
+            __name__.split(".")[0],
+        )
+        kept = [name for name, value in list(names.items()) if id(value) in wrappers]
+        for name in () if is_source else kept:
+            replace(module, name, wrappers[id(names[name])])
+        keepers += [module] if kept and not is_source else []
+    return keepers
 
 
 def is_installed() -> bool:
@@ -152,6 +180,18 @@ def _wrap_subprocess(module: ModuleType) -> None:
 def _wrap_database(module: ModuleType) -> None:
     name = "connect" if hasattr(module, "connect") else "open"
     replace(module, name, _Database(module, name))
+    if hasattr(module, "Connection"):
+        replace(module, "Connection", _wrapped_connection(module.Connection))
+
+
+def _wrapped_connection(usual: type) -> type:
+    class Connection(usual, metaclass=_LikeItsBase):  # type: ignore[misc]
+        _is_wrapper = True
+
+        def __init__(self, database: Any, *args: Any, **options: Any) -> None:
+            super().__init__(_handled_database(database), *args, **options)
+
+    return Connection
 
 
 def _wrap_ctypes(module: ModuleType) -> None:
@@ -170,9 +210,11 @@ def _wrap_ctypes(module: ModuleType) -> None:
 MODULE_WRAPPERS = {
     "subprocess": _wrap_subprocess,
     "ctypes": _wrap_ctypes,
-    **dict.fromkeys(("sqlite3", "sqlite3.dbapi2", "dbm.gnu", "dbm.ndbm"), _wrap_database),
+    **dict.fromkeys(
+        ("sqlite3", "sqlite3.dbapi2", "dbm.gnu", "dbm.ndbm", "dbm.dumb"), _wrap_database
+    ),
 }
-"""The modules that reach files through compiled code, each with the function that wraps it."""
+"""The modules that reach files by compiled code or very late, each with its wrapping function."""
 
 
 @contextmanager
@@ -241,6 +283,16 @@ class _Open(_Wrapper):
 
     def _paths(self, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[tuple[str, int], ...]:
         return (("file", _access_by_mode(args[1] if args[1:] else options.get("mode", "r"))),)
+
+
+class _Symlink(_Wrapper):
+    def __call__(self, /, src: Any, dst: Any, *args: Any, **options: Any) -> Any:
+        if _handler is None or os.path.isabs(src):
+            return super().__call__(src, dst, *args, **options)
+        # A relative link leads from its own folder, and so stays inside a copy.
+        folder = options.get("dir_fd")
+        _handled_path(os.path.join(os.path.dirname(dst), src), APPEND, folder)
+        return self._function(src, _handled_path(dst, WRITE, folder), *args, **options)
 
 
 class _OpenDescriptor(_Wrapper):
@@ -350,38 +402,45 @@ class _Database(_Wrapper):
     """A function that opens a database in compiled code, by its path or by sqlite's URI."""
 
     def __call__(self, /, *args: Any, **options: Any) -> Any:
-        given, *rest = args or [options.pop("database")]
-        name = os.fsdecode(given)
-        if not name.startswith("file:"):
-            return self._function(self._handled(name), *rest, **options)
-
-        from urllib.parse import quote, unquote, urlsplit
-
-        uri = urlsplit(name)
-        path = unquote(uri.path)
-        path = path[1:] if sys.platform == "win32" and path[2:3] == ":" else path
-        if "mode=memory" not in uri.query and (place := self._handled(path)) != path:
-            name = f"file:{quote(place.replace(os.sep, '/'), '/:')}?{uri.query}"
-        return self._function(name, *rest, **options)
-
-    def _handled(self, path: str) -> str:
-        if path in ("", ":memory:"):
-            return path
-        for ending in _DATABASE_ENDINGS:
-            _handled_path(path + ending, READ | WRITE)
-        return str(_handled_path(path, READ | WRITE))
+        given, *rest = args or [options.pop("database" if "database" in options else "file")]
+        return self._function(_handled_database(given), *rest, **options)
 
 
-class _AnyFileIO(type):
-    """The metaclass that keeps `isinstance(raw, io.FileIO)` true of what `open` makes."""
+def _handled_database(given: Any) -> str:
+    name = os.fsdecode(given)
+    if not name.startswith("file:"):
+        return _handled_database_path(name)
+
+    from urllib.parse import quote, unquote, urlsplit
+
+    uri = urlsplit(name)
+    path = unquote(uri.path)
+    path = path[1:] if sys.platform == "win32" and path[2:3] == ":" else path
+    if "mode=memory" not in uri.query and (place := _handled_database_path(path)) != path:
+        return f"file:{quote(place.replace(os.sep, '/'), '/:')}?{uri.query}"
+    return name
+
+
+def _handled_database_path(path: str) -> str:
+    if path in ("", ":memory:"):
+        return path
+    for ending in _DATABASE_ENDINGS:
+        _handled_path(path + ending, READ | WRITE)
+    return str(_handled_path(path, READ | WRITE))
+
+
+class _LikeItsBase(type):
+    """The metaclass of a wrapping class. It keeps `isinstance(raw, io.FileIO)` true of any."""
 
     def __instancecheck__(cls, instance: object) -> bool:
-        if cls is _FileIO:
-            return isinstance(instance, _REAL_FILE_IO)
+        if "_is_wrapper" in vars(cls):
+            return isinstance(instance, cls.__mro__[1])
         return super().__instancecheck__(instance)
 
 
-class _FileIO(io.FileIO, metaclass=_AnyFileIO):  # type: ignore[metaclass]
+class _FileIO(io.FileIO, metaclass=_LikeItsBase):  # type: ignore[metaclass]
+    _is_wrapper = True
+
     def __init__(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> None:
         super().__init__(_handled_path(file, _access_by_mode(mode)), mode, *args, **options)
 

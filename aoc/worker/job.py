@@ -31,6 +31,10 @@ _ACTIONS = {
     **dict.fromkeys(("sample", "sample_import"), "sampling"),
     **dict.fromkeys(("profile", "sample_lines", "time_lines"), "profiling"),
 }
+_POOLS = (
+    "concurrent.futures.process",
+    *("joblib.externals.loky.process_executor", "loky.process_executor"),
+)
 _QUICK = 0.1
 _REPORT_INTERVAL = 0.25
 _MAX_FRAMES = 200
@@ -106,7 +110,6 @@ def _do(
         os.dup2(printed, 1)
     driver = bootstrap.prepare_job(job, replies.send)
     driver.prepare_output()
-    importer.compile_all_from_source(driver.importer)
     driver.importer.after_import("pdb", keyboard.share_with)
     bootstrap.propagate_to_children(job, driver.importer)
     tracker = driver.importer.tracker
@@ -145,9 +148,9 @@ def _action(name: str) -> Callable[[Driver, JobRequest, Reply], None]:
 
 def _finish(streams: tuple[TextIO, ...], has_written: bool) -> None:
     """Do the parts of Python's own exit that a user would miss. The rest is slow."""
-    if "concurrent.futures.process" in sys.modules:  # an idle pool must go before its exit hooks
+    for name in _POOLS:  # an idle pool must go before its exit hooks
         with suppress(Exception):
-            sys.modules["concurrent.futures.process"]._python_exit()
+            sys.modules[name]._python_exit()
     atexit._run_exitfuncs()
     interception.set_handler(None)
     everything = gc.get_objects() if has_written else []

@@ -97,6 +97,8 @@ class InCopy(TypedDict):
     """The real files and folders that do not exist for it."""
     own_input: str
     """The day's own input, or "". Any file with the same bytes holds the case's text instead."""
+    is_full: bool
+    """Whether compiled code is to find the whole workspace, and not only the files nearby."""
 
 
 class JobSpec(TypedDict):

@@ -21,8 +21,9 @@ from functools import cached_property
 from importlib.machinery import EXTENSION_SUFFIXES
 from typing import TYPE_CHECKING
 
-from .files import is_inside, mirrored, state_of, unmirrored
+from .files import is_inside, is_library, mirrored, state_of, unmirrored
 from .interception import APPEND, ENTER, LOOK, MOVE, READ, WRITE
+from .wire import with_dummy_tokens
 
 if TYPE_CHECKING:
     from .messages import InCopy, InPlace, JobSpec
@@ -32,6 +33,7 @@ MAX_ENTRIES = 3000
 MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_TOTAL_BYTES = 64 * 1024 * 1024
 _CHUNK_BYTES = 64 * 1024
+_SECRETS_NAME = re.compile(r"^\.|\.env\b|session|cookie|token|secret|config|settings", re.I)
 
 
 def overlay_for(job: JobSpec) -> Overlay:
@@ -103,8 +105,9 @@ class Copy(Overlay):
             return unmirrored(self._mirror, path)
         if not is_inside(path, self._root) and os.path.normcase(path) not in self._substituted:
             resolved = os.path.realpath(path)  # A link may lead into the workspace.
-            if is_inside(resolved, self._resolved_root) and not self._is_temporary(path):
-                return self._root + resolved[len(self._resolved_root) :]
+            for target, name in self._links.items():
+                if is_inside(resolved, target) and not self._is_temporary(path):
+                    return name + resolved[len(target) :]
         return path
 
     def locate(self, path: str, access: int) -> str:
@@ -120,7 +123,7 @@ class Copy(Overlay):
             return real if is_code and os.path.islink(real) else copy
         if self._is_gone(real):
             return copy
-        if access & READ and self._holds_own_input(real):
+        if access & READ and (self._holds_own_input(real) or _may_hold_token(real)):
             self._bring(real)
             return copy
         return real if os.path.lexists(real) else path
@@ -137,7 +140,11 @@ class Copy(Overlay):
         return list(found.values())
 
     def command_word(self, word: str) -> str:
-        tops = [self._root, *(path for path in self._changed_elsewhere if path in word)]
+        tops = [
+            self._root,
+            *self._links,
+            *(path for path in self._changed_elsewhere if path in word),
+        ]
         either = "|".join(map(re.escape, sorted(tops, key=len, reverse=True)))
         if sys.platform == "win32":  # Windows takes either slash, and either case.
             either = "(?i:" + either.replace(r"\\", r"[\\/]") + ")"
@@ -159,6 +166,8 @@ class Copy(Overlay):
             sys.path_importer_cache.pop(folder, None)  # which holds a listing of the folder
 
     def fill_nearby(self) -> None:
+        if self._place["is_full"]:
+            self.fill(self._program["folder"])
         for folder in {os.path.dirname(self._program["path"]), self._program["folder"]} - {""}:
             self._fill_top(folder)
 
@@ -219,7 +228,8 @@ class Copy(Overlay):
                 os.makedirs(copy, exist_ok=True)
         elif not os.path.lexists(copy):
             self._bring(os.path.dirname(real))
-            _copy_file(self._text_file if self._holds_own_input(real) else real, copy)
+            source = self._text_file if self._holds_own_input(real) else real
+            _copy_file(source, copy, hides_tokens=_may_hold_token(real))
         self._brought.add(real)
 
     def _is_gone(self, real: str) -> bool:
@@ -236,8 +246,13 @@ class Copy(Overlay):
         return True
 
     @cached_property
-    def _resolved_root(self) -> str:
-        return os.path.realpath(self._root)
+    def _links(self) -> dict[str, str]:
+        """The workspace's top, and any link from there to the program, by where each leads."""
+        links, path = {os.path.realpath(self._root): self._root}, self._program["path"]
+        while is_inside(path := os.path.dirname(path), self._root) and path != self._root:
+            if os.path.islink(path):
+                links.setdefault(os.path.realpath(path), path)
+        return links
 
     @cached_property
     def _left_out(self) -> set[str]:
@@ -256,9 +271,9 @@ class Copy(Overlay):
 
     def _named_to_a_program(self, top: str, rest: str) -> str:
         """Locate a path, but let one that was not copied stay, such as an environment's Python."""
-        real = os.path.normpath(top + rest)
+        real = self.real(os.path.normpath(top + rest))
         stays = os.path.lexists(real) and self.locate(real, 0) == real
-        return (top if stays else mirrored(self._mirror, os.path.normpath(top))) + rest
+        return (top if stays else mirrored(self._mirror, self.real(os.path.normpath(top)))) + rest
 
 
 def _resolved(path: str) -> str:
@@ -275,10 +290,16 @@ def _listing(folder: str) -> list[os.DirEntry[str]]:
     return []
 
 
-def _copy_file(source: str, target: str) -> None:
+def _may_hold_token(path: str) -> bool:
+    return bool(_SECRETS_NAME.search(os.path.basename(path))) and not is_library(path)
+
+
+def _copy_file(source: str, target: str, hides_tokens: bool) -> None:
     """Copy a file with its mode and its times. `shutil` takes longer to import than a quick job."""
     with open(source, "rb") as old, open(target, "wb") as new:
         while chunk := old.read(_CHUNK_BYTES):
+            if hides_tokens:
+                chunk = with_dummy_tokens(chunk.decode("latin-1")).encode("latin-1")
             new.write(chunk)
         status = os.fstat(old.fileno())
     os.chmod(target, stat.S_IMODE(status.st_mode))

@@ -9,6 +9,7 @@ from __future__ import annotations
 import _thread
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -37,6 +38,8 @@ STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
 JOB_VARIABLE = "AOC_JOB"
 """The variable by which `aoc submit` knows that a solution has started it."""
 DUMMY_TOKEN = "1" + "0" * 127
+_TOKEN = re.compile(r"53616c7465645f5f[0-9a-f]{48,}", re.I)
+"""The site's tokens are hexadecimal, and begin with the bytes of `Salted__`."""
 _KILL_ON_CLOSE = 0x2000
 _EXTENDED_LIMITS = 9
 _SET_QUOTA_AND_TERMINATE = 0x0101
@@ -76,9 +79,17 @@ def receive(stream: BinaryIO) -> Iterator[Message]:
 
 def without_token(environment: Mapping[str, str]) -> dict[str, str]:
     """Return the variables for a solution's process. A dummy stands wherever the token did."""
-    token = environment.get("AOC_SESSION", "").strip()
-    holders = [name for name, value in environment.items() if token and value.strip() == token]
-    return {**environment, **dict.fromkeys(holders, DUMMY_TOKEN), JOB_VARIABLE: "1"}
+    given = environment.get("AOC_SESSION", "").strip()
+    variables = {
+        name: DUMMY_TOKEN if given and value.strip() == given else with_dummy_tokens(value)
+        for name, value in environment.items()
+    }
+    return {**variables, JOB_VARIABLE: "1"}
+
+
+def with_dummy_tokens(text: str) -> str:
+    """Return the text with a dummy of the same length for each of the site's tokens."""
+    return _TOKEN.sub(lambda token: "1".ljust(len(token[0]), "0"), text)
 
 
 def share(descriptors: list[int]) -> tuple[list[str], dict[str, Any]]:

@@ -243,6 +243,8 @@ def test_after_a_breakpoint_standard_input_is_still_the_text(user, script, termi
     screen = terminal("run", "--no-examples", "--record")
     screen.wait_for("(Pdb)")
     screen.press("print('Part 2:', 40 + 2)\nc\n")
+    screen.wait_for("Record it anyway? [y/N]")
+    screen.press("\n")
     assert screen.wait_for_exit() == 0
     assert (" 60 " in screen.text, "unsolved" in screen.text) == (True, True)
     assert not Path(user.root, ".aoc/answers").exists()
@@ -480,8 +482,8 @@ def test_the_next_command_removes_the_copy_of_one_that_was_killed(user, monkeypa
     assert len(os.listdir(temporary)) == 2, "a living command's copy stays"
     child.kill()
     wait_until_gone(child.pid, job)
-    user.aoc("--version")
-    assert list(temporary.iterdir()) == [users_own]
+    # Its lock goes with its last thread, a moment after it seems to have ended.
+    eventually(lambda: user.aoc("--version") and list(temporary.iterdir()) == [users_own])
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_only_the_own_input_writes(user, solution):
 
 
 def test_no_text_gets_anothers_cached_answer(solution):
-    caches = ways.TEMPORARY_CACHES if solution.kind == "command" else ways.CACHES
+    caches = ways.NEARBY_CACHES if solution.kind == "command" else ways.CACHES
     solution.write(caches, "assert {} == text, 'NAME'")
     for _ in range(2):
         rows = solution.run("--all-inputs").rows("answer", "error")
@@ -66,7 +66,10 @@ def test_a_cache_that_aoc_did_not_see_written_gives_no_other_text_its_answer(use
 
 def test_no_job_has_the_token_or_reaches_the_site(user, site, solution):
     user.write(user.aocd / "token", TOKEN)
+    user.env["COOKIE"] = f"session={TOKEN}"
+    user.write(solution.folder / ".env", f"AOC={TOKEN}")
     looks = {"variables": "print(*os.environ.values())"}
+    looks["env"] = "text.split() == ['3', '4'] and print(open('.env').read())"
     if solution.kind != "command":
         looks["file"] = "print(Path(os.environ['AOCD_DIR'], 'token').read_text())"
     solution.write(looks | ways.SENDS, "try: {}\nexcept BaseException: pass")

@@ -34,15 +34,20 @@ ABSOLUTE_WRITES = {
     "prune": "os.makedirs('HOME/NAME.d/a'); os.removedirs('HOME/NAME.d/a'); os.remove('HOME/NAME')",
     "chdir": "old = os.getcwd(); os.chdir('HOME'); os.system('echo 1 > NAME'); os.chdir(old)",
     "uri": "sqlite3.connect(Path('HOME/NAME.db').as_uri(), uri=True).execute('create table t (n)')",
+    "connection": "sqlite3.Connection('HOME/NAME.db').execute('create table t (n)')",
     "shelve": "shelve.open('HOME/NAME.shelf').close()",
     "logging": "logging.FileHandler('HOME/NAME.log').close()",
     "thread": "ThreadPoolExecutor().submit(Path('HOME/NAME').write_text, text).result()",
 }
 if POSIX:
+    RELATIVE_WRITES["pwd"] = (
+        "Path(os.getenv('PWD') if 'aoc-copy' in os.getcwd() else '', 'NAME.x').touch()"
+    )
     ABSOLUTE_WRITES |= {
         "command": "subprocess.run(['rm', 'ROOT/data/NAME'], check=True)",
         "handed": "Path('TEMP/NAME').write_text(text); assert os.popen('cat TEMP/NAME').read()",
         "link": "os.symlink('HOME/NAME', 'NAME.link'); open('NAME.link', 'w').write(text)",
+        "relative": "os.symlink('inner/file', 'NAME.d/l'); open('NAME.d/l', 'r+').write(text)",
         "descriptor": "os.unlink('NAME', dir_fd=os.open('HOME', os.O_RDONLY))",
         "spawn": "os.waitpid(os.posix_spawn('/bin/rm', ['rm', 'NAME'], os.environ), 0)",
     }
@@ -57,6 +62,10 @@ def in_folder(folder, text):
     if not os.path.isdir(folder):
         os.mkdir(folder); Path(folder, 'text').write_text(text)
     return Path(folder, 'text').read_text()
+def renamed(folder, text):
+    if not os.path.isdir(folder):
+        Path(new := tempfile.mkdtemp(dir='.'), 'text').write_text(text); os.rename(new, folder)
+    return Path(folder, 'text').read_text()
 def in_database(path, text):
     with sqlite3.connect(path) as db:
         db.execute('create table if not exists t (text)')
@@ -66,13 +75,16 @@ def on_shelf(path, text):
     with shelve.open(path) as shelf:
         return shelf.setdefault('text', text)
 """
-TEMPORARY_CACHES = {"temporary": "cached(os.path.join(tempfile.gettempdir(), 'NAME.pkl'), text)"}
-CACHES = {
-    **TEMPORARY_CACHES,
+NEARBY_CACHES = {
+    "temporary": "cached(os.path.join(tempfile.gettempdir(), 'NAME.pkl'), text)",
     "here": "cached('NAME.pkl', text)",
+}
+CACHES = {
+    **NEARBY_CACHES,
     "home": "cached(Path.home() / 'NAME.pkl', text)",
     "temp": "cached('TEMP/NAME.pkl', text)",
     "folder": "in_folder('NAME.cache', text)",
+    "renamed": "renamed('NAME.cache', text)",
     "sqlite": "in_database('HOME/NAME.sqlite', text)",
     "shelve": "on_shelf('HOME/NAME.store', text)",
 }

@@ -1,0 +1,135 @@
+"""The less usual ways out of a copy, and what a solution must still find inside one."""
+
+import shutil
+import sys
+
+import pytest
+
+from support.scripts import contents
+
+EXAMPLE = '[[example]]\ninput = "3 4"\npart1 = 7\npart2 = 7\n'
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links or sh")
+
+
+def statuses(user):
+    return user.aoc("run", 5, "--examples", "--json").rows("status", "error")
+
+
+@pytest.mark.parametrize("no_fork", ["", "1"])
+def test_joblibs_workers_are_in_the_copy(user, no_fork):
+    user.env["AOC_NO_FORK"] = no_fork
+    kept = user.write(user.home / "kept", "1")
+    code = f"""
+from joblib import Parallel, delayed
+def work(word):
+    open({str(kept)!r}, 'w').close()
+    return int(word)
+def part1(text): return sum(Parallel(2)(map(delayed(work), text.split())))
+"""
+    user.day(code, EXAMPLE)
+    assert user.aoc("run", 5, "-p1", "--json").rows("answer") == ["7"]
+    assert kept.read_text() == "1"
+
+
+@posix
+def test_part_2_finds_part_1s_programs_and_empty_folders(user):
+    code = """
+import os, subprocess
+def part1(text):
+    os.mkdir('frames'); open('tool', 'w').write('#!/bin/sh'); os.chmod('tool', 0o755)
+    return 7
+def part2(text):
+    open('frames/1', 'w'); subprocess.run(['./tool'], check=True)
+    return 7
+"""
+    user.day(code, EXAMPLE)
+    assert statuses(user) == [("correct", None)] * 2
+
+
+@posix
+def test_compiled_code_finds_a_file_in_any_folder(user):
+    user.write("assets/fonts/a.ttf", "")
+    code = """
+import ctypes
+def part1(text):
+    if ctypes.CDLL(None).access(b'assets/fonts/a.ttf', 0): raise OSError('cannot open resource')
+    return 7
+part2 = part1
+"""
+    user.day(code, EXAMPLE)
+    assert statuses(user) == [("correct", None)] * 2
+
+
+@posix
+def test_a_link_to_days_leads_into_the_copy(user):
+    code = """
+import subprocess, pathlib
+HERE = pathlib.Path(__file__).resolve().parent
+def part1(text):
+    (HERE / 'picture.txt').write_text(text); subprocess.run(['touch', HERE / 'other.txt'])
+    return 7
+part2 = part1
+"""
+    user.day(code, EXAMPLE)
+    shutil.move(user.root / "days", elsewhere := user.home / "elsewhere")
+    (user.root / "days").symlink_to(elsewhere)
+    before = contents(elsewhere)
+    assert statuses(user) == [("correct", None)] * 2
+    assert contents(elsewhere) == before
+    assert user.read(".aoc/output/2024/day05/example1/days/y2024/picture.txt") == "3 4"
+
+
+def test_a_cache_that_two_days_share_hides_neither_days_example(user):
+    code = """
+import json, os
+def part1(text):
+    known = json.load(open('c.json')) if os.path.exists('c.json') else {}
+    answer = known.setdefault(__name__, sum(map(int, text.split())))
+    open('c.json', 'w').write(json.dumps(known))
+    return answer
+"""
+    for name in ("2024/day05", "2024/day06"):
+        user.day(code, EXAMPLE, "20 30", name)
+    user.aoc("run", "--all", "-p1")
+    assert user.aoc("run", "--all", "-p1", "--examples", "--json").rows("answer") == ["7", "7"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reading"),
+    [("c.txt", "7", "int(open('c.txt').read())"), ("kept.py", "N = 50", "__import__('kept').N")],
+)
+def test_a_cache_that_plain_python_filled_is_not_recorded(user, name, content, reading):
+    user.day(f"def part1(text): return {reading}", "", "20 30")
+    user.write(name, content)
+    user.write("inputs/2024/day05.toml", "part1 = 50")
+    user.write("inputs/2024/day05_joe.txt", "1 2")
+    assert "was not recorded" in user.aoc("run", 5, "-p1", "--input", "joe", "--record").text
+    assert not (user.root / "inputs/2024/day05_joe.toml").exists()
+
+
+LOADED = """
+import atexit, bz2, importlib.util, shelve
+spec = importlib.util.spec_from_file_location('q', __file__ + '/../../../lib/q.py')
+spec.loader.exec_module(importlib.util.module_from_spec(spec))
+class Grid:
+    def draw(self): open('picture.txt', 'w').close()
+    def __del__(self): open('last.txt', 'w').close()
+def parse(text):
+    global shelf
+    bz2.open(OUTSIDE + '.bz2', 'wb').close()
+    shelf = shelve.open(OUTSIDE + '.shelf'); shelf['text'] = text
+    atexit.register(lambda: open(OUTSIDE, 'w').close())
+    return Grid()
+def part1(grid): return 7
+"""
+
+
+def test_nothing_of_a_loaded_example_changes_a_file_later(user):
+    (outside := user.home / "outside").mkdir()
+    user.write("lib/q.py", "")
+    user.day(f"OUTSIDE = {str(outside / 'cache')!r}{LOADED}", EXAMPLE)
+    before = contents(user.root)
+    ran = user.python("-c", "import aoc, bz2; aoc.load('2024/5', example=1).data.draw()")
+    assert ran.code == 0, ran.err
+    assert contents(outside) == {}
+    assert contents(user.root) == before
