@@ -109,7 +109,9 @@ class _Fetcher:
     def fetch_named(self, name: str, token: Token, label: str) -> None:
         """Fetch another account's inputs as named ones. No file's text or answer is replaced."""
         context, notes = self._context, self._context.notes
-        store = InputStore(context.require_workspace("Fetching for another account"))
+        store = InputStore(
+            context.require_workspace("Fetching for another account"), notes.add_once
+        )
         site = context.site_for(token)
         calendars = Calendars(site, self._puzzles)
         # Under that name it would be taken for a shrunk input, and be part of every run.
@@ -142,7 +144,6 @@ class _Fetcher:
         """Store the day's own input, and return the word that tells the user how that went."""
         store, notes = require_store(self._context), self._context.notes
         if store.add(puzzle, text):
-            notes.add(*store.git_notes(puzzle))
             return "fetched"
         if store.holds(puzzle, text):
             return "already here"

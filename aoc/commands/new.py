@@ -160,9 +160,9 @@ class _Scaffold:
         context, puzzle = self._context, self._puzzle
         for miss in context.registry.misnamed(puzzle, ".py"):
             context.notes.add(miss.advice(puzzle.year))
-        store = InputStore(self.workspace)
+        store = InputStore(self.workspace, context.notes.add_once)
         input_path, examples_path = store.input_path(puzzle), self.workspace.examples_path(puzzle)
-        store.hide_from_git(input_path)  # before anything can be pasted there
+        has_place = self._prepare_place(store, input_path)
         page, failure = None, None
         try:
             if context.token:
@@ -181,14 +181,24 @@ class _Scaffold:
             raise failure
         if input_path.exists():
             self._show_file(input_path, "kept")
-        elif page:
+        elif page and has_place:
             store.add(puzzle, self._with_retries(lambda: context.site.input(puzzle)))
             self._show_file(input_path, "created")
-            context.notes.add(*store.git_notes(puzzle))
-        else:
+        elif has_place:
             input_path.parent.mkdir(parents=True, exist_ok=True)
-        keep_answers(context, puzzle, page.answers if page else {})
+        keep_answers(context, puzzle, page.answers if page and has_place else {})
         return solution_paths
+
+    def _prepare_place(self, store: InputStore, path: Path) -> bool:
+        """Hide the input before it is fetched or pasted, and return whether that worked."""
+        try:
+            store.hide_folder_of(path)
+            if not path.exists():
+                store.hide_input(path)
+        except SetupError as error:
+            self._context.notes.add(f"The input cannot be kept in the workspace. {error}")
+            return False
+        return True
 
     def _page(self) -> PuzzlePage:
         cached = self._context.site.cached_page(self._puzzle)

@@ -94,13 +94,10 @@ def holding(lock_file: Path, path: Path) -> Iterator[None]:
         lock.release()
 
 
-def keep_copy(path: Path, *, private: bool = False, beside: Path | None = None) -> Path:
-    """Back up `path` as NAME.1.bak or the next free number, and return the copy's path.
-
-    NAME is `beside`, or else the path itself.
-    """
-    data, name = path.read_bytes(), beside or path
-    copies = (name.with_name(f"{name.name}.{number}.bak") for number in count(1))
+def keep_copy(path: Path, *, private: bool = False) -> Path:
+    """Back up `path` as NAME.1.bak or the next free number, and return the copy's path."""
+    data = path.read_bytes()
+    copies = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
     return next(copy for copy in copies if create(copy, data, private=private))
 
 

@@ -165,9 +165,10 @@ class CaseLoader:
         text = store.read(puzzle) if store else None
         if store and text and store.layout.package:
             with suppress(SetupError):  # a pasted input must stay out of git too
-                store.hide_from_git(store.input_path(puzzle))
+                store.hide_folder_of(store.input_path(puzzle))
         text = text or self._download(puzzle)
         if text is None:
+            self._notes.add(*filter(None, [store.near_miss(puzzle) if store else None]))
             return
         case, store = Case(CaseKind.INPUT, "", text), self._context.store  # a download may add one
         has_others_answers = False
@@ -192,8 +193,8 @@ class CaseLoader:
                 self._site_failure = None if isinstance(error, Locked) else error
                 raise
         try:
-            if (store := self._context.store) and store.add(puzzle, text):
-                self._notes.add(*store.git_notes(puzzle))
+            if store := self._context.store:
+                store.add(puzzle, text)
         except SetupError as error:
             self._notes.add(f"The input was fetched, but not kept in the workspace. {error}")
         return text
@@ -264,7 +265,9 @@ def one_case(
         store = context.store if context.workspace else None
         paste = f", or paste it into {display_path(store.input_path(puzzle))}" if store else ""
         remedy = f"Run `aoc login` to have it fetched{paste}."
-        raise SetupError(f"{puzzle} has no input yet.", remedy)
+        raise SetupError(
+            f"{puzzle} has no input yet.", (store and store.near_miss(puzzle)) or remedy
+        )
     context.notes.add(*map(str, cases.problems))
     return found[0]
 
@@ -287,6 +290,9 @@ def _with_what_aocd_knows(
         )
     elif owners and account is None and _has_token(context):
         note(f"{name} is the input of {owners[0].name}. Your token has not been used yet.")
+    elif account and not owners and (download := cached_download(context, puzzle)):
+        difference = _difference(case.text, download, account, puzzle)
+        note(f"{name} is not your input as it was downloaded{difference}. {refresh} restores it.")
     elif has_others_answers and not is_accounts:
         note(f"{name} is not the text that the accepted answers belong to. {refresh} restores it.")
     for owner in owners:
@@ -294,6 +300,17 @@ def _with_what_aocd_knows(
         news = {part: found[part] for part in parts if part in found and not case.has_star(part)}
         case = case._replace(expected={**case.expected, **news}, recorded=case.recorded - {*news})
     return case
+
+
+def _difference(text: str, download: str, account: Account, puzzle: Puzzle) -> str:
+    """Return a clause that says how a text differs from the day's download, if that is plain."""
+    if text.split() == download.split():
+        return ": its spaces or empty lines differ"
+    if download.startswith(text):
+        return ": its end is missing"
+    others = (Puzzle(puzzle.year, day) for day in range(1, 26))
+    same = (each for each in others if text_or_empty(account.aocd_input_path(each)) == text)
+    return next((f": it is that of {each}" for each in same), "")
 
 
 def judged_by_ledger(context: Context, result: Result) -> Result:

@@ -41,10 +41,16 @@ class Notes:
 
     def __init__(self) -> None:
         self._waiting: dict[str, None] = {}
+        self._given_once: set[str] = set()
 
     def add(self, *notes: str) -> None:
         """Keep the notes. One that is already waiting is not kept twice."""
         self._waiting.update(dict.fromkeys(notes))
+
+    def add_once(self, *notes: str) -> None:
+        """Keep those of the notes that this method has not been given before."""
+        self.add(*(note for note in notes if note not in self._given_once))
+        self._given_once.update(notes)
 
     def take(self) -> list[str]:
         """Return the waiting notes in the order in which they came, and forget them."""
@@ -237,7 +243,7 @@ class Context(AbstractContextManager["Context"]):
         from aoc.workspace.inputs import InputStore
 
         if self.workspace:
-            return InputStore(self.workspace)
+            return InputStore(self.workspace, self.notes.add_once)
         account = self.known_account()
         return InputStore(Layout(account.folder)) if account else None
 

@@ -58,8 +58,7 @@ def keep_answers(context: Context, puzzle: Puzzle, answers: Mapping[int, str]) -
     if not answers:
         return
     text, store = context.site.input(puzzle), require_store(context)
-    if store.add(puzzle, text):
-        context.notes.add(*store.git_notes(puzzle))
+    store.add(puzzle, text)
     path = display_path(store.answers_path(puzzle))
     if not store.holds(puzzle, text) and store.answered_input(puzzle):
         context.notes.add(

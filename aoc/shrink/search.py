@@ -27,7 +27,7 @@ from aoc.engine.selection import is_path, solution_at
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.shrink.passes import shrink
-from aoc.workspace.inputs import SHRUNK, Expected, would_commit
+from aoc.workspace.inputs import SHRUNK, Expected
 
 _SPARE_SECONDS = 0.3
 _GIVING_UP = ("", "-1", "none", "inf", "nan")
@@ -332,7 +332,4 @@ def store_finding(context: Context, search: Search) -> Path | None:
         name = escape_controls(reference[0].name)
         origin = f"# The answer is that of {name}, and may be wrong.\n"
         files.edit(path.with_suffix(".toml"), lambda text: origin + text)
-    if not store.layout.private_inputs and would_commit(path):
-        name = display_path(path)
-        context.notes.add(f"git does not ignore {name}, which is a piece of your input.")
     return path

@@ -1,9 +1,9 @@
 """Real inputs on disk, and the TOML files of their expected answers."""
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from subprocess import DEVNULL, TimeoutExpired, run
 from typing import Any, NamedTuple
 
 from aoc.core import files
@@ -13,16 +13,22 @@ from aoc.core.puzzle import PARTS, Puzzle
 from aoc.core.text import editable, read_file, read_toml, require_known_keys, text_fingerprint
 from aoc.errors import SetupError
 from aoc.worker.answers import NotAnAnswer
+from aoc.workspace import git
 from aoc.workspace.layout import Layout
 
 _PART_KEYS = ("part1", "part2")
 SHRUNK = "shrunk"
 """The prefix of shrunk inputs' names. Unlike other named inputs, they are part of every run."""
-# A bare "<" is not among these, because some real inputs are strings of arrows.
-_ERROR_PAGE = (
-    r"<(!doctype|html|head|body|\?xml)|404 not found|(500 )?internal server error"
-    r"|puzzle inputs differ by user|please don't repeatedly request"
-)
+_NO_INPUTS = {
+    # A bare "<" is not among these, because some real inputs are strings of arrows.
+    "is a web page or an error message": (
+        r"<(!doctype|html|head|body|\?xml)|404 not found|(500 )?internal server error"
+        r"|puzzle inputs differ by user|please don't repeatedly request"
+    ),
+    "is rich text (RTF), as TextEdit saves by default, and not plain text": r"\{\\rtf",
+    "is only a Git LFS pointer, whose file `git lfs pull` brings": r"version https://git-lfs\.",
+}
+"""The reasons why a text is no input, each with how such a text begins."""
 
 
 class Expected(NamedTuple):
@@ -46,10 +52,13 @@ class Expected(NamedTuple):
 
 
 class InputStore:
-    """The inputs and answers of a layout: each day's own, and its named inputs."""
+    """The inputs and answers of a layout: each day's own, and its named inputs.
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    `note` is told what the user should know about git.
+    """
+
+    def __init__(self, layout: Layout, note: Callable[..., None] = lambda *_: None) -> None:
+        self.layout, self._note = layout, note
 
     def input_path(self, puzzle: Puzzle) -> Path:
         return self.layout.input_path(puzzle)
@@ -69,8 +78,11 @@ class InputStore:
 
     def add(self, puzzle: Puzzle, text: str) -> bool:
         """Store the input unless a file is there, and return whether it was stored."""
-        self.hide_from_git(self.input_path(puzzle))
-        return files.create(self.input_path(puzzle), f"{text}\n".encode())
+        path = self.input_path(puzzle)
+        if os.path.lexists(path):
+            return False
+        self.hide_input(path)
+        return files.create(path, f"{text}\n".encode())
 
     def repair(self, puzzle: Puzzle, text: str) -> Path:
         """Replace the stored input, and return the path of the old one's backup."""
@@ -79,24 +91,31 @@ class InputStore:
             # Answers that were typed with no fingerprint must not pass to the new text.
             if old := self.answered_input(puzzle):
                 self.accept(puzzle, old, {})
-            copy = files.keep_copy(path, beside=self._backup_name(puzzle))
+            self.hide_input(path)
+            copy = files.keep_copy(path)
             files.replace(path, f"{text}\n".encode())
         return copy
 
-    def hide_from_git(self, path: Path) -> None:
-        """Keep the file out of git, where that takes no .gitignore among the user's solutions."""
-        if folder := self.layout.folder_to_hide(path):
-            files.hide_from_git(folder)
+    def hide_input(self, path: Path) -> None:
+        """Keep an input out of git. Call it before the file is written."""
+        self.hide_folder_of(path)
+        folder = self.layout.folder_to_hide(path)
+        if not (folder and git.is_opened_to_git(folder)):
+            self._note(*git.ignore_input(path, self.layout.root))
 
-    def git_notes(self, puzzle: Puzzle) -> list[str]:
-        """Return a note if the input could not be hidden and git does not ignore it."""
+    def hide_folder_of(self, path: Path) -> None:
+        """Keep the file's folder out of git, if that is one of the tool's own."""
+        if folder := self.layout.folder_to_hide(path):
+            git.ignore_folder(folder, path, self.layout.root)
+
+    def near_miss(self, puzzle: Puzzle) -> str | None:
+        """Return advice about a file that seems meant as the day's input, but has another name."""
         path = self.input_path(puzzle)
-        if self.layout.private_inputs or self.layout.folder_to_hide(path) or not would_commit(path):
-            return []
-        return [
-            f"{display_path(path)} would be committed: git does not ignore it. The site asks "
-            "that inputs are not published."
-        ]
+        for name in files.names_in(path.parent):
+            if name != path.name and _bare_name(name) == _bare_name(path.name):
+                fix = "Save it as plain text in" if ".rtf" in name.lower() else "Rename it to"
+                return f"{display_path(path.with_name(name))} is not read. {fix} {path.name}."
+        return None
 
     def expected(self, puzzle: Puzzle) -> Expected:
         """Return all that the day's answers file holds, whichever text it is for."""
@@ -117,7 +136,7 @@ class InputStore:
         with files.locked(path):
             valid = self._expected_of(puzzle, text)
             new = Expected({**valid.accepted, **answers}, valid.recorded, text_fingerprint(text))
-            self.hide_from_git(path)
+            self.hide_folder_of(path)
             return write_expected(path, new)
 
     def record(self, puzzle: Puzzle, case: Case, answers: Mapping[int, str]) -> Path:
@@ -132,6 +151,7 @@ class InputStore:
                     "so nothing was recorded.",
                     "Move it away, and record again.",
                 )
+            self.hide_folder_of(path)
             recorded, sha256 = {**answers, **old.recorded}, text_fingerprint(case.text)
             write_expected(path, old._replace(recorded=recorded, sha256=sha256))
         return path
@@ -159,22 +179,15 @@ class InputStore:
 
     def add_named(self, path: Path, text: str, expected: Expected) -> bool:
         """Store a named input unless that name is taken, and return whether it was stored."""
-        self.hide_from_git(path)
         answers_path = path.with_suffix(".toml")
-        if answers_path.exists() or not files.create(path, f"{text}\n".encode()):
+        if answers_path.exists() or os.path.lexists(path):
+            return False
+        self.hide_input(path)
+        if not files.create(path, f"{text}\n".encode()):
             return False
         if expected != Expected():
             write_expected(answers_path, expected._replace(sha256=text_fingerprint(text)))
         return True
-
-    def _backup_name(self, puzzle: Puzzle) -> Path:
-        """Return the path that an input's backup is named after, where git will ignore it."""
-        path = self.input_path(puzzle)
-        self.hide_from_git(path)
-        if not self.layout.private_inputs and would_commit(path.with_name(f"{path.name}.1.bak")):
-            path = self.layout.named_input_folders(puzzle)[0] / f"{puzzle.stem}.txt"
-            self.hide_from_git(path)
-        return path
 
     def _expected_of(self, puzzle: Puzzle, text: str) -> Expected:
         expected = self.expected(puzzle)
@@ -257,17 +270,13 @@ def why_not_an_input(text: str) -> str | None:
     start = text.lstrip()[:100].lower()
     if not start:
         return "is empty"
-    return "is a web page or an error message" if re.match(_ERROR_PAGE, start) else None
+    return next((reason for reason, sign in _NO_INPUTS.items() if re.match(sign, start)), None)
 
 
-def would_commit(path: Path) -> bool:
-    """Return whether the path is in a git repository that does not ignore it."""
-    git = ["git", "check-ignore", "--quiet", "--", path.name]
-    try:
-        check = run(git, cwd=path.parent, stdin=DEVNULL, capture_output=True, timeout=10)
-    except (OSError, TimeoutExpired):
-        return False
-    return check.returncode == 1
+def _bare_name(name: str) -> str:
+    """Return a file's name without what editors, browsers and slips of the hand add to it."""
+    stem = re.sub(r"(?:\.(?:txt|text|rtfd?|docx?|html?|in|input|dat)| \(\d\))+$", "", name.lower())
+    return re.sub(r"[ _-]|(?<!\d)0+(?=\d)", "", stem)
 
 
 def _read_valid(path: Path, remedy: str) -> str:

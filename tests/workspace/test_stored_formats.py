@@ -116,6 +116,20 @@ def test_an_adopted_repository_that_version_1_1_wrote(user, site):
     assert old_row.rsplit("|", 2)[0] in user.read("README.md")
 
 
+def test_rules_and_a_picture_that_version_1_2_wrote(user):
+    """It ran `learn` and `status --refresh --readme`."""
+    stored = restore(user, "1.2")
+    start = "import math, sys\nn = list(map(int, open(0).read().split()))\n"
+    volume = "print(f'Volume {math.prod(n):_} of', len(n), file=sys.stderr)"
+    user.write("2024/5.py", f"{start}print('Weight', sum(n), 'of', len(n))\n{volume}")
+    user.write("2024/6.py", f"{start}print(sum(n))\nprint(math.prod(n))\nprint(len(n))")
+    assert user.aoc("run", "--all", "--json").rows("status") == ["correct"] * 4
+    assert user.aoc("learn").code == 0
+    assert {path: path.read_bytes() for path in stored} == stored
+    assert user.aoc("status", "--readme").code == 0
+    assert "| 00:10:11 | 00:20:22 |" in user.read("README.md")
+
+
 def test_a_workspace_ledger_and_baseline_that_version_1_0_wrote(user, site):
     """It ran `new`, two submits and `bench --readme`."""
     stored = restore(user, "1.0")

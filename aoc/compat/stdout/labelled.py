@@ -177,7 +177,7 @@ def _said(mention: Mention, piece: str, following: list[str]) -> Statement | Non
     if is_row_of_pixels(first_row) and letters_in(art := "\n".join([first_row, *following[:5]])):
         return Statement(line, LABEL, (art,))
     rest = without_noise(after)
-    stated = re.sub(r"^(?:[\s:=,)\]>*]|(?<!\s)\.|[-.](?!\d))+|[\s,;|]+$", "", rest)
+    stated = re.sub(r"^(?:[\s:=,)\]>*]|(?<![\s:=])\.|[-.](?!\d))+|[\s,;|]+$", "", rest)
     values = values_in(stated)
     if values == [stated] and stated.islower() and not re.search(r"[:=>]", rest):
         values = []  # as in `Part 1 begins`
