@@ -86,7 +86,10 @@ class Submission:
         try:
             return self._submit()
         except SubmitBlocked as blocked:
-            result = self._result(HELD, f"Not sent: {blocked}", FAILED)
+            # A question of its own has given the reason already.
+            is_declined = blocked.objection.question is not None
+            message = "Nothing was sent." if is_declined else f"Not sent: {blocked}"
+            result = self._result(HELD, message, FAILED)
             return result._replace(objection=blocked.objection)
         except AlreadyWon as won:
             return self._already_won(won.part, won.answer)

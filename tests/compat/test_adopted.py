@@ -318,8 +318,8 @@ def test_a_replaced_input_is_kept_where_git_ignores_it(adopt, site):
     user = adopt(SCRIPT, text="edited")
     user.write(".gitignore", "input.txt")
     user.finish(user.spawn(["git", "init"]))
-    assert "is now .aoc/inputs/2024/day05.txt.1.bak" in user.aoc("fetch", 5, "--refresh").text
-    assert user.read(".aoc/inputs/2024/day05.txt.1.bak") == "edited"
+    assert "is now 2024/day05/input.txt.1.bak" in user.aoc("fetch", 5, "--refresh").text
+    assert user.read("2024/day05/input.txt.1.bak") == "edited"
     assert "bak" not in user.finish(user.spawn(["git", "status", "--short", "-uall"])).out
 
 

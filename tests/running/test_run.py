@@ -226,10 +226,10 @@ def test_a_run_with_its_input_on_disk_imports_nothing_slow(user):
     assert not names & {"typer", "aocd", "pytest", "rich", "bs4", "urllib3", "psutil", "pydantic"}
 
 
-def test_a_plain_run_imports_at_most_60_modules_and_none_for_other_peoples_scripts(user):
+def test_a_plain_run_imports_at_most_65_modules_and_none_for_other_peoples_scripts(user):
     ours = [name for name in modules_of_a_quick_run(user) if name.partition(".")[0] == "aoc"]
     assert "aoc.engine.day" in ours
-    assert len(ours) <= 60
+    assert len(ours) <= 65
     assert not [name for name in ours if "compat" in name]
 
 

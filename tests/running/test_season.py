@@ -163,7 +163,7 @@ def test_a_cause_is_shown_once_with_the_days_that_share_it(user, scripts):
 
 def test_unchecked_and_recorded_answers_are_shown_and_a_scripts_time_once(user, scripts):
     scripts("a, b = input().split()\nprint('Part 1:', a * 2)\nprint('Part 2:', b, 'lamps')", 1, 2)
-    ran = user.aoc("run", "--all", "--record")
+    ran = user.aoc("run", "--all", "--record", "--force")
     assert "2024 day 2, input, part 2: 30, read from `Part 2: 30 lamps`" in ran.text
     time = r"[\d.]+ [µm]?s"
     assert re.search(rf"day 1 - \? 2020 \? 30 {time} █", ran.text)

@@ -24,7 +24,7 @@ _CHANGES_NOTHING = (
 )
 _TIMEIT_OPTIONS = re.compile(r"(?:-[nrp]\s*\d+\s*|-[oqtc](?:\s+|$))*")
 _HELP_OR_INSTALL = re.compile(r"(\s*)(?:\?.*|[\w.]+\?\??\s*|(?:pip|conda) install .*)")
-_SHELL_LINE = re.compile(r"(\s*)([\w, ]+=\s*)?!(!?)(.*)")
+_SHELL_LINE = re.compile(r"(\s*)([\w, .\[\]()]+=\s*)?!(!?)(.*)")
 
 
 class NotANotebook(Exception):

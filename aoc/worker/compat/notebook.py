@@ -46,6 +46,7 @@ class Notebook(Script):
     """The driver of a notebook. It tells `aoc` which section each piece of output comes from."""
 
     _marks_sections = False
+    _shell: Shell | None = None
     _loop: AbstractEventLoop | None = None
 
     def prepare_output(self) -> None:
@@ -71,7 +72,8 @@ class Notebook(Script):
             self.importer.after_import("IPython", self._replace_get_ipython)
 
     def extra_reply_fields(self) -> Reply:
-        return {**super().extra_reply_fields(), "failed_command": self._shell.failed_command}
+        failed = self._shell.failed_command if self._shell else None
+        return {**super().extra_reply_fields(), "failed_command": failed}
 
     def run_code(self) -> None:
         if any(_awaits(section.code) for section in self._sections):
