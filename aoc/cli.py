@@ -44,6 +44,8 @@ COMMANDS = {
         "Send the part that is due, unless it is known to be wrong."),
     "example": _Command("aoc.examples.command", _DEBUG,
         "List a day's examples, and add, confirm or drop one."),
+    "view": _Command("aoc.view.command", _DEBUG,
+        "Play a simulation's grids, or make a GIF of them."),
     "shrink": _Command("aoc.shrink.command", _DEBUG,
         "Cut the input down to where two solutions disagree."),
     "repl": _Command("aoc.commands.repl", _DEBUG,

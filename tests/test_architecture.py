@@ -22,7 +22,7 @@ LAYERS = [
     {"engine"},
     {"terminal", "publish"},
     {"running", "watch", "submit", "bench", "status", "leaderboard", "shrink", "examples"}
-    | {"commands", "compat"},
+    | {"commands", "compat", "view"},
     {"api", "pytest_items"},
     {"cli", "pytest_plugin"},
     {"launcher"},
@@ -31,6 +31,8 @@ LAYERS = [
 EXCEPTIONS = {
     ("watch", "submit"),
     ("watch", "examples"),
+    ("watch", "view"),
+    ("terminal.frames", "view.glance"),  # late, and only if there may be frames
     ("watch.command", "commands.new"),
     ("watch.season", "running.season"),
     ("submit", "examples"),

@@ -175,8 +175,10 @@ def _calls_a_helper(source: Source, call: ast.Call) -> bool:
     is_own = name in source.functions or name in source.methods
     if is_own or is_test_name(name) or name in (*_SET_UP, "print") or "submit" in name:
         return False
-    origin = source.imported.get(_root_name(call), "").partition(".")[0]
-    return origin not in ("sys", "os", "unittest", "pytest", "doctest", "logging")
+    origin = source.imported.get(_root_name(call), "")
+    if origin == "aoc.show" or (origin, name) == ("aoc", "show"):
+        return False
+    return origin.partition(".")[0] not in ("sys", "os", "unittest", "pytest", "doctest", "logging")
 
 
 def _root_name(node: ast.expr) -> str:

@@ -85,7 +85,7 @@ def answer_of(value: object) -> Answer:
     if "\n" not in text.strip():
         return Answer(text.strip())
 
-    from aoc.core.ocr import read_letters
+    from aoc.core.ocr import read_either_way
 
     art = "\n".join(row.rstrip() for row in text.split("\n")).strip("\n")
-    return Answer(read_letters(art) or art, art)
+    return Answer(*read_either_way(art) or (art, art))

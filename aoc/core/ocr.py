@@ -20,6 +20,7 @@ _LARGE_HEIGHT = 10
 # A wider gap could be a letter that is missing.
 _MAX_GAP = 4
 _MIN_MESSAGE_LENGTH = 5
+_MAX_PIXELS = 1_000_000
 
 
 def read_letters(art: str) -> str | None:
@@ -30,6 +31,19 @@ def read_letters(art: str) -> str | None:
     heights = (_SMALL_HEIGHT, _LARGE_HEIGHT)
     readings = {_read(pixels, height) for pixels in _inkings(rows) for height in heights} - {None}
     return readings.pop() if len(readings) == 1 else None
+
+
+def read_either_way(art: str) -> tuple[str, str] | None:
+    """Return the letters and the upright drawing. Its rows may be columns, or its y go upwards."""
+    rows = art.split("\n")
+    width = max(map(len, rows))
+    if len(rows) * width > _MAX_PIXELS:
+        return None
+    columns = _transposed([row.ljust(width) for row in rows])
+    for lines in (rows, columns, rows[::-1], columns[::-1]):
+        if letters := read_letters(upright := "\n".join(lines)):
+            return letters, upright
+    return None
 
 
 def _inkings(rows: list[str]) -> Iterator[_Pixels]:

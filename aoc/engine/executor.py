@@ -21,7 +21,7 @@ from aoc.engine.results import Doubt, DoubtCause, JobResult, Task
 from aoc.worker.wire import BUILD
 
 if TYPE_CHECKING:
-    from aoc.worker.messages import JobSpec
+    from aoc.worker.messages import FrameChange, JobSpec, Shown
 
 _SIGNS_OF_WRITING = ("wrote_in_copy", "started_program", "compiled_code")
 _TOOK_EXAMPLES = Doubt(
@@ -115,6 +115,11 @@ class Executor(NamedTuple):
             for observer in self.observers if plan.options.get("phase") != BUILD else ():
                 observer.printed(task, text, to_stderr)
 
+        def relay_frame(message: "FrameChange | Shown") -> None:
+            for observer in self.observers:
+                observer.showed(task, message)
+
+        job.on_frame = relay_frame
         try:
             job.follow(partial(self._tick, task), relay)
         except KeyboardInterrupt:

@@ -29,7 +29,7 @@ from aoc.worker.files import unmirrored
 from aoc.worker.wire import CHILD_LOG_SUFFIX, receive
 
 if TYPE_CHECKING:
-    from aoc.worker.messages import JobSpec, Message, Reply, SectionStarted
+    from aoc.worker.messages import FrameChange, JobSpec, Message, Reply, SectionStarted, Shown
 
 _TICK = 0.02
 _GRACE = 1.0
@@ -58,6 +58,7 @@ class Job:
         self._printed: list[list[str]] = [[]]
         self._other_output: deque[str] = deque(maxlen=_MAX_OTHER_PIECES)
         self._pid: int | None = None
+        self.on_frame: Callable[[FrameChange | Shown], None] = lambda _: None
         self._last_events_by: float | None = None
         self._bytes = self._peak_bytes = self._printed_size = self._early_lines = self._marks = 0
         self._is_exact = self._has_begun = self._has_deep_stack = self._has_begun_dump = False
@@ -147,6 +148,8 @@ class Job:
                 else:
                     self._other_output.append(event["text"])
                 on_output(event["text"], event["stream"] == STDERR)
+            case "frame" | "shown":
+                self.on_frame(event)
             case "flushed":
                 self._marks += 1
             case "divided":

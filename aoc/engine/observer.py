@@ -1,8 +1,13 @@
 """Following a run from outside, as a view does."""
 
+from typing import TYPE_CHECKING
+
 from aoc.engine.program import Program
 from aoc.engine.report import JobReport, Progress
 from aoc.engine.results import JobResult, Result, Task
+
+if TYPE_CHECKING:
+    from aoc.worker.messages import FrameChange, Shown
 
 
 class Cancelled(Exception):
@@ -20,6 +25,9 @@ class Observer:
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         """Note what the solution has printed."""
+
+    def showed(self, task: Task, message: "FrameChange | Shown") -> None:
+        """Note what the solution has given to `show`."""
 
     def interrupted(self, task: Task, job: JobReport) -> None:
         """Note that Ctrl-C has ended the job."""

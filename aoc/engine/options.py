@@ -26,6 +26,11 @@ class RunOptions(NamedTuple):
     keeps_output: bool = False
     """Whether the files that a part writes in its copy are kept in `.aoc/output/`."""
 
+    frames: str = ""
+    """What `show` does, as one of the choices in `wire.py`. By default it does nothing."""
+    wanted_frame: int = 0
+    """The number of a frame that is not to be thinned out."""
+
     def limits_for(self, task: Task) -> tuple[Limits, str]:
         """Return the limits for this task, and the advice to show if it times out."""
         (solution, case, _), limits = task, self.limits

@@ -74,7 +74,7 @@ class Runner:
         other = copy(self)
         other.observers, other.options = observers, options or self.options
         if not observers:
-            other.options = other.options._replace(keeps_output=False)
+            other.options = other.options._replace(keeps_output=False, frames="")
         return other
 
     def python(self) -> InterpreterInfo:
@@ -206,6 +206,7 @@ class Runner:
         for observer in self.observers:
             observer.solving(task, program)
         options: ActionOptions = {"phase": program.phase_of(part), "pdb": self.options.pdb}
+        options |= {"frames": self.options.frames, "wanted_frame": self.options.wanted_frame}
         plan = self._first_plan("solve", task, program, options)
         plan = plan._replace(earlier=earlier, is_followed=is_followed)
         plan, result, made = self._settle(plan)

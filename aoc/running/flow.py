@@ -13,8 +13,10 @@ from aoc.engine.selection import Selection, context_for, select_solutions
 from aoc.errors import SetupError, contradiction, worst
 from aoc.registry.solution import Solution
 from aoc.terminal import flags
-from aoc.terminal.results import DayView, QuietView, explain_missing_input, heading, params_tag
+from aoc.terminal.frames import FramesView
+from aoc.terminal.results import QuietView, explain_missing_input, heading, params_tag
 from aoc.terminal.screen import Screen
+from aoc.worker.wire import GLANCE
 
 
 def run(screen: Screen, context: Context, request: "RunRequest") -> int:
@@ -148,11 +150,12 @@ def _run_day(
     screen: Screen, runner: Runner, solution: Solution, loader: CaseLoader, schedule: Schedule
 ) -> DayReport:
     loader.given_cases(solution.puzzle)  # so that a wrong --input stops it before it starts
-    report, view = DayReport(solution), DayView(screen)
+    report, view = DayReport(solution), FramesView(screen)
     flags.require_functions(runner, solution, loader.wanted)
     screen.print([heading(runner.context, solution, runner.python()), params_tag(loader.wanted)])
     try:
-        check_day(runner.derive(view, *runner.observers), report, loader, schedule)
+        options = runner.options._replace(frames=GLANCE)
+        check_day(runner.derive(view, *runner.observers, options=options), report, loader, schedule)
     finally:
         view.show(report, runner.context)
     if loader.wanted.examples and not (report.results or report.problems or report.cases.skipped):

@@ -98,6 +98,7 @@ class DayView(QuietView):
         screen.print(*self._table())
         explain_times(screen, self._results)
         explain_outputs(screen, report.outputs)
+        self._explain_frames(self._results)
         for result in self._results:
             explain_drawing(screen, result)
         if skipped := ", ".join(case.label for case in report.cases.skipped):
@@ -109,6 +110,9 @@ class DayView(QuietView):
         screen.show_notes(notes.take())
         for note in dict.fromkeys(_doubts_in(context, report)):
             screen.say(note, "dim")
+
+    def _explain_frames(self, results: list[Result]) -> None:
+        """Say what the results' frames hold, in a view that keeps them."""
 
     def _still_running(self, task: Task, elapsed: Span, details: list[Span]) -> None:
         if self._screen.is_terminal:  # so that a failure need not wait for a slow part

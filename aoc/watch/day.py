@@ -54,6 +54,8 @@ class Watch:
         self.pool, self._options, self.wanted = pool, options, wanted
         self._poller, self._cache = FilePoller(), ResultCache()
         self._changed_in_last_run: set[str] = set()
+        self.frames = ""
+        """What `show` does in a run. Among several days, nobody looks."""
 
     @property
     def focus(self) -> int | None:
@@ -127,6 +129,7 @@ class Watch:
             cache = None if with_keyboard else self._cache
             schedule = Schedule(self.part, gated, due_first=True, cache=cache)
             runner = self._runner(observer, with_keyboard)
+            runner.options = runner.options._replace(frames=self.frames)
             check_day(runner, self.report, CaseLoader(self.context, wanted), schedule)
             self._track_other_sources(runner)
         except AocError as error:
@@ -200,6 +203,11 @@ class Watch:
             is_watch=True,
             examples=self.report.cases.examples,
         )
+
+    def runner_for_player(self) -> Runner:
+        """Return a runner with no limit for guessed examples, since the user can look and quit."""
+        options = self._options._replace(is_timeout_stated=True)
+        return Runner(self.context, options=options, pool=self.pool)
 
     def change_example(self, number: int, drop: bool) -> None:
         """Drop a guessed example, or confirm it."""

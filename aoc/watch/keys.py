@@ -7,7 +7,7 @@ from queue import Empty, SimpleQueue
 
 from aoc.terminal.keyboard import HUNG_UP, Keyboard
 
-SUBMIT, ANSWER, STOP, QUIT = "s", "a", "x", "q"
+SUBMIT, ANSWER, STOP, QUIT, VIEW = "s", "a", "x", "q", "v"
 SUBMIT_IN_SEARCH = "/s"
 RERUN_KEYS = "re12bfi"
 MID_RUN_KEYS = "?hcdo"
@@ -18,6 +18,7 @@ HELP = (
     ("i", "rerun with the keyboard, for input() and breakpoint()"),
     ("x", "stop the run"),
     ("o", "show the output that was folded"),
+    ("v", "play the grids that were shown or printed"),
     ("f", "focus on one example, then on the next"),
     ("e", "switch between examples only and everything"),
     ("1 2 b", "run only that part, or both"),
@@ -25,7 +26,7 @@ HELP = (
     ("c d", "confirm or drop a guessed example"),
     ("q", "quit"),
 )
-_COMMANDS = f"{SUBMIT}{ANSWER}{STOP}{QUIT}p{RERUN_KEYS}{MID_RUN_KEYS}"
+_COMMANDS = f"{SUBMIT}{ANSWER}{STOP}{QUIT}{VIEW}p{RERUN_KEYS}{MID_RUN_KEYS}"
 _BURSTS = r"[srqyn\r\n]*|a[0-9]+[\r\n]*"
 """The keys that may arrive together. Any others are taken for a paste, and so do nothing."""
 _REST_OF_REPLY = {"y": "es", "n": "o"}

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 from aoc.core.formatting import display_path, escape_controls
 from aoc.engine.interpreter import InterpreterInfo
@@ -21,10 +21,12 @@ from aoc.watch.keys import (
     STOP,
     SUBMIT,
     SUBMIT_IN_SEARCH,
+    VIEW,
     Keys,
 )
 from aoc.watch.poller import Save
 from aoc.watch.view import Footer, RunView, key_hints, show_afterword, show_heading, show_input
+from aoc.worker.wire import GLANCE
 from aoc.workspace.examples import read_examples
 
 _POLL_SECONDS = 0.008
@@ -40,7 +42,9 @@ class WatchLoop:
         self._screen, self._watch, self._keys = screen, watch, Keys()
         self._footer = Footer(watch)
         self._view = RunView(screen, self._during_run, None)
-        """The display of the latest run."""
+        """The display of the latest run or submit."""
+        self._run_view = self._view
+        watch.frames = GLANCE
         self._named_pythons: set[InterpreterInfo] = set()
         self._had_keyboard = False
         self._next_run: str | None = ""
@@ -112,6 +116,8 @@ class WatchLoop:
                     watch.part = None if key in ("b", str(watch.part)) else int(key)
                 case "o":
                     self._show_long(self._view.folded_text or "No output was folded.\n")
+                case "v":
+                    self._play()
                 case "p":
                     self._show_puzzle()
                 case "c" | "d":
@@ -135,7 +141,7 @@ class WatchLoop:
             self._view = RunView(screen, lambda _: None, None)
         else:
             self._view = RunView(screen, self._during_run, self._running_footer, not watch.focus)
-        ending = ""
+        ending, self._run_view = "", self._view
         try:
             with self._keys.keyboard.lent(with_interrupt=False) if with_keyboard else nullcontext():
                 watch.run(self._view, with_keyboard=with_keyboard)
@@ -145,7 +151,7 @@ class WatchLoop:
             ending = "stopped"
         except Cancelled:
             # What it had not reached is taken up again, unless something else is due by then.
-            is_stopped = self._keys.has_any(STOP + ANSWER)
+            is_stopped = self._keys.has_any(STOP + ANSWER + VIEW)
             ending, self._next_run = ("stopped", None) if is_stopped else ("cancelled", "")
         self._view.show(watch.report, watch.context)
         if ending:
@@ -177,7 +183,7 @@ class WatchLoop:
             else:
                 self._handle_key(key)
         self._watch.discard_unchanged_saves()  # They are no reason to start a long run again.
-        if self._watch.saves or keys.has_any(RERUN_KEYS + QUIT + STOP + ANSWER):
+        if self._watch.saves or keys.has_any(RERUN_KEYS + QUIT + STOP + ANSWER + VIEW):
             raise Cancelled
         presses = keys.waiting.count(SUBMIT)
         if presses and self._watch.may_skip(task, is_urgent=presses > 1):
@@ -292,6 +298,18 @@ class WatchLoop:
         keys.clear()
         keys.waiting = deque([*earlier, QUIT] if reply == QUIT else earlier)
         return reply
+
+    def _play(self) -> None:
+        from aoc.view.playing import require_terminal
+        from aoc.watch.viewing import play
+
+        require_terminal(self._screen)
+        try:
+            with self._keys.keyboard.lent(with_interrupt=False), suppress(KeyboardInterrupt):
+                play(self._screen, self._watch, self._run_view)
+        finally:
+            self._poll()
+            self._keys.clear()
 
     def _show_puzzle(self) -> None:
         from aoc.engine.fetching import page_to_read

@@ -7,10 +7,11 @@ from contextlib import suppress
 from aoc.core.formatting import display_path, format_bounds, format_wait, pluralize
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.report import JobReport, Progress
+from aoc.engine.report import Progress
 from aoc.engine.results import Task
 from aoc.errors import AocError
-from aoc.terminal.results import DayView, explain_missing_input, heading, params_tag, python_label
+from aoc.terminal.frames import FramesView
+from aoc.terminal.results import explain_missing_input, heading, params_tag, python_label
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim
 from aoc.watch.day import Watch
 from aoc.watch.folding import Fold
@@ -30,7 +31,7 @@ def time_of_day(context: Context) -> str:
     return time.strftime("%H:%M:%S", time.localtime(context.clock.now()))
 
 
-class RunView(DayView):
+class RunView(FramesView):
     """The display of a run under watch. It keeps calling `check`, which may raise to cancel.
 
     With no `footer`, the solution has the keyboard, and so its output is passed on as it comes.
@@ -67,15 +68,24 @@ class RunView(DayView):
         self.footer += self._footer()
         super().running(task, job)
 
-    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
-        if not (self._footer and self._screen.is_terminal):
-            return super().printed(task, text, to_stderr)
+    def _rows_for(self, task: Task) -> int:
+        return _ROWS_FOR_EXAMPLE if task.on_example else _ROWS_FOR_INPUT
+
+    def _rows_of_printed_grids(self) -> float:
+        return float("inf")  # They are folded like any other output.
+
+    def _way_to_play(self, task: Task) -> str:
+        return "Press `v` to play."
+
+    def _relay(self, task: Task, text: str, to_stderr: bool = False) -> None:
+        if not (text and self._footer and self._screen.is_terminal):
+            return super()._relay(task, text, to_stderr)
         if self._fold is None:
-            rows = _ROWS_FOR_EXAMPLE if task.on_example else _ROWS_FOR_INPUT
-            self._fold = Fold(rows if self._folds else float("inf"), self._screen.width)
+            rows = self._rows_for(task) if self._folds else float("inf")
+            self._fold = Fold(rows, self._screen.width)
         return self._show_output(task, self._fold.add(text))
 
-    def ended(self, task: Task, job: JobReport) -> None:
+    def _end_output(self, task: Task) -> None:
         fold, self._fold = self._fold, None
         text, count, last_lines = fold.end() if fold else ("", 0, [])
         self._show_output(task, text)
@@ -86,8 +96,7 @@ class RunView(DayView):
             self._screen.print(*(clipped(line, self._screen.width - 1) for line in last_lines))
 
     def _show_output(self, task: Task, text: str) -> None:
-        if text:
-            super().printed(task, text, to_stderr=False)
+        super()._relay(task, text)
 
 
 class Footer:

@@ -7,16 +7,34 @@ import reprlib
 import sys
 from typing import Any
 
+_MAX_LETTER_HEIGHT, _MAX_MESSAGE_WIDTH = 30, 300
+
 
 class NotAnAnswer(Exception):
     """A value that has no faithful text. The message says what it is, and why it is refused."""
 
 
 def text_of(value: object) -> str:
-    """Return the text of a string or a whole number. Raises NotAnAnswer for any other value."""
+    """Return the text of a string, a whole number or a set of points. Raises NotAnAnswer."""
     if isinstance(value, str):
         return "".join(value)  # a plain str, whatever subclass it was
+    if isinstance(value, (set, frozenset)):
+        return _drawing_of(value)
     return str(_whole_number(value))
+
+
+def _drawing_of(points: set[object] | frozenset[object]) -> str:
+    from .frames.grids import TooLarge
+    from .frames.plain import lines_of_grid
+
+    try:
+        rows = lines_of_grid(points)
+    except (TypeError, TooLarge):
+        raise _refusal(points, "not an integer, a string or points that spell letters") from None
+    short, long = sorted([len(rows), max(map(len, rows), default=0)])
+    if not (3 <= short <= _MAX_LETTER_HEIGHT and 6 <= long <= _MAX_MESSAGE_WIDTH):
+        raise _refusal(points, f"{len(points):,} points that are not in the shape of letters")
+    return "\n".join(rows)
 
 
 def _whole_number(value: Any) -> int:

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
+from .aoc_stub import AocStub
 from .files import file_of, is_compiled, is_library
 from .interception import READ, replace, unobserved
 from .tracking import FileTracker
@@ -42,6 +43,7 @@ class Importer:
         self._hooks: dict[str, list[Callable[[ModuleType], None]]] = {}
         self.stubs: dict[str, Callable[[], ModuleType]] = {}
         """The functions that make stub modules, by the name of the module that each replaces."""
+        self.aoc = AocStub()
 
     def install(self) -> None:
         """Put the program's folders on the import path, and this finder before the others."""
@@ -106,7 +108,10 @@ class Importer:
                 self.tracker.overlay.bring_module(folder, name.rpartition(".")[2])
         if name in self.stubs and not self._in_own_folders(name):
             return ModuleSpec(name, _StubLoader(self.stubs[name]))  # type: ignore[arg-type]
-        spec = self._usual_spec(name, path)
+        # A helper of the user's named `aoc` goes before this tool, wherever that is installed.
+        spec = (name == "aoc" and self._in_own_folders(name)) or self._usual_spec(name, path)
+        if name == "aoc" and not self._is_another_aoc(spec):
+            return self._stub_of_aoc(spec)
         if spec and spec.submodule_search_locations and path is None and self._first:
             spec = self._with_namesakes(spec)
         if spec is None:
@@ -128,9 +133,6 @@ class Importer:
     def _usual_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         if name == self._package:
             return _folder_spec(name, self._package_folder)
-        # A helper of the user's named `aoc` goes before this tool, wherever that is installed.
-        if name == "aoc" and (own := self._in_own_folders(name)):
-            return own
         is_in_package = self._package and name.startswith(f"{self._package}.")
         if is_in_package and path and (day := _day_spec(name, next(iter(path)))):
             return day
@@ -139,6 +141,18 @@ class Importer:
             if find and not isinstance(finder, Importer) and (spec := find(name, path, None)):
                 return spec  # type: ignore[no-any-return]
         return None
+
+    def _is_another_aoc(self, spec: ModuleSpec | None) -> bool:
+        """Return whether what was found for `aoc` is code, and is not this tool."""
+        folders = _package_folders(spec) if spec else []
+        if any(os.path.isfile(os.path.join(each, "worker", "aocd_stub.py")) for each in folders):
+            return False
+        return bool(spec and (spec.origin or any(map(self._modules_in, folders))))
+
+    def _stub_of_aoc(self, installed: ModuleSpec | None) -> ModuleSpec:
+        spec = ModuleSpec("aoc", _StubLoader(self.aoc.module))  # type: ignore[arg-type]
+        spec.submodule_search_locations = _package_folders(installed) if installed else []
+        return spec
 
     def _with_namesakes(self, spec: ModuleSpec) -> ModuleSpec:
         """Return the spec of a package, so that it hides no namesake in the user's other folders.

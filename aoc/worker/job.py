@@ -18,6 +18,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TextIO
 
 from . import actions, bootstrap, debugger, importer, interception, limits, tracebacks, wire
+from .aoc_stub import AocStub
 from .driver import Driver
 from .files import newest_module, package_files_since
 
@@ -110,6 +111,8 @@ def _do(
         os.dup2(printed, 1)
     driver = bootstrap.prepare_job(job, replies.send)
     driver.prepare_output()
+    stub = AocStub(job.get("frames", ""), job.get("wanted_frame", 0), replies.send)
+    driver.importer.aoc = stub
     driver.importer.after_import("pdb", keyboard.share_with)
     bootstrap.propagate_to_children(job, driver.importer)
     tracker = driver.importer.tracker
@@ -128,6 +131,7 @@ def _do(
             keyboard.post_mortem(error, reply["error"])
     if os.getpid() == pid:
         _finish(streams, tracker.has_written)
+        stub.finish()
         tracker.flush()
         reply["package_files"] = package_files_since(last_inherited_module)
         reply["peak_bytes"] = actions.peak_bytes() if job["wants_peak"] else None

@@ -119,6 +119,9 @@ class ActionOptions(TypedDict, total=False):
 
     phase: str
     pdb: bool
+    frames: str
+    """What `show` does, as one of the choices in `wire.py`. Without one, it does nothing."""
+    wanted_frame: int
     warm: bool
     budget: float
     least_rounds: int
@@ -298,6 +301,35 @@ class At(TypedDict):
     line: int
 
 
+class FrameChange(TypedDict):
+    """The solution has called `show`. `frames/canvas.py` explains runs, codes and the legend."""
+
+    message: Literal["frame"]
+    number: int
+    """The number of the call, from 1. Some are missing if the frames are thinned out."""
+    label: str
+    runs: str
+    is_compressed: bool
+    clears: bool
+    is_sparse: bool
+    is_xy: bool
+    is_late: bool
+    """Whether the grid was only looked at when the part had ended, and may have changed by then."""
+    legend: list[str]
+    """The additions to the legend."""
+    area: list[int] | None
+    """The area of all frames so far."""
+
+
+class Shown(TypedDict):
+    """The solution has called `show` this many times."""
+
+    message: Literal["shown"]
+    calls: int
+    refusal: str | None
+    """The reason why a frame was left out, if one was."""
+
+
 class ErrorInfo(TypedDict):
     """The exception that ended a job."""
 
@@ -382,6 +414,6 @@ Message = Union[
     JobRequest, PreloadRequest, ReserveRequest,
     Hello, Preloaded, Started, Ended,
     Begun, Signal, Loaded, PathEvent, FilesUsed, Wrote, EarlyOutput, Submitted, At, Done,
-    SectionStarted, Output, StackLine,
+    SectionStarted, FrameChange, Shown, Output, StackLine,
 ]  # fmt: skip
 Report = Callable[[Message], None]

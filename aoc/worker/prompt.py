@@ -14,7 +14,9 @@ from importlib import import_module
 from typing import Any
 
 from . import bootstrap, interception, limits, tracebacks
+from .aoc_stub import AocStub
 from .driver import Driver
+from .wire import PRINT
 
 _MAX_NAMES = 12
 
@@ -29,6 +31,7 @@ def start(arguments: list[str]) -> None:
     limits.lift_limits()
     keyboard, stdin = os.dup(0), sys.stdin
     driver = bootstrap.prepare_job(job)
+    driver.importer.aoc = AocStub(PRINT)
     bootstrap.propagate_to_children(job, driver.importer)
     names = _load_namespace(driver)
     os.dup2(keyboard, 0)  # Standard input may have been given the case's text.

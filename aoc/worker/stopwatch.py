@@ -17,6 +17,14 @@ def timed(function: Callable[[Any], object], argument: object) -> tuple[object, 
     return value, max(0, perf_counter_ns() - start - (_paused_ns - paused_before))
 
 
+def leave_out(start_ns: int) -> int:
+    """Leave the time since then out of the call that this is in, and return that time."""
+    global _paused_ns
+    spent = perf_counter_ns() - start_ns
+    _paused_ns += spent
+    return spent
+
+
 @contextmanager
 def paused() -> Iterator[None]:
     """Leave the block out of the time of the call that it is in."""

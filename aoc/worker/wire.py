@@ -37,6 +37,8 @@ STACK_BYTES = (255 if sys.platform == "win32" else 1024) * 1024 * 1024
 """The size of a deep stack."""
 JOB_VARIABLE = "AOC_JOB"
 """The variable by which `aoc submit` knows that a solution has started it."""
+GLANCE, EVERY_FRAME, PRINT = "glance", "every frame", "print"
+"""The choices of what `show` does: record what is cheap, record all, or print the grid."""
 DUMMY_TOKEN = "1" + "0" * 127
 _TOKEN = re.compile(r"53616c7465645f5f[0-9a-f]{48,}", re.I)
 """The site's tokens are hexadecimal, and begin with the bytes of `Salted__`."""

@@ -1,0 +1,1 @@
+"""The half of `aoc.show` that runs in the solution's Python. `aoc/view/` has the other half."""
