@@ -1,4 +1,4 @@
-"""The script that draws the README's pictures: real output, and an invented year's calendar."""
+"""The script that draws the README's pictures: real output, a calendar and a simulation."""
 
 import io
 import re
@@ -15,6 +15,44 @@ TITLES = (
     "Parcel Scale, Sleigh Bells, Tangled Lights, Chimney Sweep, Reindeer Relay, Cocoa Pipeline, "
     "Snow Drift, Wrapping Robots, Gingerbread Maze, Stocking Sort, Aurora Signals"
 )
+
+
+SNOW = """
+from random import Random
+from aoc import show
+
+def part1(text):
+    random, width, height = Random(3), 96, 36
+    scene = {(height, x): "#" for x in range(width)}
+    for middle, size in ((16, 20), (48, 28), (79, 16)):
+        for row in range(size):
+            half = row // 2 - row // 6
+            scene |= {(height - size - 2 + row, middle + x): "*" for x in range(-half, half + 1)}
+        scene |= {(height - 2, middle): "|", (height - 1, middle): "|"}
+        scene[height - size - 3, middle] = "o"
+    for point in random.sample([p for p, cell in scene.items() if cell == "*"], 28):
+        scene[point] = random.choice("@O~")
+    flakes = []
+    for step in range(170):
+        flakes += [(0, random.randrange(width)) for _ in range(3 * (step < 125))]
+        falling = []
+        for row, x in flakes:
+            ways = [(row + 1, x + dx) for dx in (random.choice((-1, 0, 0, 1)), 0, -1, 1)]
+            free = [way for way in ways if way not in scene and 0 <= way[1] < width]
+            falling += free[:1]
+            if not free:
+                scene[row, x] = "#"
+        flakes = falling
+        show(scene | dict.fromkeys(flakes, "#"), step)
+    return len(scene)
+"""
+
+
+def draw_simulation() -> None:
+    with scratch() as place:
+        place.write("days/y2024/day01.py", SNOW)
+        place.write("inputs/2024/day01.txt", "1")
+        place.time("aoc", "view", "1", "--gif", str(REPOSITORY / "docs/simulation.gif"))
 
 
 def draw_calendar() -> None:
@@ -52,3 +90,4 @@ def draw_output() -> None:
 if __name__ == "__main__":
     draw_output()
     draw_calendar()
+    draw_simulation()

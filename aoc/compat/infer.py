@@ -134,7 +134,7 @@ def _kind(source: Source, calls: RunConfig, stated: RunConfig) -> str:
         return SCRIPT
     if not (calls.part1 or calls.part2 or calls.both):
         return SCRIPT if any(isinstance(node, ast.Call) for node in reached) else FUNCTIONS
-    return SCRIPT if any(_may_print_elsewhere(source, node) for node in reached) else FUNCTIONS
+    return SCRIPT if _may_print_elsewhere(source, reached) else FUNCTIONS
 
 
 def _gives_an_answer(source: Source, node: ast.AST) -> bool:
@@ -158,15 +158,22 @@ def _delegates(source: Source, node: ast.AST) -> bool:
     return bool(is_named_for_it) or _root_name(call) in (*source.imported, *source.classes)
 
 
-def _may_print_elsewhere(source: Source, node: ast.AST) -> bool:
-    """Return whether the node delegates, makes a helper's object, or hands over the parts."""
-    if not (isinstance(node, ast.Call) and _calls_a_helper(source, node)):
-        return _delegates(source, node)
-    given = (each for value in (*node.args, *node.keywords) for each in ast.walk(value))
-    is_handed_parts = any(_part_named(n) or n in source.classes for n in map(last_name, given))
-    origin = source.imported.get(_root_name(node), "sys").partition(".")[0]
-    makes_object = called_name(node)[:1].isupper() and origin not in sys.stdlib_module_names
-    return is_handed_parts or makes_object
+def _may_print_elsewhere(source: Source, reached: list[ast.AST]) -> bool:
+    """Return whether running the file calls code of its owner's that is not in the file."""
+    if any(_delegates(source, node) for node in reached):
+        return True
+    if any("submit" in called_name(node) for node in reached):
+        return False
+    decorators = [each for node in source.tree.body for each in getattr(node, "decorator_list", [])]
+    calls = [node for node in reached if isinstance(node, ast.Call)]
+    calls += [ast.Call(each, [], []) for each in decorators]
+    starred = [name for name in source.imported.values() if name.endswith(".*")]
+    for call in (each for each in calls if _calls_a_helper(source, each)):
+        name = _root_name(call)
+        origins = [source.imported[name]] if name in source.imported else starred
+        if any(origin.partition(".")[0] not in sys.stdlib_module_names for origin in origins):
+            return True
+    return False
 
 
 def _calls_a_helper(source: Source, call: ast.Call) -> bool:

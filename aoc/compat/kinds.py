@@ -241,8 +241,8 @@ class NotebookFile(ForeignFile):
         self.preloads = imports_of(self.spec, source_text(file).encode())
 
     def outcomes(self, result: JobResult, phase: str, case: Case) -> dict[int, Outcome]:
-        if command := result.reply.get("failed_command"):
-            reason = f"`!{truncate(command)}` failed, so the notebook may have read an old file"
+        if line := result.reply.get("failed_line"):
+            reason = f"`{truncate(line)}` failed, so the notebook may not have done what it should"
             doubt = Doubt(DoubtCause.UNCLEAR_INPUT, reason, "Fix that line, or add an example.")
             result = result._replace(doubts=(*result.doubts, doubt))
         return super().outcomes(result, phase, case)

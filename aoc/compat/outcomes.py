@@ -6,8 +6,10 @@ from aoc.compat.stdout.labelled import LABEL
 from aoc.compat.stdout.reader import PATTERN, printout_of, unambiguous_readings
 from aoc.core.case import answer_of
 from aoc.engine.report import JobReport
-from aoc.engine.results import SUBMITTED, Doubt, DoubtCause, Failure, Outcome
+from aoc.engine.results import Doubt, DoubtCause, Failure, Outcome
 from aoc.workspace.settings import RunConfig
+
+_SUBMIT = "submit"
 
 
 def with_printed_answers(
@@ -21,21 +23,28 @@ def with_printed_answers(
     blank = returned[parts[0]]._replace(answer=None)
     printed, final = _printed(job, script, config, hints, parts, blank)
     given = printed | _submitted(job, parts, blank)
-    is_guess = any(each.cause == DoubtCause.GUESSED_CALL for each in blank.doubts)
-    sure = [part for part, each in printed.items() if each.answer and each.doubts == blank.doubts]
-    given |= {
-        n: each for n, each in returned.items() if each.answer and not (is_guess and n in sure)
-    }
+    sure = {n: each for n, each in printed.items() if each.answer and each.doubts == blank.doubts}
+    given |= {n: _returned_or(sure.get(n), each) for n, each in returned.items() if each.answer}
     if blank.failure:
         # Part 1's answer stays if the run may have failed in part 2. The last part is never done,
         # unless its answer is in a notebook's cell above the one that failed.
         given = {
             part: each._replace(failure=None, later_error=blank.failure.text)
             for part, each in given.items()
-            if part in final
-            or (part < parts[-1] and each.extraction in (LABEL, PATTERN, SUBMITTED))
+            if part in final or (part < parts[-1] and each.extraction in (LABEL, PATTERN, _SUBMIT))
         }
     return {part: given.get(part, blank) for part in parts}
+
+
+def _returned_or(printed: Outcome | None, returned: Outcome) -> Outcome:
+    """Return the outcome that counts, of a part that returned an answer and may print one."""
+    if not (printed and printed.answer and returned.answer) or printed.answer == returned.answer:
+        return returned
+    if any(each.cause == DoubtCause.GUESSED_CALL for each in returned.doubts):
+        return printed
+    reason = f"it returned {returned.answer.text}, but printed {printed.answer.text} as the answer"
+    doubt = Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, "Add an example.", (printed.read_from or "",))
+    return returned._replace(doubts=(*returned.doubts, doubt))
 
 
 def _printed(
@@ -67,7 +76,7 @@ def _printed(
                 answer=reading.answer,
                 read_from=reading.line,
                 extraction=reading.extraction,
-                form=form_of(reading),
+                form=form_of(reading, printed),
                 doubts=(*blank.doubts, doubt) if doubt else blank.doubts,
             )
         elif reading.unclear:
@@ -97,8 +106,8 @@ def _submitted(job: JobReport, parts: tuple[int, ...], blank: Outcome) -> dict[i
         outcomes[part] = blank._replace(
             answer=answer_of(texts[-1]),
             read_from=f"aocd.submit({texts[-1]})",
-            extraction=SUBMITTED,
-            form=f"{SUBMITTED} {len(lines)}",
+            extraction=_SUBMIT,
+            form=f"{_SUBMIT} {len(lines)}",
             doubts=tuple(doubts),
         )
     return outcomes

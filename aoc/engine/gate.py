@@ -232,7 +232,7 @@ def _is_lifted(cause: DoubtCause, answer: Computed) -> bool:
 
 def _unusual_form(answer: Computed) -> Objection | None:
     outcome, text = answer.result.outcome, answer.text
-    if not (outcome.was_printed and outcome.answer) or outcome.answer.art or is_integer(text):
+    if not (outcome.extraction and outcome.answer) or outcome.answer.art or is_integer(text):
         return None
     if any(have_one_form(text, right) for right in answer.right_answers()):
         return None
@@ -303,7 +303,7 @@ CHECKS = (
           Computed, partial(_doubt, DoubtCause.UNCLEAR_INPUT), Override.ASK),
     Check("The printed answer is not sure",
           Computed, partial(_doubt, DoubtCause.UNCLEAR_OUTPUT), Override.ASK),
-    Check("It was printed, is no whole number, and is unlike the part's other answers",
+    Check("It was not returned, is no whole number, and is unlike the part's other answers",
           Computed, _unusual_form, Override.ASK),
     Check("The way to call its functions is a guess that no right answer has confirmed",
           Computed, partial(_doubt, DoubtCause.GUESSED_CALL), Override.ASK),

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from aoc.worker.messages import Reply
 
 _SLOW_NS = 1_000_000_000
-SUBMITTED = "submit"
-"""The extraction of an answer that a solution gave to `aocd.submit`."""
 
 
 class Status(StrEnum):
@@ -197,11 +195,6 @@ class Outcome(NamedTuple):
     @property
     def error(self) -> str | None:
         return self.failure.text if self.failure else None
-
-    @property
-    def was_printed(self) -> bool:
-        """Whether the answer was read from output, and not returned or given to aocd."""
-        return self.extraction not in (None, SUBMITTED)
 
     @property
     def total_ns(self) -> int:

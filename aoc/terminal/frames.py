@@ -26,14 +26,9 @@ class FramesView(DayView):
 
     def glance_at(self, task: Task) -> "Glance | None":
         """Return the frames of the task's last job, if it had any."""
-        glance: Glance
-        for ran, glance in reversed(self._glances):
-            # One run of a script gives both parts.
-            if ran.case is task.case and (
-                ran.part == task.part or ran.solution.kind.prints_answers
-            ):
-                return glance
-        return None
+        gives_both = task.solution.kind.prints_answers  # in one run
+        on_case = [(ran, each) for ran, each in self._glances[::-1] if ran.case is task.case]
+        return next((each for ran, each in on_case if gives_both or ran.part == task.part), None)
 
     def running(self, task: Task, job: Progress | None) -> None:
         if self._glance:

@@ -16,7 +16,7 @@ LAST_PAPER = 2
 _FIXED = {
     EMPTY: "0f1020", " ": "131528", ".": "1b1e36",
     "-": "36426b", "|": "3b4872", "/": "414f7b", "\\": "465583", "+": "515f94", "#": "9fb4d9",
-    "~": "3fa7ff", "o": "ffcf56", "O": "ffb02e", "@": "ff5d8f",
+    "~": "3fa7ff", "o": "ffcf56", "O": "ffb02e", "@": "ff5d8f", "*": "3fbf7f",
 }  # fmt: skip
 _FIRST_DIGIT, _FIRST_NUMBER, _FIRST_OTHER = 10, 20, 84
 _WALLS = 9

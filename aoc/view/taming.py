@@ -73,7 +73,8 @@ class GridTamer:
             self.hidden += self._block_rows == MIN_ROWS
             return shown
         self.has_cut |= is_wide
-        return [*shown, *(self._cut(row) if is_wide else row for row in rows)]
+        label, rows = rows[:-MIN_ROWS], rows[-MIN_ROWS:]
+        return [*shown, *label, *map(self._cut, rows)]
 
     def _pass_other(self, line: str, is_blank: bool) -> list[str]:
         if is_blank and self._follows_hidden and not self._held:

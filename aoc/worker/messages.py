@@ -373,8 +373,8 @@ class Reply(TypedDict, total=False):
     idle_parser: str | None
     late_lines: int
     """The number of lines that a script printed after it had opened a sample."""
-    failed_command: str | None
-    """A shell line of a notebook that failed."""
+    failed_line: str | None
+    """A line for IPython that failed, although the notebook went on."""
     # From a benchmark.
     first_ns: int
     samples_ns: list[int]

@@ -9,6 +9,7 @@ from subprocess import DEVNULL, TimeoutExpired, run
 from aoc.core import files
 from aoc.core.formatting import display_path
 from aoc.errors import SetupError
+from aoc.workspace.layout import Layout
 
 _HOW_TO_COMMIT = (
     "Git will ignore the inputs that aoc fetches, which may not be published. "
@@ -16,10 +17,10 @@ _HOW_TO_COMMIT = (
 )
 
 
-def ignore_folder(folder: Path, path: Path, root: Path) -> None:
+def ignore_folder(folder: Path, path: Path, layout: Layout) -> None:
     """Give one of the tool's own folders a .gitignore, unless its inputs are kept private."""
     require_checked_out(path)
-    is_settled = (folder / ".gitignore").exists() or _is_private_repository(path, root)
+    is_settled = (folder / ".gitignore").exists() or _is_private_repository(path, layout)
     if not (is_settled or _encrypting_filter(path.with_suffix(".txt"))):
         files.hide_from_git(folder)
 
@@ -30,15 +31,14 @@ def is_opened_to_git(folder: Path) -> bool:
     return path.exists() and not re.search(r"(?m)^[^#\s]", files.loose_text_of(path))
 
 
-def ignore_input(path: Path, root: Path) -> list[str]:
+def ignore_input(path: Path, layout: Layout) -> list[str]:
     """Have git ignore an input, its temporary files and its backups. Returns notes for the user.
 
     Call it before the first byte is written. An input that is tracked or encrypted stays so.
     """
     require_checked_out(path)
-    path = Path(os.path.realpath(path))
-    top = repository_of(path)
-    if top is None or _is_private_repository(path, root):
+    is_private, path = _is_private_repository(path, layout), Path(os.path.realpath(path))
+    if is_private or (top := repository_of(path)) is None:
         return []
     name, cipher = _escaped(path.name), _encrypting_filter(path)
     # Each pattern has a file that it fits. `core/files.py` makes these names.
@@ -56,13 +56,13 @@ def ignore_input(path: Path, root: Path) -> list[str]:
         ours = path.with_name(".gitignore")
         if _git(top, "ls-files", "--", str(ours)):
             raise SetupError(
-                f"{display_path(ours)} has git commit {path.name}, which may not be published.",
+                f"{display_path(ours)} would have git commit the input {path.name}.",
                 "Take the line that begins with `!` out of it.",
             )
         _add_lines(ours, [f"/{pattern}" for pattern in (".gitignore", *offered)])
     if cipher and not _git(top, "config", f"filter.{cipher}.clean"):
         return [f"Unlock git-crypt before you commit {display_path(path)}, or it is not encrypted."]
-    return [_HOW_TO_COMMIT] if name in patterns else []
+    return [_HOW_TO_COMMIT] if name in patterns and not path.exists() else []
 
 
 def require_checked_out(path: Path) -> None:
@@ -71,7 +71,7 @@ def require_checked_out(path: Path) -> None:
     top = repository_of(path)
     listing = files.loose_text_of(top / ".gitmodules") if top else ""
     for name in re.findall(r'(?m)^\s*path\s*=\s*"?(.*?)"?\s*$', listing):
-        if top and path.is_relative_to(top / name):
+        if top and path.is_relative_to(top / name) and not files.names_in(top / name):
             raise SetupError(
                 f"{display_path(top / name)} is a submodule that is not checked out.",
                 "Run `git submodule update --init`.",
@@ -83,12 +83,15 @@ def repository_of(path: Path) -> Path | None:
     return next((each for each in path.parents if os.path.lexists(each / ".git")), None)
 
 
-def _is_private_repository(path: Path, root: Path) -> bool:
-    """Return whether the path is in a repository of its own, such as a submodule of the root's."""
-    path, real_root = Path(os.path.realpath(path)), Path(os.path.realpath(root))
-    top = repository_of(path)
-    # One that holds the workspace too, or the whole home folder, is not just for inputs.
-    return bool(top and not (real_root.is_relative_to(top) or Path.home().is_relative_to(top)))
+def _is_private_repository(path: Path, layout: Layout) -> bool:
+    """Return whether the path is in a repository that is just for inputs, such as a submodule."""
+    top, root = repository_of(path), Path(os.path.realpath(layout.root))
+    if top is None or root.is_relative_to(os.path.realpath(top)):
+        return False
+    if layout.private_inputs:
+        return not Path.home().is_relative_to(top)
+    holds_code = any(each.path.is_relative_to(top) for each in layout.solution_files())
+    return top.is_relative_to(layout.root) and not holds_code
 
 
 def _encrypting_filter(path: Path) -> str | None:

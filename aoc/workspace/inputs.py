@@ -27,6 +27,7 @@ _NO_INPUTS = {
     ),
     "is rich text (RTF), as TextEdit saves by default, and not plain text": r"\{\\rtf",
     "is only a Git LFS pointer, whose file `git lfs pull` brings": r"version https://git-lfs\.",
+    "is only a git-annex pointer, whose file `git annex get` brings": r"\S*/annex/objects/",
 }
 """The reasons why a text is no input, each with how such a text begins."""
 
@@ -101,12 +102,12 @@ class InputStore:
         self.hide_folder_of(path)
         folder = self.layout.folder_to_hide(path)
         if not (folder and git.is_opened_to_git(folder)):
-            self._note(*git.ignore_input(path, self.layout.root))
+            self._note(*git.ignore_input(path, self.layout))
 
     def hide_folder_of(self, path: Path) -> None:
         """Keep the file's folder out of git, if that is one of the tool's own."""
         if folder := self.layout.folder_to_hide(path):
-            git.ignore_folder(folder, path, self.layout.root)
+            git.ignore_folder(folder, path, self.layout)
 
     def near_miss(self, puzzle: Puzzle) -> str | None:
         """Return advice about a file that seems meant as the day's input, but has another name."""

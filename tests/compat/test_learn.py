@@ -281,8 +281,7 @@ def part2(lines): return math.prod(int(n) for line in lines for n in line.split(
     ("code", "expected"),
     [
         (
-            FUNCTIONS
-            + "if __name__ == '__main__':\n    x = puzzle.go(*map(eval, ['part1', 'part2']))",
+            FUNCTIONS + "if __name__ == '__main__':\n    x = vars(puzzle)['go'](part1, part2)",
             {"kind": "script"},
         ),
         (

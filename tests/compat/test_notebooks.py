@@ -262,6 +262,7 @@ needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
         ["x = 50", "def (:  # tag: raises-exception"],
         ["%run helper.py", "x = seen"],
         ["%run -i helper.py", "x = seen + 43"],
+        ["%run pickling.py"],
         ["%run helper", "k = 7\nx = f()"],
         ["get_ipython().run_line_magic('matplotlib', 'inline')", "x = 50"],
         ["from IPython import get_ipython\nget_ipython().run_cell_magic('time', '', 'x = 50')"],
@@ -272,6 +273,9 @@ needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
                 ["!sort input5.txt > old.txt", "x = sum(map(int, open('old.txt').read().split()))"],
                 ["n = 50\n!echo {n} \\\n > old.txt", "x = open('old.txt').read()"],
                 ["def f(n):\n    !echo $n > old.txt\nf(50)", "x = open('old.txt').read()"],
+                ["!pip install x && echo 50 > old.txt", "x = open('old.txt').read()"],
+                ["%cat input5.txt > old.txt", "x = len(open('old.txt').read()) + 44"],
+                ["x = !echo 5; echo 0 >&2", "x = ''.join(x)"],
                 ["[x] = !awk '{print $1 + $2}' input5.txt"],
             )
         ),
@@ -280,13 +284,24 @@ needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
 def test_it_gives_what_jupyter_gives(user, write, cells):
     user.write("2024/helper.py", HELPER)
     user.write("2024/old.txt", "7")
+    user.write("2024/pickling.py", "import pickle\nclass A: pass\npickle.dumps(A())\nx = 50")
     write(READ, *cells, "print('Part 1:', x)")
     assert answers(user)[0] == "50"
 
 
 @needs_sh
-@pytest.mark.parametrize("line", ["!curl -s localhost:9 > input5.txt", "!false > input5.txt"])
-def test_a_download_that_cannot_work_leaves_the_input(user, write, line):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "!curl -s localhost:9 > input5.txt",
+        "!echo no network > ./input5.txt",
+        "!sh get.sh",
+        "!rm input5.txt; wget localhost:9",
+        "!head input5.txt",
+    ],
+)
+def test_a_line_that_gets_or_looks_at_the_input_changes_nothing(user, write, line):
+    user.write("2024/get.sh", "false > input5.txt")
     write(line, *BY_HEADING)
     assert answers(user) == ["50", "600"]
     assert user.read("2024/input5.txt") == "20 30\n"

@@ -122,6 +122,12 @@ def test_a_value_is_read_whole_or_not_at_all(output):
         ("The total is 1.6777216E7 lamps", None),
         ("Part 1: .5", None),
         ("Part 1: 1'000", None),
+        ("Part 1: 1,234 ms", None),
+        ("Part 1: 12:30", None),
+        ("Part 1: 5×10", None),
+        ("Part 1: ~50", None),
+        ("Part 1: [I@12345678", None),
+        ("Part 1: 10\r11\r50", "50"),
         ("50\nRT 1234 ns", None),
         ("\x1bc50", "50"),
         ("Part 1: \N{MINUS SIGN}50", "-50"),
@@ -132,6 +138,20 @@ def test_a_value_is_read_whole_or_not_at_all(output):
 def test_no_piece_of_a_value_is_shown(output, shown):
     answer = read_answers(Printout(plain_text(output)), (1,), {})[1].answer
     assert (answer and answer.text) == shown
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print('Part 1:', f'{total}.000' if total > 9 else total)",
+        "print('Part 1:', total if total < 10 else 'gave up after 1000')",
+        "import aocd; aocd.submit(total if total < 10 else hex(total))",
+    ],
+)
+def test_an_example_confirms_only_what_is_given_in_its_own_way(user, script, code):
+    script(code)
+    add_examples(user)
+    assert sent(user) == []
 
 
 def test_advice_does_not_name_the_reading(user, script):
@@ -226,6 +246,20 @@ def test_a_rule_is_sure_only_while_the_output_keeps_its_shape(user, script, chan
     assert sent(user) == []
 
 
+def test_a_rule_is_not_sure_of_a_line_that_has_gained_a_value(user, script):
+    script("print(max(n), min(n), total)")
+    learn(user)
+    script("print(max(n), min(n), total, len(n))")
+    assert sent(user) == []
+
+
+def test_an_example_with_no_rivals_confirms_nothing_about_them(user, script):
+    user.write("pyproject.toml", SETTINGS + r"answer1 = '^(-?\d+)$'")
+    script("print(total)\nif total > 10: print(len(n))")
+    add_examples(user)
+    assert sent(user) == []
+
+
 def test_learning_again_or_an_example_makes_a_rule_sure_again(user, script):
     script("print('Weight', total, 'of', len(n))")
     learn(user)
@@ -266,7 +300,8 @@ class Puzzle:
     def go(self, *parts):
         import __main__
         numbers = list(map(int, open(0).read().split()))
-        print('Part 1:', __main__.part1(numbers))
+        print('Part 1:', (parts[0] if parts and callable(parts[0]) else __main__.part1)(numbers))
+auto = Puzzle().go
 """
 PARTS = "def part1(data): return len(data) * 20\ndef part2(data): return 0\n"
 
@@ -276,6 +311,9 @@ PARTS = "def part1(data): return len(data) * 20\ndef part2(data): return 0\n"
     [
         "puzzle = Puzzle()\npuzzle.go(part1, part2)",
         "puzzle = Puzzle()\nif __name__ == '__main__': done = puzzle.go()",
+        "from helper import auto\n@auto\ndef part1(text): return len(text) * 20",
+        "from helper import *\nif __name__ == '__main__': done = auto()",
+        "import helper, sys\nif __name__ == '__main__': sys.exit(helper.auto())",
         "def main(p=Puzzle()): p.go({1: part1})\nmain()",
     ],
 )

@@ -36,6 +36,11 @@ def performance(user):
     user.write("inputs/2023/day04.txt", cards.generate())
 
 
+def simulations(user):
+    page = (REPOSITORY / "docs/simulations.md").read_text(encoding="utf-8")
+    user.day(page.partition("```python\n")[2].partition("```")[0])
+
+
 def environments(user):
     day_4(user)
     bare_environment(user.root / ".venv")
@@ -85,5 +90,6 @@ WORKSPACES = {
     "languages": languages,
     "performance": performance,
     "progress": progress,
+    "simulations": simulations,
     "submitting": lambda user: user.log_in().day(),
 }

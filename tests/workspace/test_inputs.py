@@ -82,6 +82,18 @@ def test_it_is_ignored_in_a_worktree_and_with_no_git_on_the_path(adopted):
     assert offered(tree) == []
 
 
+def test_a_nested_repository_of_solutions_is_not_a_private_one(adopted):
+    commit(adopted.root / "2024")
+    adopted.aoc("fetch", "2024/5")
+    assert adopted.read(INPUT)
+    assert offered(adopted.root / "2024") == []
+
+
+def test_a_folder_that_is_no_longer_a_submodule_takes_its_input(adopted):
+    adopted.write(".gitmodules", '[submodule "a"]\n\tpath = 2024\n')
+    assert adopted.aoc("fetch", "2024/5").code == 0
+
+
 def test_an_inputs_folder_with_another_gitignore_is_no_way_out(user, site):
     user.day()
     user.write("inputs/.gitignore", "*.pyc")

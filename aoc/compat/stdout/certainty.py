@@ -15,6 +15,8 @@ from aoc.compat.stdout.values import Commas, may_be_thousands, pieces_of, withou
 from aoc.engine.results import Doubt, DoubtCause
 
 _MAX_LINES_SHOWN = 6
+_DOTTED_THOUSAND = r"\.000(?!\d)"
+"""In much of the world, `50.000` is fifty thousand."""
 # This is looser than the reader's own test for a time, which needs a unit or a fraction.
 _TIME_WORD = re.compile(r"tim(?:e|ing)|took|taken|elapsed|duration|\b[mnuµ]?s\b|sec", re.I)
 
@@ -81,12 +83,15 @@ def _doubt_about_rule(part: int, reading: Reading, printout: Printout) -> Doubt 
     return Doubt(DoubtCause.UNCLEAR_OUTPUT, reason, remedy, _last([*shape.rivals, line], reading))
 
 
-def form_of(reading: Reading) -> str:
+def form_of(reading: Reading, printout: Printout) -> str:
     """Return a text that is the same for answers that were printed in the same way."""
     assert reading.answer is not None
     line = "" if reading.answer.art else without_noise(reading.line or "")
     wording = re.sub(r"[-\d,.]*\d", "#", line).replace(reading.answer.text, "#")
-    return f"{reading.extraction}: " + re.sub(r"[^\w#]", "", wording)
+    is_dotted = bool(re.search(_DOTTED_THOUSAND, line))
+    shape = reading.rule and shape_of(printout, reading.rule, reading.answer, reading.line or "")
+    has_rivals = bool(shape and shape.rivals)
+    return f"{reading.extraction} {is_dotted} {has_rivals}: " + re.sub(r"[^\w#]", "", wording)
 
 
 def _could_be_computed(answer: str, printout: Printout) -> bool:
@@ -100,7 +105,7 @@ def _wording_of(mention: Mention, answer: str) -> _Wording | None:
     """Return how the mention gives the answer as its one value, at its end. None if it does not."""
     before, after = _without_time(mention.before), _without_time(mention.after)
     before = re.sub(r"\b20[12]\d\b", "", before)  # the year of a title
-    value = rf"(?<=[\s:=>'\"]){re.escape(answer)}(?:\.0+)?"
+    value = rf"(?<=[\s:=>'\"]){re.escape(answer)}(?!{_DOTTED_THOUSAND})(?:\.0+)?"
     line = re.fullmatch(rf"(\D*?){value}(?!\.\.)[^\w%?…]*", after)
     if line is None or re.search(r"\d", before):
         return None
@@ -112,7 +117,10 @@ def _wording_of(mention: Mention, answer: str) -> _Wording | None:
         return _Wording.BARE if len(mention.label.lstrip("#")) > 1 else None
     if not mention.is_sure:  # among other words, `gold` or `p1` may be something in the puzzle
         return None
-    return _Wording.PLAIN if is_plain(words) else _Wording.FREE
+    if is_plain(words):
+        return _Wording.PLAIN
+    # `lamps lit: 50` states a value, and `gave up after 50` only has one.
+    return _Wording.FREE if re.search(r"(?:[:=>]|\b(?:is|are))\W*$", line[1]) else None
 
 
 def _is_rival(mention: Mention, wording: _Wording | None) -> bool:

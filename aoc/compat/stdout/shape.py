@@ -40,7 +40,13 @@ def shape_of(printout: Printout, rule: Rule, answer: Answer, line: str) -> Shape
         alike = (each for each, wording in wordings.items() if wording == ours)
         rivals = [each for each in alike if without_noise(each) != without_noise(line)]
         rivals = rivals or [value for value in values if value != values[-1]]
-    facts = [*dict.fromkeys(filter(None, wordings.values())), answer.text if rivals else ""]
+    # Where words do not set the answer off, its place depends on how many values its line has.
+    values_in_line = len(re.findall(r"\d+", without_noise(line).replace(answer.text, "0")))
+    facts: list[object] = [
+        *dict.fromkeys(filter(None, wordings.values())),
+        0 if answer.art else values_in_line,
+    ]
+    facts.append(answer.text if rivals else "")
     return Shape(f"{crc32(ascii(facts).encode()):08x}", rivals)
 
 

@@ -22,7 +22,7 @@ _CLOCK_WORD = (
 )
 _TIMING = re.compile(
     rf"(?:(?:{_CLOCK_WORD}|\b(?:(?:solved|computed|found) )?in\b)[ :=]*)?"
-    rf"(?<![\w.])(?:\d+ ?m(?:in)? ?)?\d+(?:\.\d+)?(?:e-\d+)? ?{_UNIT}"
+    rf"(?<![\w.])(?:\d+ ?m(?:in)? ?)?\d+(?:[.,'’\xa0\u202f]\d+)*(?:e-\d+)? ?{_UNIT}"
     rf"|{_CLOCK_WORD}[^\d\n]{{0,20}}\d+\.\d+(?:e-\d+)?(?: ?{_UNIT}| ?min\w*)?"
     rf"|(?:{_CLOCK_WORD}[ :=]*)?\b(?:\d{{4}}-\d\d-\d\d[ T])?\d+:\d\d:\d{{2,3}}(?:[.,:]\d+)?"
     # A clock that is too coarse for the solution gives 0.0.
@@ -39,11 +39,11 @@ _ABOUT_TIME = re.compile(
 _TITLE = re.compile(r"\b(?:day[ _#]*\d\d?|(?:aoc|advent of code|year)\W*20\d\d)\b", re.I)
 _WRAPPER = re.compile(r"\b(?:np|numpy)\.\w+\((-?[\d.]+)\)")
 # A number is taken with all the digits that signs join to it, as in `1.67E+7`, and never in part.
-_JOINER = r"[-.,'’+/:*^]"
+_JOINER = r"[-.,'’+/:*^×]"
 _NUMBER = re.compile(
-    rf"(?<![\w.,])(?<!\w[-'’+/*^])-?\.?\d(?:\w*+(?:{_JOINER}+\d\w*+)++|\d*+(?!\w))"
+    rf"(?<![\w.,@])(?<!\w[-'’+/*^])[-~¯–]?\.?\d(?:\w*+(?:{_JOINER}+\d\w*+)++|\d*+(?!\w))"
 )
-_NO_WHOLE_NUMBER = re.compile(r"-?(?:\.?\d[\w,-]*[.'’+/:*^].*|\.\d.*|\d+[eE]-\d+)")
+_NO_WHOLE_NUMBER = re.compile(r"-?(?:\.?\d[\w,-]*[.'’+/:*^×].*|[.~¯–]\d.*|\d+[eE]-\d+)")
 _CAPITALS = re.compile(r"\b[A-Z][A-Z0-9]{2,}\b")
 _TOKEN = re.compile(r"-?[A-Za-z0-9][\w,=-]*|-?\d+\.0+")
 _NO_ANSWERS = re.compile(
@@ -73,7 +73,12 @@ class Commas(Enum):
 def plain_text(output: str) -> str:
     """Return the output without its escape codes, and with Unix line ends and plain minus signs."""
     text = _ESCAPES.sub(_in_place_of, output).replace("\N{MINUS SIGN}", "-")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return "\n".join(map(_last_written, text.split("\n"))) if "\r" in text else text
+
+
+def _last_written(line: str) -> str:
+    """Return what was last written on a line that is overwritten, as by a counter."""
+    return next((piece for piece in line.split("\r")[::-1] if piece.strip()), "")
 
 
 def _in_place_of(escapes: re.Match[str]) -> str:
@@ -136,7 +141,7 @@ def has_timing(line: str) -> bool:
 
 def lone_value(text: str) -> str | None:
     """Return the value that makes up all of `text`, apart from quotes and ornaments."""
-    if re.match(r"\s*\.\d", text):  # Its point is no ornament.
+    if re.match(r"\s*[.~¯–]\d", text):  # A point is no ornament, and the others may be a minus.
         return None
     token = re.sub(r"^[^\w(\[{-]+|(?:[^\w)\]}:=%-]|\(\W*\)|\[\W*\])+$", "", text)
     if not _TOKEN.fullmatch(token) or _NO_ANSWERS.fullmatch(token):
@@ -152,7 +157,7 @@ def values_in(sentence: str) -> list[str]:
     numbers = _NUMBER.findall(sentence)
     if re.search(r"[(\[{][^)\]}]*\d[^)\]}]*,|[(\[{]\s*['\"]", sentence):
         return [sentence, ""]  # a collection, which is never one value
-    stated = re.fullmatch(r"(.*)(?:[:=]|->|=>|\bis\b)\s*(\S+?)\W*", sentence)
+    stated = re.fullmatch(r"(.*)(?:(?<!\d):|:(?!\d)|=|->|=>|\bis\b)\s*(\S+?)\W*", sentence)
     if (
         stated
         and not re.search(r"[:=]\s*-?\d|\d.*\([^)]*$", stated[1])

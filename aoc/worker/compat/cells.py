@@ -13,13 +13,11 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-SHELL = "__aoc_shell__"
-"""The name of the object that `%run` and a shell line become a call of. See `ipython.py`."""
 _MAGIC = re.compile(r"(\s*)(%%?)(\w+)\s*(.*)")
 _KEEPS_ITS_CODE = ("time", "capture", "prun", "memit")
 _CHANGES_NOTHING = (
     *("lprun", "mprun", "matplotlib", "config", "precision", "pprint", "who", "whos"),
-    *("load_ext", "reload_ext", "autoreload", "aimport", "pip", "conda", "ls", "pwd", "cat"),
+    *("load_ext", "reload_ext", "autoreload", "aimport", "pip", "conda", "pwd"),
     *("markdown", "html", "latex"),
 )
 _TIMEIT_OPTIONS = re.compile(r"(?:-[nrp]\s*\d+\s*|-[oqtc](?:\s+|$))*")
@@ -48,7 +46,7 @@ class NeedsIPython(SyntaxError):
     """A line that only IPython can run. It is no mistake of the user's."""
 
 
-def read_cells(data: bytes) -> list[Cell]:
+def read_cells(data: bytes, obeys_tags: bool = True) -> list[Cell]:
     """Return the Markdown cells, and the code cells that Jupyter runs. Raises NotANotebook."""
     cells: list[Cell] = []
     lines_before = 0
@@ -59,6 +57,7 @@ def read_cells(data: bytes) -> list[Cell]:
             source = "".join(cell["source"]).encode(errors="replace").decode()  # a lone surrogate
             lines = re.split(r"\r\n|\r|\n", source)
             tags = (cell.get("metadata") or {}).get("tags") or ()
+            tags = tags if obeys_tags else ()
             is_code = cell["cell_type"] == "code" and "skip-execution" not in tags
             if is_code or cell["cell_type"] == "markdown":
                 cells.append(Cell(number, is_code, lines, lines_before, "raises-exception" in tags))
@@ -128,7 +127,7 @@ def _replace_magic(lines: list[str], index: int) -> bool:
                 break
             command, lines[later] = f"{command[:-1]} {lines[later]}", ""
         method = "getoutput" if target or is_doubled else "system"
-        lines[index] = f"{indent}{target}{SHELL}.{method}({command!r})"
+        lines[index] = f"{indent}{target}get_ipython().{method}({command!r})"
     elif assigned := re.fullmatch(r"([\w, ]+=\s*)%time\s+(.*)", line):
         lines[index] = assigned[1] + assigned[2]
     elif re.fullmatch(r"[\w, ]+=\s*%.*", line):
@@ -147,7 +146,9 @@ def _replace_magic(lines: list[str], index: int) -> bool:
         elif name in _CHANGES_NOTHING:
             lines[index] = f"{indent}pass"
         elif name == "run":
-            lines[index] = f"{indent}{SHELL}.run({rest!r})"
+            lines[index] = f"{indent}get_ipython().run({rest!r})"
+        elif name in ("ls", "cat") and signs == "%":
+            lines[index] = f"{indent}get_ipython().system({f'{name} {rest}'!r})"
         else:  # To pass over it could change the answer.
             raise _needs_ipython(signs + name, index, line)
     return lines[index] != line

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..driver import ProtocolError
 from ..wire import NEW_SECTION
-from .cells import SHELL, Cell, NeedsIPython, NotANotebook, is_captured, parse, read_cells
+from .cells import Cell, NeedsIPython, NotANotebook, is_captured, parse, read_cells
 from .ipython import Shell, unsupported
 from .outline import is_on_sample, last_line, names_of, part_headed, parts_commented
 from .script import Script
@@ -61,8 +61,11 @@ class Notebook(Script):
         self.module = sys.modules["__main__"] = ModuleType("__main__")
         names, compiled = vars(self.module), self.importer.compiled
         self._shell = Shell(names, self.case["file"], compiled, self._run_text, self._run_notebook)
-        names.update({_SHOW: self._show, SHELL: self._shell}, __builtins__=builtins)
-        names.update(display=_display, get_ipython=self._get_ipython)
+        self._shell.look_ahead(line for each in self._sections for line in each.cell.lines)
+        names.update({_SHOW: self._show}, display=_display, __builtins__=builtins)
+        names["get_ipython"] = self._get_ipython
+        if self._marks_sections:  # A process of its own has it for helpers too, as Jupyter's has.
+            vars(builtins)["get_ipython"] = self._builtin_get_ipython
         sys.argv = [self.spec["path"]]
         self.importer.after_import("matplotlib", _draw_off_screen)
         if PathFinder.find_spec("IPython") is None:
@@ -72,8 +75,8 @@ class Notebook(Script):
             self.importer.after_import("IPython", self._replace_get_ipython)
 
     def extra_reply_fields(self) -> Reply:
-        failed = self._shell.failed_command if self._shell else None
-        return {**super().extra_reply_fields(), "failed_command": failed}
+        failed = self._shell.failed_line if self._shell else None
+        return {**super().extra_reply_fields(), "failed_line": failed}
 
     def run_code(self) -> None:
         if any(_awaits(section.code) for section in self._sections):
@@ -124,7 +127,7 @@ class Notebook(Script):
 
     def _compiled(self, path: str) -> list[_Section]:
         try:
-            cells = read_cells(self.importer.tracker.source_of(path))
+            cells = read_cells(self.importer.tracker.source_of(path), path == self.spec["path"])
         except NotANotebook as error:
             is_helper = path != self.spec["path"]
             subject = f"runs {os.path.basename(path)}, which " if is_helper else ""
@@ -197,6 +200,11 @@ class Notebook(Script):
     def _get_ipython(self) -> Shell | None:
         """Return the shell. A library gets none, since it would ask for far more of IPython."""
         return self._shell if self.importer.owns(sys._getframe(1).f_code.co_filename) else None
+
+    def _builtin_get_ipython(self) -> Shell | None:
+        if not self.importer.owns(sys._getframe(1).f_code.co_filename):
+            raise NameError("name 'get_ipython' is not defined")  # by which a library tells
+        return self._shell
 
     def _replace_get_ipython(self, ipython: ModuleType) -> None:
         vars(ipython)["get_ipython"] = self._get_ipython

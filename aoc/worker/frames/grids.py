@@ -68,7 +68,7 @@ def snapshot_of(grid: Any, xy: bool, last: Snapshot | None = None) -> Snapshot:
 def point_of(point: Any, xy: bool) -> tuple[int, int]:
     """Return a point's row and column. Raises TypeError if it is no point."""
     try:
-        if isinstance(point, complex):
+        if isinstance(point, (complex, int)):  # A complex grid's origin is often a plain 0.
             row, column = point.imag, point.real
         elif isinstance(point, tuple):
             row, column = point[::-1] if xy else point
