@@ -22,7 +22,7 @@ def test_every_flag_is_in_the_manual(user, command):
 @pytest.mark.parametrize("page", [*PAGES, REPOSITORY / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = (page.parent / name if name else page).read_text(encoding="utf-8")
+        target = (page.parent / name if name else page).read_text("utf-8", "replace")
         headings = re.findall(r"^#+ (.*)", target, re.M)
         assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
 
