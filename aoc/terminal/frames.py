@@ -96,11 +96,16 @@ class FramesView(DayView):
         for refusal in dict.fromkeys(glance.refusal for _, glance in self._glances):
             if refusal:
                 self._screen.say(refusal, "yellow")
-        worth_playing = [each for each in self._glances[::-1] if each[1].is_worth_playing]
-        failing = [each.task for each in results if each.went_wrong]
-        worth_playing.sort(key=lambda each: (not each[1].is_thinned, each[0] not in failing))
-        for task, glance in worth_playing[:1]:
+        # This is the order in which the key `v` chooses: the due part has run first.
+        failing = [each.task for each in results if each.went_wrong and each.task.on_example]
+        playable = [each for each in self._glances if each[1].is_worth_playing]
+        playable.sort(key=lambda each: (each[0] not in failing, not each[0].on_input))
+        if playable:
+            (task, glance), *others = playable
             self._screen.say(f"{task}: {glance.summary()} {self._way_to_play(task)}", "dim")
+            thinned = [each for each in others if each[1].is_thinned and not glance.is_thinned]
+            for task, glance in thinned[:1]:
+                self._screen.say(f"{task}: {glance.summary()}", "dim")
         for result in (each for each in results if each.status == Status.UNSOLVED):
             own = (glance for task, glance in self._glances[::-1] if task == result.task)
             if letters := next((glance.letters() for glance in own), None):

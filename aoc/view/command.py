@@ -171,4 +171,5 @@ def _conclude(screen: Screen, context: Context, filming: Filming, is_text: bool)
         screen.print([f"{result.task}: ", verdict(result)])
     notes = [*context.notes.take(), *filter(None, [film.refusal if film.frames else None])]
     problems = [] if film.frames else [no_frames(film, filming.task)]
+    screen.as_json = False
     return screen.conclude(notes, problems, exit_code=FAILED if result and result.failed else OK)

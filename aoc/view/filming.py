@@ -69,6 +69,7 @@ class Filming(Observer, AbstractContextManager["Filming"]):
 
     def running(self, task: Task, job: Progress | None) -> None:
         self._progress = job
+        self._recording.tick()
         if self._is_unwanted.is_set():
             raise Cancelled
 

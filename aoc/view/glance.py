@@ -35,8 +35,8 @@ class Glance:
         film = self.recording.film
         if not (film.frames and self.recording.is_printed):
             return bool(film.frames)
-        is_plain = film.calls > 2 and all(map(is_plainly_a_row, film.lines(0)))
-        return bool(self.tamer.hidden or self.tamer.has_cut or is_plain)
+        is_plain = film.calls > 2 and any(map(is_plainly_a_row, film.lines(0)))
+        return bool(self.tamer.has_hidden or self.tamer.has_cut or is_plain)
 
     def summary(self) -> str:
         film = self.recording.film
@@ -54,7 +54,7 @@ class Glance:
         indices = [index for index, frame in enumerate(film.frames) if not frame.is_late]
         last = [index for index in indices[-1:] if film.frames[index].number == film.calls]
         if self.recording.is_printed:  # The first ones have been seen.
-            indices = last if self.tamer.hidden else []
+            indices = last if self.tamer.has_hidden else []
         elif len(indices) > min(room, _MAX_PREVIEWS) or self.is_thinned:
             first = indices[: min(room, _FEW_PREVIEWS) - len(last)]
             indices = sorted({*first, *last})
@@ -84,7 +84,7 @@ class Glance:
     def _has_printed_a_simulation(self) -> bool:
         film = self.recording.film
         is_plain = all(map(is_plainly_a_row, film.lines(0)))
-        return bool(self.tamer.hidden or self.tamer.has_cut or (film.calls > 2 and is_plain))
+        return bool(self.tamer.has_hidden or self.tamer.has_cut or (film.calls > 2 and is_plain))
 
 
 def command_for(task: Task) -> str:

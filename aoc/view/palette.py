@@ -35,10 +35,11 @@ class Palette(dict[int, str]):
         for place, (code, colour) in enumerate(_FIXED.items()):
             index = place if place < _WALLS else CHANGED - 2 - (place - _WALLS)
             self[ord(code)], self.colours[index] = chr(index), _colour(colour)
-        for first, end in ((_FIRST_DIGIT, _FIRST_NUMBER), (_FIRST_NUMBER, _FIRST_OTHER)):
-            self.colours[first:end] = [
-                _on_gradient(n / (end - first - 1)) for n in range(end - first)
-            ]
+        steps = _FIRST_OTHER - _FIRST_NUMBER
+        self.colours[_FIRST_NUMBER:_FIRST_OTHER] = (_on_gradient(n / steps) for n in range(steps))
+        # Many grids hold only 0 and 1, so those two are far apart.
+        digits = (_on_gradient(n and 0.3 + 0.7 * n / 9) for n in range(10))
+        self.colours[_FIRST_DIGIT:_FIRST_NUMBER] = digits
         self._room = CHANGED - 2 - (len(_FIXED) - _WALLS) - _FIRST_OTHER
         self.colours[_FIRST_OTHER : _FIRST_OTHER + self._room] = map(_bright, range(self._room))
 

@@ -16,6 +16,7 @@ from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth
 
 from aoc.core.formatting import escape_controls
+from aoc.engine.suspension import suspending_jobs
 from aoc.terminal.screen import cells, clipped
 from aoc.view.film import Film
 from aoc.view.viewport import StyledLine, Viewport
@@ -76,7 +77,7 @@ class Player(UIControl):
         """Take the terminal until the user quits."""
         application = self.application()
         try:
-            with suppress(EOFError):  # The terminal is gone.
+            with suspending_jobs(), suppress(EOFError):  # The terminal is gone.
                 application.run(lambda: application.create_background_task(self._tick(application)))  # type: ignore[arg-type]
         finally:
             clear_typeahead(application.input)
@@ -168,6 +169,7 @@ class Player(UIControl):
                 bindings.add(key)(partial(self._press, key, action))
         for key in ("q", "escape", "c-c", "c-d", Keys.SIGINT):
             bindings.add(key, eager=True)(self._quit)
+        bindings.add("c-z")(lambda event: event.app.suspend_to_background())
         return bindings
 
     def _press(self, key: str, action: Callable[[], object], _event: object) -> None:

@@ -58,6 +58,11 @@ class GridFinder:
                 self._page, self._clears = [], self._clears + 1
             self._add_line(plain(last))
 
+    def pause(self) -> None:
+        """Take note that nothing has been printed for a while, so that an open grid is whole."""
+        if len(self._rows) >= MIN_ROWS and not self._unfinished:
+            self._end_rows()
+
     def end(self) -> None:
         """Take note that nothing more will be printed."""
         self.add("\n" if self._unfinished else "")
@@ -77,6 +82,8 @@ class GridFinder:
                 self._page = None
             elif self._clears > 1:  # One clearing alone may only have begun the output.
                 return
+        if self._rows and self._rows[0].startswith("[[") and line[len(self._rows[0]) :] == "]":
+            line = line[:-1]  # numpy closes an array on its last row.
         if self._rows and (len(line) != len(self._rows[0]) or not is_row(line)):
             self._end_rows()
         if is_row(line):

@@ -1,5 +1,6 @@
 """Collecting one job's frames, from its calls of `show` or else from the grids that it prints."""
 
+import time
 from typing import TYPE_CHECKING
 
 from aoc.view.film import Film
@@ -9,6 +10,8 @@ from aoc.worker.frames.recorder import Recorder
 if TYPE_CHECKING:
     from aoc.worker.messages import FrameChange, Message, Shown
 
+_PAUSE_SECONDS = 1.0
+
 
 class Recording:
     """The frames of one job. `mode` and `wanted` are as for a `Recorder`."""
@@ -17,6 +20,7 @@ class Recording:
         self._shown, self._printed = Film(), Film()
         self._recorder = Recorder(mode, wanted, self._add_printed)
         self._finder = GridFinder(self._recorder.show)
+        self._printed_at = time.monotonic()
 
     @property
     def is_printed(self) -> bool:
@@ -33,6 +37,12 @@ class Recording:
     def printed(self, text: str) -> None:
         if self.is_printed:
             self._finder.add(text)
+            self._printed_at = time.monotonic()
+
+    def tick(self) -> None:
+        if time.monotonic() - self._printed_at > _PAUSE_SECONDS:
+            self._finder.pause()
+            self._recorder.flush()
 
     def end(self) -> None:
         self._finder.end()

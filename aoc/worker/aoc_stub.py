@@ -29,6 +29,10 @@ class AocStub:
         vars(module).update(show=self._show_function(), __all__=["show"], __getattr__=_other_name)
         return module
 
+    def flush(self) -> None:
+        if self._recorder:
+            self._recorder.flush()
+
     def finish(self) -> None:
         if self._recorder:
             self._recorder.finish()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import aoc
 from aoc.view import film as film_module
+from aoc.view import taming
 from aoc.view.film import Film
 from aoc.view.recording import Recording
 from aoc.view.taming import GridTamer
@@ -54,6 +55,9 @@ def frames(film):
         {(-5, -1), (-5, 0), (-4, 1)},
         {Pair(0, 0), Pair(0, numpy.int64(1)), Pair(1.0, 2)},
         {0j, 1 + 0j, 2 + 1j},
+        [(0, 0), (0, 1), (1, 2)],
+        {namedtuple("P", "x y")(*each) for each in ((0, 0), (1, 0), (2, 1))},
+        numpy.array([list("##."), list("..#")], "S1"),
         {Point(0, 0), Point(1, 0), Point(2, 1)},
         {(0, 0): "#", (0, 1): True, (1, 2): Tile.WALL},
         {(0, 0): 1, (0, 1): 1, (1, 2): 1}.keys(),
@@ -95,7 +99,20 @@ def test_frames_line_up_by_their_coordinates():
 
 
 @pytest.mark.parametrize(
-    "grid", [5, None, [1, 2], {1.5}, {"ab"}, {(1, 2, 3)}, {(0.5, 1)}, numpy.zeros((2, 2, 2)), [{1}]]
+    "grid",
+    [
+        5,
+        None,
+        [1, 2],
+        {1.5},
+        {3, 5},
+        {0: "#.", 1: ".#"},
+        {"ab"},
+        {(1, 2, 3)},
+        {(0.5, 1)},
+        numpy.zeros((2, 2, 2)),
+        [{1}],
+    ],
 )
 def test_a_wrong_argument_says_what_show_takes(grid):
     with pytest.raises(TypeError, match="a 2-D array, a dict from points to cells"):
@@ -109,6 +126,17 @@ def test_a_frame_past_the_limits_is_left_out(grid):
         recording.show(each)
     assert frames(film) == ["a", "b"]
     assert "was left out" in film.refusal
+
+
+def test_a_thinned_frame_is_sent_as_it_was_when_no_other_follows(monkeypatch):
+    monkeypatch.setattr(recorder, "MAX_FRAMES", 2)
+    film, recording = camera()
+    for n in range(3):
+        recording.show([[cell := [n]]])
+    cell.clear()
+    for _ in range(2):
+        recording.flush()
+    assert frames(film) == ["[0]", "[1]", "[2]"]
 
 
 def test_too_many_frames_are_thinned_but_for_the_wanted_and_the_last(monkeypatch):
@@ -171,6 +199,7 @@ A, B = "#.o\n...\n##.\n", "...\n.o.\n##.\n"
         (f"1\n{A}2\n{B}".replace("\n", "\r\n"), [("1", A), ("2", B)]),
         (A.replace("o", "\x1b[31mo\x1b[0m").rstrip(), [("", A)]),
         (f"\x1b[2J\x1b[Ht=1\n#\n##\n\x1b[H\x1b[2Jt=2\n{B}", [("t=1", "#\n##\n"), ("t=2", B)]),
+        ("[[1 2]\n [3 4]\n [5 6]]\n", [("", "[[1 2]\n [3 4]\n [5 6]\n")]),
         (f"\x1bc{A}\n{B}", [("", A), ("", B)]),
         ("Part 1: 50\nPart 2: 60\nTime: 1 ms\nstep 1\nstep 2\nstep 3\n##\n##\n", []),
     ],
@@ -192,9 +221,20 @@ def tamed(output, width=80):
 
 def test_many_printed_grids_are_hidden_with_their_labels_and_nothing_else():
     steps = [f"Step {n}\n" + "#....\n" * 3 + "\n" for n in range(50)]
-    assert (
-        tamed("".join(steps) + "found it\nPart 1: 5") == "".join(steps[:2]) + "found it\nPart 1: 5"
-    )
+    steps[30] = steps[30].replace("Step 30", "collided")
+    shown = tamed("".join(steps) + "found it\nPart 1: 5").removeprefix("".join(steps[:2]))
+    assert shown.startswith("… More grids are hidden")
+    assert shown.split("\n")[1:] == ["collided", "Step 31", "found it", "Part 1: 5"]
+
+
+def test_grids_with_nothing_between_them_do_not_flood():
+    assert tamed("#....\n" * 3000).count("\n") == 201
+
+
+def test_after_a_prompt_grids_are_shown_again(monkeypatch):
+    monkeypatch.setattr(taming, "_MAX_HOLD_SECONDS", -1)
+    tamer, step = GridTamer(80, rows=3), "print(g)\n" + "#....\n" * 3 + "(Pdb) "
+    assert [tamer.add(step) + tamer.overdue() for _ in range(4)] == [step] * 4
 
 
 def test_a_wide_grid_is_cut_but_a_long_line_is_not():
@@ -203,7 +243,9 @@ def test_a_wide_grid_is_cut_but_a_long_line_is_not():
     )
 
 
-@pytest.mark.parametrize("line", ["{n}", "{n} {m}", "({n}, {m})", "at {n}", "[{n}, {m}]"])
+@pytest.mark.parametrize(
+    "line", ["{n}", "{n} {m}", "({n}, {m})", "at {n}", "[{n}, {m}]", "{n:012}", "W{n:09x}"]
+)
 def test_debug_output_is_no_grid_to_hide(line):
     output = "".join(line.format(n=n, m=n % 13) + "\n" for n in range(2000))
     assert tamed(output) == output

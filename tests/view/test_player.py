@@ -91,6 +91,10 @@ def test_it_opens_while_the_part_runs_and_quitting_stops_that(player):
     quit_cleanly(screen)
 
 
+def test_a_printed_grid_opens_it_although_nothing_follows(player):
+    quit_cleanly(player(code="def part1(t):\n    print('#..\\n' * 3, end='')\n    while t: pass"))
+
+
 def test_a_crash_leaves_its_frames_and_then_its_traceback(player):
     screen = player("crash")
     screen.wait_for("failed: ZeroDivisionError")

@@ -128,6 +128,7 @@ def test_bad_flags_are_explained(walker, flags, words):
     ran = walker.aoc("view", *flags)
     assert ran.code == 2
     assert words in ran.text
+    assert ran.out == ""
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,17 @@ class Differ:
         self.last = new
         return Change(runs, clears)
 
+    def frozen(self, snapshot: Snapshot) -> Snapshot:
+        """Return a snapshot that is to wait, with the texts of any cells that can change."""
+        if snapshot.kind == DICT:
+            _freeze(snapshot.data[1], slice(None))
+        elif snapshot.kind == ROWS:
+            old = chain(self.last.data if self.last.kind == ROWS else (), repeat(None))
+            for row in compress(snapshot.data, map(is_not, snapshot.data, old)):
+                if isinstance(row, list):
+                    _freeze(row, slice(None))
+        return snapshot
+
     def _coded_rows(self, rows: list[Any], old: list[Any]) -> list[str]:
         """Return each row's codes."""
         coded = (self._rows + [""] * len(rows))[: len(rows)]
@@ -99,7 +110,7 @@ class Differ:
         old = self.area or area
         whole = Area(*map(min, old[:2], area[:2]), *map(max, old[2:], area[2:]))
         if whole.height * whole.width > MAX_AREA or max(whole.height, whole.width) > MAX_SIDE:
-            raise TooLarge(f"A frame needs {whole.height:,} rows of {whole.width:,} columns")
+            raise TooLarge(f"A frame would make the area {whole.height:,} by {whole.width:,}")
         self.area = whole
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import reprlib
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from enum import Enum
 from functools import cache
@@ -44,6 +44,7 @@ def snapshot_of(grid: Any, xy: bool, last: Snapshot | None = None) -> Snapshot:
     """Return a copy of the grid that shares rows with `last`. Raises TypeError or TooLarge."""
     if isinstance(grid, (Mapping, Set)):
         _require_size(len(grid))
+        _require_no_plain_numbers(grid)
         if isinstance(grid, Set):
             return Snapshot(SET, set(grid), xy)
         return Snapshot(DICT, (list(grid), list(grid.values())), xy)
@@ -60,7 +61,10 @@ def snapshot_of(grid: Any, xy: bool, last: Snapshot | None = None) -> Snapshot:
         grid = grid.replace("\r\n", "\n").strip("\n").split("\n")
     if not hasattr(grid, "__iter__"):
         raise _not_a_grid(described(grid))
-    rows = _copied_rows(list(grid), last.data if last and last.kind == ROWS else [])
+    rows = list(grid)
+    if rows and all(map(_is_a_listed_point, rows)):  # such as a rope, or a path
+        return snapshot_of(set(rows), xy)
+    rows = _copied_rows(rows, last.data if last and last.kind == ROWS else [])
     _require_size(sum(map(len, rows)))
     return Snapshot(ROWS, rows, xy)
 
@@ -70,7 +74,7 @@ def point_of(point: Any, xy: bool) -> tuple[int, int]:
     try:
         if isinstance(point, (complex, int)):  # A complex grid's origin is often a plain 0.
             row, column = point.imag, point.real
-        elif isinstance(point, tuple):
+        elif isinstance(point, tuple) and not hasattr(point, "x"):
             row, column = point[::-1] if xy else point
         else:
             row, column = point.y, point.x
@@ -80,7 +84,7 @@ def point_of(point: Any, xy: bool) -> tuple[int, int]:
 
 
 def is_written_as_xy(point: object, xy: bool) -> bool:
-    return xy or not isinstance(point, tuple)
+    return xy or not isinstance(point, tuple) or hasattr(point, "x")
 
 
 def text_of_cell(value: Any) -> str:
@@ -92,7 +96,9 @@ def text_of_cell(value: Any) -> str:
         value = value.item() if hasattr(value, "item") and value.size == 1 else value
     if value is None or isinstance(value, bool):
         return "#" if value else "."
-    text = f"{value:g}" if isinstance(value, float) else str(value)
+    if isinstance(value, bytes):
+        value = value.decode("latin-1")
+    text = f"{value:.12g}" if isinstance(value, float) else str(value)
     return text[:_MAX_TEXT] or " "
 
 
@@ -114,11 +120,22 @@ def described(value: object) -> str:
 
 @cache
 def _is_unchangeable(kind: type) -> bool:
-    return issubclass(kind, (str, Number, Enum, type(None)))
+    return issubclass(kind, (str, bytes, Number, Enum, type(None)))
 
 
 def _not_a_grid(what: str) -> TypeError:
     return TypeError(f"show() was given {what}. {_TAKES}")
+
+
+def _is_a_listed_point(row: Any) -> bool:
+    is_pair = isinstance(row, tuple) and len(row) == 2 and all(type(each) is int for each in row)
+    return is_pair or isinstance(row, complex)
+
+
+def _require_no_plain_numbers(points: Iterable[Any]) -> None:
+    """Raise TypeError if whole numbers are all that there is, as in a dict of rows."""
+    if all(type(each) is int for each in points) and (number := next(filter(None, points), 0)):
+        raise _not_a_grid(f"{described(number)} as a point")
 
 
 def _copied_rows(rows: list[Any], old_rows: list[Any]) -> list[Any]:
