@@ -110,6 +110,7 @@ class Result:
     python_path: str | None = field(repr=False)
     build_ns: int | None = None
     doubt: str | None = None
+    values: list[str] = field(default_factory=list, repr=False, hash=False)
 
 
 def _select(context: Context, day: str | int | os.PathLike[str]) -> tuple[Context, Selection]:

@@ -29,6 +29,7 @@ from aoc.errors import AocError
 from aoc.registry.solution import Solution
 from aoc.worker.files import is_library
 from aoc.worker.wire import FOR_DEBUGGER, FOR_SOLUTION
+from aoc.workspace.inputs import SHRUNK
 from aoc.workspace.layout import workspace_root
 
 _PYTHONS_OWN = tuple(os.path.join(prefix, "") for prefix in (sys.prefix, sys.base_prefix))
@@ -139,6 +140,8 @@ class SolutionFile(pytest.File):
             yield self._item("manual", partial(_skip, "it is solved by hand: `manual = true`"))
             return
         cases = CaseLoader(self._context, _WANTED).load(solution)
+        if solution.is_for_examples_only:
+            cases.inputs = [case for case in cases.inputs if case.name.startswith(SHRUNK)]
         parts = [n for n, file in enumerate(solution.files, 1) if file and file.samefile(self.path)]
         # As failing tests: an error in collection would stop every other day's tests.
         for number, problem in enumerate(cases.problems, start=1):
@@ -151,7 +154,7 @@ class SolutionFile(pytest.File):
             yield self._item(f"example{case.name}", partial(_skip, "it is marked `skip`"))
         if not checks:
             yield self._item("import", self._load)
-        if self.config.getoption("benchmark_only", False):
+        if self.config.getoption("benchmark_only", False) and not solution.is_for_examples_only:
             from aoc.bench.sampler import cases_to_time
 
             timed = [cases.main_input] if cases.main_input else cases.examples
@@ -172,7 +175,12 @@ class SolutionFile(pytest.File):
             runner, solution = self._runner, self._solution
             result = next(runner.solve(solution, case, [part]))
             on_input = []
-            if result.failed and case.guessed and result.outcome.failure and cases.main_input:
+            if (
+                result.failed
+                and part in case.guessed
+                and result.outcome.failure
+                and cases.main_input
+            ):
                 on_input = list(runner.derive().solve(solution, cases.main_input, [part]))
             if note := runner.fallbacks.get(solution):
                 warnings.warn(pytest.PytestWarning(note), stacklevel=1)
@@ -252,7 +260,8 @@ class _Captured(Observer):
 def _require_right(result: Result, cases: Cases | None = None) -> None:
     if result.failed:
         advice = skip_advice([result], cases) if cases else None
-        _fail("\n".join(filter(None, [result.failure_text(), *result.hints(), advice])))
+        values = result.outcome.failure.values if result.outcome.failure else ()
+        _fail("\n".join(filter(None, [result.failure_text(), *values, *result.hints(), advice])))
     if result.outcome.ignored_text:
         pytest.skip("it holds its input, and did not read the example")
     if result.status == Status.TIMEOUT:

@@ -36,6 +36,7 @@ EXCEPTIONS = {
     ("watch.command", "commands.new"),
     ("watch.season", "running.season"),
     ("submit", "examples"),
+    ("shrink", "compat"),
     ("commands.new", "examples"),
     ("status", "bench"),
     # Both are imported late, and only outside a `days/` workspace.

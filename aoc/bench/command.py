@@ -11,6 +11,7 @@ import typer
 from aoc.bench.baselines import PUBLISHED, Baseline, baseline_names
 from aoc.bench.readme import Readme
 from aoc.bench.records import Measurement, Mode, Total, total_of
+from aoc.bench.revision import Revision
 from aoc.bench.runner import BenchmarkRunner, BenchOptions, DayBenchmark
 from aoc.bench.view import BenchView, bench_json
 from aoc.core import files
@@ -20,7 +21,7 @@ from aoc.engine.cases import CaseLoader
 from aoc.engine.context import Context
 from aoc.engine.runner import Runner
 from aoc.engine.selection import select_solutions
-from aoc.errors import FAILED, OK, AocError, SetupError, explain, suggest
+from aoc.errors import FAILED, OK, AocError, SetupError, contradiction, explain, suggest
 from aoc.registry.solution import Solution
 from aoc.terminal import flags, options
 from aoc.terminal.options import begin
@@ -34,7 +35,12 @@ def command(
     days: options.Days = None,
     every: options.Every = False,
     year: options.Year = None,
+    part: options.Part = None,
     input_file: options.Input = None,
+    params: options.Params = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="REV", help="Race the day as it was at a git revision.")
+    ] = None,
     save: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep the timings as a baseline.")
     ] = None,
@@ -68,6 +74,7 @@ def command(
 
     \b
     Examples:
+      aoc bench 14 --against HEAD --part 2
       aoc bench 4 --save before
       aoc bench 4 --compare before
       aoc bench --all --readme
@@ -82,23 +89,36 @@ def command(
         raise SetupError("--input is for one day.", "Give a single day with it.")
     if readme and inputs:
         raise SetupError("--readme publishes times on your own inputs.", "Leave out --input.")
+    if params and not selection.is_single:
+        raise SetupError("--param is for one day.", "Give a single day with it.")
+    for flag, value in {"--save": save, "--compare": compare, "--readme": readme}.items():
+        if value and (params or against):
+            raise contradiction("--param" if params else "--against", flag)
+    revision = None
+    if against is not None:
+        folder = call.with_resource(context.copies.private_folder())
+        revision = Revision(context, against, folder)
     writer = _Writer(context, screen, save, readme)
     bench_options = BenchOptions(
         budget=flags.require_number("--budget", budget, 2),
         threshold=flags.require_number("--threshold", threshold, 10) / 100,
         baseline=None if compare is None else _saved_baseline(context, compare),
         mode=Mode.WARM if warm else Mode.CLEAN,
-        part=selection.part,
+        part=part or selection.part,
+        revision=revision,
     )
     limit_ns = None if limit is None else _nanoseconds(limit)
-    loader = CaseLoader(context, flags.case_filter(screen, inputs)._replace(shrunk=False))
+    wanted = flags.with_params(flags.case_filter(screen, inputs), params)
+    loader = CaseLoader(context, wanted._replace(shrunk=False))
     if any(len(loader.given_cases(each.puzzle)) > 1 for each in selection.solutions[:1]):
         raise SetupError(f"{input_file} holds several inputs.", "Give one file with --input.")
 
     groups = _group_by_day(selection.solutions)
     view = BenchView(screen, len(groups), "standard input" if input_file == "-" else input_file)
     run_options = flags.run_options(timeout, flags.SEASON_TIMEOUT, max_memory, has_keyboard=False)
-    runner = Runner(context, view, options=run_options)
+    runner = Runner(context, view, options=run_options._replace(watches_loops=False))
+    for solution in selection.solutions[:1]:
+        flags.require_functions(runner, solution, wanted)
     bench = BenchmarkRunner(runner, loader, bench_options)
     has_python = any(solution.kind.is_python for solution in selection.solutions)
     view.begin(bench.machine, runner.python() if has_python else None, bench_options.mode)

@@ -21,6 +21,7 @@ from aoc.bench.records import (
     import_change,
     processor_name,
 )
+from aoc.bench.revision import Revision
 from aoc.bench.sampler import Sampler
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, format_ns
@@ -31,7 +32,7 @@ from aoc.engine.check import DayReport, Schedule, run_cases
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.results import Result, Status, Task
 from aoc.engine.runner import Runner
-from aoc.errors import AocError
+from aoc.errors import AocError, SetupError
 from aoc.registry.solution import Solution
 
 _MAX_RETRIES = 2
@@ -53,7 +54,9 @@ class BenchOptions(NamedTuple):
     baseline: Baseline | None
     mode: Mode
     part: int | None
-    """The only part to time, if that part's file was asked for."""
+    """The only part to time."""
+    revision: Revision | None = None
+    """The revision whose version of each day is to be raced, in place of the day's variants."""
 
 
 class Candidate:
@@ -61,6 +64,8 @@ class Candidate:
 
     def __init__(self, solution: Solution, results: list[Result]) -> None:
         self.solution, self.results = solution, results
+        self.revision: str | None = None
+        """The name of the git revision that it is from, unless it is of the working files."""
         self.failures = [result for result in results if result.failed]
         self.errors: list[str] = []
         """The reasons why it has no rank, other than the failures of its check."""
@@ -82,9 +87,15 @@ class Candidate:
         return bool(self.errors or self.failures)
 
     @property
+    def variant(self) -> str | None:
+        return self.revision or self.solution.variant
+
+    @property
     def file_name(self) -> str:
         """The name for messages. An adopted solution needs its path, as days may share a name."""
         path = self.solution.path
+        if self.revision:
+            return f"{path.name} at {self.revision}"
         return display_path(path) if self.solution.kind.prints_answers else path.name
 
     @property
@@ -106,7 +117,7 @@ class Candidate:
             if not (case and part and program and result.answer is not None):
                 continue
             expected = {t.part: answer for t, answer in answers if t.case is case and t.part}
-            task = Task(solution, case._replace(expected=expected, guessed=False), part)
+            task = Task(solution, case._replace(expected=expected, guessed=frozenset()), part)
             if outcome.parse_ns is not None:
                 self.tasks.setdefault("parse", task)
             self.tasks.setdefault(program.phase_of(part), task)
@@ -138,7 +149,8 @@ class DayBenchmark(NamedTuple):
 
     @property
     def measurements(self) -> list[Measurement]:
-        return [each.measurement for each in self.candidates if each.measurement]
+        """The working files' measurements."""
+        return [e.measurement for e in self.candidates if e.measurement and not e.revision]
 
     @property
     def lacks_input(self) -> bool:
@@ -165,17 +177,30 @@ class BenchmarkRunner:
         cases = self._loader.load(solutions[0])
         cases.examples = [case for case in cases.examples if case.expected]
         cases.inputs = [self._mark_if_own(solutions[0].puzzle, case) for case in cases.inputs]
+        if revision := self._options.revision:
+            try:
+                solutions = [solutions[0], revision.rival_of(solutions[0])]
+            except SetupError as error:
+                return DayBenchmark([Candidate(solutions[0], [])], [], [error])
         candidates = self._check(solutions, cases)
-        self._time_and_rank([candidate for candidate in candidates if not candidate.failed])
+        spared = [
+            each for each in candidates[1:] if each.solution.is_for_examples_only and not revision
+        ]
+        self._time_and_rank([each for each in candidates if not (each.failed or each in spared)])
         for candidate in candidates:
-            if not (candidate.measurement or candidate.failed):
+            if candidate in spared:
+                self._context.notes.add(
+                    f"{candidate.file_name} is `examples_only`, so it was not timed."
+                )
+            elif not (candidate.measurement or candidate.failed):
                 self._context.notes.add(*self._why_unmeasured(candidate, cases))
         return DayBenchmark(candidates, self._context.notes.take(), cases.problems)
 
     def _mark_if_own(self, puzzle: Puzzle | None, case: Case) -> Case:
         """Return the case, marked as the day's own input if --input named that or a copy of it."""
         with suppress(AocError):
-            if puzzle and (store := self._context.store) and store.holds(puzzle, case.text):
+            store = None if case.is_experiment else self._context.store
+            if puzzle and store and store.holds(puzzle, case.text):
                 return case._replace(is_own=True, name="")
         return case
 
@@ -184,10 +209,20 @@ class BenchmarkRunner:
         runner, schedule = self._runner, Schedule(self._options.part)
         limits = runner.options.limits._replace(measures_memory=True)
         checker = runner.derive(*runner.observers, options=runner.options._replace(limits=limits))
-        reports = [run_cases(checker, DayReport(each), cases, schedule) for each in solutions]
+        examples, revision = Cases(), self._options.revision
+        examples.examples = cases.examples
+        reports = [run_cases(checker, DayReport(solutions[0]), cases, schedule)]
+        for solution in solutions[1:]:
+            is_spared = solution.is_for_examples_only and not revision
+            reports.append(
+                run_cases(checker, DayReport(solution), examples if is_spared else cases, schedule)
+            )
         for report in reports:
             self._context.notes.add(*report.remarks, *report.delivery_notes)
         candidates = [Candidate(report.solution, report.results) for report in reports]
+        if revision:
+            candidates[1].revision = revision.name
+            self._context.notes.add(*_working_files_in(candidates[1], solutions[0].layout.root))
         _reject_disagreeing(candidates)
         return candidates
 
@@ -246,7 +281,7 @@ class BenchmarkRunner:
             file = Path(os.path.relpath(file, solution.layout.root))
         return Measurement(
             puzzle=solution.puzzle,
-            variant=solution.variant,
+            variant=candidate.variant,
             case=" and ".join(cases),
             sha256=text_fingerprint("\n".join(case.text for case in cases.values())),
             machine=self.machine._replace(python=str(candidate.python or "")),
@@ -338,6 +373,15 @@ def _hidden_head_start(ranked: Sequence[Candidate]) -> Iterator[str]:
                 f"{ranked[0].file_name} also takes {format_ns(first.import_ns or 0)} at module "
                 "level, which is longer than its parts, but too short to count towards its rank."
             )
+
+
+def _working_files_in(rival: Candidate, root: Path) -> Iterator[str]:
+    """Yield a note if a revision's code took a helper from the working files, as when installed."""
+    opened = (Path(path) for each in rival.results for path in each.outcome.footprint.opened)
+    for path in sorted(
+        {each for each in opened if each.suffix == ".py" and each.is_relative_to(root)}
+    ):
+        yield f"{rival.file_name} imported today's {display_path(path)}, and not the revision's."
 
 
 def _reject_disagreeing(candidates: Sequence[Candidate]) -> None:

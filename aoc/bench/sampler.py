@@ -37,6 +37,8 @@ class Sampler:
         self.has_jit = self.has_hidden_cache = False
         self._first_rounds: list[int] = []
         self._late_imports: list[str] = []
+        self._work_ns: Sequence[int] = ()
+        """The rounds of the latest process, without waits for a processor."""
         self._has_stopped = False
         # A script has no import to do again, and PyPy cannot be made to forget what it compiled.
         is_pypy = task.solution not in runner.fallbacks and runner.python().implementation == "PyPy"
@@ -48,7 +50,7 @@ class Sampler:
         deadline, wanted = monotonic() + budget, len(self.samples) + max(1, least_rounds)
         if self._shares_process and not self._has_stopped:
             samples = self._run_job(budget, max(1, least_rounds))
-            if self._has_stopped or (samples and (self.is_warm or not self._shows_cache(samples))):
+            if self._has_stopped or (samples and (self.is_warm or not self._shows_cache())):
                 self.samples += samples
                 return
             # With no samples, the first round was so slow that a warm-up would be wasted.
@@ -59,15 +61,19 @@ class Sampler:
                 return
             self._run_job(0, 0)
 
-    def _shows_cache(self, samples: list[int]) -> bool:
-        """Return whether several first rounds are slow. A busy machine can cause any single one."""
-        usual = median(samples)
-        limit = max(usual * _COLD_START_RATIO, usual + _COLD_START_NS)
-        while not self._has_stopped and all(ns > limit for ns in self._first_rounds):
-            if len(self._first_rounds) >= _CONFIRMATIONS:
-                return True
-            self._run_job(0, 0)
-        return False
+    def _shows_cache(self) -> bool:
+        """Return whether several processes in a row had a first round far slower than their next.
+
+        Each is compared with itself, and by its work, since a busy machine slows any one down.
+        """
+        for _ in range(_CONFIRMATIONS):
+            if self._has_stopped or not self._work_ns[1:]:
+                return False
+            first, usual = self._work_ns[0], median(self._work_ns[1:])
+            if first <= max(usual * _COLD_START_RATIO, usual + _COLD_START_NS):
+                return False
+            self._run_job(0, 1)
+        return True
 
     def _run_job(self, budget: float, least_rounds: int) -> list[int]:
         """Run rounds in a new process, and return the times of those after the first."""
@@ -96,6 +102,7 @@ class Sampler:
             self._has_stopped = True
             return []
         self.has_jit = reply.get("has_jit") or result.python.implementation == "PyPy"
+        self._work_ns = reply.get("work_ns") or [reply["first_ns"], *reply.get("samples_ns", [])]
         if reply["late_imports"] and not (self._late_imports or program.is_script):
             # Importing a library is no part of the work, even where a function does it.
             self._late_imports = reply["late_imports"]

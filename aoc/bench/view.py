@@ -47,7 +47,7 @@ class BenchView(Observer):
         self._shown += 1
         self._results += [r for each in day.candidates if each.measurement for r in each.results]
         screen.print("", [heading(context, day.candidates[0].solution), dim(self._case_of(day))])
-        if day.measurements:
+        if any(each.measurement for each in day.candidates):
             screen.print(*self._table(day.candidates))
         if len(day.candidates) > 1:
             screen.print("", *screen.columns(_ranking(day.candidates), "  >  <  >  >  <"))
@@ -92,7 +92,7 @@ def _figures(candidates: list[Candidate]) -> list[list[Line]]:
     for candidate in candidates:
         if (measurement := candidate.measurement) is None:
             continue
-        name = candidate.solution.variant or "main"
+        name = candidate.variant or "main"
         phases = sorted(measurement.timings, key=lambda phase: (phase != "parse", phase))
         if measurement.counted_import_ns or "import" in candidate.changes:
             phases.insert(0, "import")
@@ -126,7 +126,7 @@ def _ranking(candidates: list[Candidate]) -> list[list[Line]]:
     times = {each: each.measurement.counted_ns or 1 for each in candidates if each.measurement}
     rows: list[list[Line]] = []
     for candidate in sorted(candidates, key=lambda each: each.rank or len(candidates) + 1):
-        name = candidate.solution.variant or "main"
+        name = candidate.variant or "main"
         if candidate.measurement is None:
             rows.append(["-", name, "", "", Span("no rank", "red" if candidate.failed else "dim")])
             continue
@@ -172,7 +172,7 @@ def _json_row(candidate: Candidate, total: Total) -> dict[str, Any]:
     return {
         "year": year,
         "day": day,
-        "variant": solution.variant,
+        "variant": candidate.variant,
         "status": "failed" if candidate.failed else "measured" if measurement else "unsolved",
         "rank": candidate.rank,
         **{key: record.get(key) for key in ("case", "own_input", "mode", "timed", "import_ns")},

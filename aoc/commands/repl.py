@@ -47,6 +47,8 @@ def command(
 ) -> int:
     """Open a Python prompt with a day's names, its `text` and its parsed `data`.
 
+    After an edit, `reload()` loads the day again.
+
     \b
     Examples:
       aoc repl 4
@@ -66,6 +68,7 @@ def command(
         if job["place"]["way"] == "in a copy":
             context.notes.add("This runs in a copy, so what you write from Python changes no file.")
         screen.print([heading(context, solution, chosen), dim(f"  {case.label}")])
+        screen.say("After an edit, reload() loads it again.", "dim")
         screen.conclude(context.notes.take())
         exit_code = _open_prompt(chosen, job)
     explain_outputs(screen, runner.outputs.kept_for(Task(solution)))

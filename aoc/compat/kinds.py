@@ -16,6 +16,7 @@ from aoc.compat.infer import (
     scan_hints,
 )
 from aoc.compat.outcomes import with_printed_answers
+from aoc.compat.stdout.reader import LEARN
 from aoc.compat.syntax import read_source
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, truncate
@@ -65,6 +66,8 @@ class ForeignProgram(Program):
         if self.is_call_guessed:
             outcomes = {part: _as_guessed(each) for part, each in outcomes.items()}
         outcomes = with_printed_answers(outcomes, job, self.path, self.run_config, self.hints)
+        if self.solution.is_standalone:
+            outcomes = {part: _without_advice_to_learn(each) for part, each in outcomes.items()}
         if uses_text or (case.is_own and self.holds_input):
             return outcomes
         return {part: self._of_unread_text(outcomes[part], part, job, case) for part in outcomes}
@@ -141,7 +144,7 @@ class ForeignFile(ForeignProgram):
     def __init__(self, solution: Solution, part: int, surroundings: Surroundings) -> None:
         super().__init__(solution, part, surroundings)
         file, layout, puzzle = Path(self.path), solution.layout, solution.puzzle
-        config = solution.stated_run_config(file)
+        config = solution.stated_run_config(file)._replace(**dict(solution.rules))
         if puzzle and Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
             # The last day has no part 2, so the one number that it prints is part 1's.
             config = RunConfig(answer2="").overridden_by(config)
@@ -256,6 +259,15 @@ class AocdPlugin(ForeignProgram):
         self.spec["driver"], self.spec["phases"] = "plugin", [BOTH]
         self.spec["module"] = solution.entry_point or ""
         self.delivery = FileDelivery(self.spec, solution)
+
+
+def _without_advice_to_learn(outcome: Outcome) -> Outcome:
+    """Return the outcome with advice for a file that is no day's, which `aoc learn` refuses."""
+    failure = outcome.failure
+    advice = "Have it print each answer after `Part 1: ` or `Part 2: `."
+    return outcome._replace(
+        failure=failure and failure._replace(text=failure.text.replace(LEARN, advice))
+    )
 
 
 def _as_guessed(outcome: Outcome) -> Outcome:

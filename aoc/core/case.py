@@ -24,8 +24,8 @@ class Case(NamedTuple):
     text: str
     expected: Mapping[int, str] = {}
     params: Mapping[str, Any] = {}
-    guessed: bool = False
-    """Whether it is an example that was taken from the page, and that nobody has confirmed."""
+    guessed: frozenset[int] = frozenset()
+    """The parts for which an example was taken from the page, and has not been confirmed."""
     recorded: frozenset[int] = frozenset()
     """The parts whose expected answer is only an earlier run's, and not one that won a star."""
     path: Path | None = None
@@ -56,10 +56,9 @@ class Case(NamedTuple):
         """Whether it is an example with no answer, which is run but cannot fail."""
         return self.is_example and not self.expected
 
-    @property
-    def is_unverified(self) -> bool:
-        """Whether nobody has confirmed that the text is valid for the puzzle."""
-        return self.guessed or self.is_unanswered or self.only_part is not None
+    def is_unverified(self, part: int | None) -> bool:
+        """Return whether nobody has confirmed that the text is valid for the part."""
+        return part in self.guessed or self.is_unanswered or self.only_part is not None
 
     def runs(self, part: int) -> bool:
         """Return whether to run the part. An example with answers runs only their parts."""

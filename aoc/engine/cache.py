@@ -11,7 +11,7 @@ import time
 from binascii import crc32
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from aoc.core import records
 from aoc.core.case import Answer
@@ -26,6 +26,9 @@ from aoc.errors import AocError
 from aoc.worker.files import FileState, file_fingerprint, state_of
 from aoc.worker.walking import BUILD_FOLDERS, walk
 from aoc.worker.wire import FOR_SOLUTION
+
+if TYPE_CHECKING:
+    from aoc.engine.edits import Edits
 
 _MAX_ENTRIES = 20_000
 # The variables that shells and terminals set, and that differ between two commands or two windows.
@@ -82,6 +85,8 @@ class ResultCache:
         if entry is None and self._trusts_disk and task.case and task.case.is_own:
             with suppress(AocError):
                 entry = records.load_cache(_path(context, task), _entry_from)
+        if entry and context.edits:
+            entry = _after_edits(entry, context.edits)
         if (
             entry is None
             or entry.key != key
@@ -92,6 +97,17 @@ class ResultCache:
             return None
         files = _other_files(context, task, entry.outcome)
         return entry.outcome if files is not None and _digest(files) == entry.workspace else None
+
+
+def _after_edits(entry: _Entry, edits: "Edits") -> _Entry:
+    """Return the entry for its files as they are now, where only their comments have changed."""
+    footprint = entry.outcome.footprint
+    now = {path: edits.fingerprint_now(path, old) for path, old in footprint.dependencies.items()}
+    if entry.outcome.failure:  # whose text has the old numbers of lines
+        return entry
+    return entry._replace(
+        outcome=entry.outcome._replace(footprint=footprint._replace(dependencies=now))
+    )
 
 
 def _entry_for(runner: Runner, result: Result) -> _Entry | None:
@@ -175,7 +191,7 @@ def _key(runner: Runner, task: Task) -> str:
         # A script gets the file's very bytes, which can change while the text does not.
         file_fingerprint(str(case.path)) if case.path and solution.kind.prints_answers else None,
         case.params,
-        case.guessed,
+        part in case.guessed,
         part,
         python,
         file_fingerprint(python),

@@ -133,7 +133,7 @@ def run_cases(runner: Runner, report: DayReport, cases: Cases, schedule: Schedul
 def flag_suspect_example(runner: Runner, result: Result, others: Sequence[Result]) -> Result:
     """Return the result, flagged if it went wrong on a guessed example that may be to blame."""
     (solution, case, part), failure = result.task, result.outcome.failure
-    if not (case and part and case.guessed and result.went_wrong):
+    if not (case and part in case.guessed and result.went_wrong):
         return result
     if any(each.task.case is case and each.status == Status.CORRECT for each in others):
         return result  # its other part passes

@@ -21,6 +21,7 @@ from aoc.workspace.settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from aoc.engine.copies import Copies
+    from aoc.engine.edits import Edits
     from aoc.engine.program import Route, Surroundings
     from aoc.registry.registry import Registry
     from aoc.registry.solution import Solution
@@ -82,6 +83,8 @@ class Context(AbstractContextManager["Context"]):
         """The choice of threads for each file that has failed under the usual one."""
         self.routes: dict[str, Route] = {}
         """The routes that programs turned out to need, so that each is searched for only once."""
+        self.edits: Edits | None = None
+        """The sources that `aoc watch` compares its saves with."""
 
     def __exit__(self, *_: object) -> None:
         self.pool.close()
@@ -95,7 +98,7 @@ class Context(AbstractContextManager["Context"]):
         other = Context(self.clock, self.pool, folder=self.folder, root=root or self.root)
         other.plugin = self.plugin if plugin is None else plugin
         other._python = python or self._python
-        other.copies = self.copies
+        other.copies, other.edits = self.copies, self.edits
         other.notes, other.threads, other.routes = self.notes, self.threads, self.routes
         return other
 

@@ -155,6 +155,12 @@ class Copies:
                 if not self._is_closed:
                     self._spares.append((folder, undo.pop_all()))
 
+    @contextmanager
+    def private_folder(self) -> Iterator[Path]:
+        """Yield a folder for other uses, which is removed after the block or by a later command."""
+        with ExitStack() as undo:
+            yield Path(self._take_folder(undo))
+
     def close(self) -> None:
         """Remove the folders. One that is still in use goes when its block ends."""
         self._is_closed = True

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -74,6 +74,8 @@ class Executor(NamedTuple):
             failure = failure_of(job, program, phase, worker.info(), time_advice)
             if failure and failure.text == LEFT_DEBUGGER and os.isatty(0):
                 raise KeyboardInterrupt  # `q` means the whole run, not one part of it
+            if job.error and job.error["type"] == "KeyboardInterrupt" and plan.options.get("pdb"):
+                raise KeyboardInterrupt  # It only waited for the debugger.
         notes, route_doubts = program.delivery.remarks_on(plan.route, job)
         doubts += route_doubts
         if "took_examples" in job.signals and task.on_input:
@@ -119,9 +121,10 @@ class Executor(NamedTuple):
             for observer in self.observers:
                 observer.showed(task, message)
 
-        job.on_frame = relay_frame
+        job.on_frame, job.edits = relay_frame, self.context.edits
         try:
-            job.follow(partial(self._tick, task), relay)
+            with job.debugging_at_interrupt() if plan.options.get("pdb") else nullcontext():
+                job.follow(partial(self._tick, task), relay)
         except KeyboardInterrupt:
             is_interrupted = True
             raise

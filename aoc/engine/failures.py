@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from aoc.core.formatting import display_path, format_bytes
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.program import Program
-from aoc.engine.report import CRASH, TIME, JobReport, SourceLocation
+from aoc.engine.report import CRASH, TIME, TRACEBACK_PLACE, JobReport, Progress, SourceLocation
 from aoc.engine.results import Failure
 from aoc.engine.source import cell_and_line, place_name, source_text
 from aoc.worker.files import mirrored, unmirrored
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 LEFT_DEBUGGER = "The debugger was quit."
 _NO_NETWORK = "Solutions have no network, unless you set `network = true` in [tool.aoc]."
 _NAME_INPUTS = " If it downloads its input, name the path that it looks at first as `inputs`."
-_FILE = re.compile(r'(?<=^  File ")(.+)", line (\d+)', re.M)
 
 
 def failure_of(
@@ -54,7 +53,7 @@ def failure_of(
             "\nPrint the answer or give it to `aocd.submit`, and send it with `aoc submit`."
         )
     else:
-        text = _FILE.sub(lambda at: _frame(real(at[1]), int(at[2])), error["text"])
+        text = TRACEBACK_PLACE.sub(lambda at: _frame(real(at[1]), int(at[2])), error["text"])
         traceback = _without_mirror(text, job.mirror, program.spec["root"])
         text = "\n".join(filter(None, [traceback, _advice(error, program, python)]))
     if error["kind"] != "post" and _has_wanted_network(job):
@@ -65,7 +64,16 @@ def failure_of(
         )
     location = error.get("location")
     location = SourceLocation(real(location[0]), location[1]) if location else None
-    return Failure(text, error["type"], location, in_import=in_import)
+    values = (
+        _without_mirror(each, job.mirror, program.spec["root"]) for each in error.get("values", ())
+    )
+    return Failure(text, error["type"], location, in_import=in_import, values=tuple(values))
+
+
+def whereabouts(job: Progress) -> str:
+    """Return the lines that say where a stopped job was and how far, each after a line end."""
+    place = f"\nIt was at {described(job.location)}" if job.location else ""
+    return place + (f"\nIt had reached {job.loop}." if job.loop else "")
 
 
 def described(location: SourceLocation) -> str:
@@ -108,7 +116,7 @@ def _why_stopped(job: JobReport, subject: str, time_advice: str) -> str:
             f"{subject} was stopped at {format_bytes(job.last.bytes)} of memory, before the "
             "machine ran short. Set another limit with --max-memory."
         )
-    return text + (f"\nIt was at {described(job.last.location)}" if job.last.location else "")
+    return text + whereabouts(job.last)
 
 
 def _cause_of_death(status: int) -> str:

@@ -6,8 +6,9 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from aoc.engine.report import (
     CRASH,
     MEMORY,
     TIME,
+    TRACEBACK_PLACE,
     FileUse,
     JobReport,
     Limits,
@@ -26,9 +28,10 @@ from aoc.engine.report import (
 )
 from aoc.engine.suspension import suspended_seconds, suspending_jobs
 from aoc.worker.files import unmirrored
-from aoc.worker.wire import CHILD_LOG_SUFFIX, receive
+from aoc.worker.wire import CHILD_LOG_SUFFIX, interrupt_file, receive
 
 if TYPE_CHECKING:
+    from aoc.engine.edits import Edits
     from aoc.worker.messages import FrameChange, JobSpec, Message, Reply, SectionStarted, Shown
 
 _TICK = 0.02
@@ -58,6 +61,8 @@ class Job:
         self._printed: list[list[str]] = [[]]
         self._other_output: deque[str] = deque(maxlen=_MAX_OTHER_PIECES)
         self._pid: int | None = None
+        self._loop = ""
+        self.edits: Edits | None = None
         self.on_frame: Callable[[FrameChange | Shown], None] = lambda _: None
         self._last_events_by: float | None = None
         self._bytes = self._peak_bytes = self._printed_size = self._early_lines = self._marks = 0
@@ -92,6 +97,22 @@ class Job:
                 self._stopped_by = MEMORY
         return None
 
+    @contextmanager
+    def debugging_at_interrupt(self) -> Iterator[None]:
+        """Have the first Ctrl-C in the block open the job's debugger. A second stops the job."""
+
+        def ask_job(*_: object) -> None:
+            signal.signal(signal.SIGINT, usual)
+            if self._progress().is_paused:
+                raise KeyboardInterrupt
+            Path(interrupt_file(self._scratch)).touch()
+
+        usual = signal.signal(signal.SIGINT, ask_job)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)
+
     def report(self) -> JobReport:
         """Return all that is known of the job, once `follow` has returned or raised."""
         printed = Printed(
@@ -102,7 +123,10 @@ class Job:
             is_cut=self._printed_size > _MAX_PRINTED,
         )
         return JobReport(
-            reply=_without_pause(self._reply or {}, suspended_seconds() - self._suspended_before),
+            reply=_without_pause(
+                self._with_lines_now(self._reply or {}),
+                suspended_seconds() - self._suspended_before,
+            ),
             stopped_by=self._stopped_by,
             status=self._status,
             phases=self._phases,
@@ -122,7 +146,26 @@ class Job:
     def _progress(self) -> Progress:
         is_loaded, is_paused = self._phases is not None, "paused" in self._files.signals
         seconds = _now() - self._started
-        return Progress(seconds, self._bytes, self._location, is_loaded, is_paused, self._files.use)
+        location = self._location and self._location._replace(line=self._line_now(*self._location))
+        use = self._files.use
+        return Progress(seconds, self._bytes, location, is_loaded, is_paused, use, self._loop)
+
+    def _line_now(self, file: str, line: int) -> int:
+        """Return where a line is in its file, whose comments may have been edited meanwhile."""
+        real = unmirrored(self._mirror, file)
+        return (
+            self.edits.line_now(real, self._files.use.used.get(real), line) if self.edits else line
+        )
+
+    def _with_lines_now(self, reply: "Reply") -> "Reply":
+        if not (self.edits and (error := reply.get("error"))):
+            return reply
+        place = error.get("location")
+        text = TRACEBACK_PLACE.sub(
+            lambda at: f'{at[1]}", line {self._line_now(at[1], int(at[2]))}', error["text"]
+        )
+        location = (place[0], self._line_now(*place)) if place else None
+        return {**reply, "error": {**error, "text": text, "location": location}}
 
     def _time_limit(self) -> float | None:
         """Return the seconds that it may now go without a sign of progress."""
@@ -170,6 +213,7 @@ class Job:
             case "submitted":
                 self._submitted.append((event["part"], event["answer"]))
             case "at" if not self._is_exact:
+                self._loop = event["progress"]
                 self._location = SourceLocation(
                     unmirrored(self._mirror, event["file"]), event["line"]
                 )
@@ -283,6 +327,7 @@ class _FileLog:
         self._written: dict[str, Write] = {}
         self._updated_copies: dict[str, None] = {}
         self._text_paths: dict[str, None] = {}
+        self._read_sources: dict[str, None] = {}
         self.signals: set[str] = set()
         self.use = FileUse(
             MappingProxyType(self._used),
@@ -291,6 +336,7 @@ class _FileLog:
             MappingProxyType(self._written),
             self._updated_copies.keys(),
             self._text_paths.keys(),
+            self._read_sources.keys(),
         )
         """A view of the record that cannot be changed."""
 
@@ -304,6 +350,8 @@ class _FileLog:
                     self._missing[path] = relative
             case "read":
                 self._text_paths[event["path"]] = None
+            case "read_source":
+                self._read_sources[event["path"]] = None
             case "updated_copy":
                 self._updated_copies[event["path"]] = None
             case "wrote":

@@ -31,12 +31,15 @@ class RunOptions(NamedTuple):
     wanted_frame: int = 0
     """The number of a frame that is not to be thinned out."""
 
+    watches_loops: bool = True
+    """Whether a part that runs for over a second is asked how far its loops are."""
+
     def limits_for(self, task: Task) -> tuple[Limits, str]:
         """Return the limits for this task, and the advice to show if it times out."""
-        (solution, case, _), limits = task, self.limits
-        if self.is_timeout_stated or not (case and case.is_unverified):
+        (solution, case, part), limits = task, self.limits
+        if self.is_timeout_stated or not (case and case.is_unverified(part)):
             return limits, "Allow more with --timeout SECONDS."
-        if case.guessed:
+        if task.guessed:
             confirm = f"aoc example {solution.require_puzzle().selector} --confirm {case.name}"
             why = f"That is the limit for a guessed example, which `{confirm}` lifts."
         elif case.is_example:

@@ -1,7 +1,7 @@
 """The examples on a puzzle's page, and the values that it gives as their results."""
 
 from aoc.core.case import Case, CaseKind
-from aoc.core.puzzle import Puzzle
+from aoc.core.puzzle import PARTS, Puzzle
 from aoc.core.text import normalise
 from aoc.extract import guess
 from aoc.site.client import reference_examples
@@ -27,7 +27,7 @@ def examples_on(puzzle: Puzzle, page: PuzzlePage) -> list[Case]:
     rows = reference_examples(puzzle, html)
     if rows is None:
         rows = [(example.input, example.part1, example.part2, None) for example in guess(html)]
-    blank = Case(CaseKind.EXAMPLE, name="", text="", guessed=True)
+    blank = Case(CaseKind.EXAMPLE, name="", text="", guessed=frozenset(PARTS))
     return [
         blank._replace(text=normalise(text), expected=_expected(first, second), params=params or {})
         for text, first, second, params in rows

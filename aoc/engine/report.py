@@ -1,5 +1,6 @@
 """What is known of a job: its progress while it runs, and its report once it has ended."""
 
+import re
 from collections.abc import Mapping, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -7,6 +8,7 @@ if TYPE_CHECKING:
     from aoc.worker.messages import ErrorInfo, Reply, SectionStarted
 
 TIME, MEMORY, CRASH = "time", "memory", "crash"
+TRACEBACK_PLACE = re.compile(r'(?<=^  File ")(.+)", line (\d+)', re.M)
 
 
 class Limits(NamedTuple):
@@ -49,6 +51,8 @@ class FileUse(NamedTuple):
     """The files that it read, and then changed in its copy."""
     text_paths: Set[str]
     """The paths by which it fetched the case's text."""
+    read_sources: Set[str]
+    """The files of code that it opened as texts."""
 
     @property
     def dependencies(self) -> dict[str, str | None]:
@@ -67,6 +71,8 @@ class Progress(NamedTuple):
     is_paused: bool
     """Whether a debugger has had the keyboard."""
     files: FileUse
+    loop: str = ""
+    """How far its outermost loop is, in words, if that is known."""
 
 
 class Printed(NamedTuple):

@@ -48,7 +48,7 @@ class Task(NamedTuple):
 
     @property
     def guessed(self) -> bool:
-        return self.case is not None and self.case.guessed
+        return self.case is not None and self.part in self.case.guessed
 
     @property
     def expected(self) -> str | None:
@@ -69,6 +69,8 @@ class Failure(NamedTuple):
     timed_out: bool = False
     in_import: bool = False
     """Whether the solution could not even be loaded, which no case or part is to blame for."""
+    values: tuple[str, ...] = ()
+    """The values of the names on the failing lines. Failures of one cause differ in them."""
 
 
 class DoubtCause(StrEnum):
@@ -243,8 +245,10 @@ class Result(NamedTuple):
     @property
     def failed(self) -> bool:
         """Whether it fails the run. A timeout on an unverified case does not."""
-        case = self.task.case
-        if case and (case.is_unanswered or (case.is_unverified and self.status == Status.TIMEOUT)):
+        _, case, part = self.task
+        if case and case.is_unverified(part) and self.status == Status.TIMEOUT:
+            return False
+        if case and case.is_unanswered:
             return False
         return self.went_wrong
 
@@ -292,6 +296,7 @@ class Result(NamedTuple):
             "parse_ns": outcome.parse_ns,
             "part_ns": outcome.part_ns,
             "error": outcome.error,
+            "values": list(outcome.failure.values) if outcome.failure else [],
             "guessed": self.task.guessed,
             "art": outcome.answer.art if outcome.answer else None,
             "recorded": self.task.is_recorded,

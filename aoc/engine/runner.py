@@ -207,6 +207,7 @@ class Runner:
             observer.solving(task, program)
         options: ActionOptions = {"phase": program.phase_of(part), "pdb": self.options.pdb}
         options |= {"frames": self.options.frames, "wanted_frame": self.options.wanted_frame}
+        options["watches_loops"] = self.options.watches_loops
         plan = self._first_plan("solve", task, program, options)
         plan = plan._replace(earlier=earlier, is_followed=is_followed)
         plan, result, made = self._settle(plan)

@@ -213,7 +213,7 @@ def _json_of(puzzle: Puzzle, path: Path, examples: list[Case], blocks: list[str]
                 "part1": case.expected.get(1),
                 "part2": case.expected.get(2),
                 "params": json.loads(json.dumps(case.params, default=str)),  # TOML has dates
-                "guessed": case.guessed,
+                "guessed": bool(case.guessed),
                 "skip": case.skip,
             }
             for number, case in enumerate(examples, 1)
@@ -229,7 +229,8 @@ def _show(
     for case in examples:
         facts = [f"part {part}: {one_line(answer)}" for part, answer in case.expected.items()]
         facts = [*(facts or ["no answer"]), *(f"{k}={v!r}" for k, v in case.params.items())]
-        marks = Span("  guessed" * case.guessed + "  skipped" * case.skip, "yellow")
+        guessed = "  part 2 guessed" if case.guessed == {2} else "  guessed" * bool(case.guessed)
+        marks = Span(guessed + "  skipped" * case.skip, "yellow")
         screen.print("", [bold(case.label), "  ", "  ".join(facts), marks])
         screen.print(*_preview(case.text, screen.width))
     if not examples:

@@ -11,9 +11,10 @@ import tomlkit
 from aoc.core import files
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, pluralize
+from aoc.core.puzzle import PARTS
 from aoc.core.text import editable, normalise
 from aoc.errors import SetupError
-from aoc.workspace.examples import read_examples
+from aoc.workspace.examples import ONLY_PART_2, read_examples
 
 BLANK = """\
 # Paste the example between the quotes, and take the # off each answer that you know.
@@ -33,7 +34,7 @@ def write_examples(path: Path, examples: Sequence[Case]) -> None:
         document = editable("" if text == BLANK else text)
         for case in examples:
             if not _merge(document, case):
-                _append(document, case._replace(guessed=True))
+                _append(document, case._replace(guessed=frozenset(PARTS)))
         return tomlkit.dumps(document)
 
     files.create(path, b"")
@@ -52,7 +53,7 @@ def add_example(path: Path, case: Case) -> int:
     for number, old in enumerate(present, 1):
         is_same = (old.text, old.params) == (case.text, case.params)
         # A guessed answer that is not given again must not come to look like the user's own.
-        keeps_guess = old.guessed and not old.expected.keys() <= case.expected.keys()
+        keeps_guess = (old.guessed & old.expected.keys()) - case.expected.keys()
         if (is_same and not keeps_guess) or not (old.text or old.expected):
             if not is_same:
                 _change(path, number, lambda table: table.update(input=_toml_text(case.text)))
@@ -96,6 +97,11 @@ def confirm_example(path: Path, number: int) -> None:
                 table.pop(key, None)
 
     _change(path, number, confirm)
+
+
+def confirm_part_1(path: Path, number: int) -> None:
+    """Mark an example as one of which only part 2's answer is a guess."""
+    _change(path, number, lambda table: table.update(guessed=ONLY_PART_2))
 
 
 def skip_example(path: Path, number: int) -> None:
@@ -149,7 +155,7 @@ def _merge(document: tomlkit.TOMLDocument, case: Case) -> bool:
     answers = _toml_answers(case.expected)
     for table in document.get("example", []):
         same = (normalise(table["input"]), table.get("params", {})) == (case.text, case.params)
-        if same and table.get("guessed") and not answers.keys() & table.keys():
+        if same and table.get("guessed") is True and not answers.keys() & table.keys():
             table.update(answers)
             return True
     return False

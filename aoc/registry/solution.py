@@ -32,6 +32,8 @@ class Solution(NamedTuple):
     """Whether it is a file that was given by its path, and is none of the layout's."""
     is_rewrite: bool = False
     """Whether it is a variant in another language than the one that the day's settings are for."""
+    rules: tuple[tuple[str, Any], ...] = ()
+    """Settings for reading its answers that hold only for this command."""
 
     @classmethod
     def of_files(
@@ -108,6 +110,11 @@ class Solution(NamedTuple):
     def is_manual(self) -> bool:
         """Whether the settings say that its day is solved by hand."""
         return self.puzzle is not None and self.layout.settings.is_manual(self.puzzle)
+
+    @property
+    def is_for_examples_only(self) -> bool:
+        """Whether it is a variant that gets a real input only when it is asked for by name."""
+        return bool(self.puzzle and self.variant in self.layout.settings.examples_only(self.puzzle))
 
     def file_for(self, part: int) -> Path | None:
         return self.files[part - 1]

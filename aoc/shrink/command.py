@@ -1,8 +1,9 @@
 """`aoc shrink`: its flags, and the display of what it found."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,11 +12,15 @@ from aoc.engine.cases import one_case
 from aoc.engine.results import Result
 from aoc.engine.selection import select_solution
 from aoc.errors import FAILED, OK, AocError
+from aoc.registry.solution import Solution
 from aoc.shrink.search import Finding, Search, Trial, find_other_solution, store_finding
 from aoc.terminal import flags, options
 from aoc.terminal.options import begin
 from aoc.terminal.results import heading, one_line
 from aoc.terminal.screen import Line, Screen, Span, bold, dim
+
+if TYPE_CHECKING:
+    from aoc.compat.learn.places import Value
 
 _EMPTY_JSON = {**dict.fromkeys(("text", "part", "answer", "other_answer", "path")), "tries": 0}
 _MAX_LINES, _MAX_CHARACTERS = 30, 300
@@ -65,7 +70,14 @@ def command(
     parts = context.calendar.computed_parts(solution.puzzle)
 
     screen.print(heading(context, solution))
-    search = Search(context, [solution, *others], case, limits, partial(_show_progress, screen))
+    search = Search(
+        context,
+        [solution, *others],
+        case,
+        limits,
+        partial(_show_progress, screen),
+        partial(_pick, screen),
+    )
     search.run([only] if only else parts, budget)
     path, problems = None, []
     try:
@@ -78,6 +90,12 @@ def command(
     if search.stopped_by == "interrupt":
         raise KeyboardInterrupt
     return exit_code
+
+
+def _pick(screen: Screen, solution: Solution, part: int, values: "Sequence[Value]") -> str | None:
+    from aoc.compat.learn.view import LearnView
+
+    return LearnView(screen, 1).pick(solution, part, values) if values else None
 
 
 def _show_progress(screen: Screen, search: Search) -> None:
@@ -97,11 +115,30 @@ def _show(screen: Screen, search: Search, path: Path | None) -> None:
             "red",
         )
         screen.say("Look for the order of a set, random numbers or the clock. Nothing was kept.")
+    elif search.whole and search.is_uncut:
+        _show_uncut(screen, search, search.whole)
     elif search.best and search.whole:
         _show_failure(screen, search, search.whole, search.best)
         _show_next_steps(screen, search, path)
     else:
         _show_no_failure(screen, search)
+
+
+def _show_uncut(screen: Screen, search: Search, whole: Trial) -> None:
+    pairs = zip(search.subjects, whole.results, strict=True)
+    results = ", and ".join(f"{subject.name} gives {_describe(each)}" for subject, each in pairs)
+    screen.say(f"On part {search.part} of the whole input, {results}.")
+    if error := whole.results[0].outcome.error:
+        screen.print("", *(f"  {line}" for line in error.split("\n")), "")
+    if search.stopped_by == "budget":
+        why = "the budget ran out first. Allow more with --budget"
+    elif search.stopped_by:
+        why = "the search was interrupted"
+    elif search.tries:
+        why = f"none of {search.tries:,} smaller texts failed in the same way"
+    else:
+        why = "it has no blocks, lines, rows or items that can be taken out"
+    screen.say(f"The input could not be cut: {why}. Nothing was kept.", "yellow")
 
 
 def _show_no_failure(screen: Screen, search: Search) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from subprocess import DEVNULL
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core import files
 from aoc.core.case import Case, CaseKind
@@ -28,6 +28,9 @@ from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.shrink.passes import shrink
 from aoc.workspace.inputs import SHRUNK, Expected
+
+if TYPE_CHECKING:
+    from aoc.shrink.reading import Pick
 
 _SPARE_SECONDS = 0.3
 _GIVING_UP = ("", "-1", "none", "inf", "nan")
@@ -97,8 +100,9 @@ class Search:
         case: Case,
         options: RunOptions,
         on_progress: Callable[["Search"], None],
+        pick: "Pick",
     ) -> None:
-        self.case, self._on_progress = case, on_progress
+        self.case, self._on_progress, self._pick = case, on_progress, pick
         self.subjects = [Subject(context, each, options, self._tick) for each in solutions]
         """Our solution, and then the one that it is compared with, if any."""
         self.is_comparison = len(solutions) > 1
@@ -119,6 +123,13 @@ class Search:
         self._notes = Notes()
         """The notes on the whole input, which explain the error if there is nothing to compare."""
         self._deadline = float("inf")
+
+    @property
+    def is_uncut(self) -> bool:
+        """Whether it has found a failure, but on no text that is smaller than the whole."""
+        return (
+            self.whole is not None and self.best is not None and self.best.text == self.whole.text
+        )
 
     @property
     def accepted(self) -> str | None:
@@ -179,7 +190,7 @@ class Search:
         """Return the trial of the whole input, or None if a solution does not solve the part."""
         results = []
         for subject in self.subjects:
-            result = subject.solve(self.case.text, part)
+            result = self._readable_result(subject, part)
             failure = result.outcome.failure
             is_exception = failure and failure.type and not failure.in_import
             if failure and not (is_exception and subject is self.subjects[0]):
@@ -194,6 +205,21 @@ class Search:
             results.append(result)
             self._notes.add(*result.outcome.notes)
         return Trial(self.case.text, part, results)
+
+    def _readable_result(self, subject: Subject, part: int) -> Result:
+        """Solve the whole input. Of a rival whose output is unclear, learn how to read it first."""
+        result = subject.solve(self.case.text, part)
+        failure, solution = result.outcome.failure, subject.solution
+        is_unclear = failure and not (failure.type or failure.timed_out)
+        if not (is_unclear and solution.kind.prints_answers and subject is not self.subjects[0]):
+            return result
+
+        from aoc.shrink.reading import with_rule
+
+        subject.solution = (
+            with_rule(subject.runner, solution, self.case, part, self._pick) or solution
+        )
+        return result if subject.solution is solution else subject.solve(self.case.text, part)
 
     def _ask_the_gate(self, whole: Trial) -> None:
         """Judge the reference's answer to the whole input. Every cut keeps its form."""
@@ -309,7 +335,7 @@ def _name_of(solution: Solution) -> str:
 def store_finding(context: Context, search: Search) -> Path | None:
     """Store the smallest text as a named input, under a free name, and return its file if any."""
     puzzle, best = search.subjects[0].solution.puzzle, search.best
-    if search.flaky or best is None:
+    if search.flaky or best is None or search.is_uncut:
         return None
     store = context.store if puzzle else None
     if puzzle is None or store is None:

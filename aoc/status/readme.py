@@ -11,7 +11,7 @@ from aoc.errors import SetupError
 from aoc.publish.markdown import Section, escaped, table_row
 from aoc.status.picture import CalendarPicture, Tile, summary_of
 from aoc.status.survey import DayState, active_years, survey
-from aoc.status.view import format_solve_time
+from aoc.status.view import LATE, format_solve_time
 
 _PICTURES = ".aoc/progress"
 _SITE = "https://adventofcode.com"
@@ -76,7 +76,7 @@ class ProgressPage:
         self, year: int, days: Sequence[DayState], tiles: Sequence[Tile], is_folded: bool
     ) -> list[str]:
         rows = [self._row(*pair) for pair in zip(days, tiles, strict=True) if _is_begun(*pair)]
-        names = [name for name in rows[0] if any(row[name] for row in rows)]
+        names = [name for name in rows[0] if any(row[name] not in ("", LATE) for row in rows)]
         table = [
             table_row(names),
             table_row(["--:" if name in _RIGHT_ALIGNED else ":--" for name in names]),

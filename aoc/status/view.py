@@ -22,13 +22,14 @@ from aoc.terminal.screen import Line, Screen, Span, bold, dim
 
 _DAYS_IN_A_ROW = 5
 _CELL_WIDTH = 15
+LATE = ">24h"
 _LEGEND = "★ star   · no star   py written   +N variants   time: the saved benchmark"
 
 
 def show_years(screen: Screen, years: Mapping[int, Sequence[DayState]]) -> None:
-    """Show each year as a calendar, and the total of their stars."""
+    """Show a year as a calendar. Of several, show the days that are begun, and all their stars."""
     for year, days in years.items():
-        _show_year(screen, year, days)
+        _show_year(screen, year, days, is_whole=len(years) == 1)
     if len(years) > 1:
         stars = sum(day.stars for days in years.values() for day in days)
         screen.print(bold(f"Total: {pluralize(stars, 'star')} in {len(years)} years"))
@@ -61,7 +62,7 @@ def show_day(screen: Screen, day: DayState, title: str | None, cooldown: float) 
 
 
 def format_solve_time(seconds: int) -> str:
-    return ">24h" if seconds >= OVER_A_DAY else format_clock(seconds)
+    return LATE if seconds >= OVER_A_DAY else format_clock(seconds)
 
 
 def years_json(years: Mapping[int, Sequence[DayState]]) -> dict[str, Any]:
@@ -132,12 +133,13 @@ def _guess_row(guess: Guess) -> list[Line]:
     ]
 
 
-def _show_year(screen: Screen, year: int, days: Sequence[DayState]) -> None:
+def _show_year(screen: Screen, year: int, days: Sequence[DayState], is_whole: bool) -> None:
     stars, written = sum(day.stars for day in days), sum(day.is_written for day in days)
     summary = f"  {stars}/{2 * len(days)} stars, {pluralize(written, 'day')} written"
     if times := [day.run_ns for day in days if day.run_ns]:
         summary += f", {format_ns(sum(times))} for {pluralize(len(times), 'day')}"
     screen.print([bold(str(year)), summary])
+    days = [day for day in days if is_whole or day.stars or day.is_written or day.variants]
     for start in range(0, len(days), _DAYS_IN_A_ROW):
         week = days[start : start + _DAYS_IN_A_ROW]
         timings: list[Line] = [dim(_timing(day)) for day in week]
@@ -145,7 +147,8 @@ def _show_year(screen: Screen, year: int, days: Sequence[DayState]) -> None:
             if screen.measure(cells):
                 padded = [[cell, " " * (_CELL_WIDTH - screen.measure(cell))] for cell in cells]
                 screen.print(["  ", padded])
-    screen.print("")
+    if is_whole:
+        screen.print("")
 
 
 def _headline(day: DayState) -> Line:

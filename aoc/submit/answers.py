@@ -8,7 +8,7 @@ from aoc.core.formatting import display_path, format_ns, truncate
 from aoc.engine.cache import ResultCache
 from aoc.engine.candidates import Computed, SiteRecord
 from aoc.engine.cases import CaseFilter, CaseLoader
-from aoc.engine.results import Result
+from aoc.engine.results import Result, Status
 from aoc.engine.runner import Runner
 from aoc.registry.solution import Solution
 
@@ -65,6 +65,15 @@ class AnswerToSend(Computed):
         if result.answer is not None:
             self._note_origin(result)
         return result
+
+    def confirms(self, example: Case) -> bool:
+        """Return whether the code passes the example in all the parts that now have their star."""
+        self._runner = self._runner and self._runner.derive()  # Nobody waits for this any more.
+        starred = [part for part in example.expected if part <= self.part and not example.skip]
+        return bool(example.guessed.intersection(starred)) and all(
+            [each.status for each in self._results(example, part)] == [Status.CORRECT]
+            for part in starred
+        )
 
     def _note_origin(self, result: Result) -> None:
         outcome, notes = result.outcome, self.context.notes

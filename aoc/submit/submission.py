@@ -15,12 +15,14 @@ from aoc.engine.results import Result
 from aoc.engine.runner import Runner
 from aoc.engine.selection import solution_for
 from aoc.errors import FAILED, OK, TRY_LATER, AocError
+from aoc.examples.editor import confirm_example, confirm_part_1
 from aoc.examples.from_page import add_examples
 from aoc.site.ledger import bounds
 from aoc.site.pages import PuzzlePage
 from aoc.site.verdicts import SubmitResponse, Verdict
 from aoc.submit.answers import AnswerToSend
 from aoc.submit.sender import AlreadyWon, CoolingDown, Sender, SubmitBlocked
+from aoc.workspace.examples import read_examples
 
 HELD, DONE, COOLDOWN = "held", "done", "cooldown"
 _CLAIM = "0"  # The site's own button for the last star sends this.
@@ -67,6 +69,8 @@ class SubmitResult(NamedTuple):
     """Whether `answer` turned out to have the star, by this guess or by an earlier one."""
     objection: Objection | None = None
     """The objection that blocked the answer."""
+    computed: AnswerToSend | None = None
+    """The solution's answer, if that is what has just won the star."""
 
 
 class Submission:
@@ -109,7 +113,9 @@ class Submission:
         verdict, limits = response.verdict, bounds(self._sender.guesses(part))
         message = response.summary(None if self._is_claim() else answer, limits)
         if verdict == Verdict.RIGHT:
-            return self._result(verdict, message, OK)._replace(wait=response.wait, won=True)
+            return self._result(verdict, message, OK)._replace(
+                wait=response.wait, won=True, computed=self._computed
+            )
         exit_code = FAILED if verdict.rejects or verdict == Verdict.EMPTY else TRY_LATER
         return self._result(verdict, message, exit_code)._replace(wait=response.wait)
 
@@ -226,7 +232,7 @@ class Submission:
 
 
 def follow_up(context: Context, result: SubmitResult) -> None:
-    """Store a new star's answer, and add part 2's example.
+    """Store a new star's answer, add part 2's example, and confirm the examples that passed.
 
     This is apart from the submit, so that the verdict is not kept waiting for more requests.
     """
@@ -241,6 +247,23 @@ def follow_up(context: Context, result: SubmitResult) -> None:
             _add_second_example(context, puzzle, page_to_read(context, puzzle, 2, False))
     except AocError as error:
         context.notes.add(f"Part 2 could not be read. {error}")
+    if result.computed:
+        _confirm_examples(context, result.computed)
+
+
+def _confirm_examples(context: Context, accepted: AnswerToSend) -> None:
+    """Confirm the guessed examples that the accepted code passes."""
+    path, confirmed = accepted.solution.examples_path, []
+    try:
+        for case in filter(accepted.confirms, read_examples(path)):
+            is_half = accepted.part == 1 and 2 in case.guessed.intersection(case.expected)
+            (confirm_part_1 if is_half else confirm_example)(path, int(case.name))
+            confirmed.append(case.name)
+    except AocError as error:
+        context.notes.add(f"The examples were not confirmed. {error}")
+    if confirmed:
+        examples = f"example{'s' * bool(confirmed[1:])} {', '.join(confirmed)}"
+        context.notes.add(f"The star confirms part {accepted.part} of {examples}.")
 
 
 def _store_answers(context: Context, puzzle: Puzzle, answers: dict[int, str]) -> None:

@@ -111,6 +111,10 @@ class DayView(QuietView):
         for note in dict.fromkeys(_doubts_in(context, report)):
             screen.say(note, "dim")
 
+    def _remark_on_time(self, result: Result) -> str:
+        """Return what is to stand after the result's time."""
+        return ""
+
     def _explain_frames(self, results: list[Result]) -> None:
         """Say what the results' frames hold, in a view that keeps them."""
 
@@ -134,6 +138,8 @@ class DayView(QuietView):
                     explain_failure(self._screen, result._replace(is_example_suspect=False))
                 else:
                     self._screen.say(f"{result.task}: the same as {first.task}", "red")
+                    if result.outcome.failure != first.outcome.failure:
+                        _explain_values(self._screen, result)
 
     def _table(self, running: Task | None = None, elapsed: Line = "") -> list[Line]:
         """Return a row for each case, with `elapsed` in the cell of the part that is running."""
@@ -147,9 +153,10 @@ class DayView(QuietView):
             label, outcome = result.task.case.label, result.outcome
             parses[label] = parses.get(label) or outcome.parse_ns
             peak = dim(format_bytes(outcome.peak_bytes) if outcome.peak_bytes else "")
-            cost: list[Line] = [part_time(result), peak]
+            remark = dim(self._remark_on_time(result))
+            cost: list[Line] = [[part_time(result), remark], peak]
             if outcome.is_shared:  # one run gave both parts, so its time is neither's
-                shared[label], cost = [duration(outcome.part_ns), peak], ["", ""]
+                shared[label], cost = [[duration(outcome.part_ns), remark], peak], ["", ""]
             cases.setdefault(label, {})[result.task.part] = [verdict(result), *cost]
         if running and running.case:
             cases.setdefault(running.case.label, {}).setdefault(running.part, [elapsed, "", ""])
@@ -272,8 +279,14 @@ def explain_failure(screen: Screen, result: Result, prefix: str = "") -> None:
                 screen.print(f"  {line}")
             else:
                 screen.say(f"  {line}")
+    _explain_values(screen, result)
     for hint in result.hints():
         screen.say(hint, "yellow")
+
+
+def _explain_values(screen: Screen, result: Result) -> None:
+    for line in result.outcome.failure.values if result.outcome.failure else ():
+        screen.say(f"  {line}", "cyan")
 
 
 def explain_drawing(screen: Screen, result: Result) -> None:
@@ -293,15 +306,20 @@ def explain_missing_input(screen: Screen, context: Context, puzzle: Puzzle) -> N
 
 
 def current_line(job: Progress) -> str:
-    """Return the location and source of the line that a job is on, or "" if it is unknown."""
+    """Return the line that a job is on, with how far its loop is or else with its source."""
     from aoc.engine.failures import described
+    from aoc.engine.source import place_name
 
+    if job.location and job.loop:
+        file, line = job.location
+        return f"{place_name(os.path.basename(file), file, line)}  {job.loop}"
     return described(job.location) if job.location else ""
 
 
 def explain_interruption(screen: Screen, subject: str, job: JobReport) -> None:
-    where = f"\nIt was at {current_line(job.last)}" if job.last.location else ""
-    screen.warn(f"{subject}: interrupted after {job.last.seconds:.1f} s.{where}")
+    from aoc.engine.failures import whereabouts
+
+    screen.warn(f"{subject}: interrupted after {job.last.seconds:.1f} s.{whereabouts(job.last)}")
 
 
 def _place_of(case: Case) -> tuple[int, int, str]:

@@ -11,6 +11,7 @@ from aoc.engine.cache import ResultCache
 from aoc.engine.cases import CaseFilter, CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
+from aoc.engine.edits import Edits
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.observer import Observer
 from aoc.engine.options import RunOptions
@@ -54,6 +55,9 @@ class Watch:
         self.pool, self._options, self.wanted = pool, options, wanted
         self._poller, self._cache = FilePoller(), ResultCache()
         self._changed_in_last_run: set[str] = set()
+        self.edits = context.edits = context.edits or Edits()
+        self._sources: dict[str, str | None] = {}
+        """The fingerprint with which the latest run first read each of its files."""
         self.frames = ""
         """What `show` does in a run. Among several days, nobody looks."""
 
@@ -121,12 +125,13 @@ class Watch:
         wanted = self.wanted._replace(may_fetch=False, example=self.focus or self.wanted.example)
         if self.only_examples or self.focus:
             wanted = wanted._replace(examples=True, own=False, shrunk=False, given=())
-        self._poller, self.saves = FilePoller(), []
+        self._poller, self.saves, self._sources = FilePoller(), [], {}
         self._snapshot_files()  # The files must be tracked even if the reload fails.
         try:
             self._reload_context()
             self._snapshot_files()
-            cache = None if with_keyboard else self._cache
+            # One who focuses on an example wants its output, which the cache does not have.
+            cache = None if with_keyboard or self.focus else self._cache
             schedule = Schedule(self.part, gated, due_first=True, cache=cache)
             runner = self._runner(observer, with_keyboard)
             runner.options = runner.options._replace(frames=self.frames)
@@ -151,23 +156,17 @@ class Watch:
         self.saves = [save for save in self.saves if self._changes_code(save)]
 
     def discard_unchanged_saves(self) -> None:
-        """Poll, and keep only the saves that changed a file's content."""
+        """Poll, and keep only the saves that changed more than a file's comments and layout."""
         self.poll()
-        self.saves = [save for save in self.saves if save.differs]
+        self.saves = [save for save in self.saves if save.differs and not self._has_same_code(save)]
 
-    def may_skip(self, task: Task, is_urgent: bool) -> bool:
-        """Return whether a waiting submit may cut the task short.
-
-        Any submit skips shrunk inputs and parts that have their star. An urgent one skips
-        everything once the due part has run on the input.
-        """
-        own, case = self.report.cases.main_input, task.case
-        if case and case.only_part:
+    def may_skip(self, task: Task) -> bool:
+        """Return whether a waiting submit may cut the task short, not needing its result."""
+        own, due = self.report.cases.main_input, self.due_part
+        if (task.case and task.case.only_part) or (own and self.report.on_input(due)):
             return True
-        if own and task.part and own.has_star(task.part):
-            # One run of a script gives the due part's answer as well.
-            return not self.solution.kind.prints_answers or self.report.on_input(2) is not None
-        return is_urgent and own is not None and self.report.on_input(self.due_part) is not None
+        # One run of a script gives the due part's answer as well.
+        return task.part not in (None, due) and not self.solution.kind.prints_answers
 
     def prepare_submit(
         self, observer: Observer, typed: str | None, part: int | None
@@ -229,6 +228,12 @@ class Watch:
             folder = str(store.layout.named_input_folders(puzzle)[0])
             self._poller.track_listing(folder, lambda: store.named_paths(puzzle))
 
+    def _has_same_code(self, save: Save) -> bool:
+        read = self._sources.get(save.path)
+        return bool(read) and self.edits.fingerprint_now(save.path, read) == file_fingerprint(
+            save.path
+        )
+
     def _changes_code(self, save: Save) -> bool:
         # An input, an answer or an example does not count, since a submit itself writes those.
         return save.differs and save.path not in self._data_files() and not os.path.isdir(save.path)
@@ -242,7 +247,7 @@ class Watch:
         self.context = context
 
     def _runner(self, observer: Observer, with_keyboard: bool = False) -> Runner:
-        observers = _FileTracker(self._poller), observer
+        observers = _FileTracker(self._poller, self.edits, self._sources), observer
         if with_keyboard:  # Only the context's own workers have standard input.
             options = self._options._replace(keyboard=FOR_SOLUTION, is_timeout_stated=True)
             return Runner(self.context, *observers, options=options)
@@ -300,8 +305,8 @@ def _modules_in(folder: Path) -> Callable[[], object]:
 class _FileTracker(Observer):
     """An observer that tracks each file from the moment that a run reads it."""
 
-    def __init__(self, poller: FilePoller) -> None:
-        self._poller = poller
+    def __init__(self, poller: FilePoller, edits: Edits, sources: dict[str, str | None]) -> None:
+        self._poller, self._edits, self._sources = poller, edits, sources
 
     def running(self, task: Task, job: Progress | None) -> None:
         if job:
@@ -315,6 +320,10 @@ class _FileTracker(Observer):
             self._poller.ignore(path)
         for path, fingerprint in files.used.items():
             self._poller.track_from(path, fingerprint)
+            self._sources.setdefault(path, fingerprint)
+            self._edits.remember(path, fingerprint)
+        for path in files.read_sources:
+            self._edits.note_read_as_text(path)
 
     def finished(self, result: Result) -> None:
         if result.from_cache:

@@ -12,7 +12,7 @@ SUBMIT_IN_SEARCH = "/s"
 RERUN_KEYS = "re12bfi"
 MID_RUN_KEYS = "?hcdo"
 HELP = (
-    ("s", "submit the part that is due; during a run, when that ends"),
+    ("s", "submit the part that is due, as soon as it has its answer"),
     ("a", "type an answer, and submit it with Enter"),
     ("r", "rerun, computing everything again"),
     ("i", "rerun with the keyboard, for input() and breakpoint()"),

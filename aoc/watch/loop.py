@@ -25,7 +25,16 @@ from aoc.watch.keys import (
     Keys,
 )
 from aoc.watch.poller import Save
-from aoc.watch.view import Footer, RunView, key_hints, show_afterword, show_heading, show_input
+from aoc.watch.view import (
+    Footer,
+    RunView,
+    Times,
+    key_hints,
+    show_afterword,
+    show_heading,
+    show_input,
+    times_in,
+)
 from aoc.worker.wire import GLANCE
 from aoc.workspace.examples import read_examples
 
@@ -47,6 +56,7 @@ class WatchLoop:
         watch.frames = GLANCE
         self._named_pythons: set[InterpreterInfo] = set()
         self._had_keyboard = False
+        self._times_ns: Times = {}
         self._next_run: str | None = ""
         """The cause to show for the run that is due, which may be empty. None if no run is due."""
 
@@ -141,7 +151,7 @@ class WatchLoop:
             self._view = RunView(screen, lambda _: None, None)
         else:
             self._view = RunView(screen, self._during_run, self._running_footer, not watch.focus)
-        ending, self._run_view = "", self._view
+        ending, self._run_view, self._view.earlier_ns = "", self._view, dict(self._times_ns)
         try:
             with self._keys.keyboard.lent(with_interrupt=False) if with_keyboard else nullcontext():
                 watch.run(self._view, with_keyboard=with_keyboard)
@@ -154,6 +164,7 @@ class WatchLoop:
             is_stopped = self._keys.has_any(STOP + ANSWER + VIEW)
             ending, self._next_run = ("stopped", None) if is_stopped else ("cancelled", "")
         self._view.show(watch.report, watch.context)
+        self._times_ns |= times_in(watch.report)
         if ending:
             screen.print(Span(f"  {ending}", "yellow"))
         if self._keys.has_any(STOP + ANSWER):  # The user has thought better of it.
@@ -167,7 +178,7 @@ class WatchLoop:
         watch.prepare_next_run()
 
     def _running_footer(self) -> list[Line]:
-        waiting = dim("  It will be sent when this run ends. A save calls that off.")
+        waiting = dim("  It will be sent when this part has its answer. A save calls that off.")
         self._footer.update()
         reply = [waiting] if SUBMIT in self._keys.waiting else []
         return [*reply, *self._footer.lines(), _RUNNING_HINTS]
@@ -185,8 +196,7 @@ class WatchLoop:
         self._watch.discard_unchanged_saves()  # They are no reason to start a long run again.
         if self._watch.saves or keys.has_any(RERUN_KEYS + QUIT + STOP + ANSWER + VIEW):
             raise Cancelled
-        presses = keys.waiting.count(SUBMIT)
-        if presses and self._watch.may_skip(task, is_urgent=presses > 1):
+        if SUBMIT in keys.waiting and self._watch.may_skip(task):
             raise Cancelled
 
     def _submit_typed(self) -> None:

@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from aoc.core.formatting import display_path, format_bounds, format_wait, pluralize
+from aoc.core.formatting import display_path, format_bounds, format_ns, format_wait, pluralize
+from aoc.engine.check import DayReport
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
 from aoc.engine.report import Progress
-from aoc.engine.results import Task
+from aoc.engine.results import Result, Task
 from aoc.errors import AocError
 from aoc.terminal.frames import FramesView
 from aoc.terminal.results import explain_missing_input, heading, params_tag, python_label
@@ -18,8 +19,22 @@ from aoc.watch.folding import Fold
 
 _ROWS_FOR_EXAMPLE, _ROWS_FOR_INPUT = 20, 5
 _INPUT_LINES_SHOWN = 5
+_WORTH_COMPARING_NS = 10_000_000
+Times = dict[tuple[str, int | None], int]
+"""The time of each part on each text."""
 _LEDGER_SECONDS = 2.0
 """The time between two looks at the ledger, which another terminal may add to."""
+
+
+def times_in(report: DayReport) -> Times:
+    """Return the times of the parts that gave an answer, for a later run to be compared with."""
+    timed = (each for each in report.results if each.answer and not each.outcome.was_paused)
+    return {_key_of(each): each.outcome.part_ns or 0 for each in timed}
+
+
+def _key_of(result: Result) -> tuple[str, int | None]:
+    case = result.task.case
+    return f"{case.params} {case.text}" if case else "", result.task.part
 
 
 def key_hints(**actions: str) -> Line:
@@ -48,6 +63,7 @@ class RunView(FramesView):
         self._check, self._footer, self._folds = check, footer, folds
         self._fold: Fold | None = None
         self._folded: list[tuple[Task, Fold]] = []
+        self.earlier_ns: Times = {}
 
     @property
     def folded_text(self) -> str:
@@ -67,6 +83,14 @@ class RunView(FramesView):
         self.footer = [f"  {latest}"] if latest.strip() else []
         self.footer += self._footer()
         super().running(task, job)
+
+    def _remark_on_time(self, result: Result) -> str:
+        if result.from_cache:
+            return " reused"
+        old, new = self.earlier_ns.get(_key_of(result)), result.outcome.part_ns
+        if not (old and new and result.answer) or max(old, new) < _WORTH_COMPARING_NS:
+            return ""
+        return f" (was {format_ns(old)})" if abs(new - old) >= old / 2 else ""
 
     def _rows_for(self, task: Task) -> int:
         return _ROWS_FOR_EXAMPLE if task.on_example else _ROWS_FOR_INPUT
@@ -145,12 +169,10 @@ def show_heading(screen: Screen, watch: Watch, cause: str) -> None:
 
 
 def show_afterword(screen: Screen, watch: Watch, named: Iterable[InterpreterInfo]) -> None:
-    """Show what follows a run's table: a Python that is not yet `named`, reuse, and errors."""
+    """Show what follows a run's table: a Python that is not yet `named`, and errors."""
     report = watch.report
     for python in watch.pythons.difference(named):
         screen.print(dim(f"  in {python_label(python)}"))
-    if slow := [str(r.task) for r in report.results if r.from_cache]:
-        screen.say(f"Not computed again, as nothing changed: {'; '.join(slow)}.", "dim")
     if any(r.outcome.failure and r.outcome.failure.type == "EOFError" for r in report.results):
         screen.say("If it wants the keyboard, press `i`.", "yellow")
     for problem in report.problems:

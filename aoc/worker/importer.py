@@ -40,6 +40,8 @@ class Importer:
         self._first, self._last = program["first_on_path"], program["last_on_path"]
         self._own_names: set[str] = set()
         self._code: dict[str, CodeType] = {}
+        self.sources: dict[str, list[bytes | ast.Module]] = {}
+        """What was compiled, by its code's file name: a file's source, or a notebook's cells."""
         self._hooks: dict[str, list[Callable[[ModuleType], None]]] = {}
         self.stubs: dict[str, Callable[[], ModuleType]] = {}
         """The functions that make stub modules, by the name of the module that each replaces."""
@@ -76,6 +78,14 @@ class Importer:
         while self._own_names:
             sys.modules.pop(self._own_names.pop(), None)
 
+    def forget_sources(self) -> None:
+        """Have the user's files read again, since they may have been edited."""
+        self.forget()
+        for path in self.sources:
+            self.tracker.overlay.refresh(path)
+        self._code.clear()
+        self.sources.clear()
+
     def compiled(self, path: str) -> CodeType:
         """Return a file's code, compiled from its source.
 
@@ -90,6 +100,10 @@ class Importer:
         """Compile code of the user's that comes from that file."""
         # An editor's debugger has its breakpoints in the real file, and not in a copy.
         name = self.tracker.overlay.real(path) if "pydevd" in sys.modules else path
+        if isinstance(source, bytes):
+            self.sources[name] = [source]
+        else:
+            self.sources.setdefault(name, []).append(source)
         flags = PyCF_ALLOW_TOP_LEVEL_AWAIT if path.endswith(".ipynb") else 0
         code: CodeType = compile(source, name, "exec", flags, dont_inherit=True)
         return code

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import _thread
 import atexit
-import faulthandler
 import gc
 import io
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from types import FrameType
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TextIO
 
 from . import actions, bootstrap, debugger, importer, interception, limits, tracebacks, wire
 from .aoc_stub import AocStub
 from .driver import Driver
 from .files import newest_module, package_files_since
+from .reporter import Reporter
 
 if TYPE_CHECKING:
     from .messages import JobRequest, Reply
@@ -37,8 +34,6 @@ _POOLS = (
     *("joblib.externals.loky.process_executor", "loky.process_executor"),
 )
 _QUICK = 0.1
-_REPORT_INTERVAL = 0.25
-_MAX_FRAMES = 200
 _BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 
 
@@ -59,7 +54,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
         limits.lift_limits()
         importer.reseed()
         replies, inherited = wire.Writer(pipes.replies), newest_module()
-        location_reporter, spare_bytes = LocationReporter(replies), None
+        reporter, spare_bytes = Reporter(replies), None
         with os.fdopen(orders, "rb") as stream:
             for job in wire.receive(stream):
                 if job["message"] == "job":
@@ -74,7 +69,7 @@ def serve(orders: int, pipes: Pipes) -> NoReturn:
 
         def do() -> None:
             pid, started = os.getpid(), time.monotonic()
-            _do(request, replies, pipes.printed, location_reporter, inherited, spare_bytes)
+            _do(request, replies, pipes.printed, reporter, inherited, spare_bytes)
             # A slow job may hold much memory, which the next must not find still taken.
             if pipes.waker and os.getpid() == pid and time.monotonic() - started < _QUICK:
                 with suppress(OSError):
@@ -99,7 +94,7 @@ def _do(
     job: JobRequest,
     replies: wire.Writer,
     printed: int,
-    location_reporter: LocationReporter,
+    reporter: Reporter,
     last_inherited_module: str,
     spare_bytes: int | None,
 ) -> None:
@@ -117,7 +112,7 @@ def _do(
     bootstrap.propagate_to_children(job, driver.importer)
     tracker = driver.importer.tracker
     tracker.report_in_batches()
-    location_reporter.begin(driver.importer.owns, tracker.flush)
+    reporter.begin(job, driver.importer)
     reply: Reply = {"spare_bytes": spare_bytes}
     try:
         action(driver, job, reply)
@@ -126,7 +121,7 @@ def _do(
             os._exit(error.code if isinstance(error, SystemExit) and error.code == 0 else 1)
         limits.lift_limits()
         with interception.unobserved():
-            reply["error"] = tracebacks.describe(error, driver.importer.owns)
+            reply["error"] = tracebacks.describe(error, driver.importer)
         if job.get("pdb"):
             keyboard.post_mortem(error, reply["error"])
     if os.getpid() == pid:
@@ -162,52 +157,3 @@ def _finish(streams: tuple[TextIO, ...], has_written: bool) -> None:
     for stream in (*left_open, sys.stdout, sys.stderr, *streams):
         with suppress(Exception):
             stream.flush()
-
-
-class LocationReporter:
-    """A thread that tells `aoc` a few times a second which of the user's lines a job is on.
-
-    It is made while the process waits for its job, so that its start adds to no timing.
-    """
-
-    def __init__(self, replies: wire.Writer) -> None:
-        self._replies, self._solver = replies, 0
-        self._owns: Callable[[str], bool] = lambda _: False
-        self._on_report: Callable[[], None] = lambda: None
-        self._begun = _thread.allocate_lock()
-        self._begun.acquire()
-        if sys.platform != "win32":
-            # The thread cannot run during one long call of a built-in, but this handler can.
-            with suppress(AttributeError, RuntimeError):
-                faulthandler.register(signal.SIGUSR2, replies.descriptor)
-        started = _thread.allocate_lock()
-        started.acquire()
-        # Not through `threading`, so that solutions do not see it.
-        _thread.start_new_thread(self._report, (started.release,))
-        started.acquire()
-
-    def begin(self, owns: Callable[[str], bool], on_report: Callable[[], None]) -> None:
-        """Start reporting on this thread. `owns` tells the user's files from libraries."""
-        self._owns, self._on_report, self._solver = owns, on_report, _thread.get_ident()
-        self._begun.release()
-
-    def _report(self, on_start: Callable[[], None]) -> None:
-        on_start()
-        self._begun.acquire()
-        while True:
-            time.sleep(_REPORT_INTERVAL)
-            frame = _innermost_own(sys._current_frames().get(self._solver), self._owns)
-            if frame is not None and frame.f_lineno:
-                self._replies.send(
-                    {"message": "at", "file": frame.f_code.co_filename, "line": frame.f_lineno}
-                )
-            del frame  # which would keep the solution's values alive
-            self._on_report()
-
-
-def _innermost_own(frame: FrameType | None, owns: Callable[[str], bool]) -> FrameType | None:
-    for _ in range(_MAX_FRAMES):
-        if frame is None or owns(frame.f_code.co_filename):
-            return frame
-        frame = frame.f_back
-    return None

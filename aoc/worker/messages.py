@@ -122,6 +122,7 @@ class ActionOptions(TypedDict, total=False):
     frames: str
     """What `show` does, as one of the choices in `wire.py`. Without one, it does nothing."""
     wanted_frame: int
+    watches_loops: bool
     warm: bool
     budget: float
     least_rounds: int
@@ -236,10 +237,11 @@ class PathEvent(TypedDict):
 
     `read`: the solution has fetched the case's text by this path.
     `updated_copy`: it has read this file of the user's, and is changing the copy of it.
+    `read_source`: it has opened this file of code as a text.
     `marked`: the line profiler has given this file the next number.
     """
 
-    message: Literal["read", "updated_copy", "marked"]
+    message: Literal["read", "updated_copy", "read_source", "marked"]
     path: str
 
 
@@ -299,6 +301,8 @@ class At(TypedDict):
     message: Literal["at"]
     file: str
     line: int
+    progress: str
+    """How far its outermost loop is, in words, or ""."""
 
 
 class FrameChange(TypedDict):
@@ -338,6 +342,8 @@ class ErrorInfo(TypedDict):
     type: str
     text: str
     location: NotRequired[tuple[str, int] | None]
+    values: NotRequired[list[str]]
+    """The values of the names on the failing lines, in a line for each of the last frames."""
     is_import_error: NotRequired[bool]
     missing: NotRequired[str]
     """The top-level name of a module that was not found."""
@@ -378,6 +384,8 @@ class Reply(TypedDict, total=False):
     # From a benchmark.
     first_ns: int
     samples_ns: list[int]
+    work_ns: list[int]
+    """The time of each round, from the first, without any wait for a processor that can be told."""
     late_imports: list[str]
     has_jit: bool
     # From the profiler.

@@ -74,6 +74,9 @@ class Overlay:
     def bring(self, path: str) -> None:
         """Have the file really be at this path, for code that cannot be led to another."""
 
+    def refresh(self, path: str) -> None:
+        """Have a file that was brought be as the real one is now."""
+
     def bring_module(self, folder: str, name: str) -> None:
         """Have a module of that name really be in the folder, for Python's own search."""
 
@@ -154,6 +157,10 @@ class Copy(Overlay):
     def bring(self, path: str) -> None:
         if is_inside(path, self._mirror) and os.path.isfile(real := self.real(path)):
             self._bring(real)
+
+    def refresh(self, path: str) -> None:
+        if is_inside(path, self._mirror) and os.path.isfile(real := self.real(path)):
+            _copy_file(real, path, hides_tokens=_may_hold_token(real))
 
     def bring_module(self, folder: str, name: str) -> None:
         if not is_inside(folder, self._mirror):

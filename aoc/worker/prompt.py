@@ -10,7 +10,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from typing import Any
 
 from . import bootstrap, interception, limits, tracebacks
@@ -33,10 +33,42 @@ def start(arguments: list[str]) -> None:
     driver = bootstrap.prepare_job(job)
     driver.importer.aoc = AocStub(PRINT)
     bootstrap.propagate_to_children(job, driver.importer)
-    names = _load_namespace(driver)
-    os.dup2(keyboard, 0)  # Standard input may have been given the case's text.
-    sys.stdin = stdin
+    names: dict[str, Any] = {}
+    loaded: set[str] = set()
+
+    def load() -> dict[str, Any]:
+        names = _load_namespace(driver)
+        os.dup2(keyboard, 0)  # Standard input may have been given the case's text.
+        sys.stdin = stdin
+        names.setdefault("reload", reload)
+        return names
+
+    def reload() -> None:
+        """Load the solution and its helpers again as they are now, and parse the text again."""
+        nonlocal names, loaded
+        with interception.unobserved():
+            driver.importer.forget_sources()
+        invalidate_caches()
+        driver.rewind_stdin()
+        driver.module = None
+        new = load()
+        if driver.module is None:  # It cannot be loaded, and that has been shown.
+            return
+        typed = {name: value for name, value in names.items() if name not in loaded}
+        old, loaded = names, set(new)
+        names = _Console.move_to(new, typed) or _updated(old, new, typed)
+
+    names = load()
+    loaded = set(names)
     interact(names)
+
+
+def _updated(old: dict[str, Any], new: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
+    """Put the new names into a namespace that IPython holds on to, and return that."""
+    for name in old.keys() - new.keys() - typed.keys():
+        del old[name]
+    old.update(new)
+    return old
 
 
 def _load_namespace(driver: Driver) -> dict[str, Any]:
@@ -48,10 +80,10 @@ def _load_namespace(driver: Driver) -> dict[str, Any]:
     try:
         ours["data"] = driver.load_data()
     except BaseException as error:  # What failed is just what the user wants to look into.
-        described = tracebacks.describe(error, driver.importer.owns)
+        described = tracebacks.describe(error, driver.importer)
         if described["kind"] == "protocol":
             described["text"] = f"{os.path.basename(driver.spec['path'])} {described['text']}"
-        print(described["text"], file=sys.stderr)
+        print(described["text"], *described.get("values", ()), sep="\n", file=sys.stderr)
     names: dict[str, Any] = vars(driver.module) if driver.module else {"__name__": "__main__"}
     defined = [
         name
@@ -80,18 +112,35 @@ def _best_prompt() -> Callable[[dict[str, Any]], None]:
     return lambda names: ipython.start_ipython(["--no-banner"], user_ns=names)
 
 
-def _plain_prompt(names: dict[str, Any]) -> None:
+def _complete_from(names: dict[str, Any]) -> None:
     readline, completion = sys.modules.get("readline"), sys.modules.get("rlcompleter")
     if readline and completion:
         readline.set_completer(completion.Completer(names).complete)
         is_libedit = "libedit" in (readline.__doc__ or "")
         readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+
+
+def _plain_prompt(names: dict[str, Any]) -> None:
+    _complete_from(names)
     if not os.isatty(0):
         sys.ps1 = sys.ps2 = ""
-    _Console(names).interact(banner="", exitmsg="")
+    _Console.current = _Console(names)
+    _Console.current.interact(banner="", exitmsg="")
 
 
 class _Console(code.InteractiveConsole):
+    current: _Console | None = None
+
+    @classmethod
+    def move_to(cls, names: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any] | None:
+        """Have the prompt go on among these names and the `typed` ones, if it is this console."""
+        if cls.current is None:
+            return None
+        names.update({name: value for name, value in typed.items() if name not in names})
+        cls.current.locals = names
+        _complete_from(names)
+        return names
+
     def showtraceback(self) -> None:
         """Show only the last frames, since endless recursion would print for minutes."""
         kind, error, trace = sys.exc_info()

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import lru_cache, reduce
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
-from time import perf_counter, perf_counter_ns
+from time import perf_counter, perf_counter_ns, process_time_ns
 from typing import TYPE_CHECKING, Any
 
 from .actions import load, step_of
@@ -20,6 +20,9 @@ from .driver import Driver
 from .files import file_of, is_library
 from .limits import lift_limits
 from .stopwatch import timed
+
+if sys.platform != "win32":
+    import resource
 
 if TYPE_CHECKING:
     from .messages import JobRequest, Reply
@@ -58,7 +61,8 @@ def sample(driver: Driver, job: JobRequest, reply: Reply) -> None:
     function, argument = prepare_call(driver, phase)
     _import_all(job["late_imports"])
     known = set(sys.modules)
-    value, reply["first_ns"] = timed(function, argument)
+    value, reply["first_ns"], work = _timed_with_work(function, argument)
+    reply["work_ns"] = [work]
     reply["late_imports"] = _new_libraries(known)
     reply["has_jit"] = any(name in sys.modules for name in _JIT_LIBRARIES)
     is_slow = reply["first_ns"] >= _NEEDS_NO_WARM_UP_NS and not reply["late_imports"]
@@ -69,6 +73,7 @@ def sample(driver: Driver, job: JobRequest, reply: Reply) -> None:
         if is_warm:  # A tracing JIT needs more than one call to warm up.
             rounds.take(job["budget"] * _WARM_UP_SHARE, 0)
         reply["samples_ns"] = rounds.take(job["budget"], job["least_rounds"])
+        reply["work_ns"] += rounds.work_ns
         value = rounds.last_value
     lift_limits()
     if phase != "parse":
@@ -112,6 +117,7 @@ class _Rounds:
         self._streams: set[object] = set()
         self._is_warm = False
         self.last_value: object = None
+        self.work_ns: list[int] = []
 
     def begin(self, is_warm: bool) -> None:
         """Find the caches to clear, and drop further output: answers come from the first round."""
@@ -172,7 +178,8 @@ class _Rounds:
         # warm rounds skip it: it drives them out of the processor's caches, and on PyPy it is slow.
         if not self._is_warm or last_ns >= _WORTH_COLLECTING_NS:
             gc.collect()
-        self.last_value, nanoseconds = timed(function, argument)
+        self.last_value, nanoseconds, work = _timed_with_work(function, argument)
+        self.work_ns.append(work)
         return nanoseconds
 
 
@@ -218,6 +225,22 @@ class _ImportStopwatch:
         self._spent[self._account] += perf_counter_ns() - self._since
         outer, self._account, self._since = self._account, account, perf_counter_ns()
         return outer
+
+
+def _timed_with_work(
+    function: Callable[[Any], object], argument: object
+) -> tuple[object, int, int]:
+    """Call the function, and return its value, its time, and that without waits for a processor."""
+    if sys.platform == "win32":  # whose clock for that ticks only every 16 ms
+        value, nanoseconds = timed(function, argument)
+        return value, nanoseconds, nanoseconds
+    sleeps, start = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw, process_time_ns()
+    value, nanoseconds = timed(function, argument)
+    work, has_slept = (
+        process_time_ns() - start,
+        resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw > sleeps,
+    )
+    return value, nanoseconds, nanoseconds if has_slept else min(work, nanoseconds)
 
 
 def _import_all(names: list[str]) -> None:

@@ -14,6 +14,7 @@ from .driver import ProtocolError
 from .network import PostBlocked
 
 if TYPE_CHECKING:
+    from .importer import Importer
     from .messages import ErrorInfo
 
 
@@ -23,17 +24,18 @@ _FRAME = re.compile(r'^  File "(.+)", line (\d+.*\n(?:    .*\n)*)', re.M)
 _KINDS: dict[type, str] = {ProtocolError: "protocol", NotAnAnswer: "answer"}
 
 
-def describe(error: BaseException, owns: Callable[[str], bool]) -> ErrorInfo:
+def describe(error: BaseException, importer: Importer) -> ErrorInfo:
     """Return the error as a reply carries it. Its traceback is trimmed in place."""
     name = type(error).__name__
     kind = "debugger" if name == "BdbQuit" else _KINDS.get(type(error), "exception")
     if kind != "exception":
         return {"kind": kind, "type": name, "text": str(error)}
-    last = _trim(error, owns, set())
+    last = _trim(error, importer.owns, set())
     described: ErrorInfo = {
         "kind": "post" if isinstance(error, PostBlocked) else kind,
         "type": name,
-        "text": _formatted(error, owns),
+        "text": _formatted(error, importer),
+        "values": _values(error, importer),
         "location": (last.tb_frame.f_code.co_filename, last.tb_lineno) if last else None,
         "is_import_error": isinstance(error, ImportError),
     }
@@ -43,10 +45,31 @@ def describe(error: BaseException, owns: Callable[[str], bool]) -> ErrorInfo:
     return described
 
 
-def _formatted(error: BaseException, owns: Callable[[str], bool]) -> str:
+def _values(error: BaseException, importer: Importer) -> list[str]:
     try:
-        import traceback
+        from .inspection.failing import values_at
+        from .inspection.syntax import Trees
 
+        return values_at(error.__traceback__, Trees(importer.sources))
+    except Exception:  # The solution may have left Python in any state.
+        return []
+
+
+def _formatted(error: BaseException, importer: Importer) -> str:
+    owns = importer.owns
+    try:
+        import linecache
+        import traceback
+        from importlib.util import decode_source
+
+        for path, (source, *_) in importer.sources.items():
+            if isinstance(source, bytes):  # The file itself may have been saved since.
+                linecache.cache[path] = (
+                    0,
+                    None,
+                    [f"{each}\n" for each in decode_source(source).split("\n")],
+                    path,
+                )
         lines = traceback.format_exception(type(error), error, error.__traceback__)
     except Exception:  # The solution may have left Python in any state.
         lines = [f"{type(error).__name__}: {error}"]

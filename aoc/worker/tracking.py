@@ -185,6 +185,8 @@ class FileTracker(Handler):
     def _note_read(self, path: str, real: str, place: str) -> None:
         if is_library(real):
             return
+        if real.endswith(".py"):
+            self._report({"message": "read_source", "path": real})
         state, text = state_of(place), self._text_state
         if real not in self._used:
             self._waiting_reads.setdefault(path, state)

@@ -79,6 +79,11 @@ def receive(stream: BinaryIO) -> Iterator[Message]:
             yield {"message": "stack", "line": line.decode("ascii", "replace")}
 
 
+def interrupt_file(scratch: str) -> str:
+    """Return the file that `aoc` makes to have a job under `--pdb` stop where it is."""
+    return os.path.join(scratch, "interrupt")
+
+
 def without_token(environment: Mapping[str, str]) -> dict[str, str]:
     """Return the variables for a solution's process. A dummy stands wherever the token did."""
     given = environment.get("AOC_SESSION", "").strip()

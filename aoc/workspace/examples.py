@@ -5,10 +5,13 @@ from typing import Any
 
 from aoc.core.case import Case, CaseKind
 from aoc.core.formatting import display_path
+from aoc.core.puzzle import PARTS
 from aoc.core.text import normalise, read_toml, require_known_keys
 from aoc.errors import SetupError
 from aoc.workspace.inputs import answers_in
 
+ONLY_PART_2 = "part2"
+"""The value of `guessed` for an example whose part 1 has been confirmed by its star."""
 _KEYS = ("input", "part1", "part2", "params", "guessed", "skip")
 
 
@@ -38,9 +41,10 @@ def _example(table: dict[str, Any], number: int, path: Path) -> Case:
         raise SetupError(f"{where} has no `input` text.", "Write it between ''' and '''.")
     if not isinstance(params, dict):
         raise SetupError(f"{where} has wrong `params`.", "Write them as `params = { steps = 6 }`.")
-    flags = {key: table.get(key, False) for key in ("guessed", "skip")}
-    for key, value in flags.items():
+    guessed, skip = table.get("guessed", False), table.get("skip", False)
+    for key, value in (("guessed", guessed == ONLY_PART_2 or guessed), ("skip", skip)):
         if not isinstance(value, bool):
             raise SetupError(f"{where} has a wrong `{key}`.", "Write true or false, unquoted.")
+    parts = frozenset([2] if guessed == ONLY_PART_2 else PARTS if guessed else [])
     name, expected = str(number), answers_in(table, where)
-    return Case(CaseKind.EXAMPLE, name, normalise(text), expected, params=params, **flags)
+    return Case(CaseKind.EXAMPLE, name, normalise(text), expected, params, parts, skip=skip)

@@ -61,6 +61,11 @@ class Settings(NamedTuple):
         stated = [each.manual for each in self.scopes if each.covers(puzzle)]
         return next((manual for manual in reversed(stated) if manual is not None), False)
 
+    def examples_only(self, puzzle: Puzzle) -> tuple[str, ...]:
+        """Return the variants that get no real input, by the narrowest scope that says so."""
+        stated = [each.examples_only for each in self.scopes if each.covers(puzzle)]
+        return next((names for names in reversed(stated) if names is not None), ())
+
     def language(self, suffix: str) -> "RunConfig":
         """Return the settings for the files with this suffix, which are empty if there are none."""
         return self.languages.get(suffix.lower(), RunConfig())
@@ -116,7 +121,15 @@ class RunConfig(NamedTuple):
         return self._replace(**{k: v for k, v in other._asdict().items() if v is not None})
 
 
-_SCOPE_KEYS = ("solutions", "part1_file", "part2_file", "inputs", "manual", *RunConfig._fields)
+_SCOPE_KEYS = (
+    "solutions",
+    "part1_file",
+    "part2_file",
+    "inputs",
+    "manual",
+    "examples_only",
+    *RunConfig._fields,
+)
 
 
 class Scope(NamedTuple):
@@ -131,6 +144,7 @@ class Scope(NamedTuple):
     run_config: RunConfig = RunConfig()
     manual: bool | None = None
     """Whether the days are solved by hand, so that nothing runs them unasked."""
+    examples_only: tuple[str, ...] | None = None
 
     def covers(self, puzzle: Puzzle) -> bool:
         return self.year in (None, puzzle.year) and self.day in (None, puzzle.day)
@@ -321,7 +335,14 @@ def _scope(table: _Table, year: int | None, day: int | None, default_year: int |
             remedy = "Put {year} where the year stands, or add `year = 2023`."
             raise table.error(f"has `{pattern.text}`, which does not say the year", remedy)
     return Scope(
-        year, day, solutions, part_files, inputs, _run_config(table), table.switch("manual")
+        year,
+        day,
+        solutions,
+        part_files,
+        inputs,
+        _run_config(table),
+        table.switch("manual"),
+        table.texts("examples_only", '["brute"]'),
     )
 
 

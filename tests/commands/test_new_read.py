@@ -160,6 +160,7 @@ def test_part_2s_example_joins_part_1s_around_the_users_edits(user, site, encodi
     path = user.write(EXAMPLES, edited.replace("\n", "\r\n").encode(encoding))
     assert "part 2's example (answer 24)" in user.aoc("submit").text
     text = path.read_bytes().decode(encoding)
+    edited = edited.replace("guessed = true", 'guessed = "part2"')
     assert text.replace("part2 = 24\r\n", "") == edited.replace("\n", "\r\n")
     assert [case.expected for case in read_examples(path)] == [{1: "9", 2: "24"}, {1: "5"}]
 
@@ -184,8 +185,8 @@ def test_a_failing_guess_says_that_it_may_be_the_guess(user, site):
 def test_any_example_is_read_back_as_it_was_written(tmp_path_factory, text, answer, start):
     path = tmp_path_factory.mktemp("examples") / "day01.toml"
     path.write_text(start)
-    write_examples(path, [Case(CaseKind.EXAMPLE, "", text, {2: answer}, {"n": 1}, True)])
-    assert read_examples(path)[-1][2:6] == (text, {2: answer}, {"n": 1}, True)
+    write_examples(path, [Case(CaseKind.EXAMPLE, "", text, {2: answer}, {"n": 1})])
+    assert read_examples(path)[-1][2:6] == (text, {2: answer}, {"n": 1}, {1, 2})
 
 
 def test_read_gives_markdown_in_a_pipe_and_uses_its_cache(user, site):

@@ -51,3 +51,18 @@ def test_a_missing_input_is_an_error(user):
     user.day()
     ran = user.aoc("repl", 5)
     assert (ran.code, "has no input yet" in ran.text) == (2, True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--example", 1]])
+def test_reload_takes_up_edits_and_keeps_what_was_typed(user, flags):
+    user.write("days/helper.py", "K = 1")
+    user.day("from days.helper import K\nM = 1\ndef part1(text): return K * M", text="1")
+    prompt = user.start("repl", 5, *flags)
+    prompt.stdin.write("mine = 5\nprint('first', part1(data))\n")
+    prompt.stdin.flush()
+    while "first 1" not in prompt.stdout.readline():
+        assert prompt.poll() is None
+    user.write("days/helper.py", "K = 20")
+    user.day("from days.helper import K\nM = 1\ndef part1(text): return K + M", None)
+    ran = user.finish(prompt, "reload()\nM = 3\nprint('then', part1(data), mine)\n")
+    assert "then 23 5" in ran.out

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from support.user import EXAMPLES
+
 TEXT = "\n".join(map(str, range(1, 21)))
 RIGHT = "def part1(text):\n    return sum(map(int, text.split()))\n"
 BUGGY = "def part1(text):\n    return sum(int(n) for n in text.split() if n != '13')\n"
@@ -133,3 +135,34 @@ def test_what_cannot_be_compared_is_an_error(user, shrink, other, script, words)
     user.write("theirs.py", script)
     ran = user.aoc("shrink", 5, "--against", other)
     assert (ran.code, words in ran.text) == (2, True), ran.text
+
+
+def test_an_input_that_cannot_be_cut_is_not_kept(user):
+    user.day("def part1(text): return 1 / 0", "", "7")
+    ran = user.aoc("shrink", 5, "--json")
+    assert "could not be cut: it has no blocks" in ran.text
+    assert ran.json["path"] is None
+    assert list(user.root.glob("inputs/*/*shrunk*")) == []
+
+
+UNCLEAR = "n = list(map(int, open(0)))\nprint('weight', sum(n), 'of', len(n), 'parcels')"
+DEDUPED = "def part1(text): return sum(set(map(int, text.split())))"
+WEIGHTS = "1000\n2000\n1000\n3000"
+
+
+@pytest.mark.parametrize(("answers", "examples"), [("part1 = 7000", ""), ("", EXAMPLES)])
+def test_a_rivals_unclear_answer_is_found_by_a_known_one(user, answers, examples):
+    user.day(DEDUPED, examples, WEIGHTS)
+    user.write("inputs/2024/day05.toml", answers)
+    ran = user.aoc("shrink", 5, "-p1", "--against", user.write("theirs.py", UNCLEAR), "--json")
+    assert (ran.json["text"], ran.json["other_answer"]) == ("1000\n1000", "2000")
+
+
+def test_with_no_known_answer_it_asks_which_value_it_is(user, terminal):
+    user.day(DEDUPED, "", WEIGHTS)
+    arguments = "shrink", 5, "-p1", "--against", user.write("theirs.py", UNCLEAR)
+    assert "aoc learn" not in user.aoc(*arguments).text
+    screen = terminal(*arguments)
+    screen.wait_for("Which is it?")
+    screen.press("1\n")
+    screen.wait_for("Part 1 differs on these 9 of")

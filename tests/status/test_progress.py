@@ -125,3 +125,10 @@ def test_answers_that_follow_a_title_are_not_published(user):
     user.write("days/y2024/day05.py", '"""Day 5: Scales - part 1 = 777003"""')
     assert user.aoc("status", "--readme").code == 0
     assert b"777003" not in b"".join(published(user).values())
+
+
+def test_a_column_of_nothing_but_late_stars_is_left_out(user, site):
+    site.user.stars, site.user.times = {(2024, 5): 2}, {(2024, 5): ["00:01:05", ">24h"]}
+    user.aoc("status", 2024, "--refresh", "--readme")
+    assert "Part 1 solved" in user.read("README.md")
+    assert "Part 2 solved" not in user.read("README.md")

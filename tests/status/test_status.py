@@ -87,3 +87,10 @@ def test_a_year_with_no_star_and_a_day_with_none():
     assert parse_times(pages.personal_times(2024, User())) == {}
     user = User(stars={(2025, 1): 1}, times={(2025, 1): ["-", "-"]})
     assert parse_times(pages.personal_times(2025, user)) == {1: {}}
+
+
+def test_several_years_show_only_the_days_that_are_begun(user):
+    for year in range(2018, 2025):
+        user.day(name=f"{year}/day13")
+    assert len(user.aoc("status").out.splitlines()) == 2 * 7 + 2
+    assert "25 ··" in user.aoc("status", 2018).out

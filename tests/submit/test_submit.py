@@ -7,6 +7,7 @@ import threading
 import pytest
 from filelock import FileLock
 
+from aoc.workspace.examples import read_examples
 from support import pages
 from support.standin import TOKEN
 from support.standin import User as Player
@@ -466,3 +467,17 @@ def test_ctrl_c_says_that_the_guess_may_have_left(user, site, terminal):
     screen.press("\x03")
     assert screen.wait_for_exit() == 130
     assert "60 may have been sent" in screen.text
+
+
+def test_a_star_confirms_the_guessed_examples_that_its_code_passes(user, site):
+    entry = '[[example]]\ninput = "{}"\n{}\nguessed = true\n'
+    rows = [("1 2", "part1 = 3"), ("1 3", "part1 = 5"), ("2 5", "part1 = 7\npart2 = 10")]
+    user.day(examples="".join(entry.format(*row) for row in rows))
+
+    def guessed():
+        return [sorted(each.guessed) for each in read_examples(user.root / "days/y2024/day05.toml")]
+
+    user.aoc("submit", "--force")
+    assert guessed() == [[], [1, 2], [2]]
+    assert "confirms part 2 of example 3." in user.aoc("submit").text
+    assert guessed() == [[], [1, 2], []]

@@ -1,5 +1,7 @@
 """`aoc watch` from the unlock to the star: starting a day, long output, and solving by eye."""
 
+from contextlib import suppress
+
 import psutil
 import pytest
 
@@ -82,7 +84,7 @@ def test_a_progress_line_hides_neither_the_table_nor_the_keys(user, site, termin
     screen = terminal("watch")
     screen.wait_for("step 7 of 9 x stop")
     screen.press("s")
-    screen.wait_for("will be sent when this run ends")
+    screen.wait_for("will be sent when this part has its answer")
     assert "9 ✓" in screen.text
     screen.press("x")
     screen.wait_for("stopped")
@@ -184,7 +186,9 @@ def test_without_fork_a_whole_rerun_has_its_processes_ready(user, terminal):
 
     def spares():
         children = psutil.Process(screen.child.pid).children(recursive=True)
-        return [c.pid for c in children if c.status() != "zombie" and "spare" in c.cmdline()]
+        with suppress(psutil.NoSuchProcess):
+            return [c.pid for c in children if c.status() != "zombie" and "spare" in c.cmdline()]
+        return []
 
     ready = eventually(lambda: len(found := spares()) == 5 and found)
     user.write(MODULE, user.read(MODULE) + "\n")

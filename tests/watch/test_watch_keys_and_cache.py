@@ -114,7 +114,7 @@ def test_s_during_a_run_sends_when_it_ends_and_the_star_reruns_nothing(user, sit
     screen = terminal("watch")
     has_run(user, "1")
     screen.press("s")
-    screen.wait_for("will be sent when this run ends")
+    screen.wait_for("will be sent when this part has its answer")
     user.write("go1", "")
     screen.wait_for("60 ✓")
     screen.wait_for(READY)

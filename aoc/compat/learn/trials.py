@@ -71,10 +71,13 @@ class Trial(NamedTuple):
 
 
 class Trials:
-    """The runs of one day. `table` is the workspace's `[tool.aoc]`. A dry one changes no file."""
+    """The runs of one day. A dry one changes no file.
+
+    `table` is the workspace's `[tool.aoc]`, or None if no other settings are to be tried.
+    """
 
     def __init__(
-        self, runner: Runner, solution: Solution, table: Table, case: Case, is_dry: bool
+        self, runner: Runner, solution: Solution, table: Table | None, case: Case, is_dry: bool
     ) -> None:
         self._runner, self._solution, self._table, self._is_dry = runner, solution, table, is_dry
         self.stated = Setup(solution.files, {}, case._replace(expected={}, recorded=frozenset()))
@@ -124,6 +127,8 @@ class Trials:
 
     def _solution_for(self, setup: Setup) -> Solution:
         solution, old = self._solution, self._solution.layout
+        if self._table is None:
+            return solution
         table = with_day_settings(self._table, solution.require_puzzle(), dict(setup.settings))
         settings = settings_from(table, old.root / FILE_NAME)
         return solution._replace(files=setup.files, layout=old.with_settings(settings))

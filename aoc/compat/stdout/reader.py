@@ -25,7 +25,7 @@ from aoc.workspace.settings import STDERR, RunConfig
 PATTERN = "pattern"
 RULE_SETTINGS = ("answer", "join", "stream", "cell", "shape")
 """The settings for the fields of a Rule, each without its part's number."""
-_LEARN = "`aoc learn` settles this."
+LEARN = "`aoc learn` settles this."
 _LINES_SHOWN, _WIDTH_SHOWN = 4, 100
 _GOES_ON_BEFORE = re.compile(r"(?:[^\W_]|\d\.|(?<![\w-])-)\Z")
 _GOES_ON_AFTER = re.compile(r"[^\W_]|\.\d*[1-9]|\.\d+[eE]")
@@ -199,7 +199,7 @@ def read_by_rule(printout: Printout, part: int, rule: Rule) -> Reading:
     """Return what the rule reads for the part."""
     text = printout.text_for(rule)
     if rule.cell and rule.pattern != "" and not printout.cell(rule.cell):
-        reading = Reading(unclear=f"No cell is `{rule.cell}`, which `cell{part}` names. {_LEARN}")
+        reading = Reading(unclear=f"No cell is `{rule.cell}`, which `cell{part}` names. {LEARN}")
     elif rule.cell and rule.pattern is None:
         reading = _by_place(printout, [part], statements_in(pieces_of(text)))[part]
     else:
@@ -213,13 +213,13 @@ def _by_pattern(printout: Printout, text: str, part: int, rule: Rule) -> Reading
     matches = matches_of(rule.pattern, text)
     if not matches:
         cause = f"The setting `answer{part}` matches nothing in the output, which ends:"
-        return Reading(unclear="\n".join([cause, *_quoted(pieces_of(text)), _LEARN]))
+        return Reading(unclear="\n".join([cause, *_quoted(pieces_of(text)), LEARN]))
     match = matches[-1]
     end = len(text[: match.end(match.lastindex or 0)].rstrip())
     line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
     if _cuts_a_value(match):
         cause = f"The setting `answer{part}` matches only a piece of a value, in:"
-        return Reading(unclear="\n".join([cause, *_quoted([line]), _LEARN]))
+        return Reading(unclear="\n".join([cause, *_quoted([line]), LEARN]))
     value = captured(match)
     if rule.join is not None:
         value = joined(value, rule.join)
@@ -262,7 +262,7 @@ def _unclear(parts: list[int], lines: list[str], why: str = "") -> Reading:
     if not lines:
         return Reading()
     what = f"what the answer to part {parts[0]} is" if len(parts) == 1 else "what the answers are"
-    message = [f"It is not clear {what}, in:", *_quoted(lines), why + _LEARN]
+    message = [f"It is not clear {what}, in:", *_quoted(lines), why + LEARN]
     return Reading(unclear="\n".join(message))
 
 

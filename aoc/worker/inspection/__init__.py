@@ -1,0 +1,1 @@
+"""Looking into a solution's frames, without running any of its code."""
