@@ -6,6 +6,9 @@ a command that takes a year, a day and a part, reads the input, and prints the r
     python benchmarks/adoption.py CLONES --solver COMMAND --python ENV --save before.json
     python benchmarks/adoption.py CLONES --solver COMMAND --python ENV --compare before.json
 
+With --served it measures the repositories that commit no inputs, after `aoc fetch` has brought them
+another repository's from the tests' stand-in of the site. That needs the `test` extra too.
+
 This runs strangers' code. Read it first, and cut it off from the network, as `unshare -n` does.
 """
 
@@ -17,14 +20,19 @@ import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from scratch import Scratch, judge, scratch, script
+from scratch import REPOSITORY, Scratch, judge, scratch, script
 
-STAGES = INIT, LEARN, OTHER = "after init", "after learn", "on another's input"
+from aoc.core.puzzle import Clock
+
+INIT, LEARN, OTHER = "after init", "after learn", "on another's input"
+TOLD = "after learn, with the owner's runner if need be"
+STAGES = INIT, LEARN, OTHER, TOLD
 RIGHT, WRONG, NONE, SLOW = "right", "another answer", "no answer", "too slow"
 SECONDS = 3
 Answers = dict[int, str]
@@ -39,9 +47,12 @@ class Repository(NamedTuple):
     clone: Path
     commit: str
     year: int
-    inputs: str
+    inputs: str = ""
+    runner: str = ""
 
     def input_of(self, day: int) -> Path | None:
+        if not self.inputs:
+            return None
         paths = (path for path in self.clone.glob(self.inputs.format(day=day)) if path.is_file())
         return max(paths, key=lambda path: path.stat().st_size, default=None)
 
@@ -88,28 +99,51 @@ class Adoption:
         """Add the verdicts on each day that has a solution and an input, and is quick enough."""
         ours = self._repository
         self._aoc("init", "--year", str(ours.year))
-        for day in range(1, 26):
-            answers = self._answers(ours, day)
+        owners = dict.fromkeys(range(1, 26), ours) if ours.inputs else self._fetch_from(others)
+        for day, owner in owners.items():
+            answers = self._answers(owner, day)
             first = self._run(day, answers) if answers else {}
             if not first or SLOW in first.values():
                 continue
             verdicts[INIT] |= first
             self._learn(day, answers)
-            verdicts[LEARN] |= self._run(day, answers)
+            verdicts[LEARN] |= (learnt := self._run(day, answers))
             rivals = (each for each in others if self._answers(each, day) not in ({}, answers))
             if other := next(rivals, None):
                 flags = "--input", str(other.input_of(day))
                 verdicts[OTHER] |= self._run(day, self._answers(other, day), *flags)
+            if ours.runner and set(learnt.values()) != {RIGHT}:
+                self._learn(day, answers, "--run", ours.runner)
+                learnt = self._run(day, answers)
+            verdicts[TOLD] |= learnt
+
+    def _fetch_from(self, others: list[Repository]) -> dict[int, Repository]:
+        """Fetch each day's input from the stand-in, and return whose input that was."""
+        sys.path.append(str(REPOSITORY / "tests"))
+        standin, year = import_module("support.standin"), self._repository.year
+        lenders = ((day, each) for day in range(1, 26) for each in reversed(others))
+        owners = {day: each for day, each in lenders if self._answers(each, day)}
+        certificate = self._root.parent / "authority.pem"
+        standin.authority()[0].cert_pem.write_to_path(certificate)
+        with closing(standin.StandIn(Clock())) as site:
+            for day, owner in owners.items():
+                path = owner.input_of(day)
+                assert path is not None
+                site.story(year, day).input = path.read_text(encoding="utf-8").rstrip("\n") + "\n"
+            online = {"https_proxy": site.url, "SSL_CERT_FILE": str(certificate)}
+            days = (f"{year}/{day}" for day in owners)
+            self._aoc("fetch", *days, AOC_SESSION=standin.TOKEN, **online)
+        return owners
 
     def _answers(self, repository: Repository, day: int) -> Answers:
         return right_answers(self._options.solver, repository.year, day, repository.input_of(day))
 
-    def _learn(self, day: int, answers: Answers) -> None:
+    def _learn(self, day: int, answers: Answers, *flags: str) -> None:
         """Learn from the accepted answers, and take them away, so that only settings can help."""
         path = self._root / f".aoc/answers/{self._repository.year}/day{day:02}.toml"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("".join(f"part{n} = {json.dumps(text)}\n" for n, text in answers.items()))
-        self._aoc("learn", f"{self._repository.year}/{day}", "--timeout", str(2 * SECONDS))
+        self._aoc("learn", f"{self._repository.year}/{day}", "--timeout", str(2 * SECONDS), *flags)
         path.unlink()
 
     def _run(self, day: int, answers: Answers, *flags: str) -> dict[str, str]:
@@ -125,11 +159,11 @@ class Adoption:
                 verdicts[row["part"]] = RIGHT if row["answer"] == answers[row["part"]] else WRONG
         return {f"{self._repository.name} {day} {n}": each for n, each in verdicts.items()}
 
-    def _aoc(self, *arguments: str) -> str:
+    def _aoc(self, *arguments: str, **variables: str) -> str:
         return subprocess.run(
             [self._options.aoc, *arguments],
             cwd=self._root,
-            env=self._environment,
+            env=self._environment | variables,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -145,7 +179,7 @@ def nothing_is_lost(before: Verdicts, after: Verdicts) -> bool:
     """Print what changed, and judge the parts that both measurements were quick enough for."""
     lost = 0
     for stage in STAGES:
-        for part in sorted(before[stage].keys() & after[stage].keys()):
+        for part in sorted(before.get(stage, {}).keys() & after[stage].keys()):
             old, new = before[stage][part], after[stage][part]
             if old != new and SLOW not in (old, new):
                 print(f"{part}, {stage}: {old}, now {new}")
@@ -159,6 +193,7 @@ def main() -> bool:
     parser.add_argument("--solver", required=True, help="the command that gives right answers")
     parser.add_argument("--python", default=sys.executable, help="has the solutions' packages")
     parser.add_argument("--aoc", default=script("aoc"), help="another installation to measure")
+    parser.add_argument("--served", action="store_true", help="those that commit no inputs")
     parser.add_argument("--only", default="", help="a piece of the repositories' names")
     parser.add_argument("--save", type=Path, help="a file to write each part's verdict to")
     parser.add_argument("--compare", type=Path, help="a file that --save wrote")
@@ -166,7 +201,8 @@ def main() -> bool:
 
     repositories = list(repositories_in(options.clones.absolute()))
     verdicts: Verdicts = {stage: {} for stage in STAGES}
-    for repository in (each for each in repositories if options.only in each.name):
+    group = [each for each in repositories if bool(each.inputs) != options.served]
+    for repository in (each for each in group if options.only in each.name):
         others = [each for each in repositories if each.year == repository.year]
         found: Verdicts = {stage: {} for stage in STAGES}
         with scratch() as place:
