@@ -1,5 +1,6 @@
 """The manual keeps up with the commands."""
 
+import os
 import re
 import shutil
 import sys
@@ -9,6 +10,8 @@ import pytest
 from aoc.cli import COMMANDS
 from support.manual import PAGES
 from support.user import REPOSITORY
+
+RUSTUP_HOME = os.environ.get("RUSTUP_HOME", os.path.expanduser("~/.rustup"))
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -56,3 +59,31 @@ def test_the_recipe_for_a_kind_of_solution_works(user):
     user.env["PYTHONPATH"] = str(tool)
     ran = user.python("-m", "aoc", "run", 5, "--json")
     assert (ran.code, ran.rows("answer")) == (0, ["1", "2", "3", "6"])
+
+
+@pytest.mark.parametrize(
+    ("compiler", "suffix", "code"),
+    [
+        (
+            "cc",
+            "c",
+            "#include <math.h>\n#include <stdio.h>\n"
+            'int main() { int n; scanf("%d", &n); printf("Part 1: %.0f\\n", sqrt(n)); }',
+        ),
+        (
+            "rustc",
+            "rs",
+            "fn main() { let n: u8 = std::io::read_to_string(std::io::stdin()).unwrap().len()"
+            '.try_into().unwrap(); println!("Part 1: {}", n + 4); }',
+        ),
+    ],
+)
+def test_a_languages_recipe_builds_ordinary_code(user, compiler, suffix, code):
+    if not shutil.which(compiler):
+        pytest.skip(f"needs {compiler}")
+    user.env["RUSTUP_HOME"] = RUSTUP_HOME
+    page = (REPOSITORY / "docs/languages.md").read_text(encoding="utf-8")
+    user.write("pyproject.toml", page[page.index("[tool.aoc.languages.c]") :].split("```")[0])
+    user.write(f"days/y2024/day05.{suffix}", code)
+    user.write("inputs/2024/day05.txt", "49\n")
+    assert user.aoc("run", 5, "-p1", "--json").rows("answer") == ["7"]

@@ -21,7 +21,7 @@ class Readme:
     def __init__(self, context: Context) -> None:
         self._context, workspace = context, context.require_workspace("--readme")
         self.section = Section(workspace.root, "aoc-bench")
-        self.chart = Picture(workspace.root / _CHART, "aoc bench")
+        self.chart = Picture((self.section.site or workspace.root) / _CHART, "aoc bench")
         self.baseline = Baseline(workspace, PUBLISHED)
 
     def publish(self) -> None:
@@ -35,8 +35,8 @@ class Readme:
         measurements = [measurement for _, measurement in rows]
         total = total_of(measurements)
         draw_chart(self.chart, measurements, self._context.calendar)
-        chart, footer = f"![Time per day]({_CHART})", _footer(measurements, total)
-        self.section.write([*self._table(rows, total), "", chart, "", footer])
+        chart = f"![Time per day]({self.section.address_of(self.chart.path)})"
+        self.section.write([*self._table(rows, total), "", chart, "", _footer(measurements, total)])
 
     def _table(self, rows: Sequence[tuple[Solution, Measurement]], total: Total) -> list[str]:
         has_imports = any(each.counted_import_ns for _, each in rows)

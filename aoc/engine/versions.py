@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from aoc.core.files import content_of
@@ -14,8 +15,13 @@ from aoc.core.text import decode
 from aoc.errors import SetupError
 from aoc.worker.files import ENVIRONMENT_MARKS
 
-_VERSION = re.compile(r"(?:(pypy)|cpython|python)?[-@]?(3(?:\.[0-9]+){0,2})", re.I)
-_DESCRIBE = "import sys; print(sys.implementation.name, *sys.version_info[:3], sys.executable)"
+_VERSION = re.compile(
+    r"(?:(pypy)|cpython|python)?[-@]?(3(?:\.[0-9]+){0,2})(t|\+freethreaded)?", re.I
+)
+_DESCRIBE = (
+    "import sys, sysconfig; is_free = bool(sysconfig.get_config_var('Py_GIL_DISABLED'));"
+    "print(is_free, sys.implementation.name, *sys.version_info[:3], sys.executable)"
+)
 _TIMEOUT = 10
 _ON_WINDOWS = ("Scripts/python.exe", "python.exe", "pypy3.exe") if sys.platform == "win32" else ()
 IN_AN_ENVIRONMENT = (*_ON_WINDOWS, "bin/python", "bin/python3", "bin/pypy3")
@@ -27,20 +33,30 @@ def python_in(folder: Path) -> str | None:
 
 
 def python_of_version(request: str, environment: Mapping[str, str]) -> str | None:
-    """Return an installed Python that a text such as `3.12` or `pypy3.10` asks for, if any."""
+    """Return an installed Python that `3.12`, `3.14t`, `pypy3.10` or the like asks for, if any.
+
+    A free-threaded one is taken without the `t` only if that version has no other.
+    """
+    from sysconfig import get_config_var
+
     wanted = _VERSION.fullmatch(request)
     if wanted is None:
         return None
-    name = "pypy" if wanted[1] else "cpython"
+    name, is_free = "pypy" if wanted[1] else "cpython", bool(wanted[3])
     prefix = [name, *wanted[2].split(".")]
-    if [sys.implementation.name, *map(str, sys.version_info)][: len(prefix)] == prefix:
-        return sys.executable
-    for command in _candidates(name, ".".join(prefix[1:3]), environment):
-        # Each is asked, since pyenv has a command even for a version that is not active.
-        words = output_of(*command, "-I", "-c", _DESCRIBE).rstrip("\r\n").split(" ", 4)
-        if words[: len(prefix)] == prefix:
-            return words[-1]
-    return None
+    ours = [bool(get_config_var("Py_GIL_DISABLED")), sys.implementation.name, *sys.version_info]
+    commands = _candidates(name, ".".join(prefix[1:3]), "t" * is_free, environment)
+    # Each is asked, since pyenv has a command even for a version that is not active.
+    others = (output_of(*each, "-I", "-c", _DESCRIBE).rstrip("\r\n") for each in commands)
+    second_best = None
+    for words in chain(
+        [[*map(str, ours), sys.executable]], (each.split(" ", 5) for each in others)
+    ):
+        if words[1 : len(prefix) + 1] == prefix:
+            if words[0] == str(is_free):
+                return words[-1]
+            second_best = second_best or words[-1]
+    return None if is_free else second_best
 
 
 def pinned_python(file: Path, environment: Mapping[str, str]) -> str | None:
@@ -82,21 +98,26 @@ def output_of(*command: str) -> str:
     return done.stdout.decode(errors="replace")
 
 
-def _candidates(name: str, minor: str, environment: Mapping[str, str]) -> Iterator[list[str]]:
-    """Yield commands that may start that version: on the path, and where uv and pyenv keep it."""
+def _candidates(
+    name: str, minor: str, suffix: str, environment: Mapping[str, str]
+) -> Iterator[list[str]]:
+    """Yield commands that may start that version: on the path, and where uv and pyenv keep it.
+
+    `suffix` is the `t` of a free-threaded one, or empty.
+    """
     from shutil import which  # which would hold up the start of every worker
 
     word, path = name.removeprefix("c"), environment.get("PATH")
-    if found := which(f"{word}{minor}", path=path):
+    if found := which(f"{word}{minor}{suffix}", path=path):
         yield [found]
     installed = [
         *_uv_versions(environment).glob(f"{name}-{minor}.*"),
-        *_pyenv_versions(environment).glob(f"{'pypy' * (name == 'pypy')}{minor}[.-]*"),
+        *_pyenv_versions(environment).glob(f"{'pypy' * (name == 'pypy')}{minor}[.t-]*"),
     ]
     installed.sort(key=lambda folder: list(map(int, re.findall("[0-9]+", folder.name))))
     yield from ([python] for folder in reversed(installed) if (python := python_in(folder)))
     if sys.platform == "win32" and (launcher := which("py", path=path)):
-        yield [launcher, f"-{minor}"]
+        yield [launcher, f"-{minor}{suffix}"]
     yield from ([found] for each in (f"{word}3", word) if (found := which(each, path=path)))
 
 

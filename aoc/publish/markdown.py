@@ -15,6 +15,7 @@ from aoc.errors import SetupError
 from aoc.worker.files import encoding_of
 
 _CODE = re.compile(r"(`+|~~~+)(?:.*?\1|.*)", re.S)
+_README = re.compile(r"readme(?:\.(?:md|markdown|rst|txt|org|adoc))?", re.I)
 _OTHER_TOOLS_MARKER = re.compile(r"<!--[^>]*(?:start|begin|end|table)\W*-->", re.I)
 
 
@@ -25,10 +26,11 @@ class Section:
     """
 
     def __init__(self, root: Path, name: str) -> None:
-        self._root = root
         self._start, self._end = f"<!-- {name}:start -->", f"<!-- {name}:end -->"
-        found = (path for path in sorted(root.iterdir()) if path.name.lower() == "readme.md")
-        self.path = next(found, root / "README.md")
+        self.path = _shown_readme(root)
+        sites = (each for each in (self.path.parent, root) if any(each.glob("_config.y*ml")))
+        self.site = next(sites, None)
+        """The folder that GitHub Pages publishes, if any. It leaves out folders with a dot."""
         self.content = self._split(self._read()[0])[1]
         """The text that stood between the markers when the section was made."""
 
@@ -44,7 +46,8 @@ class Section:
 
     def address_of(self, file: Path) -> str:
         """Return the relative address by which the README links to a file."""
-        return quote(Path(os.path.relpath(file, self._root)).as_posix(), errors="surrogateescape")
+        relative = Path(os.path.relpath(file, self.path.parent))
+        return quote(relative.as_posix(), errors="surrogateescape")
 
     def link(self, text: str, file: Path) -> str:
         return f"[{escaped(text)}]({self.address_of(file)})"
@@ -80,6 +83,21 @@ class Section:
                 f"Move that block below `{self._end}`.",
             )
         return text[:first], text[first:last], text[last:]
+
+
+def _shown_readme(root: Path) -> Path:
+    """Return the README that GitHub shows, or else where a new one goes."""
+    is_below_top = not (root / ".git").exists() and any((p / ".git").exists() for p in root.parents)
+    for folder in [root] if is_below_top else [root / ".github", root, root / "docs"]:
+        names = [name for name in files.names_in(folder) if _README.fullmatch(name)]
+        if markdown := [name for name in names if name.lower().endswith((".md", ".markdown"))]:
+            return folder / markdown[0]
+        if names:
+            raise SetupError(
+                f"GitHub shows {display_path(folder / names[0])}, which is not Markdown.",
+                "To have a README.md shown in its place, make one beside it.",
+            )
+    return root / "README.md"
 
 
 def _places_of(marker: str, text: str) -> list[int]:

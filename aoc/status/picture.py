@@ -58,6 +58,11 @@ class CalendarPicture:
         self.path, self._year, self._picture = path, year, svg.Picture(path, "aoc status")
         self.published = self._read() if path.exists() else {}
 
+    def take_over(self, path: Path) -> None:
+        """Add what another picture of this year has stored."""
+        for day, old in CalendarPicture(path, self._year).published.items():
+            self.published[day] = self.published.get(day, old).added_to(old)
+
     def draw(self, tiles: Sequence[Tile]) -> bool:
         """Draw a tile for each day of the event, and return whether that changed the file."""
         columns = 5 if len(tiles) % 5 == 0 or len(tiles) > 20 else 4

@@ -13,7 +13,7 @@ from aoc.status.picture import CalendarPicture, Tile, summary_of
 from aoc.status.survey import DayState, active_years, survey
 from aoc.status.view import LATE, format_solve_time
 
-_PICTURES = ".aoc/progress"
+_PICTURES, _PICTURES_FOR_PAGES = ".aoc/progress", "aoc-progress"
 _SITE = "https://adventofcode.com"
 _MORE_THAN_A_TITLE = re.compile(r"\D\d\d|=|\b(?:part|answer)s?\W*(?:\d|$)", re.I)
 """A sign that a docstring's first line goes on after the title, perhaps with the answers."""
@@ -25,10 +25,14 @@ class ProgressPage:
 
     def __init__(self, context: Context) -> None:
         root = context.require_workspace("--readme").root
-        self._context, self._folder = context, root / _PICTURES
-        self._section = Section(root, "aoc-progress")
-        self._years = {int(path.stem) for path in self._folder.glob("2[0-9][0-9][0-9].svg")}
-        for year in re.findall(rf"{_PICTURES}/([0-9]{{4}})\.svg", self._section.content):
+        self._context, self._section = context, Section(root, "aoc-progress")
+        site = self._section.site
+        self._folder = site / _PICTURES_FOR_PAGES if site else root / _PICTURES
+        folders = root / _PICTURES, root / _PICTURES_FOR_PAGES, root / "docs" / _PICTURES_FOR_PAGES
+        self._drawn = [path for each in folders for path in each.glob("2[0-9][0-9][0-9].svg")]
+        """The pictures of earlier runs, which may have had another folder."""
+        self._years = {int(path.stem) for path in self._drawn}
+        for year in re.findall(r"progress/([0-9]{4})\.svg", self._section.content):
             if int(year) not in self._years:
                 raise SetupError(
                     f"{display_path(self._picture_path(int(year)))} is missing, and it holds the "
@@ -40,6 +44,10 @@ class ProgressPage:
         """Draw the pictures and write the section. Returns a sentence that says what changed."""
         years = survey(self._context, self._years | active_years(self._context))
         pictures = {year: CalendarPicture(self._picture_path(year), year) for year in years}
+        misplaced = [path for path in self._drawn if path.parent != self._folder]
+        for path in misplaced:
+            if picture := pictures.get(int(path.stem)):
+                picture.take_over(path)
         tiles = {year: self._tiles(days, pictures[year]) for year, days in years.items()}
         shown = [year for year in reversed(years) if any(map(_is_begun, years[year], tiles[year]))]
         drawn = sum(pictures[year].draw(tiles[year]) for year in shown)
@@ -47,6 +55,8 @@ class ProgressPage:
         for year in shown:
             lines += self._year(year, years[year], tiles[year], is_folded=year != shown[0])
         changed = [display_path(self._section.path)] * self._section.write(lines)
+        for path in (path for path in misplaced if int(path.stem) in shown):
+            path.unlink()  # The new picture holds all that it did.
         changed += [f"{pluralize(drawn, 'picture')} in {display_path(self._folder)}"] * bool(drawn)
         if not changed:
             return f"{display_path(self._section.path)} is up to date."

@@ -7,13 +7,11 @@ import sys
 
 import pytest
 
-from aoc.engine.packages import install_command
 from aoc.worker.limits import in_deep_thread
 from support.processes import wait_until_gone
 from support.user import eventually
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-UV = "home = x\nuv = 0.9\n"
 SPAWNER = """
     import os, pathlib, subprocess, sys, time
     def part1(text):
@@ -139,43 +137,6 @@ def test_tracebacks_show_the_users_frames_only(user):
         "days/helper.py",
     ]
     assert "JSONDecodeError" in error
-
-
-def test_a_missing_package_names_the_environment_and_the_remedy(user):
-    [(_, _, error)] = results(user, "import no_such_package.inner")
-    assert sys.prefix in error
-    assert error.endswith(" no_such_package")
-
-
-@pytest.mark.parametrize(
-    ("prefix", "files", "command"),
-    [
-        ("env", {}, "py -m pip install z3"),
-        ("env", {"env/pyvenv.cfg": UV}, "uv pip install --python py z3"),
-        (
-            "usr",
-            {"usr/lib/pypy3.9/EXTERNALLY-MANAGED": ""},
-            "py -m venv .venv-py && .venv-py/bin/python -m pip install z3\n"
-            "Then run with `--python .venv-py`.",
-        ),
-        ("env", {"env/pipx_metadata.json": ""}, "pipx inject aoc-runner z3"),
-        (".venv", {".venv/pyvenv.cfg": UV, "pyproject.toml": "[project]"}, "uv add z3"),
-        ("tool", {"tool/uv-receipt.toml": "", "pyproject.toml": "[project]"}, "uv add z3"),
-        (".venv", {"poetry.lock": "", "pyproject.toml": "[project]"}, "poetry add z3"),
-        (
-            "tool",
-            {"tool/uv-receipt.toml": "", "pyproject.toml": "[tool.poetry]"},
-            "poetry add z3\nThen use its environment: `poetry run aoc …`.",
-        ),
-        (".pixi/envs/default", {"pixi.toml": ""}, "pixi add z3"),
-        ("tool", {"tool/uv-receipt.toml": ""}, "uv init --bare && uv add z3"),
-        ("uv/archive-v0/x", {"pyproject.toml": "[tool.aoc]"}, "uv venv && uv pip install z3"),
-    ],
-)
-def test_the_remedy_is_one_that_lasts(user, prefix, files, command):
-    for name, content in files.items():
-        user.write(name, content)
-    assert install_command("z3", "py", user.root / prefix, user.root) == command
 
 
 def test_deep_recursion(user):

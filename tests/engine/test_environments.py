@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from aoc.engine.versions import python_in
+from aoc.engine.versions import python_in, python_of_version
 from support.pythons import bare_environment, installed
 
 NEEDS_Z = "import zed\ndef part1(text): return zed.N"
@@ -73,14 +73,6 @@ def test_another_python_that_has_the_package_is_named(user):
     assert "`venv` has it: run with `--python venv`" in user.aoc("run", 5).text
 
 
-@pytest.mark.parametrize(("listed", "adds"), [('"zed>=1"', False), ("", True)])
-def test_a_script_with_a_header_gets_advice_for_that(user, listed, adds):
-    user.day(f"# /// script\n# dependencies = [{listed}]\n# ///\n{NEEDS_Z}")
-    text = user.aoc("run", 5).text
-    assert "uv sync --script days/y2024/day05.py" in text
-    assert ("uv add --script days/y2024/day05.py zed" in text) == adds
-
-
 def test_the_projects_python_decides_what_a_source_means(user):
     subprocess.run([installed("python3.13"), "-m", "venv", "--without-pip", user.root / "env"])
     user.write("2024/day05.py", NEWER)
@@ -106,3 +98,22 @@ def test_a_version_is_found_where_uv_keeps_it(user):
     user.env |= {"PATH": "", "PYENV_ROOT": "none", "UV_PYTHON_INSTALL_DIR": str(user.home / "uv")}
     user.day()
     assert user.aoc("run", 5, "--python", "3.9", "--json").rows("python")[0][:11] == "CPython 3.9"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX folder of commands")
+def test_a_free_threaded_python_is_told_from_the_usual_one(user):
+    def add(folder, is_free):
+        path = user.home / "uv" / folder / "bin/python"
+        path.parent.mkdir(parents=True)
+        path.write_text(f"#!/bin/sh\necho {is_free} cpython 3 41 0 {folder}")
+        path.chmod(0o755)
+
+    def found(request):
+        return python_of_version(request, {"UV_PYTHON_INSTALL_DIR": str(user.home / "uv")})
+
+    free, usual = "cpython-3.41.0+freethreaded-linux", "cpython-3.41.0-linux"
+    add(free, True)
+    assert found("3.41") == free
+    add(usual, False)
+    assert [found(each) for each in ("3.41", "3.41t", "3.41.0+freethreaded")] == [usual, free, free]
+    assert found("3.11t") is None

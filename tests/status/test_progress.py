@@ -1,5 +1,6 @@
 """`aoc status --readme`, and the markers that it shares with `aoc bench --readme`."""
 
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -132,3 +133,31 @@ def test_a_column_of_nothing_but_late_stars_is_left_out(user, site):
     user.aoc("status", 2024, "--refresh", "--readme")
     assert "Part 1 solved" in user.read("README.md")
     assert "Part 2 solved" not in user.read("README.md")
+
+
+@pytest.mark.parametrize("name", [".github/README.md", "docs/readme.md"])
+def test_it_writes_to_the_readme_that_github_shows(user, name):
+    user.day(text="1 2")
+    user.write(name, "# Mine\n")
+    user.aoc("status", "--readme")
+    user.aoc("bench", "--budget", 0, "--readme")
+    assert not (user.root / "README.md").exists()
+    links = re.findall(r"\]\((\.[^)]*)\)", user.read(name))
+    assert {"../days/y2024/day05.py", f"../{PICTURE}", "../aoc-bench.svg"} == set(links)
+
+
+def test_a_readme_that_is_no_markdown_is_not_displaced(user):
+    user.day()
+    user.write("README.rst", "Mine")
+    assert "README.rst, which is not Markdown" in user.aoc("status", "--readme").text
+    assert not (user.root / "README.md").exists()
+
+
+def test_for_github_pages_the_pictures_move_out_of_the_dot_folder(user, history):
+    before = user.read(PICTURE)
+    shutil.rmtree(user.env["AOCD_DIR"])
+    user.write("_config.yml", "theme: minima")
+    assert user.aoc("status", "--readme").code == 0
+    assert user.read("aoc-progress/2024.svg") == before
+    assert "(aoc-progress/2024.svg)" in user.read("README.md")
+    assert list(user.root.glob(".aoc/progress/*")) == []

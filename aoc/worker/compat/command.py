@@ -73,6 +73,8 @@ class Command(ForeignDriver):
         paths = [name]
         if os.path.dirname(name):
             paths.append(self.importer.tracker.overlay.real(os.path.abspath(name)))
+        if sys.platform == "win32":  # Up to Python 3.11, `which` adds no suffix to a path.
+            paths += [f"{path}.exe" for path in paths]
         if found := next(filter(None, map(shutil.which, paths)), None):
             return os.path.abspath(found)
         if any(map(os.path.isfile, paths)) and os.path.dirname(name):
