@@ -30,7 +30,7 @@ from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.worker.wire import BOTH
 from aoc.workspace.patterns import Pattern, fill
-from aoc.workspace.settings import SCRIPT, RunConfig
+from aoc.workspace.settings import LEARN_RUN, SCRIPT, RunConfig
 
 if TYPE_CHECKING:
     from aoc.worker.messages import ProgramSpec
@@ -65,6 +65,8 @@ class ForeignProgram(Program):
         uses_text = self.may_have_read(job) and not self.hints.replaced_at
         if self.is_call_guessed:
             outcomes = {part: _as_guessed(each) for part, each in outcomes.items()}
+            if job.error and not (job.error.get("missing") or self.solution.is_standalone):
+                outcomes = {part: _with_advice_on_calls(each) for part, each in outcomes.items()}
         outcomes = with_printed_answers(outcomes, job, self.path, self.run_config, self.hints)
         if self.solution.is_standalone:
             outcomes = {part: _without_advice_to_learn(each) for part, each in outcomes.items()}
@@ -148,6 +150,9 @@ class ForeignFile(ForeignProgram):
         if puzzle and Calendar(Clock(), layout.settings.event_days).is_last(puzzle):
             # The last day has no part 2, so the one number that it prints is part 1's.
             config = RunConfig(answer2="").overridden_by(config)
+        if config.input_as1 or config.input_as2:  # Then each part is a program of its own.
+            mode = (config.input_as1, config.input_as2)[part - 1] or config.input_as
+            self.parts, config = (part,), config._replace(input_as=mode)
         self.run_config, self.holds_input = config, config.input_as == "inline"
         self.seems_inline = self.holds_input
 
@@ -193,7 +198,8 @@ class PythonFile(ForeignFile):
         self.is_script, self.seems_inline = config.kind == SCRIPT, config.input_as == "inline"
         if self.is_script or config.input_as in ("file", "stdin"):
             self.hints = scan_hints(source)
-        spec["module"] = ".".join(file.relative_to(spec["root"]).with_suffix("").parts)
+        module = ".".join(file.relative_to(spec["root"]).with_suffix("").parts)
+        spec["module"] = module if self.is_script else module.removesuffix(".__init__")
         self._set_import_path()
         if self.is_script:
             self._describe_script(config, spec)
@@ -268,6 +274,15 @@ def _without_advice_to_learn(outcome: Outcome) -> Outcome:
     return outcome._replace(
         failure=failure and failure._replace(text=failure.text.replace(LEARN, advice))
     )
+
+
+def _with_advice_on_calls(outcome: Outcome) -> Outcome:
+    advice = (
+        "The way to call it is a guess. `aoc learn` tries others, or name your own runner: "
+        f"{LEARN_RUN}."
+    )
+    failure = outcome.failure
+    return outcome._replace(failure=failure and failure._replace(text=f"{failure.text}\n{advice}"))
 
 
 def _as_guessed(outcome: Outcome) -> Outcome:

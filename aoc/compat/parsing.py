@@ -1,10 +1,12 @@
 """Parsing a solution, in its own Python if it has syntax that the tool's does not know."""
 
 import ast
+import atexit
 import json
 import sys
 import warnings
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,22 +19,47 @@ _UNREADABLE = (OSError, SyntaxError, ValueError, RecursionError, MemoryError, No
 
 def syntax_tree(path: Path, python: str) -> ast.Module | None:
     """Return the tree of a file or a notebook, or None. Cells that do not parse are left out."""
-    if tree := _parsed_here(path, blanks_broken=python == sys.executable):
-        return tree
-    if python != sys.executable:
-        from aoc.engine.versions import output_of
-
-        with suppress(ValueError, RecursionError):
-            answer = output_of(python, WORKER_SCRIPT, "parse", str(path))
-            return json.loads(answer, object_hook=_node_from)  # type: ignore[no-any-return]
-    return _parsed_here(path, blanks_broken=True)
+    with suppress(*_UNREADABLE):
+        try:
+            return _parsed_here(path, blanks_broken=python == sys.executable)
+        except SyntaxError:
+            tree = None if python == sys.executable else _parser_in(python).parse(path)
+            return tree or _parsed_here(path, blanks_broken=True)
+    return None
 
 
-def _parsed_here(path: Path, blanks_broken: bool) -> ast.Module | None:
-    with suppress(*_UNREADABLE), warnings.catch_warnings(action="ignore"):  # as about `"\\d"`
+def _parsed_here(path: Path, blanks_broken: bool) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):  # as about `"\\d"`
         data = path.read_bytes()
         return ast.parse(code_of(read_cells(data), blanks_broken) if is_notebook(path) else data)
-    return None
+
+
+class _Parser:
+    """One process of another Python for all files, since an old repository may have hundreds."""
+
+    def __init__(self, python: str) -> None:
+        from subprocess import DEVNULL, PIPE, Popen
+
+        self._process = Popen(
+            [python, WORKER_SCRIPT, "parse"], stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True
+        )
+        atexit.register(self._process.communicate)
+
+    def parse(self, path: Path) -> ast.Module | None:
+        assert self._process.stdin
+        assert self._process.stdout
+        try:
+            self._process.stdin.write(f"{json.dumps(str(path.absolute()))}\n")
+            self._process.stdin.flush()
+            answer = self._process.stdout.readline()
+            return json.loads(answer, object_hook=_node_from)  # type: ignore[no-any-return]
+        except BaseException:  # Its next line could be the answer to this question.
+            _parser_in.cache_clear()
+            self._process.kill()
+            raise
+
+
+_parser_in = cache(_Parser)
 
 
 def _node_from(fields: dict[str, Any]) -> ast.AST:

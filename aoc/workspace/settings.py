@@ -24,6 +24,7 @@ _GENERAL_KEYS = (
 COMMAND_FIELD = re.compile(r"(\{(?:file|exe|input|python)\})")
 """The fields that `build` and `run` may have beside those of a pattern."""
 RECIPES = "The manual has recipes, in docs/languages.md."
+LEARN_RUN = '`aoc learn --run "python main.py {year} {day}"`'
 _OUR_TABLE = r"""tool\W+aoc\b|[\n{]\s*["']?aoc["']?\s*(\.|=\s*\{)"""
 
 
@@ -87,6 +88,9 @@ class RunConfig(NamedTuple):
     it `inline`. The first function to be called may take its `text`, its `lines`, its `path` or an
     open `stream`.
     """
+    input_as1: str | None = None
+    input_as2: str | None = None
+    """The input mode of one part, where the two differ."""
     arguments: tuple[str, ...] | None = None
     """A script's command line. Beside a pattern's fields, it may have `{input}`."""
     class_name: str | None = None
@@ -355,6 +359,8 @@ def _run_config(table: _Table) -> RunConfig:
         folder=table.pattern("folder", '"{year}"'),
         import_path=table.patterns("import_path", '["lib"]'),
         input_as=table.choice("input_as", _INPUT_MODES),
+        input_as1=table.choice("input_as1", _INPUT_MODES),
+        input_as2=table.choice("input_as2", _INPUT_MODES),
         arguments=arguments,
         class_name=table.text("class_name", '"Solution"'),
         parse=table.text("parse", '"read_input"'),

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial
@@ -22,7 +22,7 @@ from aoc.core.puzzle import Puzzle
 from aoc.core.text import editable
 from aoc.errors import SetupError
 from aoc.registry.registry import Registry
-from aoc.workspace.settings import FILE_NAME, settings_from
+from aoc.workspace.settings import FILE_NAME, read_table, settings_from
 
 Table = dict[str, Any]
 _Edit = Callable[[str], str]
@@ -128,7 +128,11 @@ def write_settings(path: Path, table: Table, added: Table, comments: Mapping[str
 def with_day_settings(table: Table, puzzle: Puzzle, changes: Table) -> Table:
     """Return `[tool.aoc]` with these changes to one day's settings. None removes a setting."""
     days, key = table.get("days", {}), _key_of(puzzle, table)
-    merged = {name: v for name, v in (days.get(key, {}) | changes).items() if v is not None}
+    merged = {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in (days.get(key, {}) | changes).items()
+        if value is not None
+    }
     return {**table, "days": {**days, key: merged}} if changes else table
 
 
@@ -152,8 +156,18 @@ def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
     files.edit(path, change)
 
 
-def setting_line(name: str, value: str) -> str:
-    """Return the line of TOML for a setting whose value is text."""
+def write_scope_settings(path: Path, scope: str, changes: Table) -> None:
+    """Set some settings of a day or a year, or with an empty `scope` of the whole repository."""
+    year, _, day = scope.partition("/")
+    if day:
+        return write_day_settings(path, Puzzle(int(year), int(day)), changes)
+    table = read_table(path.parent)
+    (table.setdefault("days", {}).setdefault(year, {}) if year else table).update(changes)
+    return write_settings(path, table, {"days": {year: changes}} if year else changes, {})
+
+
+def setting_line(name: str, value: str | Sequence[str]) -> str:
+    """Return the line of TOML for a setting whose value is a text, or a list of texts."""
     return f"{name} = {_text_item(name, value).as_string()}"
 
 
@@ -180,8 +194,10 @@ def _as_list(value: str | list[str] | None) -> list[str]:
     return [value] if isinstance(value, str) else list(value or ())
 
 
-def _text_item(name: str, value: str) -> Any:
-    """Return the TOML for a text. A regular expression is quoted so that it needs no escapes."""
+def _text_item(name: str, value: str | Sequence[str]) -> Any:
+    """Return the TOML for texts. A regular expression is quoted so that it needs no escapes."""
+    if not isinstance(value, str):
+        return tomlkit.item(list(value))
     is_literal = name.startswith("answer") and "'" not in value and value.isprintable()
     return tomlkit.string(value, literal=is_literal)
 
@@ -250,7 +266,7 @@ def _table_in(parent: Any, key: str, is_implied: bool = False) -> Any:
 
 def _update(table: Any, settings: Table) -> None:
     for key, value in settings.items():
-        if isinstance(table.get(key), Array):
+        if isinstance(table.get(key), Array) and table[key] == value[: len(table[key])]:
             table[key].extend(value[len(table[key]) :])
         elif isinstance(value, list):
             listed = tomlkit.array().multiline(len(str(value)) > _WIDEST_LIST)

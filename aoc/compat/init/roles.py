@@ -41,7 +41,7 @@ class Candidate:
     """A Python file or a notebook that is named for a day, and so may be a solution."""
 
     def __init__(self, root: Path, located: DayPath, year: int, python: str) -> None:
-        self._python = python
+        self._python, self.located = python, located
         self.name, self.template = located.name, located.template
         self.path, self.folder = root / located.name, located.name.rpartition("/")[0]
         self.puzzle, self.says_day = Puzzle(year, located.day), located.says_day

@@ -6,7 +6,8 @@ import posixpath
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from aoc.compat.init.names import LAST_DAY, DayPath, locate, year_in
 from aoc.compat.init.roles import Candidate, DayFiles
 from aoc.compat.syntax import last_name
 from aoc.core.puzzle import Puzzle
+from aoc.core.text import loose_text
 from aoc.registry.registry import Registry
 from aoc.workspace.patterns import Pattern
 
@@ -31,7 +33,7 @@ _INPUT_WORD = re.compile(
 _MIN_INPUT_TO_SAMPLE_RATIO = 10
 
 
-class _SourcePath(NamedTuple):
+class SourcePath(NamedTuple):
     """A path that a solution's source spells out."""
 
     name: str
@@ -193,7 +195,7 @@ def _ignore_all_but(wanted: set[Path], draft: Draft, located: Mapping[str, DayPa
 
 
 def _chosen_inputs(
-    days: list[DayFiles], mentions: dict[Puzzle, list[_SourcePath]], on_disk: set[str], tree: Tree
+    days: list[DayFiles], mentions: dict[Puzzle, list[SourcePath]], on_disk: set[str], tree: Tree
 ) -> dict[Puzzle, DayPath]:
     """Return each day's input: a file that exists, or else the path that its solution opens."""
     located = locate(on_disk | {each.name for listed in mentions.values() for each in listed})
@@ -209,7 +211,8 @@ def _chosen_inputs(
             each
             for each in by_day[day.puzzle.day]
             if each.name in named or (each.name in on_disk and each.year in years)
-            if any_name or _is_named_as_input(each)
+            if (any_name and each.name in named) or _is_named_as_input(each)
+            if not _is_binary(tree.root / each.name)
         ]
         options = _without_dwarfed(options, tree)
         return max(options, key=lambda each: _merit(each, day, named, uses, tree), default=None)
@@ -217,7 +220,7 @@ def _chosen_inputs(
     # The second round prefers the patterns that most days chose in the first.
     uses = Counter(each.template for day in days if (each := best(day, Counter())))
     chosen = {day.puzzle: each for day in days if (each := best(day, uses))}
-    # A file of any other name is the input only in a year where that is the convention.
+    # A file of any other name is the input only if the source names it, as most of the year's do.
     rest = [day for day in days if day.puzzle not in chosen]
     free = {day.puzzle: each for day in rest if (each := best(day, uses, any_name=True))}
     lengths = Counter(day.puzzle.year for day in days)
@@ -228,6 +231,13 @@ def _chosen_inputs(
 def _is_named_as_input(file: DayPath) -> bool:
     name = re.sub(r"\{.*?\}", " ", posixpath.basename(file.template).lower())
     return all(_INPUT_WORD.fullmatch(word) for word in re.findall(r"[a-z]+", name))
+
+
+def _is_binary(path: Path) -> bool:
+    """Return whether the file is no text, as a compiled `day04` beside its source is."""
+    with suppress(OSError), path.open("rb") as file:
+        return "\0" in loose_text(file.read(1024))
+    return False
 
 
 def _without_dwarfed(files: list[DayPath], tree: Tree) -> list[DayPath]:
@@ -265,7 +275,7 @@ def _merit(
     )
 
 
-def _add_folder(draft: Draft, mentions: list[tuple[DayFiles, _SourcePath]]) -> None:
+def _add_folder(draft: Draft, mentions: list[tuple[DayFiles, SourcePath]]) -> None:
     """Name the folder to run in, if most solutions look from one above their own."""
     homes = [(posixpath.dirname(day.mains[0].template) or ".", each) for day, each in mentions]
     above = Counter(each.folder for home, each in homes if each.folder != home)
@@ -280,16 +290,22 @@ def _may_be_input(name: str) -> bool:
     return posixpath.splitext(file)[1] in _SUFFIXES and not is_other
 
 
-def _mentions(day: DayFiles, tree: Tree, on_disk: set[str]) -> list[_SourcePath]:
-    paths = (_resolved(path, file, tree, on_disk) for file in day.mains for path in _paths_in(file))
+def _mentions(day: DayFiles, tree: Tree, on_disk: set[str]) -> list[SourcePath]:
+    paths = (
+        resolved(path, file.located, day.puzzle.year, tree.root, on_disk)
+        for file in day.mains
+        for path in _paths_in(file)
+    )
     return list(filter(None, paths))
 
 
-def _resolved(written: str, file: Candidate, tree: Tree, on_disk: set[str]) -> _SourcePath | None:
+def resolved(
+    written: str, file: DayPath, year: int, root: Path, on_disk: Container[str] = ()
+) -> SourcePath | None:
     """Return where a relative path leads, from the file's folder or one above it."""
     names, templates = file.name.split("/")[:-1], file.template.split("/")[:-1]
     options = [
-        _SourcePath(
+        SourcePath(
             posixpath.normpath(posixpath.join(*names[:depth], written)),
             "/".join(templates[:depth]) or ".",
         )
@@ -297,10 +313,10 @@ def _resolved(written: str, file: Candidate, tree: Tree, on_disk: set[str]) -> _
     ]
     options = [each for each in options if not each.name.startswith("../")]
     existing = [each for each in options if each.name in on_disk]
-    with_folder = [each for each in options if (tree.root / each.name).parent.is_dir()]
+    with_folder = [each for each in options if (root / each.name).parent.is_dir()]
     # A path that spells out the day or the year starts above the folder that is named for it.
     fields = ["{day"] if re.search(r"(?<!\d)\d\d?(?!\d)", written) else []
-    if str(file.puzzle.year) in written:
+    if str(year) in written:
         fields.append("{year}")
     likely = [each for each in options if not any(field in each.folder for field in fields)]
     return next(iter(existing + with_folder + likely + options), None)

@@ -9,9 +9,11 @@ from typing import Annotated
 import typer
 
 from aoc.compat.init.command import EMPTY_JSON, DryRun
-from aoc.compat.init.draft import with_day_settings, write_day_settings
+from aoc.compat.init.draft import Table, with_day_settings, write_day_settings
 from aoc.compat.init.survey import runnable_files
+from aoc.compat.learn.inputs import InputPlaces
 from aoc.compat.learn.learner import Known, Learner, Lesson, Status
+from aoc.compat.learn.runner import OwnRunner
 from aoc.compat.learn.trials import Trials
 from aoc.compat.learn.view import LearnView, json_of
 from aoc.core.case import Case, CaseKind
@@ -40,6 +42,10 @@ def command(
         float | None,
         typer.Option(metavar="SECONDS", help="The limit for each run; 0 is none. Default: 60."),
     ] = None,
+    run: Annotated[
+        str | None,
+        typer.Option(metavar="COMMAND", help="Your own runner, to try on days that fail."),
+    ] = None,
     python: options.Python = None,
     dry_run: DryRun = False,
     as_json: options.Json = False,
@@ -53,22 +59,28 @@ def command(
     Examples:
       aoc learn
       aoc learn 2023/4 --dry-run
+      aoc learn --run "python main.py {year} {day}"
     """
     screen, context = options.begin(
         call, days, python=python, as_json=as_json, empty_json=EMPTY_JSON
     )
     context.require_workspace("`aoc learn`")
+    own_runner = None if run is None else OwnRunner(run, context.folder)
     selection = select_solutions(context, days, year, every=not days).without_manual(context.notes)
     solutions = list(filter(None, (_to_learn(context, each) for each in selection.solutions)))
     view = LearnView(screen, len(solutions))
     run_options = flags.run_options(timeout, flags.SEASON_TIMEOUT, None, has_keyboard=False)
     learning = _Learning(context, Runner(context, view, options=run_options), solutions, dry_run)
-    for solution in solutions:
-        view.show(learning.learn(solution, view))
-    view.show_summary(learning.path, learning.is_written)
+    try:
+        for solution in solutions:
+            view.begin(solution)
+            view.show(learning.learn(solution, own_runner, view))
+    finally:  # Settings that are written already may need these.
+        view.show_inputs(learning.record_inputs())
+    view.show_summary(learning.path, learning.is_written, has_runner=bool(own_runner))
     problems = [*selection.problems, *learning.problems]
     notes = context.notes.take()
-    record = {**json_of(view.lessons, learning.path, learning.is_written), "notes": notes}
+    record = {**json_of(view, learning.path, learning.is_written), "notes": notes}
     exit_code = FAILED if view.counts[Status.NOT_FOUND] else OK
     return screen.conclude(notes, problems, record, exit_code)
 
@@ -93,19 +105,30 @@ class _Learning:
         self._table = read_table(self._workspace.root)
         self._is_dry, self._may_ask_site = is_dry, True
         self._loader = CaseLoader(context, CaseFilter(shrunk=False, may_fetch=not is_dry))
+        self._places = InputPlaces(context, self._workspace)
         self.is_written = False
         self.problems: list[AocError] = []
 
-    def learn(self, solution: Solution, view: LearnView) -> Lesson:
+    def learn(self, solution: Solution, own_runner: OwnRunner | None, view: LearnView) -> Lesson:
         """Learn one day and write its settings. `view` asks where there is no accepted answer."""
         puzzle, table = solution.require_puzzle(), self._table
         case, known = self._gather(solution)
         trials = Trials(self._runner, solution, table, case, self._is_dry)
-        lesson = Learner(trials, solution, known, view.pick).learn()
+        lesson = Learner(trials, solution, known._replace(runner=own_runner), view.pick).learn()
         if with_day_settings(table, puzzle, lesson.settings) != table and not self._is_dry:
             write_day_settings(self.path, puzzle, lesson.settings)
             self.is_written = True
+        if lesson.opened:
+            self._places.opened[puzzle] = lesson.opened
         return lesson
+
+    def record_inputs(self) -> dict[str, Table]:
+        """Write where the days were seen to read their inputs, and return those settings."""
+        changes = self._places.settings()
+        if not self._is_dry:
+            self._places.record(changes)
+            self.is_written |= bool(changes)
+        return changes
 
     def _gather(self, solution: Solution) -> tuple[Case, Known]:
         """Return the day's input, and the answers, examples and files to learn from."""

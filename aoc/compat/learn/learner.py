@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.compat.init.draft import Table
+from aoc.compat.learn.inputs import Opened, opened_under
 from aoc.compat.learn.places import Value, last_values, places_of, rival_for
 from aoc.compat.learn.rules import is_short, rule_for, with_shape
+from aoc.compat.learn.runner import OwnRunner
 from aoc.compat.learn.trials import Files, Setup, Trial, Trials
 from aoc.compat.stdout.reader import RULE_SETTINGS
 from aoc.core.case import Case
@@ -62,6 +64,7 @@ class Lesson(NamedTuple):
     findings: list[Finding]
     settings: Table
     """The changes to the day's settings. None removes one."""
+    opened: Opened | None = None
 
 
 class Known(NamedTuple):
@@ -75,6 +78,7 @@ class Known(NamedTuple):
     examples: Sequence[Case]
     siblings: Sequence[Path]
     """The day's other files that can be run."""
+    runner: OwnRunner | None = None
 
 
 class Learner:
@@ -107,7 +111,11 @@ class Learner:
             if part not in self._answers:
                 setup = self._with_owners_pick(setup, part)
         findings = [self._finding(setup, part) for part in self._parts]
-        return Lesson(self._solution, findings, self._trials.settings_of(setup))
+        # A path that only may mean the input is recorded once an accepted answer has confirmed it.
+        doubts = (each.cause for run in self._runs(setup) for each in run.result.doubts)
+        is_sure = self._right(setup) or DoubtCause.UNCLEAR_INPUT not in doubts
+        opened = opened_under(self._trials, setup, self._parts) if is_sure else None
+        return Lesson(self._solution, findings, self._trials.settings_of(setup), opened)
 
     def _keep_answers(self, parts: Iterable[int]) -> None:
         """Look from now on only for the answers accepted for this input, and those of `parts`."""
@@ -116,20 +124,56 @@ class Learner:
 
     def _search(self) -> Setup:
         """Return the first set-up that gives every answer, or else the one that gives the most."""
-        best = self._trials.stated
+        best = self._without_false_inline(self._trials.stated)
         stages: list[Callable[[Setup], Iterator[Setup]]] = [
             self._with_other_inputs,
+            self._with_runner,
             self._with_other_calls,
+            *(partial(self._with_other_form, part) for part in self._parts),
             *(partial(self._with_other_file, part) for part in self._parts),
         ]
         for propose in stages:
             if not self._missing(best):
                 break
-            for setup in propose(best):
-                best = min(best, self._with_rules(setup), key=lambda each: len(self._missing(each)))
+            for setup in map(self._with_rules, propose(best)):
+                if len(self._missing(setup)) < len(self._missing(best)) and self._is_true(setup):
+                    best = setup
                 if not self._missing(best):
                     break
         return best
+
+    def _without_false_inline(self, stated: Setup) -> Setup:
+        """Drop a stated `inline` from a day that is seen to read the text, and is no less right."""
+        plain = stated.changed({"input_as": None})
+        if self._solution.stated_run_config().input_as != "inline" or not stated.case.text:
+            return stated
+        has_read = all(run.has_read for run in self._runs(plain))
+        return plain if has_read and self._right(plain) >= self._right(stated) else stated
+
+    def _is_true(self, setup: Setup) -> bool:
+        """Return whether a set-up that says `inline` gives the same answers on other texts."""
+        if setup.settings.get("input_as") != "inline":
+            return True
+        text, middle = setup.case.text, len(setup.case.text) // 2
+        halves = (
+            setup.case._replace(text=half, path=None) for half in (text[:middle], text[middle:])
+        )
+        return all(
+            (run := self._trials.run(setup, part, half)) and run.answer == self._answers[part]
+            for half in halves
+            for part in self._right(setup)
+        )
+
+    def _with_runner(self, _best: Setup) -> Iterator[Setup]:
+        if self._known.runner:
+            yield from self._known.runner.setups(self._trials, self._solution)
+
+    def _with_other_form(self, part: int, best: Setup) -> Iterator[Setup]:
+        """Yield the other forms in which a part that fails may take its input, unlike the other."""
+        run = self._trials.run(best, part)
+        if run and part in self._missing(best) and self._right(best):
+            for mode in _other_forms(run):
+                yield best.changed({f"input_as{part}": mode})
 
     def _with_other_inputs(self, stated: Setup) -> Iterator[Setup]:
         setups = _input_setups(self._trials, self._runs(stated), self._answers)
@@ -140,7 +184,7 @@ class Learner:
 
     def _with_other_calls(self, best: Setup) -> Iterator[Setup]:
         base = best.without_rules()
-        for settings in _call_settings(self._runs(base), bool(self._right(best))):
+        for settings in _call_settings(self._runs(base)):
             yield from _with_files(base.changed(settings), self._solution.paths)
 
     def _with_other_file(self, part: int, best: Setup) -> Iterator[Setup]:
@@ -326,7 +370,7 @@ def _input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, s
     return sorted(setups, key=lambda each: -len(each.case.text))[:_MAX_INPUTS]
 
 
-def _call_settings(runs: Sequence[Trial], has_any_right: bool) -> Iterator[dict[str, str]]:
+def _call_settings(runs: Sequence[Trial]) -> Iterator[dict[str, str]]:
     """Yield other ways to run or call the files of those runs."""
     for run in runs:
         config = run.program.run_config
@@ -345,9 +389,15 @@ def _call_settings(runs: Sequence[Trial], has_any_right: bool) -> Iterator[dict[
         if config.both:
             yield {"both": "", "part1": config.both, "part2": ""}
             yield {"both": "", "part1": "", "part2": config.both}
-        if not has_any_right and config.input_as not in ("file", "stdin", "inline"):
-            modes = ("text", "lines", "path", "stream")
-            yield from ({"input_as": mode} for mode in modes if mode != config.input_as)
+        yield from ({"input_as": mode} for mode in _other_forms(run))
+
+
+def _other_forms(run: Trial) -> list[str]:
+    """Return the forms of an argument that a run of functions has not been given."""
+    if run.program.is_script or (run.result.failure and run.result.failure.timed_out):
+        return []
+    modes = ("text", "lines", "path", "stream")
+    return [mode for mode in modes if mode != run.program.run_config.input_as]
 
 
 def _with_files(setup: Setup, files: Sequence[Path]) -> list[Setup]:

@@ -16,16 +16,19 @@ from aoc.registry.solution import Solution
 from aoc.workspace.settings import FILE_NAME, settings_from
 
 Files = tuple[Path | None, Path | None]
+Changes = Mapping[str, str | tuple[str, ...] | None]
 
 
 class Setup(NamedTuple):
     """One way to run a day: the file of each part, changes to its settings, and its input."""
 
     files: Files
-    settings: Mapping[str, str | None]
+    settings: Changes
     case: Case
+    opened: Path | None = None
+    """The path at which it reads its input, if the input is not stored there yet."""
 
-    def changed(self, settings: Mapping[str, str | None]) -> "Setup":
+    def changed(self, settings: Changes) -> "Setup":
         return self._replace(settings={**self.settings, **settings})
 
     def with_file(self, part: int, path: Path | None) -> "Setup":
@@ -88,7 +91,7 @@ class Trials:
     def run(self, setup: Setup, part: int, case: Case | None = None) -> Trial | None:
         """Return the part's run on `case`, or else on the input. None if the part has no file."""
         case = case or setup.case
-        key = setup.files, tuple(setup.settings.items()), part, case.label, case.text
+        key = setup.files, tuple(setup.settings.items()), setup.opened, part, case.label, case.text
         if key not in self._trials:
             self._trials[key] = self._trial(setup, part, case)
         return self._trials[key]
@@ -129,6 +132,10 @@ class Trials:
         solution, old = self._solution, self._solution.layout
         if self._table is None:
             return solution
-        table = with_day_settings(self._table, solution.require_puzzle(), dict(setup.settings))
+        inputs = {"inputs": self.name_of(setup.opened)} if setup.opened else {}
+        table = with_day_settings(
+            self._table, solution.require_puzzle(), {**setup.settings, **inputs}
+        )
         settings = settings_from(table, old.root / FILE_NAME)
-        return solution._replace(files=setup.files, layout=old.with_settings(settings))
+        solution = solution._replace(files=setup.files, layout=old.with_settings(settings))
+        return solution._replace(kind=solution.kind_of(solution.path))

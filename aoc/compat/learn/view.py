@@ -1,12 +1,13 @@
 """What `aoc learn` shows and asks: each line with the rule made from it, and a summary."""
 
 import sys
+import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from aoc.compat.init.draft import setting_line
+from aoc.compat.init.draft import Table, setting_line
 from aoc.compat.learn.learner import NOT_PRINTED, Finding, Lesson, Status
 from aoc.compat.learn.places import Value
 from aoc.compat.stdout.reader import RULE_SETTINGS
@@ -19,6 +20,7 @@ from aoc.terminal.keyboard import drop_typed_keys
 from aoc.terminal.questions import can_ask
 from aoc.terminal.results import explain_interruption
 from aoc.terminal.screen import Line, Screen, Span, bold, clipped, dim, show_progress
+from aoc.workspace.settings import LEARN_RUN
 
 _SUMMARY_WORDS = {
     Status.RIGHT: Span("right already", "green"),
@@ -30,6 +32,7 @@ _SUMMARY_WORDS = {
     Status.NO_INPUT: Span("with no input"),
 }
 _MAX_LINE_WIDTH = 120
+_QUIET_SECONDS = 10
 
 
 class LearnView(Observer):
@@ -40,6 +43,16 @@ class LearnView(Observer):
         self._keeps_asking = can_ask(screen)
         self.lessons: list[Lesson] = []
         self.counts: Counter[Status] = Counter()
+        self.inputs: Mapping[str, Table] = {}
+        """The settings that say where inputs are read, by their scope."""
+        self._reported_at = time.monotonic()
+
+    def begin(self, solution: Solution) -> None:
+        """Show which day is next. Where no line can be redrawn, do so only now and then."""
+        show_progress(self._screen, len(self.lessons), self._total, str(solution))
+        if not self._screen.is_terminal and time.monotonic() - self._reported_at > _QUIET_SECONDS:
+            self._screen.say(f"{len(self.lessons)}/{self._total}  {solution}", "dim", sys.stderr)
+            self._reported_at = time.monotonic()
 
     def running(self, task: Task, job: Progress | None) -> None:
         seconds = f": {job.seconds:.0f} s" if job and job.seconds >= 1 else ""
@@ -86,7 +99,15 @@ class LearnView(Observer):
             for name in (name for name in names if not name.startswith("shape")):
                 self._screen.print(Span(f"    {setting_line(name, settings[name])}", "cyan"))
 
-    def show_summary(self, path: Path, is_written: bool) -> None:
+    def show_inputs(self, settings: Mapping[str, Table]) -> None:
+        self.inputs = settings
+        for scope, table in settings.items():
+            self._screen.print(bold(f"Where {scope or 'your code'} reads its input"))
+            self._screen.print(
+                *(Span(f"  {setting_line(*each)}", "cyan") for each in table.items())
+            )
+
+    def show_summary(self, path: Path, is_written: bool, has_runner: bool) -> None:
         screen, counts = self._screen, self.counts
         if not self._total:
             screen.say("There is nothing to learn: days in days/ return their answers.")
@@ -99,9 +120,11 @@ class LearnView(Observer):
         if counts[Status.UNCHECKED] + counts[Status.UNCLEAR]:
             hint = "Accepted answers settle the rest. They come from the site, once you log in."
             screen.say(hint, "dim")
+        if counts[Status.NOT_FOUND] and not has_runner:
+            screen.say(f"If you have a runner of your own, try {LEARN_RUN}.", "dim")
         if is_written:
             screen.say(f"Updated {display_path(path)}. Next: `aoc run --all`.")
-        elif any(lesson.settings for lesson in self.lessons):
+        elif self.inputs or any(lesson.settings for lesson in self.lessons):
             screen.say(f"Without --dry-run, that is added to {display_path(path)}.")
         else:
             screen.say(f"Nothing to add to {display_path(path)}.")
@@ -143,7 +166,7 @@ class LearnView(Observer):
         return line if cut == line else f"{cut}…"
 
 
-def json_of(lessons: Sequence[Lesson], path: Path, is_written: bool) -> dict[str, Any]:
+def json_of(view: LearnView, path: Path, is_written: bool) -> dict[str, Any]:
     """Return the JSON of `aoc learn`, whose keys are public."""
     days = [
         {
@@ -151,9 +174,9 @@ def json_of(lessons: Sequence[Lesson], path: Path, is_written: bool) -> dict[str
             "settings": {k: v for k, v in lesson.settings.items() if v is not None},
             "parts": list(map(_part_json, lesson.findings)),
         }
-        for lesson in lessons
+        for lesson in view.lessons
     ]
-    return {"path": str(path), "written": is_written, "days": days}
+    return {"path": str(path), "written": is_written, "days": days, "inputs": view.inputs}
 
 
 def _part_json(finding: Finding) -> dict[str, Any]:

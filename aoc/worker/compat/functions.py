@@ -12,6 +12,7 @@ from typing import Any
 
 from ..answers import NotAnAnswer
 from ..driver import ProtocolError, accepts, signature_of, takes_just_one, with_params
+from ..files import file_of
 from ..wire import BOTH
 from .script import ForeignDriver
 
@@ -81,7 +82,9 @@ class ForeignFunctions(ForeignDriver):
         """Return the function as a step. One that takes no argument finds the input by itself."""
         if not accepts(function, 1):
             return lambda _: function()
-        if self.spec["input_as"] in ("text", "lines"):
+        # Whatever the source suggested, an argument that cannot be left out is given the text.
+        form = self.spec["input_as"]
+        if form in ("text", "lines") or not (form in ("path", "stream") or accepts(function, 0)):
             self.note_input_read("<argument>")
         return function
 
@@ -120,6 +123,10 @@ class ForeignFunctions(ForeignDriver):
 
     def _import_file(self) -> ModuleType:
         name, path = self.spec["module"], self.spec["path"]
+        sys.modules.pop(name, None)  # as an earlier round left it
+        self.import_parents()
+        if name in sys.modules and file_of(sys.modules[name]) == path:  # Its package imports it.
+            return sys.modules[name]
         spec = spec_from_file_location(name, path)
         assert spec is not None
         module = sys.modules[name] = module_from_spec(spec)

@@ -7,7 +7,9 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import find_spec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -76,6 +78,18 @@ class ForeignDriver(Driver):
         os.set_inheritable(0, True)
         newline = None if sys.platform == "win32" else "\n"  # as Python opens it
         sys.stdin = os.fdopen(0, encoding="utf-8", newline=newline, closefd=False)
+
+    def import_parents(self) -> None:
+        """Import the packages that the program's file is in, as Python does before a module."""
+        *parents, _ = self.spec["module"].split(".")
+        folder, real = self.spec["root"], self.importer.tracker.overlay.real
+        folders = [folder := os.path.join(folder, name) for name in parents]
+        with unobserved():
+            inits = (real(os.path.join(each, "__init__.py")) for each in folders)
+            top = find_spec(parents[0]) if any(map(os.path.isfile, inits)) else None
+        # A library may have the name of the outermost folder.
+        if top and real(folders[0]) in map(real, top.submodule_search_locations or ()):
+            import_module(".".join(parents))
 
     def close(self) -> None:
         """Let go of the case's file."""
@@ -167,6 +181,8 @@ class Script(ForeignDriver):
 
     def run_code(self) -> None:
         """Run the code that `load` has compiled."""
+        if vars(self.module).get("__package__"):
+            self.import_parents()
         exec(self._code, vars(self.module))
 
     def _execute(self, ends_process: bool) -> None:

@@ -1,21 +1,27 @@
-"""The process that parses a file in the solution's Python, for syntax that `aoc`'s own lacks."""
+"""The process that parses files in the solution's Python, for syntax that `aoc`'s own lacks."""
 
 from __future__ import annotations
 
 import ast
 import json
+import signal
 import sys
 from pathlib import Path
 
 from .cells import code_of, read_cells
 
 
-def start(arguments: list[str]) -> None:
-    """Print a file's syntax tree as JSON. `arguments` are the role and the file's path."""
-    data = Path(arguments[1]).read_bytes()
-    is_notebook = arguments[1].lower().endswith(".ipynb")
-    tree = ast.parse(code_of(read_cells(data), blanks_broken=True) if is_notebook else data)
-    sys.stdout.write(json.dumps(tree, default=_as_json))
+def start(_arguments: list[str]) -> None:
+    """For each line with a path in JSON, print the file's syntax tree as JSON, or null."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # `watch` outlives a Ctrl-C.
+    for path in map(json.loads, sys.stdin):
+        try:
+            data = Path(path).read_bytes()
+            is_notebook = path.lower().endswith(".ipynb")
+            tree = ast.parse(code_of(read_cells(data), blanks_broken=True) if is_notebook else data)
+            print(json.dumps(tree, default=_as_json), flush=True)
+        except Exception:
+            print("null", flush=True)
 
 
 def _as_json(value: object) -> object:

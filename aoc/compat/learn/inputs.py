@@ -1,0 +1,146 @@
+"""Recording where the owner's code was seen to open its input, and putting the input there."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from aoc.compat.init.draft import Table, setting_path, write_scope_settings
+from aoc.compat.init.names import locate
+from aoc.compat.init.settings import resolved
+from aoc.compat.learn.trials import Setup, Trial, Trials
+from aoc.core import files
+from aoc.core.case import Case
+from aoc.core.formatting import pluralize
+from aoc.core.puzzle import Puzzle
+from aoc.core.text import normalise
+from aoc.engine.context import Context
+from aoc.workspace.inputs import InputStore
+from aoc.workspace.layout import DEFAULT_INPUTS, Layout
+from aoc.workspace.patterns import Pattern
+from aoc.workspace.settings import FILE_NAME
+
+
+class Opened(NamedTuple):
+    """The path at which a day's code reads its input, and the file that holds the input so far."""
+
+    path: Path
+    stored: Path
+    folder: str | None = None
+    """The folder to run in, as a pattern, if the path was meant from above the solution's own."""
+
+
+def opened_input(runs: Iterable[Trial], case: Case) -> Path | None:
+    """Return the one other path by which the runs got the input, if it can be kept there."""
+    runs = list(runs)
+    paths = {Path(path) for run in runs for path in run.job.files.text_paths if os.path.isabs(path)}
+    if len(paths) != 1 or case.path in (None, *paths):
+        return None
+    [path], solution = paths, runs[0].program.solution
+    return path if _can_hold(path, case, solution.require_puzzle(), solution.layout) else None
+
+
+def opened_under(trials: Trials, setup: Setup, parts: Iterable[int]) -> Opened | None:
+    """Return where the day reads its input under the set-up, if that is not where it is stored."""
+    runs, case = list(filter(None, (trials.run(setup, part) for part in parts))), setup.case
+    path = setup.opened or opened_input(runs, case)
+    if path is None or case.path is None:
+        return None
+    program = runs[0].program
+    root, folder = program.solution.layout.root, Path(program.spec["folder"])
+    script = locate([setting_path(Path(program.path), root)])
+    if program.run_config.folder or path.exists() or not (script and path.is_relative_to(folder)):
+        return Opened(path, case.path)
+    # A relative path was taken from the solution's folder, but its owner may run it from above.
+    [located], puzzle = script.values(), program.solution.require_puzzle()
+    meant = resolved(path.relative_to(folder).as_posix(), located, puzzle.year, root)
+    if meant and root / meant.name != path:
+        moved = setup.changed({"folder": meant.folder})._replace(opened=root / meant.name)
+        if opened_input(filter(None, [trials.run(moved, program.parts[0])]), case) == moved.opened:
+            return Opened(root / meant.name, case.path, meant.folder)
+    return Opened(path, case.path)
+
+
+class InputPlaces:
+    """The paths that one `aoc learn` has seen opened, which together give a pattern."""
+
+    def __init__(self, context: Context, layout: Layout) -> None:
+        self._context, self._layout = context, layout
+        self.opened: dict[Puzzle, Opened] = {}
+
+    def settings(self) -> dict[str, Table]:
+        """Return the changes to the settings, by year or day. The repository's are under ""."""
+        root, layout = self._layout.root, self._layout
+        new = {p: o for p, o in self.opened.items() if o.path not in layout.usual_input_paths(p)}
+        located = locate(setting_path(each.path, root) for each in new.values())
+        templates = {p: located[setting_path(each.path, root)].template for p, each in new.items()}
+        changes: dict[str, Table] = {}
+        for year in (None, *sorted({puzzle.year for puzzle in new})):
+            among = {p: t for p, t in templates.items() if p in new and year in (None, p.year)}
+            for template, count in Counter(among.values()).most_common(1):
+                days = [puzzle for puzzle in among if among[puzzle] == template]
+                if count > 1 and (shared := self._shared(Pattern(template), days, year)):
+                    changes[str(year or "")] = shared
+                    new = {p: each for p, each in new.items() if p not in days}
+        for puzzle, each in new.items():
+            folder = {"folder": each.folder} if each.folder else {}
+            changes[puzzle.selector] = {"inputs": setting_path(each.path, root), **folder}
+        return changes
+
+    def record(self, changes: dict[str, Table]) -> None:
+        """Copy each input to where it is opened, and only then have the settings look there."""
+        root, notes = self._layout.root, self._context.notes
+        store, copied = InputStore(self._layout, notes.add_once), 0
+        for each in self.opened.values():
+            if not os.path.lexists(each.path):
+                store.hide_input(each.path)
+                copied += files.create(each.path, each.stored.read_bytes())
+        for scope, settings in changes.items():
+            write_scope_settings(root / FILE_NAME, scope, settings)
+        if copied:
+            notes.add(f"Copied {pluralize(copied, 'input')} to where your code reads them.")
+
+    def _shared(self, pattern: Pattern, days: list[Puzzle], year: int | None) -> Table | None:
+        """Return settings for a year, or for all, unless they would change another day's input."""
+        scopes = [each for each in self._layout.settings.scopes if each.inputs]
+        if year is None and (scopes or not pattern.has_year):
+            return None
+        if any(scope.day and scope.covers(day) for scope in scopes for day in days):
+            return None
+        stated = [each.inputs for each in scopes if each.year in (None, year) and not each.day]
+        kept = []
+        for old in stated[-1] if stated else [DEFAULT_INPUTS]:
+            for puzzle, path in self._inputs_at(old, year):
+                new = pattern.path(self._layout.root, puzzle)
+                if new.exists() and not _has_text_of(new, path):
+                    return None
+                kept += [old.text] * (puzzle not in days)
+        inputs = [pattern.text, *dict.fromkeys(kept)]
+        folders = {self.opened[day].folder for day in days} - {None}
+        folder = {"folder": folders.pop()} if len(folders) == 1 else {}
+        return {"inputs": inputs if kept else pattern.text, **folder}
+
+    def _inputs_at(self, pattern: Pattern, year: int | None) -> Iterator[tuple[Puzzle, Path]]:
+        for match in pattern.find(self._layout.root):
+            its_year = match.year or year
+            if its_year and match.day and year in (None, its_year):
+                yield Puzzle(its_year, match.day), match.path
+
+
+def _can_hold(path: Path, case: Case, puzzle: Puzzle, layout: Layout) -> bool:
+    """Return whether the path is in the workspace, is only this puzzle's, and has no other text."""
+    if layout.package or layout.private_inputs or not path.is_relative_to(layout.root):
+        return False
+    if os.path.lexists(path) and not (case.path and _has_text_of(path, case.path)):
+        return False
+    for located in locate([setting_path(path, layout.root)]).values():
+        if located.day == puzzle.day and located.year:
+            return located.year == puzzle.year
+        years = {match.year for match in layout.solution_files()}
+        return located.day == puzzle.day and years == {puzzle.year}
+    return False
+
+
+def _has_text_of(path: Path, other: Path) -> bool:
+    return normalise(files.loose_text_of(path)) == normalise(files.loose_text_of(other))

@@ -1,0 +1,82 @@
+"""The owner's own runner, as `aoc learn --run` names it."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from aoc.compat.init.draft import setting_path
+from aoc.compat.learn.inputs import opened_input
+from aoc.compat.learn.trials import Changes, Setup, Trials
+from aoc.errors import SetupError
+from aoc.registry.solution import Solution
+from aoc.workspace.patterns import FIELD_NAMES, fill
+from aoc.workspace.settings import COMMAND_FIELD, LEARN_RUN, SCRIPT
+
+_SHELL_WORDS = frozenset(["&&", "||", "|", ";", "<", ">"])
+
+
+class OwnRunner:
+    """A command line that solves any day. The user gave it in the folder `here`."""
+
+    def __init__(self, line: str, here: Path) -> None:
+        try:
+            words = shlex.split(line.replace("\\", "/") if sys.platform == "win32" else line)
+        except ValueError:
+            raise SetupError("--run has a quote that is not closed.", f"Try {LEARN_RUN}.") from None
+        if shell_words := _SHELL_WORDS.intersection(words):
+            raise SetupError(
+                f"--run has `{min(shell_words)}`, but no shell reads it.",
+                "Give one command, and run `aoc learn` in the folder that it needs. "
+                "It gets the input on standard input too.",
+            )
+        if not re.search(r"\{(day|file)", line):
+            raise SetupError("--run does not say where the day goes.", f"Try {LEARN_RUN}.")
+        for field in re.findall(r"\{[^{}]*\}|[{}]", COMMAND_FIELD.sub("", line)):
+            if field not in FIELD_NAMES:
+                choices = ", ".join(("{file}", "{input}", *FIELD_NAMES))
+                raise SetupError(f"--run has the unknown field `{field}`.", f"Use {choices}.")
+        is_python = words[0] in ("python", "python3")
+        self._words, self._here = ("{python}" if is_python else words[0], *words[1:]), here
+
+    def setups(self, trials: Trials, solution: Solution) -> Iterator[Setup]:
+        """Yield a set-up for each folder that the runner may be run from, the likeliest first."""
+        root = solution.layout.root
+        above = [each for each in reversed(solution.path.parents) if each.is_relative_to(root)]
+        folders = list(
+            dict.fromkeys([self._here if self._here.is_relative_to(root) else root, *above])
+        )
+        homes = [folder for folder in folders if self._script_in(folder, solution)]
+        for folder in homes or folders:
+            settings: Changes = {"run": self._words, "folder": setting_path(folder, root)}
+            setup = trials.stated.changed(settings)
+            if solution.stated_run_config().input_as:
+                setup = setup.changed({"input_as": None})
+            yield setup._replace(opened=self._input_opened(trials, solution, folder))
+
+    def _input_opened(self, trials: Trials, solution: Solution, folder: Path) -> Path | None:
+        """Run a runner in Python as a script, since only then can its reading be seen."""
+        if (script := self._script_in(folder, solution)) is None:
+            return None
+        words = self._words[3 if self._words[1] == "-m" else 2 :]
+        settings: Changes = {
+            "kind": SCRIPT,
+            "input_as": "file",
+            "folder": setting_path(folder, solution.layout.root),
+            "arguments": tuple(word.replace("{file}", str(solution.path)) for word in words),
+        }
+        setup = trials.stated._replace(files=(script, script)).changed(settings)
+        return opened_input(filter(None, [trials.run(setup, 1)]), setup.case)
+
+    def _script_in(self, folder: Path, solution: Solution) -> Path | None:
+        """Return the file that the command has Python run, if it is found from that folder."""
+        match self._words:
+            case ("{python}", "-m", module, *_):
+                names = [f"{module.replace('.', '/')}{end}" for end in (".py", "/__main__.py")]
+            case ("{python}", script, *_):
+                names = [script, f"{script}/__main__.py"]
+            case _:
+                return None
+        names = [fill(name, solution.puzzle) for name in names if not COMMAND_FIELD.search(name)]
+        return next(filter(Path.is_file, (folder / name for name in names)), None)
