@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import wire
 from .interception import unobserved
@@ -38,6 +38,7 @@ class Reporter:
 
     def __init__(self, replies: wire.Writer) -> None:
         self._replies, self._solver, self._started = replies, 0, 0.0
+        self._watches_loops = False
         self._loops: LoopWatcher | None = None
         self._interrupt: Callable[[], None] | None = None
         self._begun = _thread.allocate_lock()
@@ -57,7 +58,20 @@ class Reporter:
         self._job, self._importer = job, importer
         self._solver, self._started = _thread.get_ident(), time.monotonic()
         self._interrupt = _interrupter(self._solver) if job.get("pdb") else None
+        if job["action"] == "solve" and job.get("watches_loops"):
+            self._watches_loops = True
+            sys.settrace = self._ending_the_watch(sys.settrace)
+            sys.setprofile = self._ending_the_watch(sys.setprofile)
         self._begun.release()
+
+    def _ending_the_watch(self, setter: Callable[[Any], None]) -> Any:
+        """Wrap a way in for debuggers, since reading a frame's names undoes their assignments."""
+
+        def set_function(function: object) -> None:
+            self._watches_loops = False
+            setter(function)
+
+        return set_function
 
     def _report(self, on_start: Callable[[], None]) -> None:
         on_start()
@@ -79,9 +93,7 @@ class Reporter:
             self._replies.send({"message": "at", "file": file, "line": line, "progress": progress})
 
     def _progress(self, frames: list[FrameType]) -> str:
-        if self._job["action"] != "solve" or not self._job.get("watches_loops"):
-            return ""
-        if time.monotonic() - self._started < _QUIET_SECONDS:
+        if not self._watches_loops or time.monotonic() - self._started < _QUIET_SECONDS:
             return ""
         try:
             if self._loops is None:

@@ -50,7 +50,7 @@ def _values(error: BaseException, importer: Importer) -> list[str]:
         from .inspection.failing import values_at
         from .inspection.syntax import Trees
 
-        return values_at(error.__traceback__, Trees(importer.sources))
+        return values_at(error, Trees(importer.sources))
     except Exception:  # The solution may have left Python in any state.
         return []
 

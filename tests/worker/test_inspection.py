@@ -65,6 +65,19 @@ def looks_at(code):
         ("q = [1]\nfor n in q:\n    q += [n + 1] * (n < 3); look()", "n = 3"),
         ("n = 3\nfor y in range(n):\n    n = 9; look()", "y = 2"),
         ("for y in range(3): pass\nelse: look()", ""),
+        ("for a, b in zip(range(10**9), range(3)): look()", "a = 2 of 3"),
+        ("xs = [4, 5, 6]\nfor a, b in zip(xs, xs[1:]): look()", "a: 2 of 2"),
+        ("for a, b in zip(range(10**9), iter([7, 7])): look()", "a = 1"),
+        ("for y in reversed(range(3)): look()", "y = 0, step 3 of 3"),
+        ("for row in reversed(['a', 'b', 'c']):\n    if row == 'c': look()", "row: 1 of 3"),
+        ("xs, c = [1, 4], True\nfor y in range(max(xs) if c else 9): look()", "y = 3 of 4"),
+        ("for _ in range(5): sum(look() for _ in range(9))", "_ = 4 of 5"),
+        ("regs = [0] * 9\nwhile regs[0] < 3:\n    regs[0] += 1; look()", "regs[0] = 3"),
+        (
+            "class G:\n    def step(self): self.t = getattr(self, 't', 0) + 1; return self.t < 3\n"
+            "g = G()\nwhile g.step(): look()",
+            "g.t = 2",
+        ),
     ],
 )
 def test_the_outermost_loop_is_described(code, last):
@@ -90,6 +103,22 @@ def test_looking_runs_none_of_the_solutions_code():
     assert looks_at(SPY + loop) == ["s: 1 of 2", "s: 2 of 2"]
 
 
+def test_looking_keeps_nothing_alive():
+    code = """
+import weakref
+class File: pass
+def part():
+    for y in range(2):
+        file = File()
+        alive = weakref.ref(file)
+        look()
+        del file
+        assert alive() is None
+part()
+"""
+    assert looks_at(code) == ["y = 0 of 2", "y = 1 of 2"]
+
+
 def outlooks(steps_by, total):
     pace = Pace(0)
     return [pace.outlook(t / 4, int(steps_by(t / 4)), total) for t in range(4, 100)]
@@ -101,6 +130,16 @@ def test_a_steady_loop_gets_its_time_left():
         "",
         *(f", about {n} s left" for n in range(55, 100)),
     }
+
+
+def test_a_quick_start_is_not_taken_for_slowing():
+    seen = outlooks(lambda t: 50_000 + 1000 * t, 123_750)
+    assert seen[-1] == ", about 49 s left"
+    assert not any("slower" in each for each in seen)
+
+
+def test_steps_that_grow_slowly_get_no_estimate_either():
+    assert not any("left" in each for each in outlooks(lambda t: 1000 * t**0.5, 10**6))
 
 
 @pytest.mark.parametrize("growth", [1.09, 2, 3])
@@ -155,6 +194,39 @@ def test_a_traceback_has_the_values_on_its_last_lines(user, python):
             "self.memory[self.pointer + offset] = 99",
         ]
     ]
+
+
+KEY = """
+class Key:
+    def __hash__(self): return 1
+    def __eq__(self, other): raise SystemExit('ran')
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "values"),
+    [
+        ("if n > 1: return 1 / 0", ["In part1: n = 3"]),
+        ("m = n; 1 / 0", ["In part1: n = 3"]),
+        ("try: {}[n]\n    except KeyError: raise OSError", ["In part1: n = 3"]),
+        ("return [1 / n for n in [0]]", ["In part1: n = 0"] * (sys.version_info < (3, 12))),
+        ("d = {Key(): 5}\n    return 1 / 0, d[1]", ["In part1: d = dict of 1"]),
+        ("return 1 / 0, late\n    late = 2", []),
+    ],
+)
+def test_the_values_are_those_of_the_failing_line(user, body, values):
+    user.day(f"{KEY}late = 1\ndef part1(text):\n    n = 3\n    {body}\n", "", "1")
+    [shown] = user.aoc("run", "-p1", "--json").rows("values")
+    assert (shown or [])[-1:] == values
+
+
+def test_a_debuggers_assignment_is_not_undone(user, terminal):
+    code = "def part1(text):\n    for n in [1]:\n        breakpoint()\n        return 1000 + n"
+    user.day(code, "", "1")
+    screen = terminal("run", "-p1")
+    screen.wait_for("(Pdb)")
+    screen.press("!n = 42; import time; time.sleep(1.6)\nc\n")  # past the first look
+    screen.wait_for("1042")
 
 
 def test_values_are_cut_hide_the_token_and_run_no_code(user):

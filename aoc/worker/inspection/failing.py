@@ -8,14 +8,21 @@ from contextlib import suppress
 from types import TracebackType
 from typing import Any
 
-from .syntax import Trees, expressions_of
-from .values import Scope, Unknown, described, is_data, names_of, source_of
+from .syntax import Trees, bound_in, expressions_of
+from .values import Scope, Unknown, described, hidden, is_data, names_of, source_of
 
 _MAX_LINES, _MAX_LENGTH = 2, 160
 
 
-def values_at(traceback: TracebackType | None, trees: Trees) -> list[str]:
-    """Return a line of values for each of a traceback's last two frames that have any."""
+def values_at(error: BaseException, trees: Trees) -> list[str]:
+    """Return the values in an error's last two frames, or in its last and its cause's last."""
+    lines = _lines_for(error.__traceback__, trees)
+    cause = error.__cause__ if error.__suppress_context__ else error.__context__
+    earlier = _lines_for(cause.__traceback__, trees) if cause is not None else []
+    return list(dict.fromkeys([*earlier[-1:], *lines[-1:]])) if earlier else lines
+
+
+def _lines_for(traceback: TracebackType | None, trees: Trees) -> list[str]:
     links = []
     while traceback:
         links.append(traceback)
@@ -38,10 +45,17 @@ def _line_for(link: TracebackType, links: list[TracebackType], trees: Trees) -> 
     for outer in links[: links.index(link)][::-1]:
         if frames[-1].f_code.co_name in ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"):
             frames.append(outer.tb_frame)
-    scope = Scope(*map(names_of, frames), link.tb_frame.f_globals)
-    statements = trees.statements_at(link.tb_frame.f_code.co_filename, link.tb_lineno)
+    holders = trees.statements_at(link.tb_frame.f_code.co_filename, link.tb_lineno)
+    statements = [each for each in holders if each.lineno == link.tb_lineno or each is holders[-1]]
+    # From Python 3.12 on, most comprehensions have no frame, and their names are gone by now.
+    nodes = (node for each in statements for node in expressions_of(each))
+    gone = (name for n in nodes if isinstance(n, ast.comprehension) for name in bound_in(n.target))
+    *inner, own = map(names_of, frames)
+    scope = Scope(*inner, hidden(gone), own, link.tb_frame.f_globals)
     text = ""
-    for name, value in dict(_values_in(statements[-1], scope) if statements else ()).items():
+    for name, value in dict(
+        pair for each in statements for pair in _values_in(each, scope)
+    ).items():
         if len(text) + len(name) + len(value) < _MAX_LENGTH:
             text += f"{', ' * bool(text)}{name} = {value}"
     name = frames[-1].f_code.co_name

@@ -14,7 +14,7 @@ from typing import Any
 from .values import length_of
 
 _SAMPLES: tuple[Any, ...] = ([], (), "", "é", b"", set(), {}, {}.values(), {}.items(), deque())
-_KINDS = frozenset(id(type(iter(each))) for each in _SAMPLES)
+_KINDS = frozenset(id(type(iter(each))) for each in (*_SAMPLES, reversed([0])))
 _MAX_ITERATORS = 200
 
 
@@ -44,7 +44,7 @@ def position_of(iterator: Any) -> tuple[int, int, Any] | None:
     if not 0 <= done < total:
         return None
     if type(collection) in (list, tuple, str, bytes, deque):
-        return done, total, collection[done]
+        return done, total, collection[total - 1 - done if "reverse" in name else done]
     if issubclass(type(collection), dict):
         view = dict.items if "item" in name else dict.values if "value" in name else dict.keys
         return done, total, next(islice(view(collection), done, None))

@@ -12,14 +12,15 @@ from typing import Any
 
 from .iterators import live_iterators, position_of
 from .pace import Pace
-from .syntax import COMPREHENSIONS, SCOPES, Trees, expressions_of, holds, walk
-from .values import Scope, Unknown, described, is_data, names_of, source_of
+from .syntax import COMPREHENSIONS, SCOPES, Trees, bound_in, children, expressions_of, holds, walk
+from .values import Scope, Unknown, attributes_of, described, is_data, running_names_of, source_of
 
 _SHARE_OF_TIME = 0.01
 _SECONDS_PER_OBJECT = 6e-8
 """The cost of a search for iterators, for each block of memory that Python has given out."""
 _MAX_FRAMES, _MAX_NAMES, _MAX_VALUES = 50, 40, 3
-_PASSING_ON = ("tqdm", "track")
+_PROGRESS_BARS = ("tqdm", "track")
+_WITH_OWN_FRAME = (ast.GeneratorExp,) if sys.version_info >= (3, 12) else COMPREHENSIONS
 
 
 class LoopWatcher:
@@ -69,12 +70,8 @@ class LoopWatcher:
                     # Before Python 3.12, each has a frame of its own. A generator always has.
                     has_frame = inner is not None and ".0" in inner.f_code.co_varnames
                     holders = [inner, frame] if inner and has_frame else [frame]
-                    names = [
-                        each.id
-                        for each in walk(node.generators[0].target)
-                        if isinstance(each, ast.Name)
-                    ]
-                    if all(name in names_of(holders[0], is_running=True) for name in names):
+                    names, target = running_names_of(holders[0]), node.generators[0].target
+                    if all(names.get(name, Unknown) is not Unknown for name in bound_in(target)):
                         yield node.generators[0], holders
 
 
@@ -88,10 +85,7 @@ class _Loop:
         self._has_fixed_total = True
         self._values: dict[str, str] = {}
         self._changing: dict[str, None] = {}
-        body = [each for statement in getattr(node, "body", ()) for each in walk(statement)]
-        self._assigned = {
-            n.id for n in body if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-        }
+        self._assigned = {name for each in getattr(node, "body", ()) for name in _assigned_in(each)}
 
     def progress(
         self, frames: list[FrameType], now: float, last_look: float, may_search: bool
@@ -109,30 +103,24 @@ class _Loop:
 
     def _steps(self, frames: list[FrameType], may_search: bool) -> tuple[int, int, str]:
         """Return the steps that are done, their total, and both in words. Raises Unknown."""
-        target, source = self._node.target, self._node.iter
-        while isinstance(source, ast.Call) and source.args:
-            name = getattr(source.func, "id", getattr(source.func, "attr", ""))
-            is_paired = name in ("enumerate", "zip") and isinstance(target, ast.Tuple)
-            if not (is_paired or name in _PASSING_ON):
-                break
-            target, source = (
-                target.elts[name == "enumerate"] if is_paired else target,
-                source.args[0],
-            )
+        target, source, zipped = _unwrapped(self._node.target, self._node.iter)
+        scope = _scope_of(frames)
+        limit = min(map(scope.length_of, zipped), default=None)
         names = {each.id for each in (*walk(target), *walk(source)) if isinstance(each, ast.Name)}
         with suppress(Unknown):
-            scope = _scope_of(frames)
             steps, value = scope.value_of(source), scope.value_of(target)
-            if type(steps) is range and type(value) is int and value in steps:
+            if type(steps) is range and type(value) is int and value in steps[:limit]:
                 if not names.isdisjoint(self._assigned):  # Then these are not what the loop has.
                     raise Unknown
-                return _in_range(source_of(target), value, steps)
+                return _in_range(source_of(target), value, steps[:limit])
+        del scope  # The search is slow, and the solution may meanwhile want to free these values.
         if not (found := self._positions(target, frames)) and may_search:
             self._iterators = live_iterators()
             found = self._positions(target, frames)
         if len(found) != 1:
             raise Unknown
         [(done, total)] = found
+        total = total if limit is None else min(total, limit)
         return done, total, f"{source_of(target)}: {done + 1:,} of {total:,}"
 
     def _positions(self, target: Any, frames: list[FrameType]) -> set[tuple[int, int]]:
@@ -147,12 +135,10 @@ class _Loop:
 
     def _changes(self, scope: Scope) -> str:
         """Return the first few values in the loop that have been seen to change."""
-        nodes = (n for n in walk(self._node) if isinstance(n, (ast.Name, ast.Attribute)))
         values: dict[str, str] = {}
-        for node in nodes:
-            with suppress(Unknown):
-                if len(values) < _MAX_NAMES and is_data(value := scope.value_of(node)):
-                    values.setdefault(source_of(node), described(value))
+        for name, value in _values_in(self._node, scope):
+            if len(values) < _MAX_NAMES and name not in values and is_data(value):
+                values[name] = described(value)
         changed = (name for name in values if self._values.get(name, values[name]) != values[name])
         self._changing.update(dict.fromkeys(changed))
         self._values = values
@@ -160,8 +146,51 @@ class _Loop:
         return ", ".join(shown[:_MAX_VALUES])
 
 
+def _unwrapped(target: Any, source: Any) -> tuple[Any, Any, list[Any]]:
+    """Return a loop's target and source without `enumerate`, `zip` and progress bars.
+
+    The list has the other arguments of `zip`, which may end the loop sooner.
+    """
+    zipped = []
+    while isinstance(source, ast.Call) and source.args:
+        name = getattr(source.func, "id", getattr(source.func, "attr", ""))
+        if name == "enumerate" and isinstance(target, ast.Tuple):
+            target = target.elts[1]
+        elif name == "zip" and isinstance(target, ast.Tuple):
+            target = target.elts[0]
+            zipped += source.args[1:]
+        elif name not in _PROGRESS_BARS:
+            break
+        source = source.args[0]
+    return target, source, zipped
+
+
+def _assigned_in(node: Any) -> Iterator[str]:
+    """Yield the names that the node assigns in its own frame."""
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    for child in children(node):
+        if not (isinstance(node, _WITH_OWN_FRAME) and isinstance(child, ast.comprehension)):
+            yield from _assigned_in(child)
+
+
+def _values_in(loop: Any, scope: Scope) -> Iterator[tuple[str, Any]]:
+    """Yield what the loop names, and then the attributes of the objects whose methods it calls."""
+    for node in walk(loop):
+        with suppress(Unknown):
+            if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript)):
+                yield source_of(node), scope.value_of(node)
+    for call in (node for node in walk(loop) if isinstance(node, ast.Call)):
+        with suppress(Unknown):
+            if isinstance(call.func, ast.Attribute) and is_data(
+                owner := scope.value_of(call.func.value)
+            ):
+                for name, value in list(attributes_of(owner).items()):
+                    yield f"{source_of(call.func.value)}.{name}", value
+
+
 def _scope_of(frames: list[FrameType]) -> Scope:
-    return Scope(*(names_of(frame, is_running=True) for frame in frames), frames[0].f_globals)
+    return Scope(*map(running_names_of, frames), frames[0].f_globals)
 
 
 def _in_range(name: str, value: int, steps: range) -> tuple[int, int, str]:

@@ -6,6 +6,9 @@ _MIN_SECONDS = 0.5
 _MIN_STEPS = 2
 _SLOWER, _STEADY = 0.6, 0.75
 """The shares of the average pace below which a loop is slowing, and above which it is steady."""
+_MANY_STEPS = 20
+_SETTLED = 0.9
+"""The share of the pace just before above which a loop that was once quicker is steady again."""
 
 
 class Pace:
@@ -22,19 +25,27 @@ class Pace:
         """Take a look, and return a clause on the time left, or "" if nothing can be said."""
         self._looks.append((now, done))
         recent = max(_MIN_SECONDS, (now - self._start) / 3)
-        then, done_then = next((e for e in self._looks[::-1] if now - e[0] >= recent), (now, done))
+        then, done_then = self._look_before(now - recent) or (now, done)
         if then == now:
             return ""
         pace, average = (done - done_then) / (now - then), done / (now - self._start)
         if average * (now - then) < _MIN_STEPS:
             return ""
-        if pace + 1 / (now - then) / 2 < _SLOWER * average:
-            return ", and its steps keep getting slower"
+        has_many = done - done_then > _MANY_STEPS
         if pace < _STEADY * average:
-            return ""
+            earlier = self._look_before(then - recent)
+            if has_many and earlier is None:
+                return ""
+            pace_before = (done_then - earlier[1]) / (then - earlier[0]) if earlier else average
+            if not has_many or pace < _SETTLED * pace_before:
+                is_slowing = pace + 1 / (now - then) / 2 < _SLOWER * average
+                return ", and its steps keep getting slower" if is_slowing else ""
         # Over few steps, the recent pace depends on just when the looks were taken.
-        pace = pace if done - done_then > 20 else max(average, (pace + average) / 2)
+        pace = pace if has_many else max(average, (pace + average) / 2)
         return f", about {_roughly((total - done) / pace)} left"
+
+    def _look_before(self, moment: float) -> tuple[float, int] | None:
+        return next((look for look in reversed(self._looks) if look[0] <= moment), None)
 
 
 def _roughly(seconds: float) -> str:

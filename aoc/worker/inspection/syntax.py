@@ -22,9 +22,9 @@ class Trees:
         """Return the statements that hold the line, from the outermost in."""
         statements = [each for source in self._sources.get(file, ()) for each in self._body(source)]
         found = []
-        while holder := next((each for each in statements if holds(each, line)), None):
-            found.append(holder)
-            statements = list(_inner_statements(holder))
+        while holders := [each for each in statements if holds(each, line)]:
+            found += holders
+            statements = [inner for each in holders for inner in _inner_statements(each)]
         return found
 
     def _body(self, source: Any) -> list[Any]:
@@ -63,6 +63,12 @@ def expressions_of(statement: Any) -> Iterator[Any]:
         if not isinstance(child, ast.stmt):
             yield child
             yield from expressions_of(child)
+
+
+def bound_in(node: Any) -> set[str]:
+    """Return the names that the node assigns, with those of its comprehensions."""
+    names = (each for each in walk(node) if isinstance(each, ast.Name))
+    return {each.id for each in names if isinstance(each.ctx, ast.Store)}
 
 
 def _inner_statements(node: Any) -> Iterator[Any]:

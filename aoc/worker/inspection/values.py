@@ -6,8 +6,9 @@ import _ast as ast
 import builtins
 import operator
 import re
+import sys
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from types import FrameType, MemberDescriptorType, ModuleType
 from typing import Any
@@ -24,6 +25,8 @@ _OPERATORS: dict[type, tuple[str, Callable[[int, int], int]]] = {
     ast.Pow: ("**", operator.pow),
     ast.LShift: ("<<", operator.lshift),
 }
+_IS_FUNCTION = 1  # `inspect.CO_OPTIMIZED`
+_PLAIN_KEYS = frozenset(map(id, (int, bool, float, complex, str, bytes, tuple, type(None))))
 _OF_NUMBERS = (range, min, max, abs, int)
 _SEE_THE_LOCALS = frozenset(["locals", "vars", "exec", "eval"])
 
@@ -32,14 +35,36 @@ class Unknown(Exception):
     """A value that cannot be had without running the solution's code."""
 
 
-def names_of(frame: FrameType, is_running: bool = False) -> Mapping[str, Any]:
-    """Return a frame's local names."""
-    is_function = frame.f_code.co_flags & 1
-    # Up to Python 3.12, asking for them rewrites the dict that the solution has from `locals()`.
-    if is_running and is_function and not _SEE_THE_LOCALS.isdisjoint(frame.f_code.co_names):
-        return {}
-    names = frame.f_locals
-    return names if is_function or type(names) is dict else {}
+def names_of(frame: FrameType) -> Mapping[str, Any]:
+    """Return the local names of a frame that has stopped."""
+    if not frame.f_code.co_flags & _IS_FUNCTION:
+        return frame.f_locals if type(frame.f_locals) is dict else {}
+    return {**hidden(_variables(frame)), **frame.f_locals}
+
+
+def running_names_of(frame: FrameType) -> Mapping[str, Any]:
+    """Return the local names of a frame that runs on, and that no debugger is following."""
+    if sys.version_info >= (3, 13) or not frame.f_code.co_flags & _IS_FUNCTION:
+        return names_of(frame)
+    # Up to Python 3.12 they are put into one dict, which is also what `locals()` gives.
+    if not _SEE_THE_LOCALS.isdisjoint(frame.f_code.co_names):
+        return hidden(_variables(frame))
+    names, shared = names_of(frame), frame.f_locals
+    # Left there, a file that the solution drops would stay open. The frame, `shared` and the
+    # argument are three references: any more, and someone else is reading the dict.
+    if hasattr(sys, "getrefcount") and sys.getrefcount(shared) == 3:
+        shared.clear()
+    return names
+
+
+def hidden(names: Iterable[str]) -> dict[str, object]:
+    """Return a layer for a Scope in which the names have no value, whatever lies beneath."""
+    return dict.fromkeys(names, Unknown)
+
+
+def _variables(frame: FrameType) -> tuple[str, ...]:
+    code = frame.f_code
+    return (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
 
 
 class Scope:
@@ -59,7 +84,10 @@ class Scope:
         if isinstance(node, ast.Constant):
             return node.value
         if isinstance(node, ast.Name):
-            return next((each for each in self._layers if node.id in each), {})[node.id]
+            value = next((each for each in self._layers if node.id in each), {})[node.id]
+            if value is Unknown:
+                raise Unknown
+            return value
         if isinstance(node, ast.Tuple):
             return tuple(map(self._value_of, node.elts))
         if isinstance(node, ast.Attribute):
@@ -73,18 +101,41 @@ class Scope:
             if isinstance(node.op, (ast.Pow, ast.LShift)) and right > _MAX_BITS:
                 raise Unknown
             return _OPERATORS[type(node.op)][1](left, right)
+        if isinstance(node, ast.IfExp) and _is_one_of(test := self._value_of(node.test), bool, int):
+            return self._value_of(node.body if test else node.orelse)
         if isinstance(node, ast.Call) and not node.keywords:
-            function = self._value_of(node.func)
-            if function is len:
-                return length_of(*map(self._value_of, node.args))
-            if any(function is each for each in _OF_NUMBERS):
-                return function(*map(self._number, node.args))
+            return _called(self._value_of(node.func), [*map(self._value_of, node.args)])
         raise Unknown
+
+    def length_of(self, node: Any) -> int:
+        """Return the length of a collection or of a slice of one. Raises Unknown."""
+        if not (isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice)):
+            return length_of(self.value_of(node))
+        bounds: list[Any] = [node.slice.lower, node.slice.upper, node.slice.step]
+        cut = slice(*(each and self.value_of(each) for each in bounds))
+        if not all(_is_one_of(each, int, type(None)) for each in (cut.start, cut.stop, cut.step)):
+            raise Unknown
+        return len(range(self.length_of(node.value))[cut])
 
     def _number(self, node: Any) -> Any:
         if not _is_one_of(value := self._value_of(node), int, float):
             raise Unknown
         return value
+
+
+def _called(function: object, arguments: list[Any]) -> Any:
+    """Return what one of a few built-ins gives. A reversed `range` is given as a `range`."""
+    if function is len:
+        return length_of(*arguments)
+    if function is reversed and _is_one_of(arguments[0], range):
+        return arguments[0][::-1]
+    is_of_list = len(arguments) == 1 and _is_one_of(arguments[0], list, tuple)
+    numbers = arguments[0] if is_of_list else arguments
+    if all(_is_one_of(each, int, float) for each in numbers):
+        for known in _OF_NUMBERS:
+            if function is known:
+                return known(*arguments)
+    raise Unknown
 
 
 def source_of(node: Any) -> str:
@@ -124,7 +175,7 @@ def is_data(value: object) -> bool:
 def described(value: Any) -> str:
     """Return a number, a short text or a few of them as written, and else the type and length."""
     if (text := _as_written(value, depth=2)) is not None:
-        return text
+        return f"{value:,}" if _is_one_of(value, int) and abs(value) > 9999 else text
     name = _of_class("__name__", type(value))
     if _is_one_of(value, int):
         return f"an int of {value.bit_length():,} bits"
@@ -139,14 +190,9 @@ def described(value: Any) -> str:
 
 
 def _as_written(value: Any, depth: int) -> str | None:
+    """Return a short value as source code, or None. `depth` is how far lists may be nested."""
     if _is_one_of(value, int):
-        return (
-            None
-            if value.bit_length() > _MAX_BITS
-            else f"{value:,}"
-            if depth == 2 and abs(value) > 9999
-            else str(value)
-        )
+        return str(value) if value.bit_length() <= _MAX_BITS else None
     if _is_one_of(value, bool, float, complex, type(None), range):
         return repr(value)[: 2 * _MAX_TEXT]
     if _is_one_of(value, str, bytes):
@@ -177,23 +223,31 @@ def _attribute(owner: object, name: str) -> Any:
     slot: Any = next((each[name] for each in classes if name in each), None)
     if type(slot) is MemberDescriptorType or type(slot).__name__ == "_tuplegetter":
         return slot.__get__(owner)
-    getter: Any = next((each["__dict__"] for each in classes if "__dict__" in each), None)
-    if (
-        getter is None
-        or not type(getter).__name__.endswith("_descriptor")
-        or _is_one_of(slot, property)
-    ):
+    if _is_one_of(slot, property):
         raise Unknown
-    return getter.__get__(owner)[name]
+    return attributes_of(owner)[name]
+
+
+def attributes_of(owner: object) -> dict[str, Any]:
+    """Return an object's `__dict__`, which is empty if it has none."""
+    classes = (_of_class("__dict__", each) for each in _of_class("__mro__", type(owner)))
+    getter: Any = next((each["__dict__"] for each in classes if "__dict__" in each), None)
+    is_stored = _of_class("__name__", type(getter)).endswith("_descriptor")
+    stored = getter.__get__(owner) if is_stored else None
+    return stored if type(stored) is dict else {}
 
 
 def _item(collection: Any, key: Any) -> Any:
-    if _as_written(key, depth=2) is None or (
-        issubclass(type(key), tuple) and type(key) is not tuple
-    ):
+    if not _is_plain(key):
         raise Unknown
-    if issubclass(type(collection), dict) and dict.__contains__(collection, key):
-        return dict.__getitem__(collection, key)
     if _is_one_of(collection, list, tuple, str, bytes, deque):
         return collection[key]
+    # A key of the solution's own class could be asked whether it equals this one.
+    keys = dict.keys(collection) if issubclass(type(collection), dict) else ()
+    if _PLAIN_KEYS.issuperset(map(id, map(type, keys))) and key in keys:
+        return dict.get(collection, key)
     raise Unknown
+
+
+def _is_plain(key: Any) -> bool:
+    return id(type(key)) in _PLAIN_KEYS and (type(key) is not tuple or all(map(_is_plain, key)))
