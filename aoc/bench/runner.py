@@ -90,6 +90,11 @@ class Candidate:
     def variant(self) -> str | None:
         return self.revision or self.solution.variant
 
+    def label_among(self, candidates: Sequence["Candidate"]) -> str:
+        """Return its name in a table. The working files need one that no revision has."""
+        is_raced = any(each.revision for each in candidates)
+        return self.revision or ("working files" if is_raced else self.solution.variant or "main")
+
     @property
     def file_name(self) -> str:
         """The name for messages. An adopted solution needs its path, as days may share a name."""
@@ -183,9 +188,7 @@ class BenchmarkRunner:
             except SetupError as error:
                 return DayBenchmark([Candidate(solutions[0], [])], [], [error])
         candidates = self._check(solutions, cases)
-        spared = [
-            each for each in candidates[1:] if each.solution.is_for_examples_only and not revision
-        ]
+        spared = [each for each in candidates[1:] if self._is_spared(each.solution)]
         self._time_and_rank([each for each in candidates if not (each.failed or each in spared)])
         for candidate in candidates:
             if candidate in spared:
@@ -195,6 +198,9 @@ class BenchmarkRunner:
             elif not (candidate.measurement or candidate.failed):
                 self._context.notes.add(*self._why_unmeasured(candidate, cases))
         return DayBenchmark(candidates, self._context.notes.take(), cases.problems)
+
+    def _is_spared(self, rival: Solution) -> bool:
+        return rival.is_for_examples_only and not self._options.revision
 
     def _mark_if_own(self, puzzle: Puzzle | None, case: Case) -> Case:
         """Return the case, marked as the day's own input if --input named that or a copy of it."""
@@ -213,16 +219,15 @@ class BenchmarkRunner:
         examples.examples = cases.examples
         reports = [run_cases(checker, DayReport(solutions[0]), cases, schedule)]
         for solution in solutions[1:]:
-            is_spared = solution.is_for_examples_only and not revision
-            reports.append(
-                run_cases(checker, DayReport(solution), examples if is_spared else cases, schedule)
-            )
+            its_cases = examples if self._is_spared(solution) else cases
+            reports.append(run_cases(checker, DayReport(solution), its_cases, schedule))
         for report in reports:
             self._context.notes.add(*report.remarks, *report.delivery_notes)
         candidates = [Candidate(report.solution, report.results) for report in reports]
         if revision:
             candidates[1].revision = revision.name
             self._context.notes.add(*_working_files_in(candidates[1], solutions[0].layout.root))
+            self._context.notes.add(*_lacking_in(candidates[1]))
         _reject_disagreeing(candidates)
         return candidates
 
@@ -382,6 +387,15 @@ def _working_files_in(rival: Candidate, root: Path) -> Iterator[str]:
         {each for each in opened if each.suffix == ".py" and each.is_relative_to(root)}
     ):
         yield f"{rival.file_name} imported today's {display_path(path)}, and not the revision's."
+
+
+def _lacking_in(rival: Candidate) -> Iterator[str]:
+    """Yield a note for what a revision lacks to be raced: a file, or its part 2."""
+    failures = (each.outcome.failure for each in rival.results)
+    if any(each and each.type == "FileNotFoundError" for each in failures):
+        yield f"{rival.file_name} has the input and what git tracked then, but no ignored file."
+    if any(each.task.part == 2 and each.status == Status.UNSOLVED for each in rival.results):
+        yield f"{rival.file_name} has no part 2. `--part 1` races part 1 alone."
 
 
 def _reject_disagreeing(candidates: Sequence[Candidate]) -> None:

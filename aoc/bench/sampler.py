@@ -66,13 +66,14 @@ class Sampler:
 
         Each is compared with itself, and by its work, since a busy machine slows any one down.
         """
-        for _ in range(_CONFIRMATIONS):
+        for seen in range(_CONFIRMATIONS):
+            if seen:
+                self._run_job(0, 1)
             if self._has_stopped or not self._work_ns[1:]:
                 return False
             first, usual = self._work_ns[0], median(self._work_ns[1:])
             if first <= max(usual * _COLD_START_RATIO, usual + _COLD_START_NS):
                 return False
-            self._run_job(0, 1)
         return True
 
     def _run_job(self, budget: float, least_rounds: int) -> list[int]:

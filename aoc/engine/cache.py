@@ -101,10 +101,10 @@ class ResultCache:
 
 def _after_edits(entry: _Entry, edits: "Edits") -> _Entry:
     """Return the entry for its files as they are now, where only their comments have changed."""
-    footprint = entry.outcome.footprint
-    now = {path: edits.fingerprint_now(path, old) for path, old in footprint.dependencies.items()}
     if entry.outcome.failure:  # whose text has the old numbers of lines
         return entry
+    footprint = entry.outcome.footprint
+    now = {path: edits.fingerprint_now(path, old) for path, old in footprint.dependencies.items()}
     return entry._replace(
         outcome=entry.outcome._replace(footprint=footprint._replace(dependencies=now))
     )

@@ -13,7 +13,7 @@ class Edits:
 
     def __init__(self) -> None:
         self._sources: dict[tuple[str, str | None], bytes] = {}
-        self._read_as_text: set[str] = set()
+        self._read_as_text: set[tuple[str, str | None]] = set()
 
     def remember(self, path: str, fingerprint: str | None) -> None:
         """Keep a Python file's source, if it still is as it was when it had this fingerprint."""
@@ -22,9 +22,9 @@ class Edits:
             if file_fingerprint(path, source) == fingerprint:
                 self._sources[path, fingerprint] = source
 
-    def note_read_as_text(self, path: str) -> None:
-        """Note that a solution reads the file itself, and so may depend on its comments."""
-        self._read_as_text.add(path)
+    def note_read_as_text(self, path: str, fingerprint: str | None) -> None:
+        """Note that a solution reads this version of the file, so its comments may count."""
+        self._read_as_text.add((path, fingerprint))
 
     def fingerprint_now(self, path: str, fingerprint: str | None) -> str | None:
         """Return the file's present fingerprint if it has the same code, and else the one given."""
@@ -41,7 +41,7 @@ class Edits:
         self, path: str, fingerprint: str | None, source: bytes
     ) -> dict[int, int] | None:
         old = self._sources.get((path, fingerprint))
-        if old is None or path in self._read_as_text:
+        if old is None or (path, fingerprint) in self._read_as_text:
             return None
         return {} if old == source else _line_moves(old, source)
 

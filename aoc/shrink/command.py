@@ -128,8 +128,8 @@ def _show_uncut(screen: Screen, search: Search, whole: Trial) -> None:
     pairs = zip(search.subjects, whole.results, strict=True)
     results = ", and ".join(f"{subject.name} gives {_describe(each)}" for subject, each in pairs)
     screen.say(f"On part {search.part} of the whole input, {results}.")
-    if error := whole.results[0].outcome.error:
-        screen.print("", *(f"  {line}" for line in error.split("\n")), "")
+    if lines := _error_lines(whole):
+        screen.print("", *lines, "")
     if search.stopped_by == "budget":
         why = "the budget ran out first. Allow more with --budget"
     elif search.stopped_by:
@@ -172,11 +172,17 @@ def _show_failure(screen: Screen, search: Search, whole: Trial, best: Trial) -> 
         mark = Span(" ✓" if is_accepted else "", "green")
         rows.append([subject.name, bold(_describe(small)), [_describe(large), mark]])
     screen.print("", *screen.columns(rows, "  <    <    <"), "")
-    if error := best.results[0].outcome.error:
-        screen.print(*(f"  {line}" for line in error.split("\n")), "")
+    if lines := _error_lines(best):
+        screen.print(*lines, "")
     for subject, small in zip(search.subjects, best.results, strict=True):
         if source := small.outcome.read_from:
             screen.say(f"The answer of {subject.name} was read from `{truncate(source)}`.", "dim")
+
+
+def _error_lines(trial: Trial) -> list[str]:
+    """Return the lines of the day's own error, with the values on its failing lines."""
+    failure = trial.results[0].outcome.failure
+    return [f"  {line}" for line in (*failure.text.split("\n"), *failure.values)] if failure else []
 
 
 def _show_next_steps(screen: Screen, search: Search, path: Path | None) -> None:

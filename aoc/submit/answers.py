@@ -66,9 +66,12 @@ class AnswerToSend(Computed):
             self._note_origin(result)
         return result
 
+    def stop_showing_runs(self) -> None:
+        """Have later runs go unseen, since nobody waits for them once the answer is sent."""
+        self._runner = self._runner and self._runner.derive()
+
     def confirms(self, example: Case) -> bool:
         """Return whether the code passes the example in all the parts that now have their star."""
-        self._runner = self._runner and self._runner.derive()  # Nobody waits for this any more.
         starred = [part for part in example.expected if part <= self.part and not example.skip]
         return bool(example.guessed.intersection(starred)) and all(
             [each.status for each in self._results(example, part)] == [Status.CORRECT]

@@ -254,6 +254,7 @@ def follow_up(context: Context, result: SubmitResult) -> None:
 def _confirm_examples(context: Context, accepted: AnswerToSend) -> None:
     """Confirm the guessed examples that the accepted code passes."""
     path, confirmed = accepted.solution.examples_path, []
+    accepted.stop_showing_runs()
     try:
         for case in filter(accepted.confirms, read_examples(path)):
             is_half = accepted.part == 1 and 2 in case.guessed.intersection(case.expected)

@@ -323,7 +323,7 @@ class _FileTracker(Observer):
             self._sources.setdefault(path, fingerprint)
             self._edits.remember(path, fingerprint)
         for path in files.read_sources:
-            self._edits.note_read_as_text(path)
+            self._edits.note_read_as_text(path, files.used.get(path))
 
     def finished(self, result: Result) -> None:
         if result.from_cache:

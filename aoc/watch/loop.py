@@ -178,7 +178,9 @@ class WatchLoop:
         watch.prepare_next_run()
 
     def _running_footer(self) -> list[Line]:
-        waiting = dim("  It will be sent when this part has its answer. A save calls that off.")
+        waiting = dim(
+            "  It will be sent when this part has its answer. A change of code calls that off."
+        )
         self._footer.update()
         reply = [waiting] if SUBMIT in self._keys.waiting else []
         return [*reply, *self._footer.lines(), _RUNNING_HINTS]

@@ -8,10 +8,10 @@ import os
 import reprlib
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module, invalidate_caches
-from typing import Any
+from types import FunctionType
+from typing import Any, Protocol, TextIO
 
 from . import bootstrap, interception, limits, tracebacks
 from .aoc_stub import AocStub
@@ -26,49 +26,57 @@ def start(arguments: list[str]) -> None:
     with open(arguments[1], encoding="utf-8") as stream:
         job = json.load(stream)
     interception.install()
-    interact = _best_prompt()  # before the user's files can hide what it imports
+    prompt = _best_prompt()  # before the user's files can hide what it imports
     limits.prepare_main_stack()
     limits.lift_limits()
-    keyboard, stdin = os.dup(0), sys.stdin
+    keyboard = os.dup(0), sys.stdin
     driver = bootstrap.prepare_job(job)
     driver.importer.aoc = AocStub(PRINT)
     bootstrap.propagate_to_children(job, driver.importer)
-    names: dict[str, Any] = {}
-    loaded: set[str] = set()
+    _Session(driver, prompt, keyboard).begin()
 
-    def load() -> dict[str, Any]:
-        names = _load_namespace(driver)
-        os.dup2(keyboard, 0)  # Standard input may have been given the case's text.
-        sys.stdin = stdin
-        names.setdefault("reload", reload)
+
+class _Session:
+    """A prompt that stays in the namespace of the solution as it was last loaded."""
+
+    def __init__(self, driver: Driver, prompt: _Prompt, keyboard: tuple[int, TextIO]) -> None:
+        self._driver, self._prompt, self._keyboard = driver, prompt, keyboard
+        self._names = self._load()
+        self._loaded = set(self._names)
+
+    def begin(self) -> None:
+        self._prompt.begin(self._names)
+
+    def reload(self) -> None:
+        """Load the solution and its helpers again as they are now, and parse the text again."""
+        with interception.unobserved():
+            self._driver.importer.forget_sources()
+        invalidate_caches()
+        self._driver.rewind_stdin()
+        self._driver.module = None
+        old, new = self._names, self._load()
+        if self._driver.module is None:  # It cannot be loaded, and that has been shown.
+            return
+        typed, self._names, self._loaded = old.keys() - self._loaded, new, set(new)
+        for name in typed:
+            new.setdefault(name, _moved(old[name], old, new))
+        self._prompt.move_to(new)
+
+    def _load(self) -> dict[str, Any]:
+        names = _load_namespace(self._driver)
+        descriptor, sys.stdin = self._keyboard
+        os.dup2(descriptor, 0)  # Standard input may have been given the case's text.
+        names.setdefault("reload", self.reload)
         return names
 
-    def reload() -> None:
-        """Load the solution and its helpers again as they are now, and parse the text again."""
-        nonlocal names, loaded
-        with interception.unobserved():
-            driver.importer.forget_sources()
-        invalidate_caches()
-        driver.rewind_stdin()
-        driver.module = None
-        new = load()
-        if driver.module is None:  # It cannot be loaded, and that has been shown.
-            return
-        typed = {name: value for name, value in names.items() if name not in loaded}
-        old, loaded = names, set(new)
-        names = _Console.move_to(new, typed) or _updated(old, new, typed)
 
-    names = load()
-    loaded = set(names)
-    interact(names)
-
-
-def _updated(old: dict[str, Any], new: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
-    """Put the new names into a namespace that IPython holds on to, and return that."""
-    for name in old.keys() - new.keys() - typed.keys():
-        del old[name]
-    old.update(new)
-    return old
+def _moved(value: Any, old: dict[str, Any], new: dict[str, Any]) -> Any:
+    """Return the value. A function that was typed at the prompt then sees the new names."""
+    if type(value) is not FunctionType or value.__globals__ is not old:
+        return value
+    moved = FunctionType(value.__code__, new, value.__name__, value.__defaults__, value.__closure__)
+    moved.__kwdefaults__ = value.__kwdefaults__
+    return moved
 
 
 def _load_namespace(driver: Driver) -> dict[str, Any]:
@@ -99,47 +107,53 @@ def _load_namespace(driver: Driver) -> dict[str, Any]:
     return names
 
 
-def _best_prompt() -> Callable[[dict[str, Any]], None]:
+class _Prompt(Protocol):
+    def begin(self, names: dict[str, Any], /) -> None:
+        """Prompt among these names until the user leaves."""
+
+    def move_to(self, names: dict[str, Any], /) -> None:
+        """Go on among other names."""
+
+
+def _best_prompt() -> _Prompt:
     if not os.isatty(0):
-        return _plain_prompt
+        return _Console()
     try:
-        ipython = import_module("IPython")
+        return _IPython(import_module("IPython"))
     except Exception:  # It is missing, or broken.
         with suppress(ImportError):  # Windows has no readline
             import_module("readline")
             import_module("rlcompleter")
-        return _plain_prompt
-    return lambda names: ipython.start_ipython(["--no-banner"], user_ns=names)
+        return _Console()
 
 
-def _complete_from(names: dict[str, Any]) -> None:
-    readline, completion = sys.modules.get("readline"), sys.modules.get("rlcompleter")
-    if readline and completion:
-        readline.set_completer(completion.Completer(names).complete)
-        is_libedit = "libedit" in (readline.__doc__ or "")
-        readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+class _IPython:
+    def __init__(self, package: Any) -> None:
+        self._package = package
 
+    def begin(self, names: dict[str, Any]) -> None:
+        self._package.start_ipython(["--no-banner"], user_ns=names)
 
-def _plain_prompt(names: dict[str, Any]) -> None:
-    _complete_from(names)
-    if not os.isatty(0):
-        sys.ps1 = sys.ps2 = ""
-    _Console.current = _Console(names)
-    _Console.current.interact(banner="", exitmsg="")
+    def move_to(self, names: dict[str, Any]) -> None:
+        shell = self._package.get_ipython()
+        shell.user_module, shell.user_ns = shell.prepare_user_module(user_ns=names)
+        shell.set_completer_frame()
 
 
 class _Console(code.InteractiveConsole):
-    current: _Console | None = None
+    def begin(self, names: dict[str, Any]) -> None:
+        self.move_to(names)
+        if not os.isatty(0):
+            sys.ps1 = sys.ps2 = ""
+        self.interact(banner="", exitmsg="")
 
-    @classmethod
-    def move_to(cls, names: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any] | None:
-        """Have the prompt go on among these names and the `typed` ones, if it is this console."""
-        if cls.current is None:
-            return None
-        names.update({name: value for name, value in typed.items() if name not in names})
-        cls.current.locals = names
-        _complete_from(names)
-        return names
+    def move_to(self, names: dict[str, Any]) -> None:
+        self.locals = names
+        readline, completion = sys.modules.get("readline"), sys.modules.get("rlcompleter")
+        if readline and completion:
+            readline.set_completer(completion.Completer(names).complete)
+            is_libedit = "libedit" in (readline.__doc__ or "")
+            readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
 
     def showtraceback(self) -> None:
         """Show only the last frames, since endless recursion would print for minutes."""

@@ -185,7 +185,7 @@ class FileTracker(Handler):
     def _note_read(self, path: str, real: str, place: str) -> None:
         if is_library(real):
             return
-        if real.endswith(".py"):
+        if real.endswith(".py") and not _is_showing_a_warning():
             self._report({"message": "read_source", "path": real})
         state, text = state_of(place), self._text_state
         if real not in self._used:
@@ -304,6 +304,14 @@ def _taken_from(waiting: dict[str, _T]) -> list[tuple[str, _T]]:
 
 def _is_device(path: str) -> bool:
     return path.startswith(_DEVICES) and not path.startswith("/dev/shm/")
+
+
+def _is_showing_a_warning() -> bool:
+    """Return whether Python is looking up the line that it prints under a warning."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_name != "_formatwarnmsg_impl":
+        frame = frame.f_back
+    return frame is not None
 
 
 def _is_importing_a_library() -> bool:

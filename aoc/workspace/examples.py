@@ -42,9 +42,11 @@ def _example(table: dict[str, Any], number: int, path: Path) -> Case:
     if not isinstance(params, dict):
         raise SetupError(f"{where} has wrong `params`.", "Write them as `params = { steps = 6 }`.")
     guessed, skip = table.get("guessed", False), table.get("skip", False)
-    for key, value in (("guessed", guessed == ONLY_PART_2 or guessed), ("skip", skip)):
-        if not isinstance(value, bool):
-            raise SetupError(f"{where} has a wrong `{key}`.", "Write true or false, unquoted.")
+    if not isinstance(guessed, bool) and guessed != ONLY_PART_2:
+        remedy = f'Write true or false, unquoted, or "{ONLY_PART_2}" if only that is a guess.'
+        raise SetupError(f"{where} has a wrong `guessed`.", remedy)
+    if not isinstance(skip, bool):
+        raise SetupError(f"{where} has a wrong `skip`.", "Write true or false, unquoted.")
     parts = frozenset([2] if guessed == ONLY_PART_2 else PARTS if guessed else [])
     name, expected = str(number), answers_in(table, where)
     return Case(CaseKind.EXAMPLE, name, normalise(text), expected, params, parts, skip=skip)

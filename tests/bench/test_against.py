@@ -102,3 +102,16 @@ def test_a_variant_for_examples_only_gets_the_input_only_by_name(user):
     assert "5 passed" in user.pytest().out
     assert user.aoc("run", "--variant", "brute").code == 1
     assert user.aoc("bench", brute, "--budget", 0).code == 1
+
+
+@needs_git
+def test_what_a_revision_lacks_is_named(user):
+    user.day("def part1(text): return len(open(__file__ + '.dat').read())", "", "20 30")
+    user.write("days/.gitignore", "*.dat")
+    user.write("days/y2024/day05.py.dat", "table")
+    commit(user.root)
+    user.day(user.read("days/y2024/day05.py") + "\ndef part2(text): return 2", "", "20 30")
+    ran = user.aoc("bench", "2024/5", "--budget", 0, "--against", "HEAD")
+    assert "working files" in ran.text
+    assert "but no ignored file" in ran.text
+    assert "at HEAD has no part 2" in ran.text

@@ -58,11 +58,11 @@ def test_reload_takes_up_edits_and_keeps_what_was_typed(user, flags):
     user.write("days/helper.py", "K = 1")
     user.day("from days.helper import K\nM = 1\ndef part1(text): return K * M", text="1")
     prompt = user.start("repl", 5, *flags)
-    prompt.stdin.write("mine = 5\nprint('first', part1(data))\n")
+    prompt.stdin.write("mine = 5\nagain = lambda: part1(data)\nprint('first', part1(data))\n")
     prompt.stdin.flush()
     while "first 1" not in prompt.stdout.readline():
         assert prompt.poll() is None
     user.write("days/helper.py", "K = 20")
     user.day("from days.helper import K\nM = 1\ndef part1(text): return K + M", None)
-    ran = user.finish(prompt, "reload()\nM = 3\nprint('then', part1(data), mine)\n")
-    assert "then 23 5" in ran.out
+    ran = user.finish(prompt, "reload()\nM = 3\nprint('then', part1(data), mine, again())\n")
+    assert "then 23 5 23" in ran.out

@@ -62,6 +62,16 @@ def test_the_answer_of_such_a_run_is_sent_without_computing_it_again(user, site,
     assert "Reusing the answer" in screen.text
 
 
+def test_a_warning_that_quotes_its_line_does_not_tie_a_run_to_comments(user, terminal):
+    warning = "import warnings; warnings.warn('mind'); print('begun')"
+    user.day(WAITING.replace("print('begun')", warning), "", "1")
+    screen = terminal("watch", "-p1")
+    screen.wait_for("day05.py:4")
+    user.write(MODULE, "# one\n" + user.read(MODULE))
+    screen.wait_for("day05.py:5")
+    assert screen.text.count("UserWarning") == 1
+
+
 def test_a_solution_that_reads_its_own_comments_is_run_again(user, terminal):
     user.day(WAITING.replace("'begun'", "'size', len(open(__file__).read())"), "", "1")
     screen = terminal("watch", "-p1")
