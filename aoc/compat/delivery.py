@@ -147,6 +147,8 @@ class FileDelivery(Delivery):
 
         Some scripts fail on a final newline, and some without one.
         """
+        if case.is_trimmed:
+            return case.text.encode()
         models = [case.path] if case.is_own else [self.own, *route.paths, case.path]
         model = next(filter(None, map(content_of, models)), b"")
         if not (self.keeps_bytes and model and encoding_of(model) == "utf-8"):

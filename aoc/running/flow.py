@@ -8,6 +8,7 @@ from aoc.engine.cases import CaseFilter, CaseLoader
 from aoc.engine.check import DayReport, Schedule, check_day
 from aoc.engine.context import Context
 from aoc.engine.options import RunOptions
+from aoc.engine.results import Status
 from aoc.engine.runner import Runner
 from aoc.engine.selection import Selection, context_for, select_solutions
 from aoc.errors import SetupError, contradiction, worst
@@ -34,6 +35,8 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
         from aoc.running.season import run_season
 
         reports = run_season(screen, runner, solutions, loader, schedule, request.jobs)
+        if any(map(_may_need_learning, reports)):
+            context.notes.add("If a day that fails here works for you, try `aoc learn`.")
     elif request.profile:
         from aoc.running.profile import profiling
 
@@ -63,6 +66,13 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
     exit_code = worst(report.exit_code for report in reports)
     context.notes.add(*near_misses)
     return screen.conclude(context.notes.take(), problems, {"results": rows, **profiles}, exit_code)
+
+
+def _may_need_learning(report: DayReport) -> bool:
+    """Return whether a solution that was written for no runner of ours failed on its input."""
+    failed = (each.task for each in report.results if each.status == Status.ERROR)
+    is_adopted = report.solution.kind.prints_answers and not report.solution.is_rewrite
+    return is_adopted and any(task.case and task.case.is_own for task in failed)
 
 
 class RunRequest(NamedTuple):

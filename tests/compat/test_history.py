@@ -59,6 +59,7 @@ def assert_solves_any_input(owner):
 def test_a_day_that_needs_its_runner_says_so_and_learns_it(owner):
     adopt(owner, {"y2024/day{day:02}.py": OF_NUMBERS, "main.py": RUNNER}, days=(5, 6))
     assert "aoc learn --run" in owner.aoc("run", 5).text
+    assert "works for you, try `aoc learn`" in owner.aoc("run", "--all").text
     assert "aoc learn --run" in owner.aoc("learn").text
     ran = owner.aoc("learn", "--run", COMMAND)
     assert ran.code == 0, ran.text
@@ -211,3 +212,29 @@ def test_init_starts_one_python_for_all_the_files_that_it_cannot_parse(owner, tm
     owner.write("pyproject.toml", f"[tool.aoc]\npython = '{python}'\n")
     assert len(owner.aoc("init", "--json").json["days"]) == 10
     assert log.read_text().split().count("parse") == 1
+
+
+SPLITS_LINES = """\
+import math
+numbers = [int(word) for word in open("input.txt").read().replace("\\n", " ").split(" ")]
+print("Part 1:", sum(numbers))
+print("Part 2:", math.prod(numbers))
+"""
+
+
+@pytest.mark.parametrize("is_fetched", [True, False])
+def test_only_a_fetched_input_loses_a_final_newline_that_the_code_fails_on(owner, site, is_fetched):
+    adopt(owner, {"2024/{day}/main.py": SPLITS_LINES})
+    site.story(2024, 5).input = INPUT
+    if is_fetched:
+        assert owner.aoc("fetch", "2024/5").code == 0
+    else:
+        owner.write("2024/5/input.txt", "77 1203 4560\n")
+    before = owner.read("2024/5/input.txt")
+    owner.aoc("learn", "--dry-run")
+    assert owner.read("2024/5/input.txt") == before
+    ran = owner.aoc("learn")
+    assert owner.read("2024/5/input.txt") == (INPUT.strip() if is_fetched else before)
+    assert ("final newline" in ran.text) == is_fetched
+    if is_fetched:
+        assert_solves_any_input(owner)

@@ -98,7 +98,7 @@ def command(
     if is_written or not added:
         screen.print("Next: `aoc run --all`.")
         if found.table.keys() & {"solutions", "part1_file", "part2_file", "days"}:
-            screen.print("If an answer is not read right, `aoc learn` works out how to.")
+            screen.print("If a day fails or is misread, `aoc learn` works out what it needs.")
     return OK
 
 

@@ -65,6 +65,8 @@ class Lesson(NamedTuple):
     settings: Table
     """The changes to the day's settings. None removes one."""
     opened: Opened | None = None
+    needs_trimming: bool = False
+    """Whether the answers are right only once the input has lost its final newline."""
 
 
 class Known(NamedTuple):
@@ -78,6 +80,8 @@ class Known(NamedTuple):
     examples: Sequence[Case]
     siblings: Sequence[Path]
     """The day's other files that can be run."""
+    is_download: bool
+    """Whether the input's file is as `aoc fetch` writes it, and so is none of the user's work."""
     runner: OwnRunner | None = None
 
 
@@ -115,7 +119,8 @@ class Learner:
         doubts = (each.cause for run in self._runs(setup) for each in run.result.doubts)
         is_sure = self._right(setup) or DoubtCause.UNCLEAR_INPUT not in doubts
         opened = opened_under(self._trials, setup, self._parts) if is_sure else None
-        return Lesson(self._solution, findings, self._trials.settings_of(setup), opened)
+        settings = self._trials.settings_of(setup)
+        return Lesson(self._solution, findings, settings, opened, setup.case.is_trimmed)
 
     def _keep_answers(self, parts: Iterable[int]) -> None:
         """Look from now on only for the answers accepted for this input, and those of `parts`."""
@@ -127,6 +132,7 @@ class Learner:
         best = self._without_false_inline(self._trials.stated)
         stages: list[Callable[[Setup], Iterator[Setup]]] = [
             self._with_other_inputs,
+            self._with_trimmed_input,
             self._with_runner,
             self._with_other_calls,
             *(partial(self._with_other_form, part) for part in self._parts),
@@ -164,9 +170,17 @@ class Learner:
             for part in self._right(setup)
         )
 
+    def _with_trimmed_input(self, best: Setup) -> Iterator[Setup]:
+        """Yield the input as it is when pasted, since much code is written for just that."""
+        is_slow = any(run.has_timed_out for run in self._runs(best))
+        if self._known.is_download and best.case == self._trials.stated.case and not is_slow:
+            yield best.without_rules().trimmed()
+
     def _with_runner(self, _best: Setup) -> Iterator[Setup]:
-        if self._known.runner:
-            yield from self._known.runner.setups(self._trials, self._solution)
+        runner = self._known.runner
+        for setup in runner.setups(self._trials, self._solution) if runner else ():
+            yield setup
+            yield from self._with_trimmed_input(setup)
 
     def _with_other_form(self, part: int, best: Setup) -> Iterator[Setup]:
         """Yield the other forms in which a part that fails may take its input, unlike the other."""
@@ -374,7 +388,7 @@ def _call_settings(runs: Sequence[Trial]) -> Iterator[dict[str, str]]:
     """Yield other ways to run or call the files of those runs."""
     for run in runs:
         config = run.program.run_config
-        if run.result.failure and run.result.failure.timed_out:
+        if run.has_timed_out:
             continue
         if run.program.timed != SCRIPT:  # a notebook or a command has one way to be run
             continue
@@ -394,7 +408,7 @@ def _call_settings(runs: Sequence[Trial]) -> Iterator[dict[str, str]]:
 
 def _other_forms(run: Trial) -> list[str]:
     """Return the forms of an argument that a run of functions has not been given."""
-    if run.program.is_script or (run.result.failure and run.result.failure.timed_out):
+    if run.program.is_script or run.has_timed_out:
         return []
     modes = ("text", "lines", "path", "stream")
     return [mode for mode in modes if mode != run.program.run_config.input_as]

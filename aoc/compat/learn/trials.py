@@ -31,6 +31,10 @@ class Setup(NamedTuple):
     def changed(self, settings: Changes) -> "Setup":
         return self._replace(settings={**self.settings, **settings})
 
+    def trimmed(self) -> "Setup":
+        """Return the set-up with no newline at the end of any text."""
+        return self._replace(case=self.case._replace(is_trimmed=True))
+
     def with_file(self, part: int, path: Path | None) -> "Setup":
         first, second = self.files
         return self._replace(files=(path, second) if part == 1 else (first, path))
@@ -56,6 +60,10 @@ class Trial(NamedTuple):
     def has_read(self) -> bool:
         """Whether it read its text, or may have in a way that cannot be seen."""
         return self.program.may_have_read(self.job)
+
+    @property
+    def has_timed_out(self) -> bool:
+        return bool(self.result.failure and self.result.failure.timed_out)
 
     @property
     def data_files(self) -> list[str]:
@@ -90,8 +98,9 @@ class Trials:
 
     def run(self, setup: Setup, part: int, case: Case | None = None) -> Trial | None:
         """Return the part's run on `case`, or else on the input. None if the part has no file."""
-        case = case or setup.case
-        key = setup.files, tuple(setup.settings.items()), setup.opened, part, case.label, case.text
+        case = (case or setup.case)._replace(is_trimmed=setup.case.is_trimmed)
+        settings = tuple(setup.settings.items())
+        key = setup.files, settings, setup.opened, part, case.label, case.text, case.is_trimmed
         if key not in self._trials:
             self._trials[key] = self._trial(setup, part, case)
         return self._trials[key]
@@ -119,7 +128,8 @@ class Trials:
         # A script's run is the same whichever parts it is taken to serve.
         is_whole = program.is_script and not program.run_config.run  # `run` may name the part
         spec = {**program.spec, "phases": None if is_whole else phase}
-        key = json.dumps([spec, program.delivery.stated, case.text, case.params], default=str)
+        given = case.text, case.params, case.is_trimmed
+        key = json.dumps([spec, program.delivery.stated, given], default=str)
         if key not in self._results:
             # Only what `aoc run` would do anyway is done in place. Any experiment gets a copy.
             in_place = case.is_own and setup == self.stated and not self._is_dry
