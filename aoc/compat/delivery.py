@@ -26,6 +26,7 @@ from aoc.worker.files import ANY_FOLDER, encoding_of
 
 if TYPE_CHECKING:
     from aoc.worker.messages import ProgramSpec
+    from aoc.workspace.settings import RunConfig
 
 _INPUT_SUFFIXES = ("", ".txt", ".in", ".input")
 _INPUT_WORDS = re.compile(r"(?:inp?(?:uts?)?|data|puzzle|real|full|my|aoc|day|dec|part|[abdpq])*")
@@ -37,9 +38,13 @@ class FileDelivery(Delivery):
 
     may_open_input = True
 
-    def __init__(self, spec: ProgramSpec, solution: Solution, holds_input: bool = False) -> None:
+    def __init__(self, spec: ProgramSpec, solution: Solution, config: RunConfig) -> None:
+        self.holds_input, self.is_trimmed = (
+            config.input_as == "inline",
+            config.final_newline is False,
+        )
         self.script, self.root, self.folder = spec["path"], spec["root"], spec["folder"]
-        self.puzzle, self.holds_input, layout = solution.puzzle, holds_input, solution.layout
+        self.puzzle, layout = solution.puzzle, solution.layout
         above = (each for each in Path(self.script).parents if each.is_relative_to(self.root))
         self.folders_above = tuple(map(str, above))
         """The program's own folder and those above it, from which its owner may have run it."""
@@ -147,7 +152,7 @@ class FileDelivery(Delivery):
 
         Some scripts fail on a final newline, and some without one.
         """
-        if case.is_trimmed:
+        if self.is_trimmed:
             return case.text.encode()
         models = [case.path] if case.is_own else [self.own, *route.paths, case.path]
         model = next(filter(None, map(content_of, models)), b"")

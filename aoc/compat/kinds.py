@@ -163,7 +163,7 @@ class ForeignFile(ForeignProgram):
             root == layout.root and is_workspace,
         )
         self.spec["folder"] = self._path_of(config.folder) if config.folder else str(file.parent)
-        self.delivery = FileDelivery(self.spec, solution, self.holds_input)
+        self.delivery = FileDelivery(self.spec, solution, config)
         self.spec["phases"] = [BOTH if len(self.parts) > 1 else f"part{part}"]
 
     def _set_import_path(self) -> None:
@@ -264,7 +264,7 @@ class AocdPlugin(ForeignProgram):
         super().__init__(solution, part, surroundings)
         self.spec["driver"], self.spec["phases"] = "plugin", [BOTH]
         self.spec["module"] = solution.entry_point or ""
-        self.delivery = FileDelivery(self.spec, solution)
+        self.delivery = FileDelivery(self.spec, solution, RunConfig())
 
 
 def _without_advice_to_learn(outcome: Outcome) -> Outcome:
@@ -286,7 +286,7 @@ def _with_advice_on_calls(outcome: Outcome) -> Outcome:
 
 
 def _as_guessed(outcome: Outcome) -> Outcome:
-    reason = "the way to call its functions is a guess, which no example or star has confirmed"
+    reason = "the way to call its functions is a guess, which no right answer in this run confirms"
     remedy = "Add an example, or name the functions and `input_as` in [tool.aoc]."
     doubt = Doubt(DoubtCause.GUESSED_CALL, reason, remedy)
     return outcome._replace(doubts=(*outcome.doubts, doubt))

@@ -36,8 +36,6 @@ class Case(NamedTuple):
     """The part that a shrunk input was made for. It may make no sense to the other."""
     skip: bool = False
     """Whether it is an example that does not apply, which is kept but not run."""
-    is_trimmed: bool = False
-    """Whether a script is to get it with no final newline, however the own input ends."""
 
     @property
     def label(self) -> str:

@@ -53,7 +53,7 @@ class Check(NamedTuple):
     """One test that an answer must pass before it is sent or kept."""
 
     summary: str
-    """The words of the manual's table."""
+    """What it objects to, for the reader of the table below."""
     applies_to: type[Candidate]
     run: Callable[[Any], Objection | None]
     override: Override

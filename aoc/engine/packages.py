@@ -82,7 +82,7 @@ class Project:
         """Return the commands that install the package, or else all that its file lists."""
         manager = self._manager
         if listed.file.endswith(".txt"):
-            return self._by_pip(f"-r {_quoted(listed.file)}")
+            return self._by_pip(f"-r {_quoted(display_path(self._root / listed.file))}")
         if not manager:
             names = (each.name for each in requirements_of(self._root) if each.file == listed.file)
             return self._by_pip(listed.name or " ".join(names))

@@ -48,7 +48,8 @@ class Requirement(NamedTuple):
     """The extra or the group that it belongs to, if it is not always installed."""
 
     def provides(self, module: str) -> bool:
-        return _normalised(self.name) == _normalised(KNOWN_PACKAGES.get(module, module))
+        name = re.sub(r"^opencv-.*python.*", "opencv-python", _normalised(self.name))  # four builds
+        return name == _normalised(KNOWN_PACKAGES.get(module, module))
 
 
 def requirements_of(root: Path) -> list[Requirement]:

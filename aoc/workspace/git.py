@@ -38,7 +38,10 @@ def ignore_input(path: Path, layout: Layout) -> list[str]:
     """
     require_checked_out(path)
     is_private, path = _is_private_repository(path, layout), Path(os.path.realpath(path))
-    if is_private or (top := repository_of(path)) is None:
+    if is_private:
+        return []
+    if (top := repository_of(path)) is None:
+        _ignore_ahead_of_git(path, layout)
         return []
     name, cipher = _escaped(path.name), _encrypting_filter(path)
     # Each pattern has a file that it fits. `core/files.py` makes these names.
@@ -63,6 +66,14 @@ def ignore_input(path: Path, layout: Layout) -> list[str]:
     if cipher and not _git(top, "config", f"filter.{cipher}.clean"):
         return [f"Unlock git-crypt before you commit {display_path(path)}, or it is not encrypted."]
     return [_HOW_TO_COMMIT] if name in patterns and not path.exists() else []
+
+
+def _ignore_ahead_of_git(path: Path, layout: Layout) -> None:
+    """List an input in the workspace's .gitignore, where a later `git init` finds it."""
+    root = Path(os.path.realpath(layout.root))
+    if path.is_relative_to(root) and not layout.folder_to_hide(path):
+        name = _escaped(path.relative_to(root).as_posix())
+        _add_lines(root / ".gitignore", [f"/{name}", f"/{name}.*.bak"])
 
 
 def require_checked_out(path: Path) -> None:

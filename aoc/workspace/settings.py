@@ -91,6 +91,8 @@ class RunConfig(NamedTuple):
     input_as1: str | None = None
     input_as2: str | None = None
     """The input mode of one part, where the two differ."""
+    final_newline: bool | None = None
+    """False if it fails on a final newline. It then gets each text without, whatever is stored."""
     arguments: tuple[str, ...] | None = None
     """A script's command line. Beside a pattern's fields, it may have `{input}`."""
     class_name: str | None = None
@@ -361,6 +363,7 @@ def _run_config(table: _Table) -> RunConfig:
         input_as=table.choice("input_as", _INPUT_MODES),
         input_as1=table.choice("input_as1", _INPUT_MODES),
         input_as2=table.choice("input_as2", _INPUT_MODES),
+        final_newline=table.switch("final_newline"),
         arguments=arguments,
         class_name=table.text("class_name", '"Solution"'),
         parse=table.text("parse", '"read_input"'),

@@ -1,5 +1,7 @@
 """Repositories of many years, which commit no inputs and have runners and base classes."""
 
+import shutil
+import subprocess
 import sys
 import tomllib
 
@@ -101,6 +103,9 @@ def test_a_dry_run_with_a_runner_changes_nothing(owner):
         ("python 'main.py {day}", "not closed"),
         ("python main.py {day} {month}", "{month}"),
         ("", "where the day goes"),
+        ("python main.py {day} {exe}", "{exe}"),
+        ("python main.py {day} 2>/dev/null", "no shell"),
+        ("PYTHONPATH=. python main.py {day}", "no shell"),
     ],
 )
 def test_a_bad_runner_is_refused(owner, line, cause):
@@ -222,19 +227,66 @@ print("Part 2:", math.prod(numbers))
 """
 
 
-@pytest.mark.parametrize("is_fetched", [True, False])
-def test_only_a_fetched_input_loses_a_final_newline_that_the_code_fails_on(owner, site, is_fetched):
+def test_code_that_fails_on_a_final_newline_gets_none_and_the_file_stays(owner):
+    adopt(owner, {"2024/{day}/main.py": SPLITS_LINES, "2024/{day}/input.txt": INPUT})
+    assert owner.aoc("learn").code == 0
+    assert day_settings(owner) == {"final_newline": False}
+    assert_solves_any_input(owner)
+    assert owner.read("2024/5/input.txt") == INPUT
+
+
+def test_a_runner_may_fail_on_a_final_newline_too(owner):
+    runner = RUNNER.replace(".split()", ".replace('\\n', ' ').split(' ')")
+    adopt(owner, {"y2024/day{day:02}.py": OF_NUMBERS, "main.py": runner})
+    assert owner.aoc("learn", "--run", COMMAND).code == 0
+    assert_solves_any_input(owner)
+
+
+@pytest.mark.parametrize(
+    ("runner", "cause"),
+    [
+        ("raise SystemExit('no such year')", "no such year"),
+        (f"print('Part 1: {ANSWERS[0]}\\nPart 2: {ANSWERS[1]}')", "on any text"),
+    ],
+)
+def test_learn_says_why_a_runner_is_no_help(owner, runner, cause):
+    adopt(owner, {"y2024/day{day:02}.py": OF_NUMBERS, "main.py": runner})
+    ran = owner.aoc("learn", "--run", COMMAND)
+    assert (ran.code, cause in ran.text, day_settings(owner)) == (1, True, {}), ran.text
+
+
+@pytest.mark.parametrize("start", ["python -u main.py", "python -m main"])
+def test_a_day_with_no_star_takes_the_runner_that_alone_runs_it(owner, start):
+    adopt(owner, {"y2024/day{day:02}.py": OF_NUMBERS, "main.py": RUNNER})
+    (owner.root / ".aoc/answers/2024/day05.toml").unlink()
+    assert "run = " in owner.aoc("learn", "--run", f"{start} {{year}} {{day}}").text
+    assert_solves_any_input(owner)
+
+
+def test_one_days_folder_is_not_given_to_the_others(owner):
+    reading = "def numbers(_): return [*map(int, open(f'data/2024/{DAY}.txt').read().split())]\n"
+    files = {
+        "2024/day{day:02}/main.py": THROUGH_A_HELPER["2024/day{day:02}/main.py"],
+        "reading.py": f"import sys\nDAY = int(sys.argv[0][-10:-8])\n{reading}",
+    }
+    adopt(owner, files, days=(5, 6))
+    assert owner.aoc("learn").code == 0
+    assert settings(owner)["inputs"] == "data/{year}/{day}.txt"
+    assert ("folder" in settings(owner), day_settings(owner)) == (False, {"folder": "."})
+
+
+def test_a_package_that_a_day_makes_no_use_of_is_not_imported(owner):
+    code = "import math\ndef part1(text): return sum(map(int, text.split()))\n"
+    code += "def part2(text): return math.prod(map(int, text.split()))\n"
+    adopt(owner, {"y2024/day{day:02}.py": code, "y2024/__init__.py": "import missing\n"})
+    assert_solves_any_input(owner)
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_an_input_that_was_fetched_before_git_init_is_ignored(owner, site):
     adopt(owner, {"2024/{day}/main.py": SPLITS_LINES})
-    site.story(2024, 5).input = INPUT
-    if is_fetched:
-        assert owner.aoc("fetch", "2024/5").code == 0
-    else:
-        owner.write("2024/5/input.txt", "77 1203 4560\n")
-    before = owner.read("2024/5/input.txt")
-    owner.aoc("learn", "--dry-run")
-    assert owner.read("2024/5/input.txt") == before
-    ran = owner.aoc("learn")
-    assert owner.read("2024/5/input.txt") == (INPUT.strip() if is_fetched else before)
-    assert ("final newline" in ran.text) == is_fetched
-    if is_fetched:
-        assert_solves_any_input(owner)
+    assert owner.aoc("fetch", "2024/5").code == 0
+    assert (owner.root / "2024/5/input.txt").exists()
+    for words in ("init", "add -A", "ls-files"):
+        done = subprocess.run(["git", *words.split()], cwd=owner.root, capture_output=True)
+    assert (b"main.py" in done.stdout, b"input.txt" in done.stdout) == (True, False)

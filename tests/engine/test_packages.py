@@ -84,7 +84,8 @@ def test_a_package_is_added_so_that_it_lasts(user, prefix, files, commands):
         ({"pixi.toml": "[dependencies]\nz3-solver = '*'"}, "pixi install"),
     ],
 )
-def test_what_the_project_lists_is_installed_and_not_added(user, files, command):
+def test_what_the_project_lists_is_installed_and_not_added(user, files, command, monkeypatch):
+    monkeypatch.chdir(user.root)
     assert remedy(user, "env", files).split("\n")[0].endswith(command)
 
 

@@ -5,8 +5,7 @@ import pytest
 from aoc.compat.stdout.certainty import doubt_about
 from aoc.compat.stdout.reader import Printout, read_answers
 from aoc.compat.stdout.values import plain_text
-from aoc.engine.gate import CHECKS
-from support.user import EXAMPLES, REPOSITORY
+from support.user import EXAMPLES
 
 SETTINGS = '[tool.aoc]\nsolutions = "{year}/{day}.py"\n'
 TOTAL = "total = sum(map(int, open(0).read().split()))\n"
@@ -209,10 +208,3 @@ def test_a_file_that_was_only_inferred_to_be_the_input_needs_an_example(user, si
     assert ("cards.txt" in user.aoc("submit").text, site.guesses) == (True, [])
     script(code, examples=EXAMPLES)
     assert (user.aoc("submit").code, site.guesses) == (0, [(1, "60")])
-
-
-def test_the_manual_lists_the_checks_in_their_order():
-    page = (REPOSITORY / "docs/submitting.md").read_text(encoding="utf-8")
-    table = page.partition("## What is held back")[2].partition("\n## ")[0]
-    rows = [row.split(" | ")[0].removeprefix("| ") for row in table.split("\n") if row[:2] == "| "]
-    assert rows[1:] == [check.summary for check in CHECKS]

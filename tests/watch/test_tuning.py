@@ -52,7 +52,7 @@ def test_a_save_of_comments_lets_a_part_run_on_with_its_lines_right(user, termin
 def test_the_answer_of_such_a_run_is_sent_without_computing_it_again(user, site, terminal):
     user.day(WAITING, "")
     screen = terminal("watch", "-p1")
-    eventually(lambda: re.search(r"1\.\d s …", screen.text), lambda: screen.text)
+    eventually(lambda: re.search(r"(1\.[3-9]|[2-9]\.\d) s …", screen.text), lambda: screen.text)
     user.write(MODULE, "# one\n" + user.read(MODULE))
     screen.wait_for("day05.py:5")
     user.write("../go", "")

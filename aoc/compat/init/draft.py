@@ -166,8 +166,8 @@ def write_scope_settings(path: Path, scope: str, changes: Table) -> None:
     return write_settings(path, table, {"days": {year: changes}} if year else changes, {})
 
 
-def setting_line(name: str, value: str | Sequence[str]) -> str:
-    """Return the line of TOML for a setting whose value is a text, or a list of texts."""
+def setting_line(name: str, value: str | bool | Sequence[str]) -> str:
+    """Return the line of TOML for a setting whose value is a text, a switch or a list of texts."""
     return f"{name} = {_text_item(name, value).as_string()}"
 
 
@@ -194,10 +194,10 @@ def _as_list(value: str | list[str] | None) -> list[str]:
     return [value] if isinstance(value, str) else list(value or ())
 
 
-def _text_item(name: str, value: str | Sequence[str]) -> Any:
-    """Return the TOML for texts. A regular expression is quoted so that it needs no escapes."""
+def _text_item(name: str, value: str | bool | Sequence[str]) -> Any:
+    """Return a value's TOML. A regular expression is quoted so that it needs no escapes."""
     if not isinstance(value, str):
-        return tomlkit.item(list(value))
+        return tomlkit.item(value if isinstance(value, bool) else list(value))
     is_literal = name.startswith("answer") and "'" not in value and value.isprintable()
     return tomlkit.string(value, literal=is_literal)
 

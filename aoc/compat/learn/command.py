@@ -16,7 +16,6 @@ from aoc.compat.learn.learner import Known, Learner, Lesson, Status
 from aoc.compat.learn.runner import OwnRunner
 from aoc.compat.learn.trials import Trials
 from aoc.compat.learn.view import LearnView, json_of
-from aoc.core import files
 from aoc.core.case import Case, CaseKind
 from aoc.core.puzzle import Puzzle
 from aoc.engine.cases import CaseFilter, CaseLoader
@@ -26,7 +25,7 @@ from aoc.engine.runner import Runner
 from aoc.engine.selection import select_solutions
 from aoc.errors import FAILED, OK, AocError, SetupError
 from aoc.registry.solution import Solution
-from aoc.site.account import Account, accepted_answers, accounts_in, owners_of
+from aoc.site.account import Account, accepted_answers, accounts_in
 from aoc.terminal import flags, options
 from aoc.workspace.inputs import InputStore
 from aoc.workspace.settings import FILE_NAME, read_table
@@ -78,7 +77,7 @@ def command(
             view.show(learning.learn(solution, own_runner, view))
     finally:  # Settings that are written already may need these.
         view.show_inputs(learning.record_inputs())
-    view.show_summary(learning.path, learning.is_written, dry_run, has_runner=bool(own_runner))
+    view.show_summary(learning.path, learning.is_written, has_runner=bool(own_runner))
     problems = [*selection.problems, *learning.problems]
     notes = context.notes.take()
     record = {**json_of(view, learning.path, learning.is_written), "notes": notes}
@@ -119,8 +118,6 @@ class _Learning:
         if with_day_settings(table, puzzle, lesson.settings) != table and not self._is_dry:
             write_day_settings(self.path, puzzle, lesson.settings)
             self.is_written = True
-        if lesson.needs_trimming and case.path and not self._is_dry:
-            files.replace(case.path, case.text.encode())
         if lesson.opened:
             self._places.opened[puzzle] = lesson.opened
         return lesson
@@ -154,10 +151,7 @@ class _Learning:
         ]
         if self._workspace.package:  # where a file's name alone says what it is
             siblings = []
-        is_download = files.content_of(case.path) == f"{case.text}\n".encode() and bool(
-            owners_of(case.text, puzzle, context.folders)
-        )
-        return case, Known(parts, accepted, others, cases.examples, siblings, is_download)
+        return case, Known(parts, accepted, others, examples=cases.examples, siblings=siblings)
 
     def _answers_to_any_text(self, puzzle: Puzzle) -> dict[int, str]:
         """Return the accepted answers that are on disk, whichever text they belong to."""

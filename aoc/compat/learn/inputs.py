@@ -1,9 +1,9 @@
 """Recording where the owner's code was seen to open its input, and putting the input there."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from aoc.compat.init.draft import Table, setting_path, write_scope_settings
@@ -20,6 +20,8 @@ from aoc.workspace.inputs import InputStore
 from aoc.workspace.layout import DEFAULT_INPUTS, Layout
 from aoc.workspace.patterns import Pattern
 from aoc.workspace.settings import FILE_NAME
+
+_ALL_YEARS = None
 
 
 class Opened(NamedTuple):
@@ -41,8 +43,8 @@ def opened_input(runs: Iterable[Trial], case: Case) -> Path | None:
     return path if _can_hold(path, case, solution.require_puzzle(), solution.layout) else None
 
 
-def opened_under(trials: Trials, setup: Setup, parts: Iterable[int]) -> Opened | None:
-    """Return where the day reads its input under the set-up, if that is not where it is stored."""
+def find_opened(trials: Trials, setup: Setup, parts: Iterable[int]) -> Opened | None:
+    """Try out where the day reads its input, and return that if it is stored elsewhere."""
     runs, case = list(filter(None, (trials.run(setup, part) for part in parts))), setup.case
     path = setup.opened or opened_input(runs, case)
     if path is None or case.path is None:
@@ -71,21 +73,26 @@ class InputPlaces:
 
     def settings(self) -> dict[str, Table]:
         """Return the changes to the settings, by year or day. The repository's are under ""."""
-        root, layout = self._layout.root, self._layout
-        new = {p: o for p, o in self.opened.items() if o.path not in layout.usual_input_paths(p)}
-        located = locate(setting_path(each.path, root) for each in new.values())
-        templates = {p: located[setting_path(each.path, root)].template for p, each in new.items()}
+        layout = self._layout
+        names = {
+            puzzle: setting_path(each.path, layout.root)
+            for puzzle, each in self.opened.items()
+            if each.path not in layout.usual_input_paths(puzzle)
+        }
+        located = locate(names.values())
+        templates = {puzzle: located[name].template for puzzle, name in names.items()}
         changes: dict[str, Table] = {}
-        for year in (None, *sorted({puzzle.year for puzzle in new})):
-            among = {p: t for p, t in templates.items() if p in new and year in (None, p.year)}
-            for template, count in Counter(among.values()).most_common(1):
-                days = [puzzle for puzzle in among if among[puzzle] == template]
-                if count > 1 and (shared := self._shared(Pattern(template), days, year)):
-                    changes[str(year or "")] = shared
-                    new = {p: each for p, each in new.items() if p not in days}
-        for puzzle, each in new.items():
-            folder = {"folder": each.folder} if each.folder else {}
-            changes[puzzle.selector] = {"inputs": setting_path(each.path, root), **folder}
+        for year in (_ALL_YEARS, *sorted({puzzle.year for puzzle in names})):
+            among = [puzzle for puzzle in templates if year in (_ALL_YEARS, puzzle.year)]
+            usual = mode(templates[puzzle] for puzzle in among) if among else ""
+            days = [puzzle for puzzle in among if templates[puzzle] == usual]
+            if len(days) > 1 and (inputs := self._shared_inputs(Pattern(usual), days, year)):
+                changes[str(year or "")] = {"inputs": inputs}
+                templates = {p: each for p, each in templates.items() if p not in days}
+        changes |= {puzzle.selector: {"inputs": names[puzzle]} for puzzle in templates}
+        for puzzle in names:  # A folder is never shared, since another day may need its own.
+            if folder := self.opened[puzzle].folder:
+                changes.setdefault(puzzle.selector, {})["folder"] = folder
         return changes
 
     def record(self, changes: dict[str, Table]) -> None:
@@ -101,10 +108,12 @@ class InputPlaces:
         if copied:
             notes.add(f"Copied {pluralize(copied, 'input')} to where your code reads them.")
 
-    def _shared(self, pattern: Pattern, days: list[Puzzle], year: int | None) -> Table | None:
-        """Return settings for a year, or for all, unless they would change another day's input."""
+    def _shared_inputs(
+        self, pattern: Pattern, days: list[Puzzle], year: int | None
+    ) -> str | list[str] | None:
+        """Return `inputs` for a year, or for all, unless that would change another day's input."""
         scopes = [each for each in self._layout.settings.scopes if each.inputs]
-        if year is None and (scopes or not pattern.has_year):
+        if year is _ALL_YEARS and (scopes or not pattern.has_year):
             return None
         if any(scope.day and scope.covers(day) for scope in scopes for day in days):
             return None
@@ -115,11 +124,9 @@ class InputPlaces:
                 new = pattern.path(self._layout.root, puzzle)
                 if new.exists() and not _has_text_of(new, path):
                     return None
-                kept += [old.text] * (puzzle not in days)
-        inputs = [pattern.text, *dict.fromkeys(kept)]
-        folders = {self.opened[day].folder for day in days} - {None}
-        folder = {"folder": folders.pop()} if len(folders) == 1 else {}
-        return {"inputs": inputs if kept else pattern.text, **folder}
+                if puzzle not in days:
+                    kept.append(old.text)
+        return [pattern.text, *dict.fromkeys(kept)] if kept else pattern.text
 
     def _inputs_at(self, pattern: Pattern, year: int | None) -> Iterator[tuple[Puzzle, Path]]:
         for match in pattern.find(self._layout.root):

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aoc.compat.init.draft import Table
-from aoc.compat.learn.inputs import Opened, opened_under
+from aoc.compat.learn.inputs import Opened, find_opened
 from aoc.compat.learn.places import Value, last_values, places_of, rival_for
 from aoc.compat.learn.rules import is_short, rule_for, with_shape
 from aoc.compat.learn.runner import OwnRunner
 from aoc.compat.learn.trials import Files, Setup, Trial, Trials
 from aoc.compat.stdout.reader import RULE_SETTINGS
 from aoc.core.case import Case
+from aoc.core.files import content_of
 from aoc.core.text import read_file
 from aoc.engine.results import DoubtCause
 from aoc.errors import SetupError
@@ -65,8 +66,6 @@ class Lesson(NamedTuple):
     settings: Table
     """The changes to the day's settings. None removes one."""
     opened: Opened | None = None
-    needs_trimming: bool = False
-    """Whether the answers are right only once the input has lost its final newline."""
 
 
 class Known(NamedTuple):
@@ -80,8 +79,6 @@ class Known(NamedTuple):
     examples: Sequence[Case]
     siblings: Sequence[Path]
     """The day's other files that can be run."""
-    is_download: bool
-    """Whether the input's file is as `aoc fetch` writes it, and so is none of the user's work."""
     runner: OwnRunner | None = None
 
 
@@ -93,6 +90,8 @@ class Learner:
         self._parts = known.parts
         answers = {**known.others, **known.accepted}
         self._answers = {part: answers[part] for part in known.parts if part in answers}
+        self._runner_setups: list[Setup] = []
+        """The set-ups with the owner's runner that were tried, the likeliest first."""
 
     def learn(self) -> Lesson:
         """Return the settings that read the most answers, and a finding for each part."""
@@ -100,7 +99,7 @@ class Learner:
         if all(run.has_read for run in self._runs(stated)):
             # It reads this text, so a short answer to another could be found only by chance.
             self._keep_answers(p for p, answer in self._answers.items() if not is_short(answer))
-        setup = self._search() if self._answers else stated
+        setup = self._search() if self._answers else self._with_runner_if_it_helps(stated)
         if not setup.case.text and not any(run.program.seems_inline for run in self._runs(setup)):
             return Lesson(self._solution, [Finding(p, Status.NO_INPUT) for p in self._parts], {})
         # An answer to another text that was not found says nothing about this one.
@@ -118,9 +117,8 @@ class Learner:
         # A path that only may mean the input is recorded once an accepted answer has confirmed it.
         doubts = (each.cause for run in self._runs(setup) for each in run.result.doubts)
         is_sure = self._right(setup) or DoubtCause.UNCLEAR_INPUT not in doubts
-        opened = opened_under(self._trials, setup, self._parts) if is_sure else None
-        settings = self._trials.settings_of(setup)
-        return Lesson(self._solution, findings, settings, opened, setup.case.is_trimmed)
+        opened = find_opened(self._trials, setup, self._parts) if is_sure else None
+        return Lesson(self._solution, findings, self._trials.settings_of(setup), opened)
 
     def _keep_answers(self, parts: Iterable[int]) -> None:
         """Look from now on only for the answers accepted for this input, and those of `parts`."""
@@ -132,7 +130,7 @@ class Learner:
         best = self._without_false_inline(self._trials.stated)
         stages: list[Callable[[Setup], Iterator[Setup]]] = [
             self._with_other_inputs,
-            self._with_trimmed_input,
+            self._without_final_newline,
             self._with_runner,
             self._with_other_calls,
             *(partial(self._with_other_form, part) for part in self._parts),
@@ -157,30 +155,48 @@ class Learner:
         return plain if has_read and self._right(plain) >= self._right(stated) else stated
 
     def _is_true(self, setup: Setup) -> bool:
-        """Return whether a set-up that says `inline` gives the same answers on other texts."""
-        if setup.settings.get("input_as") != "inline":
+        """Return whether other texts bear out what a set-up says of its input.
+
+        With `inline` they must leave the answers as they are, and with a runner they must not.
+        """
+        is_inline = setup.settings.get("input_as") == "inline"
+        if not (is_inline or "run" in setup.settings):
             return True
         text, middle = setup.case.text, len(setup.case.text) // 2
         halves = (
             setup.case._replace(text=half, path=None) for half in (text[:middle], text[middle:])
         )
-        return all(
+        return is_inline == all(
             (run := self._trials.run(setup, part, half)) and run.answer == self._answers[part]
             for half in halves
             for part in self._right(setup)
         )
 
-    def _with_trimmed_input(self, best: Setup) -> Iterator[Setup]:
+    def _without_final_newline(self, best: Setup) -> Iterator[Setup]:
         """Yield the input as it is when pasted, since much code is written for just that."""
-        is_slow = any(run.has_timed_out for run in self._runs(best))
-        if self._known.is_download and best.case == self._trials.stated.case and not is_slow:
-            yield best.without_rules().trimmed()
+        runs = self._runs(best)
+        is_read = any(
+            run.program.run_config.input_as not in ("text", "lines", "inline") for run in runs
+        )
+        has_newline = content_of(best.case.path).endswith(b"\n")
+        if is_read and has_newline and not any(run.has_timed_out for run in runs):
+            yield best.without_rules().changed({"final_newline": False})
 
     def _with_runner(self, _best: Setup) -> Iterator[Setup]:
         runner = self._known.runner
         for setup in runner.setups(self._trials, self._solution) if runner else ():
+            self._runner_setups.append(setup)
             yield setup
-            yield from self._with_trimmed_input(setup)
+            yield from self._without_final_newline(setup)
+
+    def _with_runner_if_it_helps(self, stated: Setup) -> Setup:
+        """For a day with no accepted answer, take the owner's word if only the runner runs it."""
+        if stated.case.text and not any(run.job.has_succeeded for run in self._runs(stated)):
+            for setup in self._with_runner(stated):
+                done = (run for run in self._runs(setup) if run.job.has_succeeded)
+                if any(last_values(run.printout.stdout) for run in done):
+                    return setup
+        return stated
 
     def _with_other_form(self, part: int, best: Setup) -> Iterator[Setup]:
         """Yield the other forms in which a part that fails may take its input, unlike the other."""
@@ -302,6 +318,8 @@ class Learner:
         places = places_of(answer, part, _all_output(run)) if run and has_read else []
         line = places[0].line if places and not is_short(answer) else None
         note = "" if line else self._why_not_found(run, part)
+        if self._runner_setups and "run" not in setup.settings:
+            note = f"With your runner: {self._why_not_by_runner(part)}"
         return Finding(part, Status.NOT_FOUND, answer, line, note=note)
 
     def _caveat(self, setup: Setup, part: int) -> str:
@@ -313,6 +331,15 @@ class Learner:
         if is_chance and part in self._known.accepted:
             return "The answer is short, and may be there by chance."
         return ""
+
+    def _why_not_by_runner(self, part: int) -> str:
+        if any(part in self._right(self._with_rules(each)) for each in self._runner_setups):
+            return "It gives that answer on any text, as if it kept its results."
+        run = self._trials.run(self._runner_setups[0], part)
+        if run and run.result.failure:
+            said = _all_output(run).strip().rpartition("\n")[2]
+            return " ".join([*run.result.failure.text.split("\n"), said]).strip()
+        return self._why_not_found(run, part) or "It does not print that answer."
 
     def _why_not_found(self, run: Trial | None, part: int) -> str:
         if run is None:

@@ -14,7 +14,8 @@ from aoc.registry.solution import Solution
 from aoc.workspace.patterns import FIELD_NAMES, fill
 from aoc.workspace.settings import COMMAND_FIELD, LEARN_RUN, SCRIPT
 
-_SHELL_WORDS = frozenset(["&&", "||", "|", ";", "<", ">"])
+_SHELL_WORD = re.compile(r"&&$|\|\|?$|;$|\d?[<>]")
+_FIELDS = ("{file}", "{input}", "{python}", *FIELD_NAMES)
 
 
 class OwnRunner:
@@ -25,18 +26,19 @@ class OwnRunner:
             words = shlex.split(line.replace("\\", "/") if sys.platform == "win32" else line)
         except ValueError:
             raise SetupError("--run has a quote that is not closed.", f"Try {LEARN_RUN}.") from None
-        if shell_words := _SHELL_WORDS.intersection(words):
+        assignments = [word for word in words[:1] if re.match(r"\w+=", word)]
+        if shell_words := [*assignments, *filter(_SHELL_WORD.match, words)]:
             raise SetupError(
-                f"--run has `{min(shell_words)}`, but no shell reads it.",
+                f"--run has `{shell_words[0]}`, but no shell reads it.",
                 "Give one command, and run `aoc learn` in the folder that it needs. "
                 "It gets the input on standard input too.",
             )
         if not re.search(r"\{(day|file)", line):
             raise SetupError("--run does not say where the day goes.", f"Try {LEARN_RUN}.")
-        for field in re.findall(r"\{[^{}]*\}|[{}]", COMMAND_FIELD.sub("", line)):
-            if field not in FIELD_NAMES:
-                choices = ", ".join(("{file}", "{input}", *FIELD_NAMES))
-                raise SetupError(f"--run has the unknown field `{field}`.", f"Use {choices}.")
+        for field in re.findall(r"\{[^{}]*\}|[{}]", line):
+            if field not in _FIELDS:
+                cause = f"--run has the unknown field `{field}`."
+                raise SetupError(cause, f"Use {', '.join(_FIELDS)}.")
         is_python = words[0] in ("python", "python3")
         self._words, self._here = ("{python}" if is_python else words[0], *words[1:]), here
 
@@ -57,9 +59,9 @@ class OwnRunner:
 
     def _input_opened(self, trials: Trials, solution: Solution, folder: Path) -> Path | None:
         """Run a runner in Python as a script, since only then can its reading be seen."""
-        if (script := self._script_in(folder, solution)) is None:
+        if (found := self._script_in(folder, solution)) is None:
             return None
-        words = self._words[3 if self._words[1] == "-m" else 2 :]
+        script, words = found
         settings: Changes = {
             "kind": SCRIPT,
             "input_as": "file",
@@ -69,14 +71,15 @@ class OwnRunner:
         setup = trials.stated._replace(files=(script, script)).changed(settings)
         return opened_input(filter(None, [trials.run(setup, 1)]), setup.case)
 
-    def _script_in(self, folder: Path, solution: Solution) -> Path | None:
-        """Return the file that the command has Python run, if it is found from that folder."""
-        match self._words:
-            case ("{python}", "-m", module, *_):
-                names = [f"{module.replace('.', '/')}{end}" for end in (".py", "/__main__.py")]
-            case ("{python}", script, *_):
-                names = [script, f"{script}/__main__.py"]
-            case _:
-                return None
-        names = [fill(name, solution.puzzle) for name in names if not COMMAND_FIELD.search(name)]
-        return next(filter(Path.is_file, (folder / name for name in names)), None)
+    def _script_in(self, folder: Path, solution: Solution) -> tuple[Path, tuple[str, ...]] | None:
+        """Return the Python file that the command runs from that folder, and its arguments."""
+        for place, word in enumerate(self._words):
+            if COMMAND_FIELD.search(word):
+                continue
+            name = fill(word, solution.puzzle)
+            if place and self._words[place - 1] == "-m":
+                name = name.replace(".", "/")
+            for path in (folder / f"{name.removesuffix('.py')}.py", folder / name / "__main__.py"):
+                if path.is_file():
+                    return path, self._words[place + 1 :]
+        return None

@@ -16,7 +16,7 @@ from aoc.registry.solution import Solution
 from aoc.workspace.settings import FILE_NAME, settings_from
 
 Files = tuple[Path | None, Path | None]
-Changes = Mapping[str, str | tuple[str, ...] | None]
+Changes = Mapping[str, str | bool | tuple[str, ...] | None]
 
 
 class Setup(NamedTuple):
@@ -30,10 +30,6 @@ class Setup(NamedTuple):
 
     def changed(self, settings: Changes) -> "Setup":
         return self._replace(settings={**self.settings, **settings})
-
-    def trimmed(self) -> "Setup":
-        """Return the set-up with no newline at the end of any text."""
-        return self._replace(case=self.case._replace(is_trimmed=True))
 
     def with_file(self, part: int, path: Path | None) -> "Setup":
         first, second = self.files
@@ -98,9 +94,8 @@ class Trials:
 
     def run(self, setup: Setup, part: int, case: Case | None = None) -> Trial | None:
         """Return the part's run on `case`, or else on the input. None if the part has no file."""
-        case = (case or setup.case)._replace(is_trimmed=setup.case.is_trimmed)
-        settings = tuple(setup.settings.items())
-        key = setup.files, settings, setup.opened, part, case.label, case.text, case.is_trimmed
+        case = case or setup.case
+        key = setup.files, tuple(setup.settings.items()), setup.opened, part, case.label, case.text
         if key not in self._trials:
             self._trials[key] = self._trial(setup, part, case)
         return self._trials[key]
@@ -128,8 +123,7 @@ class Trials:
         # A script's run is the same whichever parts it is taken to serve.
         is_whole = program.is_script and not program.run_config.run  # `run` may name the part
         spec = {**program.spec, "phases": None if is_whole else phase}
-        given = case.text, case.params, case.is_trimmed
-        key = json.dumps([spec, program.delivery.stated, given], default=str)
+        key = json.dumps([spec, vars(program.delivery), case.text, case.params], default=str)
         if key not in self._results:
             # Only what `aoc run` would do anyway is done in place. Any experiment gets a copy.
             in_place = case.is_own and setup == self.stated and not self._is_dry

@@ -87,14 +87,12 @@ class LearnView(Observer):
         if lesson.settings:
             worth_telling.append(Status.NOT_PRINTED)
         findings = [each for each in lesson.findings if each.status in worth_telling]
-        if not findings:
+        if not (findings or lesson.settings):
             return
         self._screen.print(bold(str(lesson.solution)))
         settings = {name: value for name, value in lesson.settings.items() if value is not None}
         for name in [name for name in settings if not name.startswith(RULE_SETTINGS)]:
             self._screen.print(Span(f"  {setting_line(name, settings.pop(name))}", "cyan"))
-        if lesson.needs_trimming:
-            self._screen.say("  It wants its input without a final newline, as if pasted.", "cyan")
         for finding in findings:
             self._show_finding(finding)
             names = (name for name in settings if name.endswith(str(finding.part)))
@@ -103,13 +101,13 @@ class LearnView(Observer):
 
     def show_inputs(self, settings: Mapping[str, Table]) -> None:
         self.inputs = settings
+        if settings:
+            self._screen.print(bold("Where your code reads its input"))
         for scope, table in settings.items():
-            self._screen.print(bold(f"Where {scope or 'your code'} reads its input"))
-            self._screen.print(
-                *(Span(f"  {setting_line(*each)}", "cyan") for each in table.items())
-            )
+            lines = ", ".join(setting_line(*each) for each in table.items())
+            self._screen.print([f"  {scope or 'all days'}: ", Span(lines, "cyan")])
 
-    def show_summary(self, path: Path, is_written: bool, is_dry: bool, has_runner: bool) -> None:
+    def show_summary(self, path: Path, is_written: bool, has_runner: bool) -> None:
         screen, counts = self._screen, self.counts
         if not self._total:
             screen.say("There is nothing to learn: days in days/ return their answers.")
@@ -124,9 +122,6 @@ class LearnView(Observer):
             screen.say(hint, "dim")
         if counts[Status.NOT_FOUND] and not has_runner:
             screen.say(f"If you have a runner of your own, try {LEARN_RUN}.", "dim")
-        if trimmed := sum(lesson.needs_trimming for lesson in self.lessons):
-            verb = "Without --dry-run, that takes" if is_dry else "Took"
-            screen.say(f"{verb} the final newline off {pluralize(trimmed, 'fetched input')}.")
         if is_written:
             screen.say(f"Updated {display_path(path)}. Next: `aoc run --all`.")
         elif self.inputs or any(lesson.settings for lesson in self.lessons):
@@ -177,7 +172,6 @@ def json_of(view: LearnView, path: Path, is_written: bool) -> dict[str, Any]:
         {
             **lesson.solution.require_puzzle()._asdict(),
             "settings": {k: v for k, v in lesson.settings.items() if v is not None},
-            "trimmed": lesson.needs_trimming,
             "parts": list(map(_part_json, lesson.findings)),
         }
         for lesson in view.lessons

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable
 from functools import partial, reduce
@@ -124,7 +125,11 @@ class ForeignFunctions(ForeignDriver):
     def _import_file(self) -> ModuleType:
         name, path = self.spec["module"], self.spec["path"]
         sys.modules.pop(name, None)  # as an earlier round left it
-        self.import_parents()
+        # A file that makes no use of its package must not fail by what `__init__.py` does.
+        source = self.importer.tracker.source_of(path)
+        top = re.escape(name.partition(".")[0]).encode()
+        if re.search(rb"(?m)^\s*(from \.|(from|import) %b\b)" % top, source):
+            self.import_parents()
         if name in sys.modules and file_of(sys.modules[name]) == path:  # Its package imports it.
             return sys.modules[name]
         spec = spec_from_file_location(name, path)
