@@ -194,11 +194,11 @@ def _in_order(
     program = runner.program(report.solution, parts[0])
     if program and program.phase_of(1) == program.phase_of(2):
         due, starred = list(parts), []  # one run gives both
-    examples = [] if program and program.holds_input else cases.examples
+    inline = [n for n in parts if (each := runner.program(report.solution, n)) and each.holds_input]
     for turn in (due, starred):
-        for case in examples:
+        for case in cases.examples:
             if not report.has_skipped_examples:
-                yield case, [part for part in turn if case.runs(part)]
+                yield case, [part for part in turn if case.runs(part) and part not in inline]
         unmet = [n for n in turn if not all(r.task.guessed for r in report.unmet_examples(n))]
         held = unmet if schedule.gated and cases.inputs else []
         report.held_parts += held

@@ -290,3 +290,18 @@ def test_an_input_that_was_fetched_before_git_init_is_ignored(owner, site):
     for words in ("init", "add -A", "ls-files"):
         done = subprocess.run(["git", *words.split()], cwd=owner.root, capture_output=True)
     assert (b"main.py" in done.stdout, b"input.txt" in done.stdout) == (True, False)
+
+
+@pytest.mark.parametrize(("part", "example_answer"), [(1, "12"), (2, "7")])
+def test_one_parts_file_may_hold_its_input(owner, part, example_answer):
+    numbers = "map(int, open('input.txt').read().split())"
+    codes = [f"print(sum({numbers}))", f"import math\nprint(math.prod({numbers}))"]
+    codes[part - 1] = codes[part - 1].replace(numbers, "[1200 + 3, 4560, 77]")
+    files = {f"2024/{{day}}/part{n}.py": code for n, code in enumerate(codes, 1)}
+    adopt(owner, {**files, "2024/{day}/input.txt": INPUT})
+    assert owner.aoc("learn").code == 0
+    assert day_settings(owner) == {f"input_as{part}": "inline"}
+    example = "[[example]]\ninput = '3 4'\npart1 = 7\npart2 = 12"
+    owner.write(".aoc/examples/2024/day05.toml", example)
+    ran = owner.aoc("run", 5, "--json")
+    assert (ran.code, ran.rows("answer")) == (0, [example_answer, *ANSWERS]), ran.text

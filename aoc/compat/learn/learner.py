@@ -159,17 +159,22 @@ class Learner:
 
         With `inline` they must leave the answers as they are, and with a runner they must not.
         """
-        is_inline = setup.settings.get("input_as") == "inline"
-        if not (is_inline or "run" in setup.settings):
+        stated = setup.settings
+        inline = {
+            part
+            for part in self._parts
+            if "inline" in (stated.get("input_as"), stated.get(f"input_as{part}"))
+        }
+        if not (inline or "run" in stated):
             return True
         text, middle = setup.case.text, len(setup.case.text) // 2
         halves = (
             setup.case._replace(text=half, path=None) for half in (text[:middle], text[middle:])
         )
-        return is_inline == all(
+        return bool(inline) == all(
             (run := self._trials.run(setup, part, half)) and run.answer == self._answers[part]
             for half in halves
-            for part in self._right(setup)
+            for part in self._right(setup).intersection(inline or self._parts)
         )
 
     def _without_final_newline(self, best: Setup) -> Iterator[Setup]:
@@ -395,7 +400,9 @@ def _input_setups(trials: Trials, runs: Sequence[Trial], answers: Mapping[int, s
     unread = [run for run in runs if not run.has_read and run.job.has_succeeded]
     opened = list(dict.fromkeys(path for run in unread for path in run.data_files))
     if unread and not opened:
-        return [] if unread[0].program.holds_input else [stated.changed({"input_as": "inline"})]
+        program = unread[0].program
+        name = f"input_as{program.parts[0]}" if any(run.has_read for run in runs) else "input_as"
+        return [] if program.holds_input else [stated.changed({name: "inline"})]
     long_answers = [answer for answer in answers.values() if not is_short(answer)]
     if not long_answers:  # a sample could give a short one by chance
         opened = [path for path in opened if not runs[0].program.delivery.is_sample(path)]
