@@ -137,7 +137,8 @@ class Copies:
         """
         with ExitStack() as undo:
             try:
-                folder = self._take_folder(undo)
+                folder, removal = self._take_folder()
+                undo.callback(removal.close)
                 place = _place_in(folder, placement, left_out)
                 stage = Stage(folder, place, placement)
                 stage.write(earlier)
@@ -153,13 +154,14 @@ class Copies:
             with suppress(OSError):  # A folder that cannot be emptied is not used again.
                 _empty(folder, [*homes, os.path.join(folder, _TEMPORARY)])
                 if not self._is_closed:
-                    self._spares.append((folder, undo.pop_all()))
+                    self._spares.append((folder, removal.pop_all()))
 
     @contextmanager
     def private_folder(self) -> Iterator[Path]:
         """Yield a folder for other uses, which is removed after the block or by a later command."""
-        with ExitStack() as undo:
-            yield Path(self._take_folder(undo))
+        folder, removal = self._take_folder()
+        with removal:
+            yield Path(folder)
 
     def close(self) -> None:
         """Remove the folders. One that is still in use goes when its block ends."""
@@ -167,22 +169,23 @@ class Copies:
         while self._spares:
             self._spares.pop()[1].close()
 
-    def _take_folder(self, undo: ExitStack) -> str:
-        """Return an empty folder that only this user can read, and have `undo` remove it."""
+    def _take_folder(self) -> tuple[str, ExitStack]:
+        """Return an empty folder that only this user can read, and the stack that removes it."""
         with suppress(IndexError):  # There is no spare.
             folder, removal = self._spares.pop()
-            undo.enter_context(removal)
             if os.path.isdir(os.path.join(folder, _TEMPORARY)):  # The system may have cleaned up.
-                return folder
+                return folder, removal
+            removal.close()
         name = "aoc-" + "".join(chr(ord("a") + byte % 26) for byte in os.urandom(7))
         folder = os.path.join(os.path.realpath(tempfile.gettempdir()), name)
-        os.mkdir(folder, 0o700)
-        undo.callback(_remove, folder)
-        with suppress(OSError):  # On a disk with no locks, no folder is ever taken for abandoned.
-            undo.callback(os.close, _lock(folder))
-        for name in (_MIRROR, _TEMPORARY):
-            os.mkdir(os.path.join(folder, name))
-        return folder
+        with ExitStack() as undo:
+            os.mkdir(folder, 0o700)
+            undo.callback(_remove, folder)
+            with suppress(OSError):  # On a disk with no locks, none is ever taken for abandoned.
+                undo.callback(os.close, _lock(folder))
+            for name in (_MIRROR, _TEMPORARY):
+                os.mkdir(os.path.join(folder, name))
+            return folder, undo.pop_all()
 
 
 def _empty(folder: str, kept: Sequence[str]) -> None:
