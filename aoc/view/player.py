@@ -1,5 +1,6 @@
 """The player: a full-screen view of a film, which may still be growing, and its keys."""
 
+import gc
 import os
 import time
 from collections.abc import Callable
@@ -59,6 +60,7 @@ class Player(UIControl):
         self._played_at: float | None = None
         """The time up to which frames have been played, or None if it is paused."""
         self._follows = self._shows_help = False
+        self._frozen_frames = 0
 
     def application(self, **options: Any) -> Application[None]:
         is_true_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
@@ -81,6 +83,7 @@ class Player(UIControl):
                 application.run(lambda: application.create_background_task(self._tick(application)))  # type: ignore[arg-type]
         finally:
             clear_typeahead(application.input)
+            gc.unfreeze()
 
     def go_to(self, index: int) -> None:
         self.index = max(0, min(index, len(self._film) - 1))
@@ -91,6 +94,10 @@ class Player(UIControl):
         if (film := self._latest_film()) is not self._film and film.frames:  # The job ran again.
             self._film, self.index = film, 0
             self.viewport.use(film)
+        if len(self._film) != self._frozen_frames:
+            # A garbage collection that goes through a long film takes longer than three drawings.
+            gc.freeze()
+            self._frozen_frames = len(self._film)
         room = max(1, height - _STATUS_LINES)
         self.viewport.size = max(1, width), room
         body: list[StyledLine] = [[("bold", f"{keys:>10}  "), ("", does)] for keys, does in HELP]

@@ -326,6 +326,8 @@ def import_ahead(imports: Sequence[Sequence[str]]) -> bool:
         stream.flush()
     added = [file_of(sys.modules.get(name)) for name in set(sys.modules) - before]
     _compiled_preloads.extend(filter(is_compiled, added))
+    if _compiled_preloads:
+        from . import walking  # noqa: F401  # with which each job then fills its copy
     return is_clean and all(is_library(file) for file in added if os.path.isabs(file))
 
 
