@@ -46,7 +46,8 @@ def test_a_save_of_comments_lets_a_part_run_on_with_its_lines_right(user, termin
     screen.wait_for("day05.py:6")
     user.write("../go", "")
     screen.wait_for("line 7, in part1 return 60 // int")
-    assert screen.text.count("begun") == 1
+    # A save that is noticed only once the part has ended runs it again, as any save then does.
+    assert screen.text.partition("line 7")[0].count("begun") == 1
 
 
 def test_the_answer_of_such_a_run_is_sent_without_computing_it_again(user, site, terminal):
