@@ -89,8 +89,8 @@ def command(
         raise SetupError("--input is for one day.", "Give a single day with it.")
     if readme and inputs:
         raise SetupError("--readme publishes times on your own inputs.", "Leave out --input.")
-    if params and not selection.is_single:
-        raise SetupError("--param is for one day.", "Give a single day with it.")
+    if not selection.is_single:
+        flags.require_one_day({"--param": params})
     for flag, value in {"--save": save, "--compare": compare, "--readme": readme}.items():
         if value and (params or against):
             raise contradiction("--param" if params else "--against", flag)

@@ -39,10 +39,8 @@ class FileDelivery(Delivery):
     may_open_input = True
 
     def __init__(self, spec: ProgramSpec, solution: Solution, config: RunConfig) -> None:
-        self.holds_input, self.is_trimmed = (
-            config.input_as == "inline",
-            config.final_newline is False,
-        )
+        self.holds_input = config.input_as == "inline"
+        self.is_trimmed = config.final_newline is False
         self.script, self.root, self.folder = spec["path"], spec["root"], spec["folder"]
         self.puzzle, layout = solution.puzzle, solution.layout
         above = (each for each in Path(self.script).parents if each.is_relative_to(self.root))

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,10 +9,10 @@ from aoc.core.case import Case
 from aoc.core.puzzle import PARTS
 from aoc.engine.cases import Cases, cached_download, known_account
 from aoc.engine.check import DayReport, Schedule, run_cases
+from aoc.engine.comparison import stored_own_case
 from aoc.engine.context import Context
 from aoc.engine.results import Result, Status
 from aoc.engine.runner import Runner
-from aoc.errors import AocError
 from aoc.registry.kinds import SUFFIXES
 from aoc.registry.solution import Solution
 from aoc.worker.files import file_fingerprint
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class SiteRecord(NamedTuple):
-    """What the site has said about a part so far."""
+    """The puzzle's page as just read, and the guesses already sent for one part."""
 
     page: "PuzzlePage"
     guesses: "list[Guess]"
@@ -147,14 +146,7 @@ class Computed(Candidate):
     @cached_property
     def own_case(self) -> Case | None:
         """The day's own input, with its answers."""
-        if self.case.is_own:
-            return self.case
-        with suppress(AocError):  # which is reported where the input is needed
-            store = self.context.store
-            if self.puzzle and store and (text := store.read(self.puzzle)):
-                case = store.case(self.puzzle, text)
-                return case._replace(is_own=True, path=store.input_path(self.puzzle))
-        return None
+        return self.case if self.case.is_own else stored_own_case(self.context, self.puzzle)
 
     def right_answers(self) -> list[str]:
         """Return the part's answers to its examples, and the one that the site has accepted."""

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from aoc.core.case import Case
 from aoc.core.formatting import display_path, truncate
+from aoc.core.puzzle import Puzzle
 from aoc.engine.context import Context
 from aoc.engine.program import Program
 from aoc.engine.report import JobReport
@@ -45,7 +46,7 @@ class Comparison:
         has_one_source = is_seen and not (sources or job.has_started_program)
         if (is_seen and case.is_own) or (has_one_source and case.is_example):
             return outcome
-        own = case if case.is_own else self._own_case(program)
+        own = case if case.is_own else stored_own_case(self._context, program.solution.puzzle)
         if own and _key(own) == _key(case):
             return outcome if is_seen else _on_own_text(outcome, program, part, given)
         own_answer = own and (given.get(_key(own)) or own.expected.get(part))
@@ -69,13 +70,14 @@ class Comparison:
             return _in_doubt(outcome, f"it {did}, and nothing shows that the answer is this text's")
         return _in_doubt(outcome, "nothing shows that it read this text")
 
-    def _own_case(self, program: Program) -> Case | None:
-        """Return the day's own input with its known answers, if it is on disk."""
-        with suppress(AocError):  # which is reported where the input is needed
-            puzzle, store = program.solution.puzzle, self._context.store
-            if puzzle and store and (text := store.read(puzzle)):
-                return store.case(puzzle, text)
-        return None
+
+def stored_own_case(context: Context, puzzle: Puzzle | None) -> Case | None:
+    """Return the day's own input with its known answers, if it is on disk."""
+    with suppress(AocError):  # which is reported where the input is needed
+        store = context.store
+        if puzzle and store and (text := store.read(puzzle)):
+            return store.case(puzzle, text)._replace(is_own=True, path=store.input_path(puzzle))
+    return None
 
 
 def _like_own_answer(

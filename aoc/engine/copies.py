@@ -51,7 +51,7 @@ class MadeFiles(NamedTuple):
     """Their bytes by their real paths. A relative path is in the job's own temporary folder."""
     too_large: tuple[str, ...] = ()
     programs: tuple[str, ...] = ()
-    """Those of the files that can be executed."""
+    """The paths in `contents` that are executable, so that they are written back as such."""
     folders: tuple[str, ...] = ()
 
 

@@ -1,8 +1,8 @@
 """The gate, which says whether an answer can be relied on, and why not.
 
 Whatever sends an answer or keeps it as the expected one asks `objections`. Start at CHECKS, the
-ordered table at the end of this file, which docs/submitting.md repeats. A submit checks the ledger
-once more, along with the cooldown, under the ledger's lock.
+ordered table at the end of this file. A submit checks the ledger once more, along with the
+cooldown, under the ledger's lock.
 """
 
 import re
@@ -53,7 +53,7 @@ class Check(NamedTuple):
     """One test that an answer must pass before it is sent or kept."""
 
     summary: str
-    """What it objects to, for the reader of the table below."""
+    """A sentence that says when this check holds an answer back. It only documents CHECKS."""
     applies_to: type[Candidate]
     run: Callable[[Any], Objection | None]
     override: Override

@@ -27,7 +27,7 @@ class RunOptions(NamedTuple):
     """Whether the files that a part writes in its copy are kept in `.aoc/output/`."""
 
     frames: str = ""
-    """What `show` does, as one of the choices in `wire.py`. By default it does nothing."""
+    """The mode of `aoc.show`: GLANCE, EVERY_FRAME or PRINT. If empty, calls are ignored."""
     wanted_frame: int = 0
     """The number of a frame that is not to be thinned out."""
 

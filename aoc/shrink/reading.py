@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from aoc.compat.learn.places import Value, last_values
 from aoc.compat.learn.rules import rule_for, with_shape
 from aoc.compat.learn.trials import Trials
-from aoc.compat.stdout.reader import RULE_SETTINGS
 from aoc.core.case import Case
 from aoc.engine.runner import Runner
 from aoc.registry.solution import Solution
@@ -32,7 +31,6 @@ def with_rule(
             continue
         answer = text.expected.get(part) or pick(solution, part, last_values(run.printout.stdout))
         if answer and (rule := rule_for(trials, trials.stated, part, {part: answer}, examples)):
-            names = (f"{name}{part}" for name in RULE_SETTINGS)
-            rules = dict(zip(names, with_shape(rule, run.printout), strict=True))
+            rules = with_shape(rule, run.printout).as_settings(part)
             return solution._replace(rules=(*solution.rules, *rules.items()))
     return None

@@ -81,11 +81,6 @@ class Glance:
         found = read_either_way("\n".join(rows))
         return found[0] if found else None
 
-    def _has_printed_a_simulation(self) -> bool:
-        film = self.recording.film
-        is_plain = all(map(is_plainly_a_row, film.lines(0)))
-        return bool(self.tamer.has_hidden or self.tamer.has_cut or (film.calls > 2 and is_plain))
-
 
 def command_for(task: Task) -> str:
     """Return the sentence that names the command which plays the task's frames."""

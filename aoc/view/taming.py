@@ -89,11 +89,8 @@ class GridTamer:
         self._grid_width, self._label = len(bare), self._last_other
         self._follows_hidden, rows = self._is_hiding, self._release()
         if self._is_hiding:
-            notice, self._has_said, self.has_hidden = (
-                [] if self._has_said else [_NOTICE],
-                True,
-                True,
-            )
+            notice = [] if self._has_said else [_NOTICE]
+            self._has_said = self.has_hidden = True
             return [*shown, *notice]
         self.has_cut |= is_wide
         return [*shown, *rows[:-MIN_ROWS], *map(self._cut, rows[-MIN_ROWS:])]

@@ -59,7 +59,7 @@ class Watch:
         self._sources: dict[str, str | None] = {}
         """The fingerprint with which the latest run first read each of its files."""
         self.frames = ""
-        """What `show` does in a run. Among several days, nobody looks."""
+        """The mode of `aoc.show`. It stays empty when several days are watched, to ignore calls."""
 
     @property
     def focus(self) -> int | None:

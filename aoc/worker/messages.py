@@ -120,7 +120,7 @@ class ActionOptions(TypedDict, total=False):
     phase: str
     pdb: bool
     frames: str
-    """What `show` does, as one of the choices in `wire.py`. Without one, it does nothing."""
+    """The mode of `aoc.show`: GLANCE, EVERY_FRAME or PRINT. Without one, calls are ignored."""
     wanted_frame: int
     watches_loops: bool
     warm: bool

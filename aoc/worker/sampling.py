@@ -236,10 +236,8 @@ def _timed_with_work(
         return value, nanoseconds, nanoseconds
     sleeps, start = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw, process_time_ns()
     value, nanoseconds = timed(function, argument)
-    work, has_slept = (
-        process_time_ns() - start,
-        resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw > sleeps,
-    )
+    work = process_time_ns() - start
+    has_slept = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw > sleeps
     return value, nanoseconds, nanoseconds if has_slept else min(work, nanoseconds)
 
 

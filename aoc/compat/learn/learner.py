@@ -14,7 +14,6 @@ from aoc.compat.learn.places import Value, last_values, places_of, rival_for
 from aoc.compat.learn.rules import is_short, rule_for, with_shape
 from aoc.compat.learn.runner import OwnRunner
 from aoc.compat.learn.trials import Files, Setup, Trial, Trials
-from aoc.compat.stdout.reader import RULE_SETTINGS
 from aoc.core.case import Case
 from aoc.core.files import content_of
 from aoc.core.text import read_file
@@ -195,7 +194,10 @@ class Learner:
             yield from self._without_final_newline(setup)
 
     def _with_runner_if_it_helps(self, stated: Setup) -> Setup:
-        """For a day with no accepted answer, take the owner's word if only the runner runs it."""
+        """Return a set-up with the owner's runner, if the day runs with it and fails without.
+
+        This is for a day that has no accepted answer to check the runner against.
+        """
         if stated.case.text and not any(run.job.has_succeeded for run in self._runs(stated)):
             for setup in self._with_runner(stated):
                 done = (run for run in self._runs(setup) if run.job.has_succeeded)
@@ -242,9 +244,7 @@ class Learner:
         run = self._trials.run(setup, part)
         if rule is None or run is None:
             return setup
-        rule = with_shape(rule, run.printout)
-        names = (f"{name}{part}" for name in RULE_SETTINGS)
-        ruled = setup.changed(dict(zip(names, rule, strict=True)))
+        ruled = setup.changed(with_shape(rule, run.printout).as_settings(part))
         return ruled if part in self._right(ruled) else setup
 
     def _is_left_out(self, setup: Setup, part: int) -> bool:

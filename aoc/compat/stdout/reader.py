@@ -101,6 +101,10 @@ class Rule(NamedTuple):
     shape: str | None = None
     """The fingerprint of the output that `aoc learn` made the rule from."""
 
+    def as_settings(self, part: int) -> dict[str, str | None]:
+        """Return the settings that state this rule for the part."""
+        return {f"{name}{part}": value for name, value in zip(RULE_SETTINGS, self, strict=True)}
+
 
 class Reading(NamedTuple):
     """The result of reading one part's answer. An empty one means that nothing was printed."""

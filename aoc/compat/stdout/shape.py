@@ -20,7 +20,7 @@ _WORD = re.compile(r"[^\W\d]+")
 
 
 class Shape(NamedTuple):
-    """What an output is like, as one rule sees it."""
+    """A fingerprint of how an output is worded, and what a rule could mistake for the answer."""
 
     fingerprint: str
     rivals: list[str]

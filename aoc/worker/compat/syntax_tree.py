@@ -12,7 +12,10 @@ from .cells import code_of, read_cells
 
 
 def start(_arguments: list[str]) -> None:
-    """For each line with a path in JSON, print the file's syntax tree as JSON, or null."""
+    """Read paths from standard input, and print each file's syntax tree, or null if it has none.
+
+    Each path and each tree is one line of JSON.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # `watch` outlives a Ctrl-C.
     for path in map(json.loads, sys.stdin):
         try:
