@@ -286,7 +286,7 @@ def _with_advice_on_calls(outcome: Outcome) -> Outcome:
 
 
 def _as_guessed(outcome: Outcome) -> Outcome:
-    reason = "the way to call its functions is a guess, which no right answer in this run confirms"
+    reason = "the way to call its functions is a guess, which no right answer of this part confirms"
     remedy = "Add an example, or name the functions and `input_as` in [tool.aoc]."
     doubt = Doubt(DoubtCause.GUESSED_CALL, reason, remedy)
     return outcome._replace(doubts=(*outcome.doubts, doubt))

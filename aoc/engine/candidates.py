@@ -153,9 +153,14 @@ class Computed(Candidate):
         return [case.expected[self.part] for case in self._cases_with_answer(self.part)]
 
     def checked_results(self) -> Iterator[Result]:
-        """Yield the results of the part's file wherever the right answer is known, lazily."""
-        file_of = self.solution.file_for
-        for part in sorted(PARTS, key=lambda part: part != self.part):
+        """Yield the results that can confirm how the part is called, where the answer is known.
+
+        The other part's count only if one function takes the text for both. Otherwise that part
+        may do as well with lines as with numbers, and this one not.
+        """
+        outcome, file_of = self.result.outcome, self.solution.file_for
+        parts = PARTS if outcome.is_shared or outcome.parse_ns is not None else (self.part,)
+        for part in sorted(parts, key=lambda part: part != self.part):
             if file_of(part) == file_of(self.part):
                 for case in self._cases_with_answer(part):
                     yield from self._results(case, part)

@@ -335,8 +335,13 @@ def test_a_file_whose_helper_prints_nothing_has_its_functions_called(user, scrip
 
 
 def test_a_guessed_call_needs_an_example_or_a_star(user, site, script):
-    script("def part_one(rows): return 60\ndef part_two(rows): return 6000", start="")
+    parts = "def part_one(rows): return 60\ndef part_two(rows): return 6000"
+    script(parts, start="")
     assert "is a guess" in json.dumps(user.aoc("run", 5, "--json").rows("doubt"))
+    assert sent(user) == []
+    site.user.stars[2024, 5] = 1
+    assert sent(user) == []  # Part 1 may be right on rows that part 2 wants parsed.
+    script("def read_input(text): return text\n" + parts, start="")
     assert sent(user) == []
     site.user.stars[2024, 5] = 1
     assert sent(user) == ["6000"]
