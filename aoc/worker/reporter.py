@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import _thread
 import faulthandler
+import gc
 import os
 import signal
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
@@ -79,7 +80,8 @@ class Reporter:
         with unobserved():
             while True:
                 time.sleep(_INTERVAL)
-                self._report_place()
+                with _collections_paused():
+                    self._report_place()
                 self._importer.tracker.flush()
                 self._importer.aoc.flush()
                 if self._interrupt and os.path.exists(wire.interrupt_file(self._job["scratch"])):
@@ -104,6 +106,23 @@ class Reporter:
             return self._loops.progress(frames)
         except Exception:  # The solution runs meanwhile, and may change whatever is looked at.
             return ""
+
+
+@contextmanager
+def _collections_paused() -> Iterator[None]:
+    """Keep the garbage collector from starting while this thread reads another's frames.
+
+    Up to Python 3.11 it can start inside `f_back`. A finalizer then lets the solution go on and
+    leave that frame, and the process crashes.
+    """
+    pauses = sys.version_info < (3, 12) and gc.isenabled()
+    if pauses:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if pauses:
+            gc.enable()
 
 
 def _own_frames(frame: FrameType | None, owns: Callable[[str], bool]) -> list[FrameType]:

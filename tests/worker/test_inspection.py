@@ -1,5 +1,6 @@
 """How far a running loop is, and the values on a failing line."""
 
+import gc
 import re
 import sys
 import threading
@@ -10,6 +11,7 @@ import pytest
 from aoc.worker.inspection.loops import LoopWatcher
 from aoc.worker.inspection.pace import Pace
 from aoc.worker.inspection.syntax import Trees
+from aoc.worker.reporter import _collections_paused
 from support.pythons import installed
 from support.standin import TOKEN
 
@@ -117,6 +119,18 @@ def part():
 part()
 """
     assert looks_at(code) == ["y = 0 of 2", "y = 1 of 2"]
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="It then collects only between bytecodes.")
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_no_collection_starts_while_frames_are_read(is_enabled):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        with _collections_paused():
+            assert not gc.isenabled()
+        assert gc.isenabled() == is_enabled
+    finally:
+        gc.enable()
 
 
 def outlooks(steps_by, total):
