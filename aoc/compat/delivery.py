@@ -103,7 +103,7 @@ class FileDelivery(Delivery):
     def is_wrong_route(self, route: Route, job: JobReport) -> bool:
         """Return whether it read the text elsewhere, so that an inferred path is not its input."""
         is_inferred = not all(map(self._is_named_as_input, route.paths))
-        return is_inferred and not job.files.text_paths <= set(route.paths)
+        return is_inferred and not set(route.paths).issuperset(job.files.text_paths)
 
     def remarks_on(self, route: Route, job: JobReport) -> tuple[list[str], list[Doubt]]:
         script, notes, doubts = display_path(self.script or "It"), [], []

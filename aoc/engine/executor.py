@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.formatting import display_path
+from aoc.engine.connection import STDERR
 from aoc.engine.context import Context
 from aoc.engine.copies import MadeFiles, Placement, Stage
 from aoc.engine.job import Job
@@ -21,7 +22,7 @@ from aoc.engine.results import Doubt, DoubtCause, JobResult, Task
 from aoc.worker.wire import BUILD
 
 if TYPE_CHECKING:
-    from aoc.worker.messages import FrameChange, JobSpec, Shown
+    from aoc.worker.messages import FrameChange, JobSpec, Output, Shown
 
 _SIGNS_OF_WRITING = ("wrote_in_copy", "started_program", "compiled_code")
 _TOOK_EXAMPLES = Doubt(
@@ -51,7 +52,7 @@ class Executor(NamedTuple):
             spec, keyboard = self.job_spec(plan, stage), self.options.keyboard
             # What a command writes cannot be seen, but the files that appear beside it can.
             is_unseen = task.case and task.case.is_own and not task.solution.kind.is_python
-            before = self.origins.survey(spec["program"]["folder"]) if is_unseen else None
+            before = Survey(spec["program"]["folder"]) if is_unseen else None
             running = worker.begin(plan.action, spec, plan.options, keyboard, limits)
             try:
                 job, doubts = self._follow(running, plan, before)
@@ -113,27 +114,24 @@ class Executor(NamedTuple):
         """Wait for the job to end, and return its report and the doubts about files it read."""
         task, case, is_interrupted = plan.task, plan.task.case, False
 
-        def relay(text: str, to_stderr: bool) -> None:
+        def relay(event: "Output | FrameChange | Shown") -> None:
             for observer in self.observers if plan.options.get("phase") != BUILD else ():
-                observer.printed(task, text, to_stderr)
+                if event["message"] == "output":
+                    observer.printed(task, event["text"], event["stream"] == STDERR)
+                else:
+                    observer.showed(task, event)
 
-        def relay_frame(message: "FrameChange | Shown") -> None:
-            for observer in self.observers:
-                observer.showed(task, message)
-
-        job.on_frame, job.edits = relay_frame, self.context.edits
         try:
             with job.debugging_at_interrupt() if plan.options.get("pdb") else nullcontext():
-                job.follow(partial(self._tick, task), relay)
+                job.follow(partial(self._tick, task), relay, self.context.edits)
         except KeyboardInterrupt:
             is_interrupted = True
             raise
         finally:
             report = job.report()
             leftovers = self.origins.read_by(report.files, case) if case else {}
-            unseen = before.files_made() if before else {}
             if case:  # even after a cancelled run, whose cache the next example must not find
-                use = report.files._replace(written={**report.files.written, **unseen})
+                use = before.with_changes(report.files) if before else report.files
                 self.origins.record(use, case, plan.program.path)
             for observer in self.observers:
                 if is_interrupted:
@@ -164,7 +162,7 @@ class Executor(NamedTuple):
 
 def _remove_failed_downloads(job: JobReport) -> None:
     """Remove the empty files that a job opened for a download. They would pass for its input."""
-    for path, write in job.files.written.items() if "wanted_network" in job.signals else ():
+    for path, before in job.files.written.items() if "wanted_network" in job.signals else ():
         with suppress(OSError):
-            if write.fingerprint_before is None and os.path.getsize(path) == 0:
+            if before is None and os.path.getsize(path) == 0:
                 os.remove(path)

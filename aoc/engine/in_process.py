@@ -20,6 +20,7 @@ from aoc.worker.bootstrap import enclose, prepare_job
 from aoc.worker.driver import Driver, ProtocolError
 from aoc.worker.files import file_of, is_inside, is_library
 from aoc.worker.network import PostBlocked
+from aoc.worker.tracking import unobserved
 from aoc.worker.wire import without_token
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def load_here(job: JobSpec) -> tuple[ModuleType, object]:
         undo.callback(driver.importer.forget)
         undo.callback(sys.modules.pop, spec["module"], None)
         undo.callback(driver.close)
-        with interception.unobserved():
+        with unobserved():
             driver.importer.tracker.compiled_code()  # This process may have loaded any.
         try:
             data = driver.load_data()

@@ -9,10 +9,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from aoc.engine.connection import PRINTED, STDERR, Connection
+from aoc.engine.connection import PRINTED, Connection
 from aoc.engine.report import (
     CRASH,
     MEMORY,
@@ -24,7 +23,6 @@ from aoc.engine.report import (
     Printed,
     Progress,
     SourceLocation,
-    Write,
 )
 from aoc.engine.suspension import suspended_seconds, suspending_jobs
 from aoc.worker.files import unmirrored
@@ -32,7 +30,15 @@ from aoc.worker.wire import CHILD_LOG_SUFFIX, interrupt_file, receive
 
 if TYPE_CHECKING:
     from aoc.engine.edits import Edits
-    from aoc.worker.messages import FrameChange, JobSpec, Message, Reply, SectionStarted, Shown
+    from aoc.worker.messages import (
+        FrameChange,
+        JobSpec,
+        Message,
+        Output,
+        Reply,
+        SectionStarted,
+        Shown,
+    )
 
 _TICK = 0.02
 _GRACE = 1.0
@@ -41,6 +47,7 @@ _QUICK = 0.25
 """The seconds for which a job's memory is not measured, so that a quick job pays nothing."""
 _MAX_PRINTED = 32 * 1024 * 1024
 _MAX_OTHER_PIECES = 1000
+Relay = Callable[["Output | FrameChange | Shown"], None]
 
 
 class Job:
@@ -54,16 +61,16 @@ class Job:
         self._status: int | None = None
         self._phases: list[str] | None = None
         self._location: SourceLocation | None = None
-        self._files = _FileLog()
-        self._marked_files: list[str] = []
+        self._files: dict[str, dict[str, str | None]] = {use: {} for use in FileUse._fields}
+        self._signals: set[str] = set()
         self._submitted: list[tuple[int | None, str]] = []
         self._sections: list[SectionStarted] = []
         self._printed: list[list[str]] = [[]]
         self._other_output: deque[str] = deque(maxlen=_MAX_OTHER_PIECES)
         self._pid: int | None = None
         self._loop = ""
-        self.edits: Edits | None = None
-        self.on_frame: Callable[[FrameChange | Shown], None] = lambda _: None
+        self._edits: Edits | None = None
+        self._relay: Relay = lambda _: None
         self._last_events_by: float | None = None
         self._bytes = self._peak_bytes = self._printed_size = self._early_lines = self._marks = 0
         self._is_exact = self._has_begun = self._has_deep_stack = self._has_begun_dump = False
@@ -71,20 +78,22 @@ class Job:
         self._started = self._last_sign = self._last_look = self._last_check = _now()
 
     def follow(
-        self, on_tick: Callable[[Progress], None], on_output: Callable[[str, bool], None]
+        self, on_tick: Callable[[Progress], None], relay: Relay, edits: "Edits | None"
     ) -> None:
         """Take in the job's events until its process is gone. A callback may raise to end it."""
+        self._relay, self._edits = relay, edits
         try:
             with suspending_jobs():
                 while not self._is_over():
-                    self._take(on_output)
+                    self._take_next()
                     if self._reply is None and self._status is None:
                         self._stopped_by = self._broken_limit()
                         if self._stopped_by:
-                            return self._stop(on_output, locate=True)
+                            return self._stop(locate=True)
                         on_tick(self._progress())
         except BaseException as error:
-            self._stop(lambda *_: None, locate=isinstance(error, KeyboardInterrupt))
+            self._relay = lambda _: None
+            self._stop(locate=isinstance(error, KeyboardInterrupt))
             raise
         finally:
             self._take_childrens_events()
@@ -133,8 +142,7 @@ class Job:
             last=self._progress(),
             printed=printed,
             submitted=self._submitted,
-            marked_files=self._marked_files,
-            signals=frozenset(self._files.signals),
+            signals=frozenset(self._signals),
             limits=self._limits,
             time_limit=self._time_limit(),
             peak_bytes=self._peak_bytes,
@@ -144,21 +152,19 @@ class Job:
         )
 
     def _progress(self) -> Progress:
-        is_loaded, is_paused = self._phases is not None, "paused" in self._files.signals
+        is_loaded, is_paused = self._phases is not None, "paused" in self._signals
         seconds = _now() - self._started
         location = self._location and self._location._replace(line=self._line_now(*self._location))
-        use = self._files.use
+        use = FileUse(**self._files)
         return Progress(seconds, self._bytes, location, is_loaded, is_paused, use, self._loop)
 
     def _line_now(self, file: str, line: int) -> int:
         """Return where a line is in its file, whose comments may have been edited meanwhile."""
-        real = unmirrored(self._mirror, file)
-        return (
-            self.edits.line_now(real, self._files.use.used.get(real), line) if self.edits else line
-        )
+        real, used = unmirrored(self._mirror, file), self._files["used"]
+        return self._edits.line_now(real, used.get(real), line) if self._edits else line
 
     def _with_lines_now(self, reply: "Reply") -> "Reply":
-        if not (self.edits and (error := reply.get("error"))):
+        if not (self._edits and (error := reply.get("error"))):
             return reply
         place = error.get("location")
         text = TRACEBACK_PLACE.sub(
@@ -178,21 +184,22 @@ class Job:
         # All three outputs get a mark, and what comes before the marks belongs to this job.
         return self._status is not None and self._marks >= 3
 
-    def _take(self, on_output: Callable[[str, bool], None]) -> None:
-        event = self._connection.next_event(_TICK)
-        if event is None:
-            if not self._connection.is_alive:
-                self._worker_died()
-            return
+    def _take_next(self) -> None:
+        if event := self._connection.next_event(_TICK):
+            self._take(event)
+        elif not self._connection.is_alive:
+            self._worker_died()
+
+    def _take(self, event: "Message") -> None:
         match event["message"]:
             case "output":
                 if event["stream"] == PRINTED:
                     self._keep(event["text"])
                 else:
                     self._other_output.append(event["text"])
-                on_output(event["text"], event["stream"] == STDERR)
+                self._relay(event)
             case "frame" | "shown":
-                self.on_frame(event)
+                self._relay(event)
             case "flushed":
                 self._marks += 1
             case "divided":
@@ -208,15 +215,17 @@ class Job:
                 self._phases, self._last_sign = event["phases"], _now()
             case "progress":
                 self._last_sign = _now()
-            case "marked":
-                self._marked_files.append(event["path"])
+            case "files":
+                known = self._files[event["use"]]
+                for path, fact in event["paths"].items():
+                    if event["use"] in ("probed", "missing"):  # whose last look counts, and is last
+                        known.pop(path, None)
+                    known.setdefault(path, fact)
             case "submitted":
                 self._submitted.append((event["part"], event["answer"]))
             case "at" if not self._is_exact:
                 self._loop = event["progress"]
-                self._location = SourceLocation(
-                    unmirrored(self._mirror, event["file"]), event["line"]
-                )
+                self._location = SourceLocation(event["file"], event["line"])
             case "stack" if not self._is_exact:
                 self._has_begun_dump = True
                 self._locate(event["line"])
@@ -226,8 +235,8 @@ class Job:
                 self._reply = event["reply"]
             case "ended":
                 self._status = event["status"]
-            case _:
-                self._files.take(event)
+            case name:
+                self._signals.add(name)
 
     def _take_childrens_events(self) -> None:
         """Take in what spawned processes have reported, which have no pipe of their own."""
@@ -236,7 +245,7 @@ class Job:
                 if name.endswith(CHILD_LOG_SUFFIX):
                     with open(os.path.join(self._scratch, name), "rb") as log:
                         for event in receive(log):
-                            self._files.take(event)
+                            self._take(event)
 
     def _keep(self, text: str) -> None:
         self._printed_size += len(text)
@@ -246,11 +255,9 @@ class Job:
     def _locate(self, stack_line: str) -> None:
         """Take the job's place from a line of a stack dump, whose innermost frame comes first."""
         if frame := re.match(r'\s*File "(.+)", line ([0-9]+) in ', stack_line):
-            for file in self._files.use.used:
-                # The dump escapes what is not ASCII.
-                if file.encode("ascii", "backslashreplace").decode() == unmirrored(
-                    self._mirror, frame[1]
-                ):
+            escaped = unmirrored(self._mirror, frame[1])  # The dump escapes what is not ASCII.
+            for file in self._files["used"]:
+                if file.encode("ascii", "backslashreplace").decode() == escaped:
                     self._location, self._is_exact = SourceLocation(file, int(frame[2])), True
 
     def _broken_limit(self) -> str | None:
@@ -274,13 +281,13 @@ class Job:
         limit = self._limits.bytes or process_tree.safe_limit(self._bytes)
         return MEMORY if self._bytes > limit else None
 
-    def _stop(self, on_output: Callable[[str, bool], None], locate: bool) -> None:
+    def _stop(self, locate: bool) -> None:
         """End its processes and leave the worker ready for the next job, or else end that too."""
 
         def wait(seconds: float, until: Callable[[], object]) -> None:
             deadline = time.monotonic() + seconds
             while not (until() or self._is_over()) and time.monotonic() < deadline:
-                self._take(on_output)
+                self._take_next()
 
         try:
             wait(_GRACE, lambda: self._pid)
@@ -315,51 +322,6 @@ class Job:
             return
         self._status, self._marks = self._connection.process.wait(), 3
         self._connection.close()
-
-
-class _FileLog:
-    """The record of a job's files and signals, which the processes that it spawns also add to."""
-
-    def __init__(self) -> None:
-        self._used: dict[str, str | None] = {}
-        self._probed: dict[str, str | None] = {}
-        self._missing: dict[str, str | None] = {}
-        self._written: dict[str, Write] = {}
-        self._updated_copies: dict[str, None] = {}
-        self._text_paths: dict[str, None] = {}
-        self._read_sources: dict[str, None] = {}
-        self.signals: set[str] = set()
-        self.use = FileUse(
-            MappingProxyType(self._used),
-            MappingProxyType(self._probed),
-            MappingProxyType(self._missing),
-            MappingProxyType(self._written),
-            self._updated_copies.keys(),
-            self._text_paths.keys(),
-            self._read_sources.keys(),
-        )
-        """A view of the record that cannot be changed."""
-
-    def take(self, event: "Message") -> None:
-        match event["message"]:
-            case "files":
-                self._used.update({p: f for p, f in event["used"].items() if p not in self._used})
-                self._probed.update(event["probed"])
-                for path, relative in event["missing"].items():
-                    self._missing.pop(path, None)  # so that the last one wanted comes last
-                    self._missing[path] = relative
-            case "read":
-                self._text_paths[event["path"]] = None
-            case "read_source":
-                self._read_sources[event["path"]] = None
-            case "updated_copy":
-                self._updated_copies[event["path"]] = None
-            case "wrote":
-                write = self._written.get(event["path"], Write(event["before"], True))
-                only_appends = write.only_appends and event["appends"]
-                self._written[event["path"]] = write._replace(only_appends=only_appends)
-            case name:
-                self.signals.add(name)
 
 
 def _now() -> float:

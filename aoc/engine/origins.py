@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from aoc.core import files, records
 from aoc.core.case import Case
 from aoc.core.text import text_fingerprint
-from aoc.engine.report import FileUse, Write
+from aoc.engine.report import FileUse
 from aoc.errors import AocError
 from aoc.worker.files import ANY_FOLDER, file_fingerprint, has_fingerprint
 
@@ -29,24 +29,22 @@ class Origin(NamedTuple):
     """The fingerprint of the case's text."""
 
 
-class Survey(NamedTuple):
+class Survey:
     """A folder as it was before a run whose writing cannot be seen."""
 
-    folder: str
-    names: list[str]
-    made: dict[str, str]
-    """The fingerprints of the files in it that earlier runs made."""
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._before = self._fingerprints()
 
-    def files_made(self) -> dict[str, Write]:
-        """Return the files that are new since then, or that runs had made and that have changed."""
-        new = set(files.names_in(self.folder)).difference(self.names)
-        paths = (os.path.join(self.folder, name) for name in new)
-        before = dict.fromkeys(filter(os.path.isfile, paths), None) | self.made
-        return {
-            path: Write(fingerprint, only_appends=False)
-            for path, fingerprint in before.items()
-            if file_fingerprint(path) != fingerprint
-        }
+    def with_changes(self, use: FileUse) -> FileUse:
+        """Return the use as if the job had reported each file that is new or changed since."""
+        changed = {path for path, _ in self._fingerprints().items() - self._before.items()}
+        written = {**use.written, **{path: self._before.get(path) for path in changed}}
+        return use._replace(written=written, overwritten=changed.union(use.overwritten))
+
+    def _fingerprints(self) -> dict[str, str | None]:
+        paths = (os.path.join(self._folder, name) for name in files.names_in(self._folder))
+        return {path: file_fingerprint(path) for path in paths if os.path.isfile(path)}
 
 
 class Origins:
@@ -58,11 +56,6 @@ class Origins:
     @property
     def is_empty(self) -> bool:
         return not self._known
-
-    def survey(self, folder: str) -> Survey:
-        known = ((p, each) for p, each in self._known.items() if os.path.dirname(p) == folder)
-        made = {p: each.fingerprint for p, each in known if file_fingerprint(p) == each.fingerprint}
-        return Survey(folder, files.names_in(folder), made)
 
     def made_by(self, programs: Collection[str]) -> list[str]:
         """Return the files that these programs made, and the folders that hold nothing else."""
@@ -79,7 +72,7 @@ class Origins:
     def read_by(self, use: FileUse, case: Case) -> dict[str, bool]:
         """Return the files of earlier runs that a job read, each with whether it is the case's."""
         # A job that appended to a file has changed its fingerprint before it reads it.
-        appended = {p: each.fingerprint_before for p, each in use.written.items() if p in use.used}
+        appended = {path: before for path, before in use.written.items() if path in use.used}
         return {
             path: origin.text == text_fingerprint(case.text)
             for path, fingerprint in {**use.used, **appended}.items()
@@ -92,20 +85,17 @@ class Origins:
             return
         with suppress(AocError, OSError), records.locked(self._path):
             origins, text = self._read(), text_fingerprint(case.text)
-            for path, write in _with_contents(use.written).items():
-                old, is_folder = origins.pop(path, None), os.path.isdir(path)
-                fingerprint = ANY_FOLDER if is_folder else file_fingerprint(path)
-                old = (
-                    old
-                    if old and old.fingerprint in (write.fingerprint_before, ANY_FOLDER)
-                    else None
-                )
-                is_users = old is None and write.fingerprint_before is not None
+            for path, before in _with_contents(use.written).items():
+                fingerprint = ANY_FOLDER if os.path.isdir(path) else file_fingerprint(path)
+                old = origins.pop(path, None)
+                if old and old.fingerprint not in (before, ANY_FOLDER):
+                    old = None
+                is_users = old is None and before is not None
                 # numba keeps its compiled code in __pycache__, and that holds for every text.
                 if fingerprint is None or is_users or "__pycache__" in Path(path).parts:
                     continue
                 # What was appended to, or read before it was written, still holds the old data.
-                has_old_data = write.only_appends or path in use.used
+                has_old_data = path in use.used or path not in use.overwritten
                 programs = sorted({program, *(old.programs if old else ())})
                 first_text = old.text if old and has_old_data else text
                 origins[path] = Origin(fingerprint, programs, first_text)
@@ -130,8 +120,8 @@ class Origins:
         return {}
 
 
-def _with_contents(written: Mapping[str, Write]) -> dict[str, Write]:
+def _with_contents(written: Mapping[str, str | None]) -> dict[str, str | None]:
     """Return the writes, and one for all that is in a new folder, which may have been renamed."""
-    new = [path for path, write in written.items() if write.fingerprint_before is None]
+    new = [path for path, before in written.items() if before is None]
     inside = (each for path in new if os.path.isdir(path) for each in Path(path).rglob("*"))
-    return {**dict.fromkeys(map(str, inside), Write(None, only_appends=False)), **written}
+    return {**dict.fromkeys(map(str, inside)), **written}

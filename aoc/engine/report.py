@@ -1,7 +1,7 @@
 """What is known of a job: its progress while it runs, and its report once it has ended."""
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -30,13 +30,6 @@ class SourceLocation(NamedTuple):
     line: int
 
 
-class Write(NamedTuple):
-    """A job's change to a real file."""
-
-    fingerprint_before: str | None
-    only_appends: bool
-
-
 class FileUse(NamedTuple):
     """The user's files that a job has used, by their real paths."""
 
@@ -46,13 +39,18 @@ class FileUse(NamedTuple):
     """The fingerprints of the files that it only asked about, as they were when it last did."""
     missing: Mapping[str, str | None]
     """The files that it did not find, each with its relative path if it was given by one."""
-    written: Mapping[str, Write]
-    updated_copies: Set[str]
+    written: Mapping[str, str | None]
+    """The real files that it changed, with the fingerprints that they had before."""
+    overwritten: Collection[str]
+    """Those of them that it did not only append to."""
+    updated_copies: Collection[str]
     """The files that it read, and then changed in its copy."""
-    text_paths: Set[str]
+    text_paths: Collection[str]
     """The paths by which it fetched the case's text."""
-    read_sources: Set[str]
+    read_sources: Collection[str]
     """The files of code that it opened as texts."""
+    marked: Collection[str]
+    """The files that the line profiler has numbered, from 1."""
 
     @property
     def dependencies(self) -> dict[str, str | None]:
@@ -104,8 +102,6 @@ class JobReport(NamedTuple):
     printed: Printed
     submitted: Sequence[tuple[int | None, str]]
     """The answers that it gave to `aocd.submit`, each with its part if it named one."""
-    marked_files: Sequence[str]
-    """The files that the line profiler has numbered, from 1."""
     signals: Set[str]
     """The names of the messages without details that it sent, such as `started_program`."""
     limits: Limits
@@ -137,7 +133,7 @@ class JobReport(NamedTuple):
     def has_started_program(self) -> bool:
         return "started_program" in self.signals
 
-    def with_text_paths(self, paths: Set[str]) -> "JobReport":
+    def with_text_paths(self, paths: set[str]) -> "JobReport":
         """Return the report with these among the paths by which the text was fetched."""
-        files = self.files._replace(text_paths=self.files.text_paths | paths)
+        files = self.files._replace(text_paths=paths.union(self.files.text_paths))
         return self._replace(last=self.last._replace(files=files))

@@ -255,7 +255,7 @@ def _sampling_marks(samples: Samples) -> Iterator[str]:
 
 def _hot_lines(weights: Mapping[int, int], job: JobReport) -> list[HotLine]:
     """Return the lines of the marks, hottest first. `weights` are samples or nanoseconds."""
-    files = dict(enumerate(job.marked_files, start=1))
+    files = dict(enumerate(job.files.marked, start=1))
     numbered = ((*divmod(mark, LINES_IN_A_FILE), weight) for mark, weight in weights.items())
     places = {(files[n], line): weight for n, line, weight in numbered if n in files}
     sources = {file: _sources_in(file) for file in {file for file, _ in places}}

@@ -21,8 +21,8 @@ from . import (
 from .driver import Driver
 from .files import is_inside, is_library
 from .importer import Importer, compile_all_from_source
-from .overlay import Overlay
-from .tracking import FileTracker
+from .overlay import ENTER, Overlay
+from .tracking import FileTracker, unobserved
 
 if TYPE_CHECKING:
     from .messages import JobSpec, Message, ProgramSpec, Report
@@ -47,7 +47,7 @@ def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
     tracker = FileTracker(job, report, _variables_for(job))
     spec = _spec_in_overlay(job["program"], tracker.overlay)
     with suppress(OSError):  # If the folder is gone, so is the solution, and that is reported.
-        os.chdir(tracker.overlay.locate(spec["folder"], interception.ENTER))
+        os.chdir(tracker.overlay.locate(spec["folder"], ENTER))
     own = (
         each for each in sys.path if is_inside(each, spec["root"]) and not is_library(each + os.sep)
     )
@@ -64,7 +64,7 @@ def prepare_job(job: JobSpec, report: Report = lambda _: None) -> Driver:
 
 def enclose(job: JobSpec, importer: Importer, report: Report = lambda _: None) -> None:
     """Have this process's files go through the job's tracker, and cut it off from the network."""
-    os.environ.update(importer.tracker.variables())
+    os.environ.update(importer.tracker.variables)
     if job["place"]["way"] == "in a copy":
         os.environ["PWD"] = os.getcwd()  # which make, for one, believes
         if "tempfile" in sys.modules:
@@ -78,7 +78,7 @@ def enclose(job: JobSpec, importer: Importer, report: Report = lambda _: None) -
     if not job["program"]["has_network"]:
         on_attempt = partial(report, {"message": "wanted_network"})
         importer.after_import("socket", partial(network.guard_sockets, on_attempt=on_attempt))
-    interception.set_handler(importer.tracker)
+    interception.set_tracker(importer.tracker)
 
 
 def _variables_for(job: JobSpec) -> dict[str, str]:
@@ -127,7 +127,7 @@ def prepare_child(job: JobSpec) -> None:
 def _child_reporter(job: JobSpec) -> Report:
     """Return a spawned process's reporter, which writes to a file, as it has no pipe to `aoc`."""
     log = None
-    with suppress(OSError), interception.unobserved():
+    with suppress(OSError), unobserved():
         path = os.path.join(job["scratch"], f"{os.getpid()}{wire.CHILD_LOG_SUFFIX}")
         log = wire.Writer(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND))
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from .answers import text_of
 from .files import file_fingerprint
-from .interception import unobserved
+from .tracking import unobserved
 from .wire import BOTH
 
 if TYPE_CHECKING:
@@ -72,14 +72,13 @@ class Driver:
         """Report how the program got the case's text: at once, in case it is stopped later."""
         if path not in self._read_paths:
             self._read_paths.add(path)
-            self.report({"message": "read", "path": path})
+            self.importer.tracker.report("text_paths", {path: None})
 
     def take_examples(self) -> list[ExampleRow]:
         """Return the day's examples, and report that the run now depends on their file."""
         if path := self.case["examples_file"]:
             with unobserved():
-                probed = {path: file_fingerprint(path)}
-            self.report({"message": "files", "used": {}, "probed": probed, "missing": {}})
+                self.importer.tracker.report("probed", {path: file_fingerprint(path)})
         if self.case["examples"]:
             self.report({"message": "took_examples"})
         return self.case["examples"]

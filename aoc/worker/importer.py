@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any
 
 from .aoc_stub import AocStub
 from .files import file_of, is_compiled, is_library
-from .interception import READ, replace, unobserved
-from .tracking import FileTracker
+from .interception import replace
+from .overlay import READ
+from .tracking import FileTracker, unobserved
 
 if TYPE_CHECKING:
     import ast

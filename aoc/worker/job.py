@@ -18,6 +18,7 @@ from .aoc_stub import AocStub
 from .driver import Driver
 from .files import newest_module, package_files_since
 from .reporter import Reporter
+from .tracking import unobserved
 
 if TYPE_CHECKING:
     from .messages import JobRequest, Reply
@@ -120,7 +121,7 @@ def _do(
         if os.getpid() != pid:  # a solution forked, and its child came back here
             os._exit(error.code if isinstance(error, SystemExit) and error.code == 0 else 1)
         limits.lift_limits()
-        with interception.unobserved():
+        with unobserved():
             reply["error"] = tracebacks.describe(error, driver.importer)
         if job.get("pdb"):
             keyboard.post_mortem(error, reply["error"])
@@ -151,7 +152,7 @@ def _finish(streams: tuple[TextIO, ...], has_written: bool) -> None:
         with suppress(Exception):
             sys.modules[name]._python_exit()
     atexit._run_exitfuncs()
-    interception.set_handler(None)
+    interception.set_tracker(None)
     everything = gc.get_objects() if has_written else []
     left_open = [each for each in everything if type(each) in _BUFFERED_FILES]
     for stream in (*left_open, sys.stdout, sys.stderr, *streams):

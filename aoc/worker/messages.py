@@ -232,39 +232,19 @@ class Loaded(TypedDict):
     phases: list[str]
 
 
-class PathEvent(TypedDict):
-    """An event about one path.
-
-    `read`: the solution has fetched the case's text by this path.
-    `updated_copy`: it has read this file of the user's, and is changing the copy of it.
-    `read_source`: it has opened this file of code as a text.
-    `marked`: the line profiler has given this file the next number.
-    """
-
-    message: Literal["read", "updated_copy", "read_source", "marked"]
-    path: str
+Use = Literal[
+    "used", "probed", "missing", "written", "overwritten", "updated_copies", "text_paths",
+    "read_sources", "marked",
+]  # fmt: skip
 
 
 class FilesUsed(TypedDict):
-    """The user's files that the solution has used since the last such message."""
+    """The solution has used these files in one way, which is a field of `FileUse` in the engine."""
 
     message: Literal["files"]
-    used: dict[str, str | None]
-    """The fingerprints of the files that it opened."""
-    probed: dict[str, str | None]
-    """The fingerprints of the files that it only asked about."""
-    missing: dict[str, str | None]
-    """The files that were not there, each with its relative path if it was given by one."""
-
-
-class Wrote(TypedDict):
-    """The solution is changing a real file."""
-
-    message: Literal["wrote"]
-    path: str
-    before: str | None
-    """The fingerprint that the file had."""
-    appends: bool
+    use: Use
+    paths: dict[str, str | None]
+    """The real paths, each with the fact that the field keeps about it, if any."""
 
 
 class EarlyOutput(TypedDict):
@@ -421,7 +401,7 @@ class StackLine(TypedDict):
 Message = Union[
     JobRequest, PreloadRequest, ReserveRequest,
     Hello, Preloaded, Started, Ended,
-    Begun, Signal, Loaded, PathEvent, FilesUsed, Wrote, EarlyOutput, Submitted, At, Done,
+    Begun, Signal, Loaded, FilesUsed, EarlyOutput, Submitted, At, Done,
     SectionStarted, FrameChange, Shown, Output, StackLine,
 ]  # fmt: skip
 Report = Callable[[Message], None]

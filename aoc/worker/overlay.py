@@ -22,13 +22,18 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from typing import TYPE_CHECKING
 
 from .files import is_inside, is_library, mirrored, state_of, unmirrored
-from .interception import APPEND, ENTER, LOOK, MOVE, READ, WRITE
 from .wire import with_dummy_tokens
 
 if TYPE_CHECKING:
     from .messages import InCopy, InPlace, JobSpec
     from .walking import Folder
 
+LOOK, LIST, READ, APPEND, WRITE, ENTER, MOVE = 1, 2, 4, 8, 16, 32, 64
+"""The kinds of access: flags for what a call does with a path.
+
+LOOK asks about it, LIST reads a folder, and ENTER makes it the current one. APPEND adds to what is
+there, WRITE may lose some of it, and MOVE takes it elsewhere with all that it holds.
+"""
 MAX_ENTRIES = 3000
 MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_TOTAL_BYTES = 64 * 1024 * 1024

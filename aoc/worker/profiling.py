@@ -23,8 +23,8 @@ from typing import TYPE_CHECKING, Any
 
 from .actions import load, step_of
 from .driver import Driver
-from .interception import unobserved
 from .sampling import prepare_call
+from .tracking import unobserved
 
 if TYPE_CHECKING:
     from .messages import JobRequest, Reply
@@ -128,7 +128,7 @@ def _mark_statements(driver: Driver, marker: object) -> None:
         plain = compile_plainly(source, path)
         if path not in numbers:
             numbers[path] = len(numbers) + 1
-            driver.report({"message": "marked", "path": tracker.overlay.real(path)})
+            tracker.report("marked", {tracker.overlay.real(path): None})
         has_jit = bool(_JIT_LIBRARY.search(tracker.source_of(path)))
         with suppress(SyntaxError, RecursionError):  # It is too deeply nested for a `try`.
             return marked_code(source, path, numbers[path], has_jit)

@@ -16,6 +16,7 @@ from typing import Any, Protocol, TextIO
 from . import bootstrap, interception, limits, tracebacks
 from .aoc_stub import AocStub
 from .driver import Driver
+from .tracking import unobserved
 from .wire import PRINT
 
 _MAX_NAMES = 12
@@ -49,7 +50,7 @@ class _Session:
 
     def reload(self) -> None:
         """Load the solution and its helpers again as they are now, and parse the text again."""
-        with interception.unobserved():
+        with unobserved():
             self._driver.importer.forget_sources()
         invalidate_caches()
         self._driver.rewind_stdin()

@@ -15,7 +15,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from . import wire
-from .interception import unobserved
+from .tracking import unobserved
 
 if TYPE_CHECKING:
     from .importer import Importer
@@ -91,7 +91,8 @@ class Reporter:
     def _report_place(self) -> None:
         frames = _own_frames(sys._current_frames().get(self._solver), self._importer.owns)
         if frames and (line := frames[-1].f_lineno):
-            file, progress = frames[-1].f_code.co_filename, self._progress(frames)
+            file = self._importer.tracker.overlay.real(frames[-1].f_code.co_filename)
+            progress = self._progress(frames)
             self._replies.send({"message": "at", "file": file, "line": line, "progress": progress})
 
     def _progress(self, frames: list[FrameType]) -> str:

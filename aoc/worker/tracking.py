@@ -6,21 +6,23 @@ reported at once. The rest wait for `flush`, which is called a few times a secon
 
 from __future__ import annotations
 
+import _thread
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import TYPE_CHECKING, TypeVar
 
 from . import stopwatch
 from .files import ANY_FOLDER, FileState, encoding_of, file_fingerprint, is_library, state_of
-from .interception import APPEND, ENTER, LIST, LOOK, READ, WRITE, Handler, unobserved
-from .overlay import overlay_for
+from .overlay import APPEND, ENTER, LIST, LOOK, READ, WRITE, overlay_for
 from .wire import DUMMY_TOKEN
 
 if TYPE_CHECKING:
-    from .messages import FilesUsed, JobSpec, Report
+    from .messages import JobSpec, Report, Use
+
+    _Facts = dict[str, str | None]
 
 
 STDIN = "<stdin>"
@@ -32,9 +34,23 @@ _MAX_PATH_LENGTH = 1000
 _NO_FILES_FINGERPRINT = "unknown"
 """A fingerprint that no file has, so that the result is never taken from the cache."""
 _T = TypeVar("_T")
+unobserved_threads: set[int] = set()
 
 
-class FileTracker(Handler):
+@contextmanager
+def unobserved() -> Iterator[None]:
+    """Let this thread use files in the block without the tracker seeing them."""
+    thread = _thread.get_ident()
+    was_unobserved = thread in unobserved_threads
+    unobserved_threads.add(thread)
+    try:
+        yield
+    finally:
+        if not was_unobserved:
+            unobserved_threads.discard(thread)
+
+
+class FileTracker:
     """The observer of one job's files.
 
     It reports a file by its `real` path, the user's own, even if the overlay sends the call to
@@ -42,9 +58,11 @@ class FileTracker(Handler):
     """
 
     def __init__(self, job: JobSpec, report: Report, variables: dict[str, str]) -> None:
-        self._job, self._report, self._variables = job, report, variables
+        self._job, self._report, self.variables = job, report, variables
         self.overlay = overlay_for(job)
         self.swapped_names = tuple(map(os.path.basename, job["place"]["substituted"]))
+        self.looks: dict[str, None] | None = None
+        """The dict in which a LOOK may just leave its path, unless that has a swapped name."""
         self.on_text_read: Callable[[str], None] = lambda _: None
         """The callback for the path by which the solution has opened the case's text."""
         self.on_other_read: Callable[[str], None] = lambda _: None
@@ -60,6 +78,7 @@ class FileTracker(Handler):
         self._waiting_lists: dict[str, None] = {}
         self._waiting_reads: dict[str, FileState | None] = {}
         self.known_reads: set[str] = set()
+        """The paths whose reading is of no more interest."""
         self._reports_left = float("inf")
         """The number of uses that are still to be reported at once."""
         self._has_compiled_code = False
@@ -102,13 +121,14 @@ class FileTracker(Handler):
         return path if place == absolute else place
 
     def entries(self, path: str) -> list[os.DirEntry[str]] | None:
+        """Return what a folder holds, or None if a plain listing of it is right."""
         if self.overlay.is_in_place:
             return None
         absolute = os.path.abspath(path)
         return None if _is_device(absolute + os.sep) else self.overlay.entries(absolute)
 
     def command(self, words: list[str], folder: str) -> list[str]:
-        """Note the files that a command names, since what it opens cannot be seen from here."""
+        """Note the files that a command names, and return the words to start it with."""
         if not words or (words[0] == sys.executable and "multiprocessing" in " ".join(words)):
             return words
         with stopwatch.paused():
@@ -126,10 +146,8 @@ class FileTracker(Handler):
         self._report({"message": "started_program"})
         self.overlay.fill(os.path.abspath(folder))
 
-    def variables(self) -> dict[str, str]:
-        return self._variables
-
     def compiled_code(self) -> None:
+        """Note that compiled code is loaded, whose use of files cannot be seen."""
         if not self._has_compiled_code:
             self._has_compiled_code = True
             with stopwatch.paused():
@@ -145,35 +163,38 @@ class FileTracker(Handler):
             with open(place, "rb") as stream:
                 source = stream.read()
             if real not in self._written:
-                batch = _new_batch()
-                self._add_used(batch, real, file_fingerprint(place, source))
-                self._send(batch)
+                self.report("used", self._newly_used(real, file_fingerprint(place, source)))
         # PowerShell's `>` saves UTF-16, which Python cannot compile.
         return source if encoding_of(source) == "utf-8" else source.decode("utf-16").encode()
 
     def note_missing_module(self, name: str, folders: list[str]) -> None:
         """Note where a module was looked for in vain, since it may appear there later."""
-        batch = _new_batch()
         for folder in map(self.overlay.real, folders):
             if not is_library(os.path.join(folder, "")) and os.path.isdir(folder):
                 for end in (".py", ""):
-                    self._add_probed(batch, os.path.join(folder, name + end), lists=False)
-        self._send(batch)
+                    self.report("probed", self._newly_probed(os.path.join(folder, name + end)))
+
+    def report(self, use: Use, paths: _Facts) -> None:
+        """Report at once that the job has used these paths in that way."""
+        if paths:
+            self._report({"message": "files", "use": use, "paths": paths})
 
     def flush(self) -> None:
         """Report the uses that are waiting. Any thread may call this."""
-        if not (self._waiting_looks or self._waiting_lists or self._waiting_reads):
-            return
-        batch = _new_batch()
+        missing: _Facts = {}
+        probed: _Facts = {}
+        used: _Facts = {}
         with unobserved():
             for waiting in (self._waiting_looks, self._waiting_lists):
                 for path, _ in _taken_from(waiting):
-                    if real := self._add_if_missing(batch, path):
-                        self._add_probed(batch, real, lists=waiting is self._waiting_lists)
+                    if real := self._looked_up(path, missing):
+                        probed |= self._newly_probed(real, lists=waiting is self._waiting_lists)
             for path, state in _taken_from(self._waiting_reads):
-                if real := self._add_if_missing(batch, path):
-                    self._add_read(batch, real, state)
-        self._send(batch)
+                if real := self._looked_up(path, missing):
+                    used |= self._newly_read(real, state)
+        self.report("missing", missing)
+        self.report("probed", probed)
+        self.report("used", used)
 
     def _flush_if_due(self, is_urgent: object) -> None:
         self._reports_left -= 1
@@ -186,7 +207,7 @@ class FileTracker(Handler):
         if is_library(real):
             return
         if real.endswith(".py") and not _is_showing_a_warning():
-            self._report({"message": "read_source", "path": real})
+            self.report("read_sources", {real: None})
         state, text = state_of(place), self._text_state
         if real not in self._used:
             self._waiting_reads.setdefault(path, state)
@@ -208,10 +229,10 @@ class FileTracker(Handler):
         if before & WRITE or before == self._written[real] or _is_importing_a_library():
             return
         if place == real and self.overlay.is_in_place:
-            old, appends = file_fingerprint(real), not access & WRITE
-            self._report({"message": "wrote", "path": real, "before": old, "appends": appends})
+            self.report("written", {real: file_fingerprint(real)})
+            self.report("overwritten", {real: None} if access & WRITE else {})
         elif real in self._used:
-            self._report({"message": "updated_copy", "path": real})
+            self.report("updated_copies", {real: None})
 
     def _note_named_file(self, absolute: str) -> None:
         self.overlay.bring(absolute)
@@ -244,8 +265,8 @@ class FileTracker(Handler):
             stream.write(DUMMY_TOKEN)
         return path
 
-    def _add_if_missing(self, batch: FilesUsed, path: str) -> str | None:
-        """Add the path if there is no such file. Returns its real path, unless it is ignored."""
+    def _looked_up(self, path: str, missing: _Facts) -> str | None:
+        """Return the real path, unless it is ignored. If there is no such file, add it to those."""
         if len(self._probed) > _MAX_REPORTED and len(self._used) > _MAX_REPORTED:
             return None
         with suppress(OSError, ValueError):  # The current folder is gone, or the path is none.
@@ -255,43 +276,38 @@ class FileTracker(Handler):
                 return None
             is_reported = len(self._used) + len(self._probed) <= _MAX_REPORTED
             if is_reported and not os.path.lexists(self.overlay.locate(absolute, LOOK)):
-                batch["missing"][real] = None if os.path.isabs(path) else path
-            return real
+                missing[real] = None if os.path.isabs(path) else path
+            return None if real in self._text_paths else real
         return None
 
-    def _add_read(self, batch: FilesUsed, real: str, state: FileState | None) -> None:
-        """Add a file that had this state when it was read, unless the job's own files hid it."""
-        if real in self._text_paths or len(self._used) > _MAX_REPORTED:
-            return
+    def _newly_read(self, real: str, state: FileState | None) -> _Facts:
+        """Return a file that had this state when it was read, unless the job's own files hid it."""
+        if len(self._used) > _MAX_REPORTED:
+            return {}
         place = self.overlay.locate(real, LOOK)
         fingerprint = ANY_FOLDER if os.path.isdir(place) else file_fingerprint(place)
-        if place == real or fingerprint == file_fingerprint(real):
-            is_as_read = state_of(place) == state or fingerprint == ANY_FOLDER
-            self._add_used(batch, real, fingerprint if is_as_read else _NO_FILES_FINGERPRINT)
+        if place != real and fingerprint != file_fingerprint(real):
+            return {}
+        is_as_read = state_of(place) == state or fingerprint == ANY_FOLDER
+        return self._newly_used(real, fingerprint if is_as_read else _NO_FILES_FINGERPRINT)
 
-    def _add_used(self, batch: FilesUsed, real: str, fingerprint: str | None) -> None:
-        if real not in self._used:
-            self._used.add(real)
-            is_too_many = len(self._used) > _MAX_REPORTED
-            batch["used"][real] = _NO_FILES_FINGERPRINT if is_too_many else fingerprint
+    def _newly_used(self, real: str, fingerprint: str | None) -> _Facts:
+        if real in self._used:
+            return {}
+        self._used.add(real)
+        return {real: _NO_FILES_FINGERPRINT if len(self._used) > _MAX_REPORTED else fingerprint}
 
-    def _add_probed(self, batch: FilesUsed, real: str, lists: bool) -> None:
-        """Add a look at a path, and again if it has changed: a solution may wait for a file."""
-        if real in self._text_paths or len(self._probed) > _MAX_REPORTED:
-            return
+    def _newly_probed(self, real: str, lists: bool = False) -> _Facts:
+        """Return a look at a path, and again if it has changed: a solution may wait for a file."""
+        if len(self._probed) > _MAX_REPORTED:
+            return {}
         fingerprint = ANY_FOLDER if os.path.isdir(real) and not lists else file_fingerprint(real)
         known = self._probed.get(real, _NO_FILES_FINGERPRINT)
         is_listed = fingerprint == ANY_FOLDER and known not in (None, _NO_FILES_FINGERPRINT)
-        if fingerprint != known and not is_listed:
-            self._probed[real] = batch["probed"][real] = fingerprint
-
-    def _send(self, batch: FilesUsed) -> None:
-        if batch["used"] or batch["probed"] or batch["missing"]:
-            self._report(batch)
-
-
-def _new_batch() -> FilesUsed:
-    return {"message": "files", "used": {}, "probed": {}, "missing": {}}
+        if fingerprint == known or is_listed:
+            return {}
+        self._probed[real] = fingerprint
+        return {real: fingerprint}
 
 
 def _taken_from(waiting: dict[str, _T]) -> list[tuple[str, _T]]:

@@ -118,7 +118,7 @@ def _states_another_answer(trial: Trial, part: int, answers: Mapping[int, str]) 
 def _is_written_down(answer: str, trial: Trial) -> bool:
     """Return whether the answer is in the solution's code, or in another file that it read."""
     texts = [re.sub(r"#.*|(?<=\d)_(?=\d)", "", trial.printout.source)]
-    for path in set(trial.data_files) - trial.job.files.text_paths:
+    for path in set(trial.data_files).difference(trial.job.files.text_paths):
         texts.append(loose_text_of(path)[:_MAX_NOTE_LENGTH])
     return not is_short(answer) and any(answer in text for text in texts)
 

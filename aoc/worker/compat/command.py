@@ -12,7 +12,7 @@ from typing import Any
 
 from ..driver import ProtocolError
 from ..files import is_inside
-from ..interception import unobserved
+from ..tracking import unobserved
 from .script import ForeignDriver
 
 
@@ -21,7 +21,7 @@ class Command(ForeignDriver):
 
     def load(self) -> None:
         command = self.spec["command"]
-        self.report({"message": "files", "used": command["sources"], "probed": {}, "missing": {}})
+        self.importer.tracker.report("used", command["sources"])
         self.require_file()
         if not command["words"]:
             table = f"[tool.aoc.languages{os.path.splitext(self.spec['path'])[1].lower()}]"

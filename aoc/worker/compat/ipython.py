@@ -12,7 +12,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from ..driver import ProtocolError
-from ..interception import unobserved
+from ..tracking import unobserved
 
 # A solution has no network, so these could only fail, and perhaps empty the file that they fill.
 _INSTALL = re.compile(

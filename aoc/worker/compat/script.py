@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..driver import Driver
 from ..files import is_the_systems
-from ..interception import unobserved
-from ..tracking import STDIN
+from ..tracking import STDIN, unobserved
 
 if TYPE_CHECKING:
     from ..messages import ExampleRow, Reply
