@@ -41,7 +41,8 @@ def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loade
     """
     # It runs in this process's own Python, whichever the project has.
     here = Context(pool=WorkerPool(stdin=DEVNULL), python=sys.executable)
-    with here, ExitStack() as files:
+    with ExitStack() as files, here.pool:
+        files.enter_context(here)
         with _private_aocd():
             context, selection = _select(here, day)
             [solution] = selection.solutions

@@ -96,8 +96,7 @@ def command(
             raise contradiction("--param" if params else "--against", flag)
     revision = None
     if against is not None:
-        folder = call.with_resource(context.copies.private_folder())
-        revision = Revision(context, against, folder)
+        revision = Revision(context, against, context.copies.private_folder())
     writer = _Writer(context, screen, save, readme)
     bench_options = BenchOptions(
         budget=flags.require_number("--budget", budget, 2),

@@ -10,8 +10,9 @@ import shutil
 import stat
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,15 +45,16 @@ class Placement(NamedTuple):
     """Whether compiled code is to find the whole workspace in a copy."""
 
 
-class MadeFiles(NamedTuple):
-    """The files that a job made or changed in its copy, as far as they fit the limits."""
+class MadeFile(NamedTuple):
+    """A file or folder that a job made or changed in its copy."""
 
-    contents: Mapping[str, bytes] = {}
-    """Their bytes by their real paths. A relative path is in the job's own temporary folder."""
-    too_large: tuple[str, ...] = ()
-    programs: tuple[str, ...] = ()
-    """The paths in `contents` that are executable, so that they are written back as such."""
-    folders: tuple[str, ...] = ()
+    name: str
+    """Its path below the job's private folder."""
+    real: str
+    """The path that it stands for, or "" for one in the job's own temporary folder."""
+    mode: int
+    content: bytes | None
+    """Its bytes, unless it is a folder or is beyond the limits."""
 
 
 class Stage(NamedTuple):
@@ -70,46 +72,36 @@ class Stage(NamedTuple):
         is_substituted = first in self.placement.substituted
         return mirrored(self.place["mirror"], first) if is_substituted else first
 
-    def made_files(self) -> MadeFiles:
+    def made_files(self) -> list[MadeFile]:
         """Return the files that differ from the real ones, but for those that hold the text."""
-        if self.place["way"] == "in place":
-            return MadeFiles()
-        mirror, temporary = self.place["mirror"], self.place["temporary"]
-        contents: dict[str, bytes] = {}
-        too_large, programs, folders, room = [], [], [], MAX_KEPT_BYTES
-        for entry in (*_entries_below(mirror), *_entries_below(temporary)):
-            name = unmirrored(mirror, entry.path).removeprefix(temporary + os.sep)
-            made, real = state_of(entry), state_of(name) if os.path.isabs(name) else None
-            if made is None or (real and (entry.is_dir() or real[:2] == made[:2])):
+        mirror, placement, room = self.place["mirror"], self.placement, MAX_KEPT_BYTES
+        made: list[MadeFile] = []
+        tops = (mirror, os.path.join(self.folder, _TEMPORARY)) if placement.is_in_copy else ()
+        for entry in chain.from_iterable(map(_entries_below, tops)):
+            real = unmirrored(mirror, entry.path) if is_inside(entry.path, mirror) else ""
+            new, old = state_of(entry), state_of(real)
+            if new is None or (old and (entry.is_dir() or old[:2] == new[:2])):
                 continue
-            if entry.is_dir():
-                folders.append(name)
-            elif made.size > room or len(contents) == MAX_KEPT_FILES:
-                too_large.append(name)
-            else:
-                with suppress(OSError):
-                    content = Path(entry).read_bytes()
-                    is_given = name in self.placement.paths or (real and self.placement.own_input)
-                    if not (is_given and content == self.placement.content):
-                        contents[name], room = content, room - len(content)
-                        programs += [name] if entry.stat().st_mode & stat.S_IXUSR else []
-        return MadeFiles(contents, tuple(too_large), tuple(programs), tuple(folders))
+            with suppress(OSError):
+                fits = entry.is_file() and new.size <= room and len(made) < MAX_KEPT_FILES
+                content = Path(entry).read_bytes() if fits else None
+                is_given = real in placement.paths or (old and placement.own_input)
+                if not (is_given and content == placement.content):
+                    name, room = os.path.relpath(entry, self.folder), room - len(content or b"")
+                    made.append(MadeFile(name, real, entry.stat().st_mode, content))
+        return made
 
-    def write(self, made: MadeFiles) -> None:
-        """Put these files and folders into the job's private folder."""
-
-        def place_of(name: str) -> Path:
-            is_real = os.path.isabs(name)
-            return Path(mirrored(self.place["mirror"], name)) if is_real else temporary / name
-
-        temporary = Path(self.folder, _TEMPORARY)
-        for name in made.folders:
-            place_of(name).mkdir(parents=True, exist_ok=True)
-        for name, content in made.contents.items():
-            place_of(name).parent.mkdir(parents=True, exist_ok=True)
-            place_of(name).write_bytes(content)
-        for name in made.programs:
-            place_of(name).chmod(stat.S_IRWXU)
+    def set_out(self, earlier: Sequence[MadeFile]) -> None:
+        """Write the files that an earlier job made, and the text wherever it is substituted."""
+        for name, _, mode, content in earlier:
+            path = Path(self.folder, name)
+            if stat.S_ISDIR(mode):
+                path.mkdir(parents=True, exist_ok=True)
+            elif content is not None:
+                write_with_folders(path, content)
+                path.chmod(mode | stat.S_IWUSR)
+        for real in self.placement.substituted:
+            write_with_folders(Path(mirrored(self.place["mirror"], real)), self.placement.content)
 
 
 class Copies:
@@ -120,8 +112,8 @@ class Copies:
     """
 
     def __init__(self) -> None:
-        self._spares: list[tuple[str, ExitStack]] = []
-        self._is_closed = False
+        self._spares: list[str] = []
+        self._removals: dict[str, ExitStack] = {}
 
     @contextmanager
     def staged(
@@ -129,63 +121,59 @@ class Copies:
         program: "ProgramSpec",
         placement: Placement,
         left_out: Sequence[str],
-        earlier: MadeFiles,
+        earlier: Sequence[MadeFile],
     ) -> Iterator[Stage]:
         """Set out a job's files for the block.
 
         A copy lacks the paths that are `left_out`, and has the files that an `earlier` job made.
         """
-        with ExitStack() as undo:
-            try:
-                folder, removal = self._take_folder()
-                undo.callback(removal.close)
-                place = _place_in(folder, placement, left_out)
-                stage = Stage(folder, place, placement)
-                stage.write(earlier)
-                stage.write(MadeFiles(dict.fromkeys(placement.substituted, placement.content)))
-            except OSError as error:
-                raise explain(error, "write in", "the temporary folder") from None
+        try:
+            folder = self._take_folder()
+            stage = Stage(folder, _place_in(folder, placement, left_out), placement)
+            stage.set_out(earlier)
+        except OSError as error:
+            raise explain(error, "write in", "the temporary folder") from None
+        try:
             yield stage
-            homes = [
-                mirrored(place["mirror"], each)
-                for each in (program["path"], program["folder"])
-                if each
-            ]
-            with suppress(OSError):  # A folder that cannot be emptied is not used again.
-                _empty(folder, [*homes, os.path.join(folder, _TEMPORARY)])
-                if not self._is_closed:
-                    self._spares.append((folder, removal.pop_all()))
+        finally:
+            homes = filter(None, (program["path"], program["folder"]))
+            kept = [mirrored(stage.place["mirror"], each) for each in homes]
+            try:
+                _empty(folder, [*kept, os.path.join(folder, _TEMPORARY)])
+                self._spares.append(folder)
+            except OSError:
+                self._removals[folder].close()
 
-    @contextmanager
-    def private_folder(self) -> Iterator[Path]:
-        """Yield a folder for other uses, which is removed after the block or by a later command."""
-        folder, removal = self._take_folder()
-        with removal:
-            yield Path(folder)
+    def private_folder(self) -> Path:
+        """Return a folder for other uses, which is removed by `close` or by a later command."""
+        return Path(self._take_folder())
 
     def close(self) -> None:
-        """Remove the folders. One that is still in use goes when its block ends."""
-        self._is_closed = True
-        while self._spares:
-            self._spares.pop()[1].close()
-
-    def _take_folder(self) -> tuple[str, ExitStack]:
-        """Return an empty folder that only this user can read, and the stack that removes it."""
-        with suppress(IndexError):  # There is no spare.
-            folder, removal = self._spares.pop()
-            if os.path.isdir(os.path.join(folder, _TEMPORARY)):  # The system may have cleaned up.
-                return folder, removal
+        """Remove the folders."""
+        for removal in list(self._removals.values()):
             removal.close()
+
+    def _take_folder(self) -> str:
+        """Return an empty folder that only this user can read."""
+        with suppress(IndexError):  # There is no spare.
+            folder = self._spares.pop()
+            if os.path.isdir(os.path.join(folder, _TEMPORARY)):  # The system may have cleaned up.
+                return folder
         name = "aoc-" + "".join(chr(ord("a") + byte % 26) for byte in os.urandom(7))
         folder = os.path.join(os.path.realpath(tempfile.gettempdir()), name)
-        with ExitStack() as undo:
-            os.mkdir(folder, 0o700)
-            undo.callback(_remove, folder)
-            with suppress(OSError):  # On a disk with no locks, none is ever taken for abandoned.
-                undo.callback(os.close, _lock(folder))
-            for name in (_MIRROR, _TEMPORARY):
-                os.mkdir(os.path.join(folder, name))
-            return folder, undo.pop_all()
+        os.mkdir(folder, 0o700)
+        removal = self._removals[folder] = ExitStack()
+        removal.callback(_remove, folder)
+        with suppress(OSError):  # On a disk with no locks, none is ever taken for abandoned.
+            removal.callback(os.close, _lock(folder))
+        for name in (_MIRROR, _TEMPORARY):
+            os.mkdir(os.path.join(folder, name))
+        return folder
+
+
+def write_with_folders(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
 
 
 def _empty(folder: str, kept: Sequence[str]) -> None:

@@ -1,11 +1,11 @@
 """The reasons to run a job again in another way. Start at REASONS, at the end of this file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.formatting import display_path
-from aoc.engine.copies import MadeFiles
+from aoc.engine.copies import MadeFile
 from aoc.engine.interpreter import HOST_PYTHON, InterpreterSpec
 from aoc.engine.program import Program, Route
 from aoc.engine.report import CRASH
@@ -34,10 +34,8 @@ class Plan(NamedTuple):
     interpreter: InterpreterSpec
     threads: str
     route: Route
-    earlier: MadeFiles = MadeFiles()
+    earlier: Sequence[MadeFile] = ()
     """The files that part 1 made on this text, which part 2 finds in a copy as in place."""
-    is_followed: bool = False
-    """Whether another part comes next, and so needs the files that this one makes."""
     has_full_copy: bool = False
 
 
@@ -46,7 +44,7 @@ class Attempt(NamedTuple):
 
     plan: Plan
     result: JobResult
-    made: MadeFiles
+    made: Sequence[MadeFile] = ()
 
 
 class Reason(NamedTuple):

@@ -16,7 +16,7 @@ from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS
 from aoc.engine.comparison import Comparison
 from aoc.engine.context import Context
-from aoc.engine.copies import MadeFiles
+from aoc.engine.copies import MadeFile
 from aoc.engine.executor import Executor
 from aoc.engine.interpreter import HOST_PYTHON, DoesNotStart, InterpreterInfo
 from aoc.engine.observer import Observer
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 _TRIAL = Limits(seconds_once_loaded=1.0)
 """The limits of a run that is only to show where a program looks for its text."""
+_Made = Sequence[MadeFile]
 
 
 class Runner:
@@ -108,11 +109,10 @@ class Runner:
         If the solution cannot be loaded, the last result is that of the loading.
         """
         outcomes: dict[int, Outcome] = {}
-        made = MadeFiles()
+        made: _Made = ()
         for part in parts:
             if part not in outcomes:
-                task = Task(solution, case, part)
-                found, made = self._outcomes_or_fallback(task, made, part != parts[-1])
+                found, made = self._outcomes_or_fallback(Task(solution, case, part), made)
                 outcomes |= found
             failure = outcomes[part].failure
             if failure and failure.in_import and len(solution.paths) < 2:
@@ -168,18 +168,16 @@ class Runner:
     def _programs_of(self, solution: Solution) -> list[Program]:
         return list(dict.fromkeys(filter(None, (self.program(solution, part) for part in PARTS))))
 
-    def _outcomes_or_fallback(
-        self, task: Task, earlier: MadeFiles, is_followed: bool
-    ) -> tuple[dict[int, Outcome], MadeFiles]:
+    def _outcomes_or_fallback(self, task: Task, earlier: _Made) -> tuple[dict[int, Outcome], _Made]:
         """Solve the task. A program that has never given an answer yields to its fallback."""
-        first = self._outcomes(task, earlier, is_followed)
+        first = self._outcomes(task, earlier)
         program = self.program(task.solution, task.part or 1)
         failure = next(filter(None, (each.failure for each in first[0].values())), None)
         if program is None or program in self._answering or (failure and failure.timed_out):
             return first
         if (other := self.use_fallback(program)) is None:
             return first
-        second = self._outcomes(task, earlier, is_followed)
+        second = self._outcomes(task, earlier)
         if failure and other not in self._answering:
             self._use(program)
             return first
@@ -191,16 +189,14 @@ class Runner:
     def _use(self, program: Program) -> None:
         self._programs.update({(program.solution, part): program for part in program.parts})
 
-    def _outcomes(
-        self, task: Task, earlier: MadeFiles, is_followed: bool
-    ) -> tuple[dict[int, Outcome], MadeFiles]:
+    def _outcomes(self, task: Task, earlier: _Made) -> tuple[dict[int, Outcome], _Made]:
         """Solve the task, and return the outcomes of all the parts that its job gave."""
         solution, case, part = task
         assert case is not None
         assert part is not None
         program = self.program(solution, part)
         if program is None:
-            return {part: Outcome()}, MadeFiles()
+            return {part: Outcome()}, ()
         if self.options.pdb:
             self._locate_text(task, program)  # so that the debugger stops at no missing input
         for observer in self.observers:
@@ -209,8 +205,7 @@ class Runner:
         options |= {"frames": self.options.frames, "wanted_frame": self.options.wanted_frame}
         options["watches_loops"] = self.options.watches_loops
         plan = self._first_plan("solve", task, program, options)
-        plan = plan._replace(earlier=earlier, is_followed=is_followed)
-        plan, result, made = self._settle(plan)
+        plan, result, made = self._settle(plan._replace(earlier=earlier))
         self._executor.keep_output(plan, made)
         for observer in self.observers:
             observer.solved(result)
@@ -256,7 +251,7 @@ class Runner:
         task, program, context = plan.task, plan.program, self.context
         build = program.build and self._build(program, program.build)
         if build and build.failure:
-            return Attempt(plan, build, MadeFiles())
+            return Attempt(plan, build)
         try:
             attempt, notes = best_attempt(plan, self._executor.attempt)
         except DoesNotStart as error:

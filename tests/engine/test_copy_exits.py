@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from aoc.engine.copies import Copies, MadeFiles, Placement
+from aoc.engine.copies import Copies, Placement
 from support.scripts import contents
 
 EXAMPLE = '[[example]]\ninput = "3 4"\npart1 = 7\npart2 = 7\n'
@@ -140,7 +140,7 @@ def test_nothing_of_a_loaded_example_changes_a_file_later(user):
 def test_a_folder_that_served_a_thousand_jobs_is_removed():
     copies, program = Copies(), {"path": "", "folder": ""}
     for _ in range(1100):
-        with copies.staged(program, Placement(is_in_copy=False), [], MadeFiles()) as stage:
+        with copies.staged(program, Placement(is_in_copy=False), [], []) as stage:
             folder = Path(stage.place["mirror"]).parent
     assert folder.is_dir()
     copies.close()
