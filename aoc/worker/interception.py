@@ -32,6 +32,8 @@ _ACCESS_BY_FUNCTION = {
 _STARTERS = ("execv", "execve", "spawnv", "spawnve", "posix_spawn", "posix_spawnp", "startfile")
 # The endings of the files that a database may have beside the one that names it.
 _DATABASE_ENDINGS = ("-wal", "-journal", ".db", ".dir", ".pag", ".dat", ".bak")
+_SQLITE_ATTACH = 24
+_NO_ATTACHING = "In a copy, SQL can name a file only by a relative path in plain quotes."
 _SOURCES = ("_io", "posix", "nt", "genericpath", "_sqlite3")
 """The modules that the wrapped functions come from."""
 _IMPORTERS = ("importlib", "_frozen_importlib_external")
@@ -366,13 +368,32 @@ def _wrap_sqlite(module: Any) -> None:
 
         def __init__(self, database: Any, *args: Any, **options: Any) -> None:
             super().__init__(_handled_sqlite_name(database), *args, **options)
+            _guard_attaching(self)
 
     replace(module, "Connection", Connection)
     _wrap(module, "connect", _connect)
 
 
 def _connect(function: _Function, database: Any, *args: Any, **options: Any) -> Any:
-    return function(_handled_sqlite_name(database), *args, **options)
+    connection = function(_handled_sqlite_name(database), *args, **options)
+    _guard_attaching(connection)
+    return connection
+
+
+def _guard_attaching(connection: Any) -> None:
+    """Have sqlite refuse an ATTACH or a VACUUM INTO that leads out of a copy.
+
+    It opens such a file by itself, so that the path cannot be swapped.
+    """
+
+    def is_refused(action: int, name: str | None, *_: object) -> bool:
+        if action != _SQLITE_ATTACH or (name is not None and _handled_sqlite_name(name) == name):
+            return False
+        print(_NO_ATTACHING, file=sys.stderr)
+        return True
+
+    if _tracker and not _tracker.overlay.is_in_place:
+        connection.set_authorizer(is_refused)
 
 
 def _handled_sqlite_name(given: Any) -> str:

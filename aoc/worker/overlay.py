@@ -309,9 +309,9 @@ def _may_hold_token(path: str) -> bool:
 def _copy_file(source: str, target: str, hides_tokens: bool) -> None:
     """Copy a file with its mode and its times. `shutil` takes longer to import than a quick job."""
     with open(source, "rb") as old, open(target, "wb") as new:
+        if hides_tokens:  # in one piece, since a chunk could end within a token
+            new.write(with_dummy_tokens(old.read().decode("latin-1")).encode("latin-1"))
         while chunk := old.read(_CHUNK_BYTES):
-            if hides_tokens:
-                chunk = with_dummy_tokens(chunk.decode("latin-1")).encode("latin-1")
             new.write(chunk)
         status = os.fstat(old.fileno())
     os.chmod(target, stat.S_IMODE(status.st_mode))

@@ -1,13 +1,16 @@
 """The less usual ways out of a copy, and what a solution must still find inside one."""
 
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from aoc.engine.copies import Copies, Placement
 from support.scripts import contents
+from support.standin import TOKEN
 
 EXAMPLE = '[[example]]\ninput = "3 4"\npart1 = 7\npart2 = 7\n'
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links or sh")
@@ -145,3 +148,31 @@ def test_a_folder_that_served_a_thousand_jobs_is_removed():
     assert folder.is_dir()
     copies.close()
     assert not folder.exists()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        """f"attach '{OUTSIDE}/old.db' as other; drop table other.kept" """,
+        """f"attach '{OUTSIDE}/' || 'old.db' as other; drop table other.kept" """,
+        """f"vacuum into '{OUTSIDE}/new.db'" """,
+    ],
+)
+@pytest.mark.parametrize("opener", ["connect", "Connection"])
+def test_sqlite_cannot_attach_a_real_file(user, opener, statement):
+    (outside := user.home / "outside").mkdir()
+    with closing(sqlite3.connect(outside / "old.db")) as database:
+        database.execute("create table kept (n)")
+    before = contents(outside)
+    code = f"import sqlite3\nOUTSIDE = {outside.as_posix()!r}\n"
+    code += f"def part1(text): sqlite3.{opener}(':memory:').executescript({statement})"
+    user.day(code, EXAMPLE)
+    ran = user.aoc("run", 5, "--examples")
+    assert contents(outside) == before
+    assert "SQL can name a file only by a relative path" in ran.text
+
+
+def test_a_token_is_hidden_wherever_it_is_in_a_large_file(user):
+    user.write(".env", "#" * (64 * 1024 - 20) + f"\nAOC={TOKEN}")
+    user.day("def part1(text): return open('.env').read()[-40:].count('0')", EXAMPLE)
+    assert user.aoc("run", 5, "-p1", "--examples", "--json").rows("answer") == ["40"]

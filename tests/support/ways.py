@@ -21,7 +21,8 @@ RELATIVE_WRITES = {
     "temporary": "Path(tempfile.gettempdir(), 'NAME').write_text(text)",
     "system": "os.system('echo 1 > NAME')",
     "subprocess": "subprocess.run([sys.executable, '-Sc', 'open(\"NAME\", \"w\")'], check=True)",
-    "sqlite": "sqlite3.connect('NAME.db').execute('create table t (n)')",
+    "sqlite": "sqlite3.connect('NAME.db').executescript('create table t (n); vacuum')",
+    "attach": "sqlite3.connect('').executescript('attach \"NAME.db\" as a; create table a.t (n)')",
 }
 ABSOLUTE_WRITES = {
     "root": "open('ROOT/data/NAME', 'r+').write(text)",
