@@ -11,27 +11,21 @@ from pathlib import Path
 from typing import Any
 
 from aoc.engine.connection import WORKER_SCRIPT
-from aoc.engine.source import is_notebook
-from aoc.worker.compat.cells import NotANotebook, code_of, read_cells
+from aoc.worker.compat.cells import NotANotebook
+from aoc.worker.compat.syntax_tree import tree_of
 
 _UNREADABLE = (OSError, SyntaxError, ValueError, RecursionError, MemoryError, NotANotebook)
 
 
 def syntax_tree(path: Path, python: str) -> ast.Module | None:
     """Return the tree of a file or a notebook, or None. Cells that do not parse are left out."""
-    with suppress(*_UNREADABLE):
+    with suppress(*_UNREADABLE), warnings.catch_warnings(action="ignore"):  # as about `"\\d"`
         try:
-            return _parsed_here(path, blanks_broken=python == sys.executable)
+            return tree_of(path, blanks_broken=python == sys.executable)
         except SyntaxError:
             tree = None if python == sys.executable else _parser_in(python).parse(path)
-            return tree or _parsed_here(path, blanks_broken=True)
+            return tree or tree_of(path)
     return None
-
-
-def _parsed_here(path: Path, blanks_broken: bool) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):  # as about `"\\d"`
-        data = path.read_bytes()
-        return ast.parse(code_of(read_cells(data), blanks_broken) if is_notebook(path) else data)
 
 
 class _Parser:

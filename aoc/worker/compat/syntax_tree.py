@@ -19,12 +19,15 @@ def start(_arguments: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # `watch` outlives a Ctrl-C.
     for path in map(json.loads, sys.stdin):
         try:
-            data = Path(path).read_bytes()
-            is_notebook = path.lower().endswith(".ipynb")
-            tree = ast.parse(code_of(read_cells(data), blanks_broken=True) if is_notebook else data)
-            print(json.dumps(tree, default=_as_json), flush=True)
+            print(json.dumps(tree_of(Path(path)), default=_as_json), flush=True)
         except Exception:
             print("null", flush=True)
+
+
+def tree_of(path: Path, blanks_broken: bool = True) -> ast.Module:
+    """Parse a file, or the code of a notebook's cells, in this Python."""
+    data, is_notebook = path.read_bytes(), path.name.lower().endswith(".ipynb")
+    return ast.parse(code_of(read_cells(data), blanks_broken) if is_notebook else data)
 
 
 def _as_json(value: object) -> object:
