@@ -23,6 +23,8 @@ from aoc.compat.syntax import (
 from aoc.worker.compat.script import SAMPLE_NAME
 from aoc.workspace.settings import FUNCTIONS, SCRIPT, RunConfig
 
+UNPARSED = Source(Path(), ast.Module([], []))
+"""The stand-in for a file that does not parse. It defines, imports and calls nothing."""
 _WRITERS = ("print", "pprint", "write", "echo", "info", "cprint")
 _SET_UP = ("setrecursionlimit", "basicConfig", "append", "insert", "set_int_max_str_digits")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -67,7 +69,7 @@ class SourceHints(NamedTuple):
 def infer_run_config(source: Source | None, parts: _Parts, stated: RunConfig) -> RunConfig:
     """Return the run config of the file for `parts`, inferring what `stated` leaves open."""
     if source is None:  # It does not parse, and running it will show why.
-        source = Source(Path(), ast.Module([], []))
+        source = UNPARSED
         stated = RunConfig(kind=SCRIPT, input_as="file").overridden_by(stated)
     calls = _calls_in(source, parts, stated)
     if (stated.kind or _kind(source, calls, stated)) == FUNCTIONS:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from aoc.compat.infer import is_solution
+from aoc.compat.infer import UNPARSED, is_solution
 from aoc.compat.init.names import LAST_DAY, DayPath
 from aoc.compat.syntax import Source, last_name, read_source
 from aoc.core.puzzle import Puzzle
@@ -69,15 +69,15 @@ class Candidate:
         return bool(_NOT_SOLUTION.search(" ".join([*folders, *words[:1], *words[-1:]])))
 
     @cached_property
-    def source(self) -> Source | None:
-        return read_source(self.path, self._python)
+    def source(self) -> Source:
+        return read_source(self.path, self._python) or UNPARSED
 
     @cached_property
     def is_runnable(self) -> bool:
         """Whether the file has something to run or call. One that does not parse may have."""
-        if self.source and is_notebook(self.path):
+        if self.source is not UNPARSED and is_notebook(self.path):
             return bool(self.source.calls)  # Any cell's value may be an answer.
-        return self.source is None or is_solution(self.source)
+        return self.source is UNPARSED or is_solution(self.source)
 
     @cached_property
     def length(self) -> int:
@@ -86,8 +86,6 @@ class Candidate:
 
     def names_part(self, part: int) -> bool:
         """Return whether a string, function or variable in the file is named for the part."""
-        if self.source is None:
-            return False
         for node in self.source.nodes:
             word = node.value if isinstance(node, ast.Constant) else getattr(node, "name", None)
             word = word or last_name(node)
@@ -96,7 +94,7 @@ class Candidate:
         return False
 
     def imports(self, other: "Candidate") -> bool:
-        if self.source is None or other is self:
+        if other is self:
             return False
         return any(other.path.stem in name.split(".") for name in self.source.imported.values())
 

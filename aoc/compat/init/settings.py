@@ -115,8 +115,6 @@ def add_import_path(
     in_days = {PurePosixPath(each.name).parent for each in nested}
     needed: Counter[str] = Counter()
     for file in (file for day in days for file in day.mains):
-        if file.source is None:
-            continue
         reachable = set(PurePosixPath(file.name).parents)
         for package in file.source.packages:
             if package in sys.stdlib_module_names or homes[package] & reachable:
@@ -324,8 +322,6 @@ def resolved(
 
 def _paths_in(file: Candidate) -> Iterator[str]:
     """Yield the possible paths of inputs that the file's source spells out."""
-    if file.source is None:
-        return
     constants: dict[str, object] = {
         last_name(node.targets[0]): node.value.value
         for node in file.source.tree.body
