@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial
@@ -128,12 +128,13 @@ def write_settings(path: Path, table: Table, added: Table, comments: Mapping[str
 def with_day_settings(table: Table, puzzle: Puzzle, changes: Table) -> Table:
     """Return `[tool.aoc]` with these changes to one day's settings. None removes a setting."""
     days, key = table.get("days", {}), _key_of(puzzle, table)
-    merged = {
-        name: list(value) if isinstance(value, tuple) else value
-        for name, value in (days.get(key, {}) | changes).items()
-        if value is not None
-    }
+    merged = without_removed(days.get(key, {}) | changes)
     return {**table, "days": {**days, key: merged}} if changes else table
+
+
+def without_removed(changes: Table) -> Table:
+    """Return the settings that these changes give a value."""
+    return {name: value for name, value in changes.items() if value is not None}
 
 
 def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
@@ -146,7 +147,7 @@ def write_day_settings(path: Path, puzzle: Puzzle, changes: Table) -> None:
         if key in old.get("days", {}):
             attempts = [partial(_changed_up_to, rf"\[tool\.aoc\.days\.[\"']{key}[\"']", in_place)]
         else:
-            lines = [setting_line(name, v) for name, v in changes.items() if v is not None]
+            lines = [setting_line(*each) for each in without_removed(changes).items()]
             section = "\n".join([f'[tool.aoc.days."{key}"]', *lines, ""])
             # A new table goes after the last one of [tool.aoc], if the file's form allows one.
             appended = partial(_changed_up_to, r"\[tool\.aoc\b", lambda head: f"{head}\n{section}")
@@ -166,7 +167,7 @@ def write_scope_settings(path: Path, scope: str, changes: Table) -> None:
     return write_settings(path, table, {"days": {year: changes}} if year else changes, {})
 
 
-def setting_line(name: str, value: str | bool | Sequence[str]) -> str:
+def setting_line(name: str, value: str | bool | list[str]) -> str:
     """Return the line of TOML for a setting whose value is a text, a switch or a list of texts."""
     return f"{name} = {_text_item(name, value).as_string()}"
 
@@ -194,10 +195,10 @@ def _as_list(value: str | list[str] | None) -> list[str]:
     return [value] if isinstance(value, str) else list(value or ())
 
 
-def _text_item(name: str, value: str | bool | Sequence[str]) -> Any:
+def _text_item(name: str, value: str | bool | list[str]) -> Any:
     """Return a value's TOML. A regular expression is quoted so that it needs no escapes."""
     if not isinstance(value, str):
-        return tomlkit.item(value if isinstance(value, bool) else list(value))
+        return tomlkit.item(value)
     is_literal = name.startswith("answer") and "'" not in value and value.isprintable()
     return tomlkit.string(value, literal=is_literal)
 
@@ -259,9 +260,7 @@ def _with_settings(text: str, added: Table, comments: Mapping[str, str]) -> str:
 
 def _table_in(parent: Any, key: str, is_implied: bool = False) -> Any:
     """Return a subtable, made if need be. One that `is_implied` gets no heading of its own."""
-    if key not in parent:
-        parent[key] = tomlkit.table(is_super_table=is_implied)
-    return parent[key]
+    return parent.setdefault(key, tomlkit.table(is_super_table=is_implied))
 
 
 def _update(table: Any, settings: Table) -> None:

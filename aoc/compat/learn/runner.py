@@ -6,9 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from aoc.compat.init.draft import setting_path
 from aoc.compat.learn.inputs import opened_input
-from aoc.compat.learn.trials import Changes, Setup, Trials
+from aoc.compat.learn.trials import Setup, Trials
 from aoc.errors import SetupError
 from aoc.registry.solution import Solution
 from aoc.workspace.patterns import FIELD_NAMES, fill
@@ -40,7 +39,7 @@ class OwnRunner:
                 cause = f"--run has the unknown field `{field}`."
                 raise SetupError(cause, f"Use {', '.join(_FIELDS)}.")
         is_python = words[0] in ("python", "python3")
-        self._words, self._here = ("{python}" if is_python else words[0], *words[1:]), here
+        self._words, self._here = ["{python}" if is_python else words[0], *words[1:]], here
 
     def setups(self, trials: Trials, solution: Solution) -> Iterator[Setup]:
         """Yield a set-up for each folder that the runner may be run from, the likeliest first."""
@@ -51,8 +50,7 @@ class OwnRunner:
         )
         homes = [folder for folder in folders if self._script_in(folder, solution)]
         for folder in homes or folders:
-            settings: Changes = {"run": self._words, "folder": setting_path(folder, root)}
-            setup = trials.stated.changed(settings)
+            setup = trials.stated.changed({"run": self._words, "folder": trials.name_of(folder)})
             if solution.stated_run_config().input_as:
                 setup = setup.changed({"input_as": None})
             yield setup._replace(opened=self._input_opened(trials, solution, folder))
@@ -62,16 +60,16 @@ class OwnRunner:
         if (found := self._script_in(folder, solution)) is None:
             return None
         script, words = found
-        settings: Changes = {
+        settings = {
             "kind": SCRIPT,
             "input_as": "file",
-            "folder": setting_path(folder, solution.layout.root),
-            "arguments": tuple(word.replace("{file}", str(solution.path)) for word in words),
+            "folder": trials.name_of(folder),
+            "arguments": [word.replace("{file}", str(solution.path)) for word in words],
         }
         setup = trials.stated._replace(files=(script, script)).changed(settings)
         return opened_input(filter(None, [trials.run(setup, 1)]), setup.case)
 
-    def _script_in(self, folder: Path, solution: Solution) -> tuple[Path, tuple[str, ...]] | None:
+    def _script_in(self, folder: Path, solution: Solution) -> tuple[Path, list[str]] | None:
         """Return the Python file that the command runs from that folder, and its arguments."""
         for place, word in enumerate(self._words):
             if COMMAND_FIELD.search(word):

@@ -1,7 +1,6 @@
 """Running one day under settings that are being tried. Each distinct run is made once."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,19 +15,18 @@ from aoc.registry.solution import Solution
 from aoc.workspace.settings import FILE_NAME, settings_from
 
 Files = tuple[Path | None, Path | None]
-Changes = Mapping[str, str | bool | tuple[str, ...] | None]
 
 
 class Setup(NamedTuple):
     """One way to run a day: the file of each part, changes to its settings, and its input."""
 
     files: Files
-    settings: Changes
+    settings: Table
     case: Case
     opened: Path | None = None
     """The path at which it reads its input, if the input is not stored there yet."""
 
-    def changed(self, settings: Changes) -> "Setup":
+    def changed(self, settings: Table) -> "Setup":
         return self._replace(settings={**self.settings, **settings})
 
     def with_file(self, part: int, path: Path | None) -> "Setup":
@@ -95,7 +93,7 @@ class Trials:
     def run(self, setup: Setup, part: int, case: Case | None = None) -> Trial | None:
         """Return the part's run on `case`, or else on the input. None if the part has no file."""
         case = case or setup.case
-        key = setup.files, tuple(setup.settings.items()), setup.opened, part, case.label, case.text
+        key = setup.files, repr(setup.settings), setup.opened, part, case.label, case.text
         if key not in self._trials:
             self._trials[key] = self._trial(setup, part, case)
         return self._trials[key]
@@ -103,7 +101,7 @@ class Trials:
     def settings_of(self, setup: Setup) -> Table:
         """Return the changes to the day's settings that give this set-up. None removes one."""
         if setup.files == self.stated.files:
-            return dict(setup.settings)
+            return setup.settings
         first, second = (file and self.name_of(file) for file in setup.files)
         files = {"solutions": None, "part1_file": first, "part2_file": second}
         if first == second:

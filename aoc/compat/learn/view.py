@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from aoc.compat.init.draft import Table, setting_line
+from aoc.compat.init.draft import Table, setting_line, without_removed
 from aoc.compat.learn.learner import NOT_PRINTED, Finding, Lesson, Status
 from aoc.compat.learn.places import Value
 from aoc.compat.stdout.reader import RULE_SETTINGS
@@ -90,7 +90,7 @@ class LearnView(Observer):
         if not (findings or lesson.settings):
             return
         self._screen.print(bold(str(lesson.solution)))
-        settings = {name: value for name, value in lesson.settings.items() if value is not None}
+        settings = without_removed(lesson.settings)
         for name in [name for name in settings if not name.startswith(RULE_SETTINGS)]:
             self._screen.print(Span(f"  {setting_line(name, settings.pop(name))}", "cyan"))
         for finding in findings:
@@ -171,7 +171,7 @@ def json_of(view: LearnView, path: Path, is_written: bool) -> dict[str, Any]:
     days = [
         {
             **lesson.solution.require_puzzle()._asdict(),
-            "settings": {k: v for k, v in lesson.settings.items() if v is not None},
+            "settings": without_removed(lesson.settings),
             "parts": list(map(_part_json, lesson.findings)),
         }
         for lesson in view.lessons
