@@ -33,9 +33,8 @@ class Opened(NamedTuple):
     """The folder to run in, as a pattern, if the path was meant from above the solution's own."""
 
 
-def opened_input(runs: Iterable[Trial], case: Case) -> Path | None:
+def opened_input(runs: list[Trial], case: Case) -> Path | None:
     """Return the one other path by which the runs got the input, if it can be kept there."""
-    runs = list(runs)
     paths = {Path(path) for run in runs for path in run.job.files.text_paths if os.path.isabs(path)}
     if len(paths) != 1 or case.path in (None, *paths):
         return None
@@ -45,7 +44,7 @@ def opened_input(runs: Iterable[Trial], case: Case) -> Path | None:
 
 def find_opened(trials: Trials, setup: Setup, parts: Iterable[int]) -> Opened | None:
     """Try out where the day reads its input, and return that if it is stored elsewhere."""
-    runs, case = list(filter(None, (trials.run(setup, part) for part in parts))), setup.case
+    runs, case = trials.runs(setup, parts), setup.case
     path = setup.opened or opened_input(runs, case)
     if path is None or case.path is None:
         return None
@@ -59,7 +58,7 @@ def find_opened(trials: Trials, setup: Setup, parts: Iterable[int]) -> Opened | 
     meant = resolved(path.relative_to(folder).as_posix(), located, puzzle.year, root)
     if meant and root / meant.name != path:
         moved = setup.changed({"folder": meant.folder})._replace(opened=root / meant.name)
-        if opened_input(filter(None, [trials.run(moved, program.parts[0])]), case) == moved.opened:
+        if opened_input(trials.runs(moved, program.parts[:1]), case) == moved.opened:
             return Opened(root / meant.name, case.path, meant.folder)
     return Opened(path, case.path)
 
@@ -141,12 +140,12 @@ def _can_hold(path: Path, case: Case, puzzle: Puzzle, layout: Layout) -> bool:
         return False
     if os.path.lexists(path) and not (case.path and _has_text_of(path, case.path)):
         return False
-    for located in locate([setting_path(path, layout.root)]).values():
-        if located.day == puzzle.day and located.year:
-            return located.year == puzzle.year
-        years = {match.year for match in layout.solution_files()}
-        return located.day == puzzle.day and years == {puzzle.year}
-    return False
+    name = setting_path(path, layout.root)
+    located = locate([name]).get(name)
+    if located is None or located.day != puzzle.day:
+        return False
+    years = {located.year} if located.year else {match.year for match in layout.solution_files()}
+    return years == {puzzle.year}
 
 
 def _has_text_of(path: Path, other: Path) -> bool:

@@ -374,7 +374,7 @@ class Learner:
         return run is None or (run.answer is None and run.outcome.failure is None)
 
     def _runs(self, setup: Setup) -> list[Trial]:
-        return [run for part in self._parts if (run := self._trials.run(setup, part))]
+        return self._trials.runs(setup, self._parts)
 
 
 def _is_unsure(run: Trial) -> bool:

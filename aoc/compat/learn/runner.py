@@ -45,9 +45,8 @@ class OwnRunner:
         """Yield a set-up for each folder that the runner may be run from, the likeliest first."""
         root = solution.layout.root
         above = [each for each in reversed(solution.path.parents) if each.is_relative_to(root)]
-        folders = list(
-            dict.fromkeys([self._here if self._here.is_relative_to(root) else root, *above])
-        )
+        here = self._here if self._here.is_relative_to(root) else root
+        folders = dict.fromkeys([here, *above])
         homes = [folder for folder in folders if self._script_in(folder, solution)]
         for folder in homes or folders:
             setup = trials.stated.changed({"run": self._words, "folder": trials.name_of(folder)})
@@ -67,7 +66,7 @@ class OwnRunner:
             "arguments": [word.replace("{file}", str(solution.path)) for word in words],
         }
         setup = trials.stated._replace(files=(script, script)).changed(settings)
-        return opened_input(filter(None, [trials.run(setup, 1)]), setup.case)
+        return opened_input(trials.runs(setup, [1]), setup.case)
 
     def _script_in(self, folder: Path, solution: Solution) -> tuple[Path, list[str]] | None:
         """Return the Python file that the command runs from that folder, and its arguments."""

@@ -1,6 +1,7 @@
 """Running one day under settings that are being tried. Each distinct run is made once."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,6 +98,10 @@ class Trials:
         if key not in self._trials:
             self._trials[key] = self._trial(setup, part, case)
         return self._trials[key]
+
+    def runs(self, setup: Setup, parts: Iterable[int]) -> list[Trial]:
+        """Return the runs on the input of those of the parts that have a file."""
+        return [run for part in parts if (run := self.run(setup, part))]
 
     def settings_of(self, setup: Setup) -> Table:
         """Return the changes to the day's settings that give this set-up. None removes one."""
