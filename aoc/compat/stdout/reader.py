@@ -1,7 +1,7 @@
 """Reading a script's answers from its output. It is better to give none than to misread one."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from aoc.compat.infer import SourceHints
@@ -123,7 +123,6 @@ class Reading(NamedTuple):
 
 
 _Readings = dict[int, Reading]
-_Reader = Callable[[list[str]], _Readings]
 
 
 def read_answers(
@@ -167,13 +166,9 @@ def unambiguous_readings(
         for part in parts
         if getattr(config, f"answer{part}") is not None or getattr(config, f"cell{part}")
     }
-
-    def read(lines: list[str]) -> _Readings:
-        return read_answers(printout._replace(stdout="\n".join(lines)), parts, rules)
-
     readings = read_answers(printout, parts, rules)
     if late:
-        readings = _beside_a_sample(read, readings, printout.stdout, late, hints)
+        readings = _beside_a_sample(printout, readings, rules, late, hints)
     answered = (each for each in readings.values() if each.answer is not None)
     by_place = [each for each in answered if each.extraction not in (LABEL, PATTERN)]
     if hints.prints_part2_first and len(by_place) == 2:
@@ -217,13 +212,12 @@ def _by_pattern(printout: Printout, text: str, part: int, rule: Rule) -> Reading
     matches = matches_of(rule.pattern, text)
     if not matches:
         cause = f"The setting `answer{part}` matches nothing in the output, which ends:"
-        return Reading(unclear="\n".join([cause, *_quoted(pieces_of(text)), LEARN]))
+        return _quoting(cause, pieces_of(text))
     match = matches[-1]
     end = len(text[: match.end(match.lastindex or 0)].rstrip())
     line = text[text.rfind("\n", 0, end) + 1 :].partition("\n")[0].strip()
     if _cuts_a_value(match):
-        cause = f"The setting `answer{part}` matches only a piece of a value, in:"
-        return Reading(unclear="\n".join([cause, *_quoted([line]), LEARN]))
+        return _quoting(f"The setting `answer{part}` matches only a piece of a value, in:", [line])
     value = captured(match)
     if rule.join is not None:
         value = joined(value, rule.join)
@@ -266,8 +260,7 @@ def _unclear(parts: list[int], lines: list[str], why: str = "") -> Reading:
     if not lines:
         return Reading()
     what = f"what the answer to part {parts[0]} is" if len(parts) == 1 else "what the answers are"
-    message = [f"It is not clear {what}, in:", *_quoted(lines), why + LEARN]
-    return Reading(unclear="\n".join(message))
+    return _quoting(f"It is not clear {what}, in:", lines, why)
 
 
 def captured(match: re.Match[str]) -> str:
@@ -290,16 +283,21 @@ def _reading(printout: Printout, part: int, statement: Statement) -> Reading:
     return Reading(answer_of(value), statement.line.partition("\n")[0], statement.extraction)
 
 
-def _quoted(pieces: list[str]) -> list[str]:
+def _quoting(cause: str, pieces: list[str], why: str = "") -> Reading:
+    """Return a reading with no answer, whose message quotes the last lines of the pieces."""
     lines = [line for piece in pieces[-_LINES_SHOWN:] for line in piece.split("\n")]
     cut = (line[:_WIDTH_SHOWN] + "…" if len(line) > _WIDTH_SHOWN else line for line in lines)
-    return [f"  {line}" for line in cut][-_LINES_SHOWN:]
+    quoted = [f"  {line}" for line in cut][-_LINES_SHOWN:]
+    return Reading(unclear="\n".join([cause, *quoted, why + LEARN]))
 
 
 def _beside_a_sample(
-    read: _Reader, readings: _Readings, output: str, count: int, hints: SourceHints
+    printout: Printout, readings: _Readings, rules: dict[int, Rule], count: int, hints: SourceHints
 ) -> _Readings:
-    lines = output.removesuffix("\n").split("\n")
+    def read(lines: list[str]) -> _Readings:
+        return read_answers(printout._replace(stdout="\n".join(lines)), tuple(readings), rules)
+
+    lines = printout.stdout.removesuffix("\n").split("\n")
     before = read(lines[:-count])
     is_set_apart = EXAMPLE_WORD.search("\n".join(lines[-count:]))
 
