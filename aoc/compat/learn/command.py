@@ -11,7 +11,7 @@ import typer
 from aoc.compat.init.command import EMPTY_JSON, DryRun
 from aoc.compat.init.draft import Table, with_day_settings, write_day_settings
 from aoc.compat.init.survey import runnable_files
-from aoc.compat.learn.inputs import InputPlaces
+from aoc.compat.learn.inputs import Opened, input_settings, record_inputs
 from aoc.compat.learn.learner import Known, Learner, Lesson, Status
 from aoc.compat.learn.runner import OwnRunner
 from aoc.compat.learn.trials import Trials
@@ -105,7 +105,7 @@ class _Learning:
         self._table = read_table(self._workspace.root)
         self._is_dry, self._may_ask_site = is_dry, True
         self._loader = CaseLoader(context, CaseFilter(shrunk=False, may_fetch=not is_dry))
-        self._places = InputPlaces(context, self._workspace)
+        self._opened: dict[Puzzle, Opened] = {}
         self.is_written = False
         self.problems: list[AocError] = []
 
@@ -119,14 +119,14 @@ class _Learning:
             write_day_settings(self.path, puzzle, lesson.settings)
             self.is_written = True
         if lesson.opened:
-            self._places.opened[puzzle] = lesson.opened
+            self._opened[puzzle] = lesson.opened
         return lesson
 
     def record_inputs(self) -> dict[str, Table]:
         """Write where the days were seen to read their inputs, and return those settings."""
-        changes = self._places.settings()
+        changes = input_settings(self._workspace, self._opened)
         if not self._is_dry:
-            self._places.record(changes)
+            record_inputs(self._workspace, self._opened.values(), changes, self._context.notes)
             self.is_written |= bool(changes)
         return changes
 

@@ -1,7 +1,7 @@
 """Recording where the owner's code was seen to open its input, and putting the input there."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from aoc.core.case import Case
 from aoc.core.formatting import pluralize
 from aoc.core.puzzle import Puzzle
 from aoc.core.text import normalise
-from aoc.engine.context import Context
+from aoc.engine.context import Notes
 from aoc.workspace.inputs import InputStore
 from aoc.workspace.layout import DEFAULT_INPUTS, Layout
 from aoc.workspace.patterns import Pattern
@@ -63,75 +63,69 @@ def find_opened(trials: Trials, setup: Setup, parts: Iterable[int]) -> Opened | 
     return Opened(path, case.path)
 
 
-class InputPlaces:
-    """The paths that one `aoc learn` has seen opened, which together give a pattern."""
+def input_settings(layout: Layout, opened: Mapping[Puzzle, Opened]) -> dict[str, Table]:
+    """Return the settings that those paths give, by year or day. The repository's are under ""."""
+    names = {
+        puzzle: setting_path(each.path, layout.root)
+        for puzzle, each in opened.items()
+        if each.path not in layout.usual_input_paths(puzzle)
+    }
+    located = locate(names.values())
+    templates = {puzzle: located[name].template for puzzle, name in names.items()}
+    changes: dict[str, Table] = {}
+    for year in (_ALL_YEARS, *sorted({puzzle.year for puzzle in names})):
+        among = [puzzle for puzzle in templates if year in (_ALL_YEARS, puzzle.year)]
+        usual = mode(templates[puzzle] for puzzle in among) if among else ""
+        days = [puzzle for puzzle in among if templates[puzzle] == usual]
+        if len(days) > 1 and (inputs := _shared_inputs(layout, Pattern(usual), days, year)):
+            changes[str(year or "")] = {"inputs": inputs}
+            templates = {p: each for p, each in templates.items() if p not in days}
+    changes |= {puzzle.selector: {"inputs": names[puzzle]} for puzzle in templates}
+    for puzzle in names:  # A folder is never shared, since another day may need its own.
+        if folder := opened[puzzle].folder:
+            changes.setdefault(puzzle.selector, {})["folder"] = folder
+    return changes
 
-    def __init__(self, context: Context, layout: Layout) -> None:
-        self._context, self._layout = context, layout
-        self.opened: dict[Puzzle, Opened] = {}
 
-    def settings(self) -> dict[str, Table]:
-        """Return the changes to the settings, by year or day. The repository's are under ""."""
-        layout = self._layout
-        names = {
-            puzzle: setting_path(each.path, layout.root)
-            for puzzle, each in self.opened.items()
-            if each.path not in layout.usual_input_paths(puzzle)
-        }
-        located = locate(names.values())
-        templates = {puzzle: located[name].template for puzzle, name in names.items()}
-        changes: dict[str, Table] = {}
-        for year in (_ALL_YEARS, *sorted({puzzle.year for puzzle in names})):
-            among = [puzzle for puzzle in templates if year in (_ALL_YEARS, puzzle.year)]
-            usual = mode(templates[puzzle] for puzzle in among) if among else ""
-            days = [puzzle for puzzle in among if templates[puzzle] == usual]
-            if len(days) > 1 and (inputs := self._shared_inputs(Pattern(usual), days, year)):
-                changes[str(year or "")] = {"inputs": inputs}
-                templates = {p: each for p, each in templates.items() if p not in days}
-        changes |= {puzzle.selector: {"inputs": names[puzzle]} for puzzle in templates}
-        for puzzle in names:  # A folder is never shared, since another day may need its own.
-            if folder := self.opened[puzzle].folder:
-                changes.setdefault(puzzle.selector, {})["folder"] = folder
-        return changes
+def record_inputs(layout: Layout, opened: Iterable[Opened], changes: Table, notes: Notes) -> None:
+    """Copy each input to where it is opened, and only then have the settings look there."""
+    store, copied = InputStore(layout, notes.add_once), 0
+    for each in opened:
+        if not os.path.lexists(each.path):
+            store.hide_input(each.path)
+            copied += files.create(each.path, each.stored.read_bytes())
+    for scope, settings in changes.items():
+        write_scope_settings(layout.root / FILE_NAME, scope, settings)
+    if copied:
+        notes.add(f"Copied {pluralize(copied, 'input')} to where your code reads them.")
 
-    def record(self, changes: dict[str, Table]) -> None:
-        """Copy each input to where it is opened, and only then have the settings look there."""
-        root, notes = self._layout.root, self._context.notes
-        store, copied = InputStore(self._layout, notes.add_once), 0
-        for each in self.opened.values():
-            if not os.path.lexists(each.path):
-                store.hide_input(each.path)
-                copied += files.create(each.path, each.stored.read_bytes())
-        for scope, settings in changes.items():
-            write_scope_settings(root / FILE_NAME, scope, settings)
-        if copied:
-            notes.add(f"Copied {pluralize(copied, 'input')} to where your code reads them.")
 
-    def _shared_inputs(
-        self, pattern: Pattern, days: list[Puzzle], year: int | None
-    ) -> str | list[str] | None:
-        """Return `inputs` for a year, or for all, unless that would change another day's input."""
-        scopes = [each for each in self._layout.settings.scopes if each.inputs]
-        if year is _ALL_YEARS and (scopes or not pattern.has_year):
-            return None
-        if any(scope.day and scope.covers(day) for scope in scopes for day in days):
-            return None
-        stated = [each.inputs for each in scopes if each.year in (None, year) and not each.day]
-        kept = []
-        for old in stated[-1] if stated else [DEFAULT_INPUTS]:
-            for puzzle, path in self._inputs_at(old, year):
-                new = pattern.path(self._layout.root, puzzle)
-                if new.exists() and not _has_text_of(new, path):
-                    return None
-                if puzzle not in days:
-                    kept.append(old.text)
-        return [pattern.text, *dict.fromkeys(kept)] if kept else pattern.text
+def _shared_inputs(
+    layout: Layout, pattern: Pattern, days: list[Puzzle], year: int | None
+) -> str | list[str] | None:
+    """Return `inputs` for a year, or for all, unless that would change another day's input."""
+    scopes = [each for each in layout.settings.scopes if each.inputs]
+    if year is _ALL_YEARS and (scopes or not pattern.has_year):
+        return None
+    if any(scope.day and scope.covers(day) for scope in scopes for day in days):
+        return None
+    stated = [each.inputs for each in scopes if each.year in (None, year) and not each.day]
+    kept = []
+    for old in stated[-1] if stated else [DEFAULT_INPUTS]:
+        for puzzle, path in _inputs_at(layout.root, old, year):
+            new = pattern.path(layout.root, puzzle)
+            if new.exists() and not _has_text_of(new, path):
+                return None
+            if puzzle not in days:
+                kept.append(old.text)
+    return [pattern.text, *dict.fromkeys(kept)] if kept else pattern.text
 
-    def _inputs_at(self, pattern: Pattern, year: int | None) -> Iterator[tuple[Puzzle, Path]]:
-        for match in pattern.find(self._layout.root):
-            its_year = match.year or year
-            if its_year and match.day and year in (None, its_year):
-                yield Puzzle(its_year, match.day), match.path
+
+def _inputs_at(root: Path, pattern: Pattern, year: int | None) -> Iterator[tuple[Puzzle, Path]]:
+    for match in pattern.find(root):
+        its_year = match.year or year
+        if its_year and match.day and year in (None, its_year):
+            yield Puzzle(its_year, match.day), match.path
 
 
 def _can_hold(path: Path, case: Case, puzzle: Puzzle, layout: Layout) -> bool:
