@@ -23,6 +23,7 @@ class AdoptedLayout(Layout):
 
     def new_solution_files(self, puzzle: Puzzle, slug: str = "") -> dict[int | None, Path]:
         """Return where a new day's files go, by the pattern of the nearest day that is written."""
+        stated: list[Pattern] = []
         for scope in reversed(self.settings.scopes):
             is_its_year = puzzle.year == (scope.year or self.settings.year)
             files = [
@@ -30,14 +31,10 @@ class AdoptedLayout(Layout):
             ]
             if scope.covers(puzzle) and len(files) == 2:
                 return {part: each.path(self.root, puzzle, part, slug) for part, each in files}
-        stated = [
-            pattern
-            for scope in reversed(self.settings.scopes)
-            for pattern in scope.solutions
-            if not pattern.has_variant
-            and (scope.covers(puzzle) or (pattern.has_year and pattern.has_day))
-            and (pattern.has_year or puzzle.year == (scope.year or self.settings.year))
-        ]
+            for pattern in scope.solutions:
+                applies = scope.covers(puzzle) or (pattern.has_year and pattern.has_day)
+                if applies and (pattern.has_year or is_its_year) and not pattern.has_variant:
+                    stated.append(pattern)
         if not stated:
             return {}
         used = sorted(self._patterns_and_files(), key=lambda each: _distance(each[1], puzzle))
