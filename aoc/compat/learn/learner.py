@@ -260,9 +260,9 @@ class Learner:
         if self._is_unsolved(setup, part):
             return self._rival(run, part) is None
         gives_theirs = run.answer == theirs or places_of(theirs, other, _all_output(run))
-        return bool(run.job.has_succeeded and gives_theirs) and not self._rival(run, part)
+        return bool(run.job.has_succeeded and gives_theirs) and self._rival(run, part) is None
 
-    def _rival(self, run: Trial, part: int) -> Value | None:
+    def _rival(self, run: Trial, part: int) -> str | None:
         theirs = self._answers.get(3 - part, "")
         return rival_for(self._answers[part], part, run.printout.stdout or _all_output(run), theirs)
 
@@ -319,8 +319,7 @@ class Learner:
             return Finding(part, Status.LEARNT, answer, line, note=self._caveat(setup, part))
         if self._is_unsolved(setup, part) and self._is_left_out(setup, part):
             return Finding(part, Status.NOT_PRINTED, answer)
-        has_read = run is not None and run.has_read
-        places = places_of(answer, part, _all_output(run)) if run and has_read else []
+        places = places_of(answer, part, _all_output(run)) if run and run.has_read else []
         line = places[0].line if places and not is_short(answer) else None
         note = "" if line else self._why_not_found(run, part)
         if self._runner_setups and "run" not in setup.settings:
@@ -358,7 +357,7 @@ class Learner:
         if run.answer is not None:
             return f"The solution gives {run.answer}."
         if rival := self._rival(run, part):
-            return f"It prints `{rival.line}`. If that is no answer, set `answer{part} = ''`."
+            return f"It prints `{rival}`. If that is no answer, set `answer{part} = ''`."
         return ""
 
     def _right(self, setup: Setup) -> set[int]:

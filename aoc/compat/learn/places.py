@@ -101,25 +101,25 @@ def labelled_value(part: int, text: str) -> Value | None:
     return Value(said.values[0], said.line) if said and said.values else None
 
 
-def rival_for(answer: str, part: int, text: str, others_answer: str) -> Value | None:
-    """Return a value that may be a wrong answer to the part, in a text that has the other's right.
+def rival_for(answer: str, part: int, text: str, others_answer: str) -> str | None:
+    """Return a line that may give the part a wrong answer, in a text that has the other's right.
 
     With none, the text seems to leave this part out.
     """
     theirs = {place.line for place in places_of(others_answer, 3 - part, text)}
     if (labelled := labelled_value(part, text)) and labelled.text != others_answer:
-        return labelled
+        return labelled.line
     pieces = pieces_of(text)
     repeats, their_wordings = _repeats(pieces), set(map(_wording, theirs))
     giving_theirs = [piece.strip() for piece in pieces if piece.strip() in theirs]
     wordings = list(map(_wording, giving_theirs))
     if len(wordings) > len(set(wordings)):  # as after copying one part's line for the other
-        return Value(others_answer, giving_theirs[-1])
+        return giving_theirs[-1]
     # Part 1 is often edited away, but a part 2 that was never written prints nothing at all.
     if part == 2 and theirs:
         for piece in takewhile(lambda piece: piece.strip() not in theirs, reversed(pieces)):
             if "\n" in piece or _values_in(piece):
-                return Value("", piece.strip().partition("\n")[0])
+                return piece.strip().partition("\n")[0]
     for statement in reversed(statements_in(pieces)):
         wording = _wording(statement.line)
         if not statement.values or repeats[wording] > _MAX_REPEATS:
@@ -129,7 +129,7 @@ def rival_for(answer: str, part: int, text: str, others_answer: str) -> Value | 
             continue
         is_alike = value.isdigit() == answer.isdigit() and abs(len(value) - len(answer)) <= 1
         if is_alike or wording in their_wordings:
-            return Value(value, statement.line)
+            return statement.line
     return None
 
 
