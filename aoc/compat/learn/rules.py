@@ -35,9 +35,7 @@ _ANYTHING = r"[\s\S]*?"
 
 def with_shape(rule: Rule, printout: Printout) -> Rule:
     """Return the rule with the shape of the output in which it reads an answer."""
-    reading = read_by_rule(printout, 1, rule)
-    assert reading.answer is not None
-    shape = shape_of(printout, rule, reading.answer, reading.line or "")
+    shape = shape_of(printout, read_by_rule(printout, 1, rule))
     return rule._replace(shape=shape.fingerprint)
 
 

@@ -72,7 +72,7 @@ def _doubt_about_rule(part: int, reading: Reading, printout: Printout) -> Doubt 
     answer, line, rule = reading.answer, reading.line or "", reading.rule
     assert answer is not None
     assert rule is not None
-    shape = shape_of(printout, rule, answer, line)
+    shape = shape_of(printout, reading)
     if rule.shape == shape.fingerprint or not (rule.shape or shape.rivals):
         return None
     if shape.rivals:
@@ -89,8 +89,7 @@ def form_of(reading: Reading, printout: Printout) -> str:
     line = "" if reading.answer.art else without_noise(reading.line or "")
     wording = re.sub(r"[-\d,.]*\d", "#", line).replace(reading.answer.text, "#")
     is_dotted = bool(re.search(_DOTTED_THOUSAND, line))
-    shape = reading.rule and shape_of(printout, reading.rule, reading.answer, reading.line or "")
-    has_rivals = bool(shape and shape.rivals)
+    has_rivals = bool(reading.rule and shape_of(printout, reading).rivals)
     return f"{reading.extraction} {is_dotted} {has_rivals}: " + re.sub(r"[^\w#]", "", wording)
 
 

@@ -10,9 +10,8 @@ from binascii import crc32
 from typing import NamedTuple
 
 from aoc.compat.stdout.labelled import mentions_in
-from aoc.compat.stdout.reader import Printout, Rule, captured, matches_of
+from aoc.compat.stdout.reader import Printout, Reading, captured, matches_of
 from aoc.compat.stdout.values import LONGEST_LINE, letters_in, pieces_of, without_noise
-from aoc.core.case import Answer
 
 _MAX_PIECES = 2000
 """The number of pieces at the end of the output that make up its shape."""
@@ -27,8 +26,11 @@ class Shape(NamedTuple):
     """The other lines that are worded like the answer's, or else the rule's other matches."""
 
 
-def shape_of(printout: Printout, rule: Rule, answer: Answer, line: str) -> Shape:
-    """Return the shape of an output in which the rule has read the answer from that line."""
+def shape_of(printout: Printout, reading: Reading) -> Shape:
+    """Return the shape of an output in which a rule has read an answer."""
+    answer, line, rule = reading.answer, reading.line or "", reading.rule
+    assert answer is not None
+    assert rule is not None
     text, own_words = printout.text_for(rule), set(_WORD.findall(printout.source.lower()))
     pieces = (piece.strip() for piece in pieces_of(text)[-_MAX_PIECES:] if "\n" not in piece)
     wordings = {each: _wording(each, answer.text, own_words) for each in dict.fromkeys(pieces)}
