@@ -29,16 +29,7 @@ _HEADER = re.compile(r"""\s*\[\[\s*["']?example["']?\s*\]\]""")
 
 def write_examples(path: Path, examples: Sequence[Case]) -> None:
     """Append guessed examples, or merge each into an earlier guessed one with the same input."""
-
-    def add_all(text: str) -> str:
-        document = editable("" if text == BLANK else text)
-        for case in examples:
-            if not _merge(document, case):
-                _append(document, case._replace(guessed=frozenset(PARTS)))
-        return tomlkit.dumps(document)
-
-    files.create(path, b"")
-    files.edit(path, add_all)
+    _extend(path, [case._replace(guessed=frozenset(PARTS)) for case in examples])
 
 
 def add_example(path: Path, case: Case) -> int:
@@ -46,10 +37,7 @@ def add_example(path: Path, case: Case) -> int:
 
     It takes the place of an empty example, or of one with the same input and parameters.
     """
-    present = read_examples(path)
-    if present and path.read_bytes() == BLANK.encode():
-        files.replace(path, b"")
-        present = []
+    present = [] if files.content_of(path) == BLANK.encode() else read_examples(path)
     for number, old in enumerate(present, 1):
         is_same = (old.text, old.params) == (case.text, case.params)
         # A guessed answer that is not given again must not come to look like the user's own.
@@ -60,14 +48,7 @@ def add_example(path: Path, case: Case) -> int:
             amend_example(path, number, case.expected, case.params)
             confirm_example(path, number)
             return number
-
-    def add(text: str) -> str:
-        document = editable(text)
-        _append(document, case)
-        return tomlkit.dumps(document)
-
-    if not files.create(path, add("").encode()):
-        files.edit(path, add)
+    _extend(path, [case])
     return len(present) + 1
 
 
@@ -134,6 +115,20 @@ def require_example(path: Path, number: int) -> None:
     if not 1 <= number <= count:
         has = f"{display_path(path)} has {pluralize(count, 'example')}"
         raise SetupError(f"There is no example {number}: {has}.", "`aoc example` lists them.")
+
+
+def _extend(path: Path, examples: Sequence[Case]) -> None:
+    """Add the examples to the file, which starts afresh if it is missing or still BLANK."""
+
+    def add_all(text: str) -> str:
+        document = editable("" if text == BLANK else text)
+        for case in examples:
+            if not (case.guessed and _merge(document, case)):
+                _append(document, case)
+        return tomlkit.dumps(document)
+
+    if not files.create(path, add_all("").encode()):
+        files.edit(path, add_all)
 
 
 def _change(path: Path, number: int, change: Callable[[Any], None]) -> None:
