@@ -11,7 +11,7 @@ import typer
 from aoc.core import files
 from aoc.core.formatting import display_path
 from aoc.core.puzzle import Puzzle
-from aoc.core.text import read_file, text_fingerprint
+from aoc.core.text import read_file
 from aoc.engine.context import Context
 from aoc.engine.fetching import Calendars, keep_answers, require_store
 from aoc.engine.selection import select_puzzles
@@ -122,7 +122,7 @@ class _Fetcher:
             outcome = "fetched" if store.add_named(path, text, Expected()) else "already here"
             answers_path = path.with_suffix(".toml")
             known, has_text = read_expected(answers_path), text_or_empty(path) == text
-            if not has_text or (known.sha256 and not known.fits(text)):
+            if not has_text or known.rules_out(text):
                 taken = display_path(answers_path if has_text or not path.exists() else path)
                 notes.add(f"{taken} is not {name}'s. Move it away to have theirs.")
                 self._show(puzzle, "differs", {}, label)
@@ -134,7 +134,7 @@ class _Fetcher:
                     with files.locked(answers_path):
                         known = read_expected(answers_path)
                         new = known._replace(accepted={**answers, **known.accepted})
-                        write_expected(answers_path, new._replace(sha256=text_fingerprint(text)))
+                        write_expected(answers_path, new, text)
                 if any(known.accepted.get(part, each) != each for part, each in answers.items()):
                     file = display_path(answers_path)
                     notes.add(f"{file} has another answer, which was left as it is.")

@@ -47,9 +47,11 @@ class Expected(NamedTuple):
     def answers(self) -> dict[int, str]:
         return {**self.recorded, **self.accepted}
 
-    def fits(self, text: str) -> bool:
+    def rules_out(self, text: str) -> bool:
+        """Return whether it has a fingerprint, which is that of another text."""
         # The text with its newline counts too, since that is what sha256sum prints for the file.
-        return (self.sha256 or "").lower() in map(text_fingerprint, (text, f"{text}\n"))
+        fitting = map(text_fingerprint, (text, f"{text}\n"))
+        return bool(self.sha256 and self.sha256.lower() not in fitting)
 
 
 class InputStore:
@@ -79,11 +81,7 @@ class InputStore:
 
     def add(self, puzzle: Puzzle, text: str) -> bool:
         """Store the input unless a file is there, and return whether it was stored."""
-        path = self.input_path(puzzle)
-        if os.path.lexists(path):
-            return False
-        self.hide_input(path)
-        return files.create(path, f"{text}\n".encode())
+        return self._create(self.input_path(puzzle), text)
 
     def repair(self, puzzle: Puzzle, text: str) -> Path:
         """Replace the stored input, and return the path of the old one's backup."""
@@ -136,9 +134,9 @@ class InputStore:
         path = self.answers_path(puzzle)
         with files.locked(path):
             valid = self._expected_of(puzzle, text)
-            new = Expected({**valid.accepted, **answers}, valid.recorded, text_fingerprint(text))
+            new = Expected({**valid.accepted, **answers}, valid.recorded)
             self.hide_folder_of(path)
-            return write_expected(path, new)
+            return write_expected(path, new, text)
 
     def record(self, puzzle: Puzzle, case: Case, answers: Mapping[int, str]) -> Path:
         """Store a run's answers to the day's own input or a named one, and return their file."""
@@ -146,15 +144,14 @@ class InputStore:
         path = named.with_suffix(".toml") if named else self.answers_path(puzzle)
         with files.locked(path):
             old = read_expected(path)
-            if old.answers and old.sha256 and not old.fits(case.text):
+            if old.answers and old.rules_out(case.text):
                 raise SetupError(
                     f"{display_path(path)} holds the answers of another text, "
                     "so nothing was recorded.",
                     "Move it away, and record again.",
                 )
             self.hide_folder_of(path)
-            recorded, sha256 = {**answers, **old.recorded}, text_fingerprint(case.text)
-            write_expected(path, old._replace(recorded=recorded, sha256=sha256))
+            write_expected(path, old._replace(recorded={**answers, **old.recorded}), case.text)
         return path
 
     def named_paths(self, puzzle: Puzzle) -> dict[str, Path]:
@@ -171,7 +168,7 @@ class InputStore:
         text = _read_valid(path, "Paste an input into it, or delete it.")
         expected = read_expected(path.with_suffix(".toml"))
         case = Case(CaseKind.INPUT, name, text, path=path, only_part=expected.only_part)
-        return _with_answers(case, expected) if not expected.sha256 or expected.fits(text) else case
+        return case if expected.rules_out(text) else _with_answers(case, expected)
 
     def new_named_path(self, puzzle: Puzzle, name: str) -> Path:
         name = re.sub(r"[^\w.-]+", "_", name)
@@ -181,19 +178,22 @@ class InputStore:
     def add_named(self, path: Path, text: str, expected: Expected) -> bool:
         """Store a named input unless that name is taken, and return whether it was stored."""
         answers_path = path.with_suffix(".toml")
-        if answers_path.exists() or os.path.lexists(path):
-            return False
-        self.hide_input(path)
-        if not files.create(path, f"{text}\n".encode()):
+        if answers_path.exists() or not self._create(path, text):
             return False
         if expected != Expected():
-            write_expected(answers_path, expected._replace(sha256=text_fingerprint(text)))
+            write_expected(answers_path, expected, text)
         return True
+
+    def _create(self, path: Path, text: str) -> bool:
+        if os.path.lexists(path):
+            return False
+        self.hide_input(path)
+        return files.create(path, f"{text}\n".encode())
 
     def _expected_of(self, puzzle: Puzzle, text: str) -> Expected:
         expected = self.expected(puzzle)
         if expected.sha256:
-            return expected if expected.fits(text) else Expected()
+            return Expected() if expected.rules_out(text) else expected
         return expected if expected.answers and self.holds(puzzle, text) else Expected()
 
     def _read_if_valid(self, puzzle: Puzzle) -> str | None:
@@ -219,15 +219,18 @@ def read_expected(path: Path) -> Expected:
     return Expected(answers_in(table, where), answers_in(recorded, where), sha256, only_part)
 
 
-def write_expected(path: Path, new: Expected) -> Path | None:
-    """Write an answers file, keeping its comments. Return a backup if accepted answers go."""
+def write_expected(path: Path, new: Expected, text: str) -> Path | None:
+    """Write the answers to `text` with its fingerprint, keeping the file's comments.
+
+    Returns a backup if accepted answers go.
+    """
     import tomlkit
 
     old = read_expected(path)
     recorded = {f"part{p}": a for p, a in sorted(new.recorded.items()) if p not in new.accepted}
 
-    def update(text: str) -> str:
-        document = editable(text)
+    def update(source: str) -> str:
+        document = editable(source)
         for part in old.accepted.keys() - new.accepted.keys():
             document.pop(f"part{part}", None)
         for part, answer in sorted(new.accepted.items()):
@@ -235,7 +238,7 @@ def write_expected(path: Path, new: Expected) -> Path | None:
                 document[f"part{part}"] = answer
         if new.only_part:
             document["only_part"] = new.only_part
-        document["sha256"] = new.sha256
+        document["sha256"] = text_fingerprint(text)
         if not recorded:
             document.pop("recorded", None)
         elif new.answers != old.answers or new.accepted != old.accepted:
