@@ -71,7 +71,8 @@ def command(
             try:
                 fetcher.fetch_named(name, token, f"{name:{width}} ")
             except Refused as error:  # the other accounts may still be good
-                refusals.append(error)
+                # The usual remedy is `aoc login`, which cannot renew a token in tokens.json.
+                refusals.append(Refused(error.cause, "Put a new one in that file."))
     else:
         fetcher.fetch_own()
     if context.workspace is None and context.store:
@@ -172,13 +173,6 @@ class _Fetcher:
         self._screen.show_notes(self._context.notes.take())
 
 
-class _ListedToken(Token):
-    """A token from aocd's tokens.json, which `aoc login` cannot renew."""
-
-    def refusal(self) -> Refused:
-        return Refused(super().refusal().cause, "Put a new one in that file.")
-
-
 def _account_tokens(folders: Folders, names: Sequence[str] | None) -> dict[str, Token]:
     """Return the tokens of the named accounts, or without names those of all accounts."""
     path = folders.config / "tokens.json"
@@ -202,5 +196,5 @@ def _account_tokens(folders: Folders, names: Sequence[str] | None) -> dict[str, 
                 token = clean_token(listed[name], source)
         if not (token and name):
             raise SetupError(f"There is no session token for {source}.", _TOKENS_REMEDY)
-        tokens[name] = _ListedToken(token.secret, source)
+        tokens[name] = token
     return tokens

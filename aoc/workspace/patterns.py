@@ -85,14 +85,10 @@ class Pattern:
         part = _PARTS.get(fields.get("part") or fields.get("letter", ""))
         return Match(root / name, year, min(days, default=None), part, fields.get("variant"))
 
-    def filled(self, puzzle: Puzzle, part: int = 1, variant: str = "") -> str:
-        """Return the pattern's text with its fields filled in. Any `*` stays."""
-        return fill(self.text, puzzle, part, variant)
-
     def path(self, root: Path, puzzle: Puzzle, part: int = 1, slug: str = "") -> Path:
         """Return the puzzle's path. A `*` becomes what exists there already, or else `slug`."""
         path = root
-        for segment in Path(os.path.expanduser(self.filled(puzzle, part))).parts:
+        for segment in Path(os.path.expanduser(fill(self.text, puzzle, part))).parts:
             if "*" in segment:
                 fits = re.compile(_regex(segment)).fullmatch
                 new = segment.replace("*", slug or puzzle.stem)
