@@ -13,6 +13,7 @@ from aoc.core.formatting import display_path
 from aoc.core.text import line_end_of
 from aoc.errors import SetupError
 from aoc.worker.files import encoding_of
+from aoc.workspace.git import repository_of
 
 _CODE = re.compile(r"(`+|~~~+)(?:.*?\1|.*)", re.S)
 _README = re.compile(r"readme(?:\.(?:md|markdown|rst|txt|org|adoc))?", re.I)
@@ -87,7 +88,7 @@ class Section:
 
 def _shown_readme(root: Path) -> Path:
     """Return the README that GitHub shows, or else where a new one goes."""
-    is_below_top = not (root / ".git").exists() and any((p / ".git").exists() for p in root.parents)
+    is_below_top = repository_of(root / "README.md") not in (None, root)
     for folder in [root] if is_below_top else [root / ".github", root, root / "docs"]:
         names = [name for name in files.names_in(folder) if _README.fullmatch(name)]
         if markdown := [name for name in names if name.lower().endswith((".md", ".markdown"))]:
