@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from aoc.core.files import loose_text_of
 from aoc.core.formatting import display_path
@@ -14,6 +14,7 @@ from aoc.core.text import read_toml, require_known_keys
 from aoc.errors import SetupError
 from aoc.workspace.patterns import FIELD_NAMES, Pattern
 
+T = TypeVar("T")
 SCRIPT, FUNCTIONS = "script", "functions"
 STDOUT, STDERR = "stdout", "stderr"
 _INPUT_MODES = ("file", "stdin", "argument", "inline", "text", "lines", "path", "stream")
@@ -230,17 +231,14 @@ class _Table:
         # The value is left out, because a leaderboard's link is a secret.
         return self.error(f"has a wrong `{key}`", f"Write it as `{key} = {example}`.")
 
-    def text(self, key: str, example: str) -> str | None:
+    def typed(self, key: str, kind: type[T], example: str) -> T | None:
         value = self.values.get(key)
-        if not isinstance(value, str | None):
+        if value is not None and not isinstance(value, kind):
             raise self.wrong(key, example)
         return value
 
-    def switch(self, key: str) -> bool | None:
-        value = self.values.get(key)
-        if not isinstance(value, bool | None):
-            raise self.wrong(key, "true")
-        return value
+    def text(self, key: str, example: str) -> str | None:
+        return self.typed(key, str, example)
 
     def texts(self, key: str, example: str) -> tuple[str, ...] | None:
         """Return a list of texts, which may be written as a single one."""
@@ -304,9 +302,7 @@ class _Table:
 
 
 def _narrower_scopes(table: _Table, path: Path, default_year: int | None) -> Iterator[Scope]:
-    days = table.values.get("days", {})
-    if not isinstance(days, dict):
-        raise table.wrong("days", '{ "2023/5" = { input_as = "stdin" } }')
+    days = table.typed("days", dict, '{ "2023/5" = { input_as = "stdin" } }') or {}
     for key, content in days.items():
         name = re.fullmatch(r"([0-9]{4})(?:/([0-9]{1,2}))?", key)
         if name is None:
@@ -317,9 +313,7 @@ def _narrower_scopes(table: _Table, path: Path, default_year: int | None) -> Ite
 
 
 def _languages(table: _Table, path: Path) -> Iterator[tuple[str, RunConfig]]:
-    languages = table.values.get("languages", {})
-    if not isinstance(languages, dict):
-        raise table.wrong("languages", '{ js = { run = ["node", "{file}"] } }')
+    languages = table.typed("languages", dict, '{ js = { run = ["node", "{file}"] } }') or {}
     for name, content in languages.items():
         language = _Table(content, f"tool.aoc.languages.{name}", path, RunConfig._fields)
         config = _run_config(language)
@@ -347,7 +341,7 @@ def _scope(table: _Table, year: int | None, day: int | None, default_year: int |
         part_files,
         inputs,
         _run_config(table),
-        table.switch("manual"),
+        table.typed("manual", bool, "true"),
         table.texts("examples_only", '["brute"]'),
     )
 
@@ -363,7 +357,7 @@ def _run_config(table: _Table) -> RunConfig:
         input_as=table.choice("input_as", _INPUT_MODES),
         input_as1=table.choice("input_as1", _INPUT_MODES),
         input_as2=table.choice("input_as2", _INPUT_MODES),
-        final_newline=table.switch("final_newline"),
+        final_newline=table.typed("final_newline", bool, "true"),
         arguments=arguments,
         class_name=table.text("class_name", '"Solution"'),
         parse=table.text("parse", '"read_input"'),
@@ -382,5 +376,5 @@ def _run_config(table: _Table) -> RunConfig:
         shape2=table.text("shape2", '"0a1b2c3d"'),
         build=table.command("build", '["cc", "{file}", "-o", "{exe}"]'),
         run=table.command("run", '["{exe}", "{input}"]'),
-        network=table.switch("network"),
+        network=table.typed("network", bool, "true"),
     )
