@@ -85,12 +85,10 @@ def command(
     selection = select_solutions(
         context, days, year, every=every, all_variants=True, any_file=bool(inputs)
     ).without_manual(context.notes)
-    if inputs and not selection.is_single:
-        raise SetupError("--input is for one day.", "Give a single day with it.")
+    if not selection.is_single:
+        flags.require_one_day({"--input": inputs, "--param": params})
     if readme and inputs:
         raise SetupError("--readme publishes times on your own inputs.", "Leave out --input.")
-    if not selection.is_single:
-        flags.require_one_day({"--param": params})
     for flag, value in {"--save": save, "--compare": compare, "--readme": readme}.items():
         if value and (params or against):
             raise contradiction("--param" if params else "--against", flag)
