@@ -30,7 +30,7 @@ from aoc.core.text import text_fingerprint
 from aoc.engine.cases import CaseLoader, Cases
 from aoc.engine.check import DayReport, Schedule, run_cases
 from aoc.engine.interpreter import InterpreterInfo
-from aoc.engine.results import Result, Status, Task
+from aoc.engine.results import Status, Task
 from aoc.engine.runner import Runner
 from aoc.errors import AocError, SetupError
 from aoc.registry.solution import Solution
@@ -59,14 +59,15 @@ class BenchOptions(NamedTuple):
     """The revision whose version of each day is to be raced, in place of the day's variants."""
 
 
-class Candidate:
-    """A solution in a benchmark: the results of its check, and its figures as they come in."""
+class Candidate(DayReport):
+    """A solution in a benchmark: the report of its check, and its figures as they come in."""
 
-    def __init__(self, solution: Solution, results: list[Result]) -> None:
-        self.solution, self.results = solution, results
-        self.revision: str | None = None
+    def __init__(self, solution: Solution, revision: str | None = None) -> None:
+        super().__init__(solution)
+        self.revision = revision
         """The name of the git revision that it is from, unless it is of the working files."""
-        self.failures = [result for result in results if result.failed]
+        self.label = self.variant or "main"
+        """Its name in a table."""
         self.errors: list[str] = []
         """The reasons why it has no rank, other than the failures of its check."""
         self.tasks: dict[str, Task] = {}
@@ -89,11 +90,6 @@ class Candidate:
     @property
     def variant(self) -> str | None:
         return self.revision or self.solution.variant
-
-    def label_among(self, candidates: Sequence["Candidate"]) -> str:
-        """Return its name in a table. The working files need one that no revision has."""
-        is_raced = any(each.revision for each in candidates)
-        return self.revision or ("working files" if is_raced else self.solution.variant or "main")
 
     @property
     def file_name(self) -> str:
@@ -179,16 +175,19 @@ class BenchmarkRunner:
 
     def run_day(self, solutions: Sequence[Solution]) -> DayBenchmark:
         """Check, time and rank the solutions of one day. The main one must come first."""
-        cases = self._loader.load(solutions[0])
+        main, *rivals = map(Candidate, solutions)
+        cases = self._loader.load(main.solution)
         cases.examples = [case for case in cases.examples if case.expected]
-        cases.inputs = [self._mark_if_own(solutions[0].puzzle, case) for case in cases.inputs]
+        cases.inputs = [self._mark_if_own(main.solution.puzzle, case) for case in cases.inputs]
+        spared = [each for each in rivals if each.solution.is_for_examples_only]
         if revision := self._options.revision:
+            main.label = "working files"  # a name that no revision has
             try:
-                solutions = [solutions[0], revision.rival_of(solutions[0])]
+                rivals = [Candidate(revision.rival_of(main.solution), revision.name)]
             except SetupError as error:
-                return DayBenchmark([Candidate(solutions[0], [])], [], [error])
-        candidates = self._check(solutions, cases)
-        spared = [each for each in candidates[1:] if self._is_spared(each.solution)]
+                return DayBenchmark([main], [], [error])
+        candidates = [main, *rivals]
+        self._check(candidates, cases, spared)
         self._time_and_rank([each for each in candidates if not (each.failed or each in spared)])
         for candidate in candidates:
             if candidate in spared:
@@ -196,11 +195,8 @@ class BenchmarkRunner:
                     f"{candidate.file_name} is `examples_only`, so it was not timed."
                 )
             elif not (candidate.measurement or candidate.failed):
-                self._context.notes.add(*self._why_unmeasured(candidate, cases))
+                self._context.notes.add(*self._why_unmeasured(candidate))
         return DayBenchmark(candidates, self._context.notes.take(), cases.problems)
-
-    def _is_spared(self, rival: Solution) -> bool:
-        return rival.is_for_examples_only and not self._options.revision
 
     def _mark_if_own(self, puzzle: Puzzle | None, case: Case) -> Case:
         """Return the case, marked as the day's own input if --input named that or a copy of it."""
@@ -210,26 +206,20 @@ class BenchmarkRunner:
                 return case._replace(is_own=True, name="")
         return case
 
-    def _check(self, solutions: Sequence[Solution], cases: Cases) -> list[Candidate]:
-        """Run each solution once on the cases, for its answers and its peak memory."""
+    def _check(self, candidates: list[Candidate], cases: Cases, spared: list[Candidate]) -> None:
+        """Run each once, for its answers and its peak memory. The `spared` get only examples."""
         runner, schedule = self._runner, Schedule(self._options.part)
         limits = runner.options.limits._replace(measures_memory=True)
         checker = runner.derive(*runner.observers, options=runner.options._replace(limits=limits))
-        examples, revision = Cases(), self._options.revision
+        examples, notes, root = Cases(), self._context.notes, candidates[0].solution.layout.root
         examples.examples = cases.examples
-        reports = [run_cases(checker, DayReport(solutions[0]), cases, schedule)]
-        for solution in solutions[1:]:
-            its_cases = examples if self._is_spared(solution) else cases
-            reports.append(run_cases(checker, DayReport(solution), its_cases, schedule))
-        for report in reports:
-            self._context.notes.add(*report.remarks, *report.delivery_notes)
-        candidates = [Candidate(report.solution, report.results) for report in reports]
-        if revision:
-            candidates[1].revision = revision.name
-            self._context.notes.add(*_working_files_in(candidates[1], solutions[0].layout.root))
-            self._context.notes.add(*_lacking_in(candidates[1]))
+        for candidate in candidates:
+            run_cases(checker, candidate, examples if candidate in spared else cases, schedule)
+        for candidate in candidates:
+            notes.add(*candidate.remarks, *candidate.delivery_notes)
+            if candidate.revision:
+                notes.add(*_working_files_in(candidate, root), *_lacking_in(candidate))
         _reject_disagreeing(candidates)
-        return candidates
 
     def _time_and_rank(self, candidates: list[Candidate]) -> None:
         for candidate in candidates:
@@ -354,11 +344,11 @@ class BenchmarkRunner:
             if sampler.has_hidden_cache
         ]
 
-    def _why_unmeasured(self, candidate: Candidate, cases: Cases) -> Iterator[str]:
+    def _why_unmeasured(self, candidate: Candidate) -> Iterator[str]:
         puzzle, workspace = candidate.solution.puzzle, self._context.workspace
         if candidate.results or puzzle is None:
             yield f"{candidate.file_name} has no solved part to measure."
-        elif not cases.problems:
+        elif not candidate.problems:
             remedy = "give one with `--input FILE`"
             if workspace:
                 remedy = f"paste it into {display_path(workspace.input_path(puzzle))}"

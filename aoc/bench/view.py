@@ -92,7 +92,7 @@ def _figures(candidates: list[Candidate]) -> list[list[Line]]:
     for candidate in candidates:
         if (measurement := candidate.measurement) is None:
             continue
-        name = candidate.label_among(candidates)
+        name = candidate.label
         phases = sorted(measurement.timings, key=lambda phase: (phase != "parse", phase))
         if measurement.counted_import_ns or "import" in candidate.changes:
             phases.insert(0, "import")
@@ -126,7 +126,7 @@ def _ranking(candidates: list[Candidate]) -> list[list[Line]]:
     times = {each: each.measurement.counted_ns or 1 for each in candidates if each.measurement}
     rows: list[list[Line]] = []
     for candidate in sorted(candidates, key=lambda each: each.rank or len(candidates) + 1):
-        name = candidate.label_among(candidates)
+        name = candidate.label
         if candidate.measurement is None:
             rows.append(["-", name, "", "", Span("no rank", "red" if candidate.failed else "dim")])
             continue
