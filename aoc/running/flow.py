@@ -38,9 +38,9 @@ def run(screen: Screen, context: Context, request: "RunRequest") -> int:
         if any(map(_may_need_learning, reports)):
             context.notes.add("If a day that fails here works for you, try `aoc learn`.")
     elif request.profile:
-        from aoc.running.profile import profiling
+        from aoc.running.profile import Profiler
 
-        with profiling(screen, runner) as profiler:
+        with Profiler(screen, runner) as profiler:
             reports = [_run_day(screen, runner.derive(profiler), solutions[0], loader, schedule)]
             profiler.complete(reports[0])
         profiles = profiler.as_json()

@@ -10,7 +10,7 @@ import time
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
@@ -20,7 +20,7 @@ from aoc.core.formatting import display_path, format_ns
 from aoc.engine.check import DayReport
 from aoc.engine.observer import Observer
 from aoc.engine.program import Program
-from aoc.engine.report import MEMORY, TIME, JobReport, Progress
+from aoc.engine.report import MEMORY, TIME, JobReport
 from aoc.engine.results import JobResult, Task
 from aoc.engine.runner import Runner
 from aoc.engine.source import place_name, source_text
@@ -82,11 +82,12 @@ class Profile(NamedTuple):
     """The functions, with the costliest first."""
 
 
-class _Trial(Observer):
-    """One part on one case. As the observer of its extra runs, it hides what they print."""
+class _Trial(QuietView):
+    """One part on one case. It is also the view of its extra runs."""
 
-    def __init__(self, task: Task, program: Program, phase: str, view: Observer) -> None:
-        self.task, self.program, self.phase, self._view = task, program, phase, view
+    def __init__(self, screen: Screen, task: Task, program: Program) -> None:
+        super().__init__(screen)
+        self.task, self.program, self.phase = task, program, program.phase_of(task.part or 1)
         self.samples: Samples = defaultdict(Counter)
         self.sampled: JobReport | None = None
         """The job that the samples are of."""
@@ -97,39 +98,29 @@ class _Trial(Observer):
     def is_stopped(self) -> bool:
         return self.plain is None or self.plain.job.stopped_by in (TIME, MEMORY)
 
-    def running(self, task: Task, job: Progress | None) -> None:
-        self._view.running(task, job)
-
-    def interrupted(self, task: Task, job: JobReport) -> None:
-        self._view.interrupted(task, job)
+    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
+        """Show nothing, since the plain run prints the same."""
 
     def ended(self, task: Task, job: JobReport) -> None:
         if self.plain is None:
             self.sampled, self.seconds = job, job.last.seconds
 
 
-@contextmanager
-def profiling(screen: Screen, runner: Runner) -> Iterator["Profiler"]:
-    """Yield a profiler for a day's run, and show what it has found, even after Ctrl-C."""
-    profiler = Profiler(runner, QuietView(screen))
-    try:
-        yield profiler
-    except KeyboardInterrupt:
-        _show_profiles(screen, profiler.profiles())
-        raise
-    _show_profiles(screen, profiler.profiles())
+class Profiler(Observer, AbstractContextManager["Profiler"]):
+    """An observer that samples each part's lines before it is solved."""
 
-
-class Profiler(Observer):
-    """An observer that samples each part's lines before it is solved. `view` shows the progress."""
-
-    def __init__(self, runner: Runner, view: Observer) -> None:
-        self._runner, self._view = runner, view
+    def __init__(self, screen: Screen, runner: Runner) -> None:
+        self._screen, self._runner = screen, runner
         self._trials: list[_Trial] = []
         self._completed: dict[str, Profile] = {}
 
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        """Show what it has found, even after Ctrl-C."""
+        if error_type in (None, KeyboardInterrupt):
+            _show_profiles(self._screen, self.profiles())
+
     def solving(self, task: Task, program: Program) -> None:
-        trial = _Trial(task, program, program.phase_of(task.part or 1), self._view)
+        trial = _Trial(self._screen, task, program)
         self._trials.append(trial)
         with _sampling_marks(trial.samples) as shared:
             self._again(trial, "sample_lines", {"phase": trial.phase, "shared": shared})
