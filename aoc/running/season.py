@@ -53,7 +53,7 @@ def run_season(
     jobs: int,
 ) -> list[DayReport]:
     """Run several days, `jobs` of them at once, and show their table even after Ctrl-C."""
-    view = SeasonView(screen, len(solutions), runner.python())
+    view = SeasonView(screen, len(solutions), runner.python(), shows_prints=True)
     runner, jobs = runner.derive(view), min(jobs, len(solutions))
 
     def check(own_runner: Runner, solution: Solution) -> DayReport:
@@ -119,9 +119,12 @@ class _Interrupter(Observer):
 class SeasonView(Observer):
     """The display of several days: a progress bar, and then a table with a row for each."""
 
-    def __init__(self, screen: Screen, total: int, python: InterpreterInfo) -> None:
+    def __init__(
+        self, screen: Screen, total: int, python: InterpreterInfo, shows_prints: bool
+    ) -> None:
         self.reports: list[DayReport] = []
         self._screen, self._total, self._python = screen, total, python
+        self._shows_prints = shows_prints
 
     def running(self, task: Task, job: Progress | None) -> None:
         doing = str(task.solution)
@@ -134,7 +137,7 @@ class SeasonView(Observer):
 
     def printed(self, task: Task, text: str, to_stderr: bool) -> None:
         # A script's output is where its answers are read from, and would bury the table.
-        if not task.solution.kind.prints_answers:
+        if self._shows_prints and not task.solution.kind.prints_answers:
             self._screen.relay(text, to_stderr)
 
     def interrupted(self, task: Task, job: JobReport) -> None:

@@ -116,8 +116,8 @@ class Watch:
         self._cache.forget()
         self.pool.close()
 
-    def run(self, observer: Observer, gated: bool = True, with_keyboard: bool = False) -> None:
-        """Run the day into a new `report`. The observer may cancel the run.
+    def run(self, *observers: Observer, gated: bool = True, with_keyboard: bool = False) -> None:
+        """Run the day into a new `report`. An observer may cancel the run.
 
         If it is `gated`, a part runs on the input only once its examples pass.
         """
@@ -133,7 +133,7 @@ class Watch:
             # One who focuses on an example wants its output, which the cache does not have.
             cache = None if with_keyboard or self.focus else self._cache
             schedule = Schedule(self.part, gated, due_first=True, cache=cache)
-            runner = self._runner(observer, with_keyboard)
+            runner = self._runner(*observers, with_keyboard=with_keyboard)
             runner.options = runner.options._replace(frames=self.frames)
             check_day(runner, self.report, CaseLoader(self.context, wanted), schedule)
             self._track_other_sources(runner)
@@ -246,8 +246,8 @@ class Watch:
             self.solution = self.report.solution = found or self.solution
         self.context = context
 
-    def _runner(self, observer: Observer, with_keyboard: bool = False) -> Runner:
-        observers = _FileTracker(self._poller, self.edits, self._sources), observer
+    def _runner(self, *observers: Observer, with_keyboard: bool = False) -> Runner:
+        observers = _FileTracker(self._poller, self.edits, self._sources), *observers
         if with_keyboard:  # Only the context's own workers have standard input.
             options = self._options._replace(keyboard=FOR_SOLUTION, is_timeout_stated=True)
             return Runner(self.context, *observers, options=options)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from aoc.core.formatting import display_path
 from aoc.engine.check import DayReport
-from aoc.engine.observer import Cancelled
+from aoc.engine.observer import Cancelled, Observer
 from aoc.engine.report import Progress
 from aoc.engine.results import Status, Task
 from aoc.engine.runner import Runner
@@ -19,15 +19,14 @@ _COLOURS = {"Broke": "red", "Fixed": "green", "Other answers": "yellow"}
 _HINTS = key_hints(r="rerun all", x="stop a run", q="quit")
 
 
-class SeasonLoop:
+class SeasonLoop(Observer):
     """The loop over a `Watch` for each day. They all run once, which shows the files they use."""
 
     def __init__(self, screen: Screen, watches: Sequence[Watch]) -> None:
         self._screen, self._watches, self._keys = screen, watches, Keys(takes_answers=False)
         self._due, self._cause = list(watches), ""
-        self._was_sound: dict[Watch, bool] = {}
-        """Whether each day passed when it last ran to its end."""
-        self._answers: dict[Watch, list[str | None]] = {}
+        self._finished: dict[Watch, DayReport] = {}
+        """Each day's report from when it last ran to its end."""
 
     def run(self) -> None:
         """Watch until the user quits or the output is closed."""
@@ -73,11 +72,13 @@ class SeasonLoop:
         screen, watches, first = self._screen, list(self._due), self._due[0]
         scope = f"{len(watches)} of {len(self._watches)} days"
         screen.print("", [bold(scope), dim(f"  {time_of_day(first.context)}  {self._cause}")])
-        view = _View(self, screen, len(watches), Runner(first.context, pool=first.pool))
+        python = Runner(first.context, pool=first.pool).python()
+        # The prints of many days would bury what broke.
+        view = SeasonView(screen, len(watches), python, shows_prints=False)
         try:
             for watch in watches:
                 self._due.remove(watch)
-                watch.run(view, gated=False)
+                watch.run(self, view, gated=False)
                 view.reports.append(watch.report)
         except Cancelled:
             self._due = [each for each in self._watches if each is watch or each in self._due]
@@ -89,39 +90,24 @@ class SeasonLoop:
             self._due, self._cause = list(self._watches), "an installed package changed"
         first.prepare_next_run()
 
-    def check(self) -> None:
+    def running(self, task: Task, job: Progress | None) -> None:
         """Raise Cancelled if a save or a key has made the run pointless."""
         self._keys.poll()
         if self._collect_saves() or self._keys.has_any(QUIT + STOP + "r"):
             raise Cancelled
 
     def _show_changes(self, watches: Sequence[Watch]) -> None:
-        now = {watch: _is_sound(watch.report) for watch in watches}
-        answers = {watch: _answers_in(watch.report) for watch in watches}
         days: dict[str, list[str]] = {word: [] for word in _COLOURS}
-        for watch in filter(self._was_sound.__contains__, watches):
-            if now[watch] != self._was_sound[watch]:
-                days["Fixed" if now[watch] else "Broke"].append(_name_of(watch))
-            elif answers[watch] != self._answers[watch]:
+        for watch in watches:
+            before, now = self._finished.get(watch, watch.report), watch.report
+            self._finished[watch] = now
+            if _is_sound(now) != _is_sound(before):
+                days["Fixed" if _is_sound(now) else "Broke"].append(_name_of(watch))
+            elif _answers_in(now) != _answers_in(before):
                 days["Other answers"].append(_name_of(watch))
         for word, names in days.items():
             if names:
                 self._screen.say(f"{word}: {' '.join(names)}", f"{_COLOURS[word]} bold")
-        self._was_sound |= now
-        self._answers |= answers
-
-
-class _View(SeasonView):
-    def __init__(self, loop: SeasonLoop, screen: Screen, total: int, runner: Runner) -> None:
-        super().__init__(screen, total, runner.python())
-        self._loop = loop
-
-    def running(self, task: Task, job: Progress | None) -> None:
-        self._loop.check()
-        super().running(task, job)
-
-    def printed(self, task: Task, text: str, to_stderr: bool) -> None:
-        """Show nothing, since the prints of many days would bury what broke."""
 
 
 def _is_sound(report: DayReport) -> bool:
