@@ -167,8 +167,8 @@ def _group_by_day(solutions: Iterable[Solution]) -> list[list[Solution]]:
 
 def _problems(days: Sequence[DayBenchmark], baseline: Baseline | None) -> list[AocError]:
     """Return the days' own problems, and one if nothing was measured or nothing was compared."""
-    problems = [problem for day in days for problem in day.problems]
     candidates = [candidate for day in days for candidate in day.candidates]
+    problems = [problem for candidate in candidates for problem in candidate.problems]
     if days and not problems and not any(candidate.results for candidate in candidates):
         problems.append(AocError("Nothing was measured, for want of an input or example."))
     if baseline and not any(candidate.changes for candidate in candidates):

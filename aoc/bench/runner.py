@@ -142,7 +142,6 @@ class DayBenchmark(NamedTuple):
     """The day's solutions, with the main one first."""
     notes: list[str]
     """The notes to show under the day's table."""
-    problems: list[AocError]
 
     @property
     def puzzle(self) -> Puzzle | None:
@@ -179,13 +178,14 @@ class BenchmarkRunner:
         cases = self._loader.load(main.solution)
         cases.examples = [case for case in cases.examples if case.expected]
         cases.inputs = [self._mark_if_own(main.solution.puzzle, case) for case in cases.inputs]
-        spared = [each for each in rivals if each.solution.is_for_examples_only]
         if revision := self._options.revision:
             main.label = "working files"  # a name that no revision has
             try:
                 rivals = [Candidate(revision.rival_of(main.solution), revision.name)]
             except SetupError as error:
-                return DayBenchmark([main], [], [error])
+                main.problems.append(error)
+                return DayBenchmark([main], [])
+        spared = [e for e in rivals if e.solution.is_for_examples_only and not e.revision]
         candidates = [main, *rivals]
         self._check(candidates, cases, spared)
         self._time_and_rank([each for each in candidates if not (each.failed or each in spared)])
@@ -196,7 +196,7 @@ class BenchmarkRunner:
                 )
             elif not (candidate.measurement or candidate.failed):
                 self._context.notes.add(*self._why_unmeasured(candidate))
-        return DayBenchmark(candidates, self._context.notes.take(), cases.problems)
+        return DayBenchmark(candidates, self._context.notes.take())
 
     def _mark_if_own(self, puzzle: Puzzle | None, case: Case) -> Case:
         """Return the case, marked as the day's own input if --input named that or a copy of it."""
@@ -235,9 +235,10 @@ class BenchmarkRunner:
                 candidate.measurement = self._measurement(candidate)
                 self._context.notes.add(*self._caveats(candidate))
         times = {each: each.measurement.counted_ns for each in candidates if each.measurement}
-        for rank, candidate in enumerate(sorted(times, key=lambda each: times[each]), start=1):
+        ranked = sorted(times, key=lambda each: times[each])
+        for rank, candidate in enumerate(ranked, start=1):
             candidate.rank = rank
-        self._context.notes.add(*_hidden_head_start(sorted(times, key=lambda each: times[each])))
+        self._context.notes.add(*_hidden_head_start(ranked))
 
     def _measure(self, work: list[tuple[Candidate, str]]) -> None:
         """Time these phases in turns. A phase that was timed before keeps the better timing."""
