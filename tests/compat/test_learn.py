@@ -335,3 +335,11 @@ def test_days_of_our_own_layout_have_nothing_to_learn(user):
     ran = user.aoc("learn")
     assert (ran.code, "nothing to learn" in ran.text) == (0, True)
     assert not (user.root / "pyproject.toml").exists()
+
+
+def test_a_switch_joins_a_days_inline_table(user, day):
+    day("print('Part 1:', sum(map(int, open('input.txt').read().replace('\\n', ' ').split(' '))))")
+    user.write("2024/5/input.txt", INPUT + "\n")
+    user.write(".aoc/answers/2024/day05.toml", f"part1 = {ANSWERS[0]}")
+    user.write("pyproject.toml", SETTINGS + '[tool.aoc.days]\n"2024/5" = { network = false }\n')
+    assert learnt(user) == {"network": False, "final_newline": False}

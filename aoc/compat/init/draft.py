@@ -231,8 +231,7 @@ def _with_day_changed(text: str, key: str, changes: Table) -> str:
         else:
             day[name] = _text_item(name, value)
     if isinstance(day, InlineTable):  # written anew, since tomlkit spaces its additions unevenly
-        pairs = ", ".join(f"{name} = {value.as_string()}" for name, value in day.items())
-        days[key] = tomlkit.value(f"{{ {pairs} }}")
+        days[key] = _inline(day)
         trivia = days[key].trivia
         if INFERRED_COMMENT in trivia.comment and changes.keys() & {"part1_file", "part2_file"}:
             trivia.comment_ws = trivia.comment = ""
@@ -251,11 +250,16 @@ def _with_settings(text: str, added: Table, comments: Mapping[str, str]) -> str:
         if scope in days or "/" not in scope:
             _update(_table_in(days, scope), scopes[scope])
         else:
-            pairs = (f"{key} = {tomlkit.item(v).as_string()}" for key, v in scopes[scope].items())
-            days[scope] = line = tomlkit.value(f"{{ {', '.join(pairs)} }}")
+            days[scope] = line = _inline(scopes[scope])
             if scope in comments:
                 line.trivia.comment_ws, line.trivia.comment = "  ", f"# {comments[scope]}"
     return tomlkit.dumps(document)
+
+
+def _inline(table: Mapping[str, Any]) -> Any:
+    """Return an inline table that is evenly spaced."""
+    pairs = (f"{key} = {tomlkit.item(value).as_string()}" for key, value in table.items())
+    return tomlkit.value(f"{{ {', '.join(pairs)} }}")
 
 
 def _table_in(parent: Any, key: str, is_implied: bool = False) -> Any:
