@@ -240,3 +240,14 @@ def test_each_of_a_days_many_files_is_looked_at_a_few_times(owner, monkeypatch):
     monkeypatch.setattr(os.path, "getsize", lambda path: looks.append(path) or getsize(path))
     owner.aoc("init")
     assert (settings(owner)["inputs"], len(looks) < 2000) == ("{year}/day{day}/input.txt", True)
+
+
+def test_a_tie_between_inputs_falls_the_same_way_in_every_process(owner):
+    lay_out(owner, "{year}/{day}.py", code="", days=[1, 2])
+    owner.write("2022/3.py", "print(open('3a.txt').read(), open('3b.txt').read())")
+    outputs = set()
+    for seed in range(1, 5):
+        owner.env["PYTHONHASHSEED"] = str(seed)
+        outputs.add(owner.finish(owner.start("init", "--dry-run"), "").out)
+    [output] = outputs
+    assert "a.txt" in output

@@ -196,7 +196,8 @@ def _chosen_inputs(
     days: list[DayFiles], mentions: dict[Puzzle, list[SourcePath]], on_disk: set[str], tree: Tree
 ) -> dict[Puzzle, DayPath]:
     """Return each day's input: a file that exists, or else the path that its solution opens."""
-    located = locate(on_disk | {each.name for listed in mentions.values() for each in listed})
+    names = on_disk | {each.name for listed in mentions.values() for each in listed}
+    located = locate(sorted(names))  # so that a tie falls the same way every time
     by_day: dict[int, list[DayPath]] = defaultdict(list)
     for file in located.values():
         by_day[file.day].append(file)
