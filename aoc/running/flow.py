@@ -116,7 +116,8 @@ class RunRequest(NamedTuple):
             flags.require_one_day({"--profile": self.profile, "--example": self.example})
             flags.require_one_day({"--input": self.inputs, "--param": self.params})
         if (self.only_examples or self.example) and (self.strict or self.records):
-            raise contradiction("--examples", "--strict" if self.strict else "--record")
+            flag = "--example" if self.example else "--examples"
+            raise contradiction(flag, "--strict" if self.strict else "--record")
         if self.force and not self.records:
             raise SetupError("--force is for --record.", "Add --record, or leave --force out.")
         if self.params and (self.strict or self.records):

@@ -88,3 +88,9 @@ def test_a_named_inputs_answers_are_recorded_beside_it_however_it_is_given(user)
     user.aoc("run", "--input", path, "--record")
     assert user.read(ANSWERS) == "part1 = 60"
     assert statuses(user, "--input", "joe") == [("correct", True)] * 2
+
+
+@pytest.mark.parametrize("flags", [["--example", 1], ["--examples"]])
+def test_a_contradiction_names_the_flag_that_was_given(user, flags):
+    user.day("part1 = len")
+    assert f"{flags[0]} and --strict contradict" in user.aoc("run", 5, *flags, "--strict").text
