@@ -22,13 +22,12 @@ class Outputs:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._kept: dict[Path, dict[Path, None]] = {}
-        """The files that this run has kept, by the folder of their case."""
+        """The files that this run has kept, by the folder of their case and by that of their day."""
 
     def kept_for(self, task: Task) -> list[Path]:
         """Return the files that were kept for the task's case, or without one for its whole day."""
-        top = self._folder_for(task)
-        folders = [folder for folder in self._kept if top and folder.is_relative_to(top)]
-        return [path for folder in folders for path in self._kept[folder]]
+        folder = self._folder_for(task)
+        return list(self._kept.get(folder, ())) if folder else []
 
     def keep(self, task: Task, root: str, made: Sequence[MadeFile]) -> None:
         """Keep those of a job's files that it made in its copy of the folder `root`."""
@@ -61,7 +60,7 @@ class Outputs:
                 write_with_folders(path, content)
             except OSError as error:
                 raise explain(error, "write", display_path(path)) from None
-            self._kept[folder][path] = None
+            self._kept[folder][path] = self._kept.setdefault(folder.parent, {})[path] = None
 
     def _folder_for(self, task: Task) -> Path | None:
         workspace, puzzle, case = self._context.workspace, task.solution.puzzle, task.case
