@@ -22,7 +22,7 @@ class Outputs:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._kept: dict[Path, dict[Path, None]] = {}
-        """The files that this run has kept, by the folder of their case and by that of their day."""
+        """The files that this run has kept, by their case's folder and by their day's."""
 
     def kept_for(self, task: Task) -> list[Path]:
         """Return the files that were kept for the task's case, or without one for its whole day."""

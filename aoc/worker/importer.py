@@ -148,6 +148,9 @@ class Importer:
     def _usual_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         if name == self._package:
             return _folder_spec(name, self._package_folder)
+        is_in_package = self._package and name.startswith(f"{self._package}.")
+        if is_in_package and path and (day := _day_spec(name, next(iter(path)))):
+            return day
         for finder in sys.meta_path:
             find = getattr(finder, "find_spec", None)
             if find and not isinstance(finder, Importer) and (spec := find(name, path, None)):
@@ -272,6 +275,22 @@ def _search_folders(path: Sequence[str] | None) -> list[str]:
     """Return the absolute paths of the folders that an import with this `path` searches."""
     folders = sys.path if path is None else path
     return [os.path.abspath(each) for each in folders if isinstance(each, str)]
+
+
+def _day_spec(name: str, folder: str) -> ModuleSpec | None:
+    """Return the spec of a year's folder or a day's file, or None for any other module.
+
+    Python's own search would prefer an old compiled day04.so, and takes a tenth of a quick job.
+    """
+    stem = name.rpartition(".")[2]
+    path = os.path.join(folder, stem)
+    if os.path.isdir(path):
+        return _folder_spec(name, path) if stem[1:].isdigit() else None
+    if stem.startswith("day") and os.path.isfile(f"{path}.py"):
+        spec = ModuleSpec(name, None, origin=f"{path}.py")
+        spec.has_location = True
+        return spec
+    return None
 
 
 def _folder_spec(name: str, folder: str) -> ModuleSpec:

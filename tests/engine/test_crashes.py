@@ -4,6 +4,7 @@ import os
 import py_compile
 import signal
 import sys
+from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
 
@@ -260,3 +261,8 @@ def test_a_days_folders_offer_their_resources(user):
     code = "from importlib.resources import files\n"
     code += "def part1(t): return (files('days.y2024') / 'table.txt').read_text()"
     assert results(user, code)[0] == ("unchecked", "9", None)
+
+
+def test_a_compiled_module_beside_a_day_does_not_hide_its_source(user):
+    user.write(f"days/y2024/day05{EXTENSION_SUFFIXES[-1]}", "")
+    assert results(user, "part1 = len")[0] == ("unchecked", "1", None)
