@@ -42,7 +42,7 @@ def load(day: str | int | os.PathLike[str], example: int | None = None) -> Loade
     # It runs in this process's own Python, whichever the project has.
     here = Context(pool=WorkerPool(stdin=DEVNULL), python=sys.executable)
     with ExitStack() as files, here.pool:
-        files.enter_context(here)
+        files.enter_context(here)  # Its workers end with this call, but its copy may outlive it.
         with _private_aocd():
             context, selection = _select(here, day)
             [solution] = selection.solutions

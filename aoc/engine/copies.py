@@ -10,9 +10,8 @@ import shutil
 import stat
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -45,16 +44,15 @@ class Placement(NamedTuple):
     """Whether compiled code is to find the whole workspace in a copy."""
 
 
-class MadeFile(NamedTuple):
-    """A file or folder that a job made or changed in its copy."""
+class MadeFiles(NamedTuple):
+    """The files that a job made or changed in its copy, as far as they fit the limits."""
 
-    name: str
-    """Its path below the job's private folder."""
-    real: str
-    """The path that it stands for, or "" for one in the job's own temporary folder."""
-    mode: int
-    content: bytes | None
-    """Its bytes, unless it is a folder or is beyond the limits."""
+    contents: Mapping[str, bytes] = {}
+    """Their bytes by their real paths. A relative path is in the job's own temporary folder."""
+    too_large: tuple[str, ...] = ()
+    programs: tuple[str, ...] = ()
+    """The paths in `contents` that are executable, so that they are written back as such."""
+    folders: tuple[str, ...] = ()
 
 
 class Stage(NamedTuple):
@@ -72,36 +70,46 @@ class Stage(NamedTuple):
         is_substituted = first in self.placement.substituted
         return mirrored(self.place["mirror"], first) if is_substituted else first
 
-    def made_files(self) -> list[MadeFile]:
+    def made_files(self) -> MadeFiles:
         """Return the files that differ from the real ones, but for those that hold the text."""
-        mirror, placement, room = self.place["mirror"], self.placement, MAX_KEPT_BYTES
-        made: list[MadeFile] = []
-        tops = (mirror, os.path.join(self.folder, _TEMPORARY)) if placement.is_in_copy else ()
-        for entry in chain.from_iterable(map(_entries_below, tops)):
-            real = unmirrored(mirror, entry.path) if is_inside(entry.path, mirror) else ""
-            new, old = state_of(entry), state_of(real)
-            if new is None or (old and (entry.is_dir() or old[:2] == new[:2])):
+        if self.place["way"] == "in place":
+            return MadeFiles()
+        mirror, temporary = self.place["mirror"], self.place["temporary"]
+        contents: dict[str, bytes] = {}
+        too_large, programs, folders, room = [], [], [], MAX_KEPT_BYTES
+        for entry in (*_entries_below(mirror), *_entries_below(temporary)):
+            name = unmirrored(mirror, entry.path).removeprefix(temporary + os.sep)
+            made, real = state_of(entry), state_of(name) if os.path.isabs(name) else None
+            if made is None or (real and (entry.is_dir() or real[:2] == made[:2])):
                 continue
-            with suppress(OSError):
-                fits = entry.is_file() and new.size <= room and len(made) < MAX_KEPT_FILES
-                content = Path(entry).read_bytes() if fits else None
-                is_given = real in placement.paths or (old and placement.own_input)
-                if not (is_given and content == placement.content):
-                    name, room = os.path.relpath(entry, self.folder), room - len(content or b"")
-                    made.append(MadeFile(name, real, entry.stat().st_mode, content))
-        return made
+            if entry.is_dir():
+                folders.append(name)
+            elif made.size > room or len(contents) == MAX_KEPT_FILES:
+                too_large.append(name)
+            else:
+                with suppress(OSError):
+                    content = Path(entry).read_bytes()
+                    is_given = name in self.placement.paths or (real and self.placement.own_input)
+                    if not (is_given and content == self.placement.content):
+                        contents[name], room = content, room - len(content)
+                        programs += [name] if entry.stat().st_mode & stat.S_IXUSR else []
+        return MadeFiles(contents, tuple(too_large), tuple(programs), tuple(folders))
 
-    def set_out(self, earlier: Sequence[MadeFile]) -> None:
-        """Write the files that an earlier job made, and the text wherever it is substituted."""
-        for name, _, mode, content in earlier:
-            path = Path(self.folder, name)
-            if stat.S_ISDIR(mode):
-                path.mkdir(parents=True, exist_ok=True)
-            elif content is not None:
-                write_with_folders(path, content)
-                path.chmod(mode | stat.S_IWUSR)
-        for real in self.placement.substituted:
-            write_with_folders(Path(mirrored(self.place["mirror"], real)), self.placement.content)
+    def write(self, made: MadeFiles) -> None:
+        """Put these files and folders into the job's private folder."""
+
+        def place_of(name: str) -> Path:
+            is_real = os.path.isabs(name)
+            return Path(mirrored(self.place["mirror"], name)) if is_real else temporary / name
+
+        temporary = Path(self.folder, _TEMPORARY)
+        for name in made.folders:
+            place_of(name).mkdir(parents=True, exist_ok=True)
+        for name, content in made.contents.items():
+            place_of(name).parent.mkdir(parents=True, exist_ok=True)
+            place_of(name).write_bytes(content)
+        for name in made.programs:
+            place_of(name).chmod(stat.S_IRWXU)
 
 
 class Copies:
@@ -121,7 +129,7 @@ class Copies:
         program: "ProgramSpec",
         placement: Placement,
         left_out: Sequence[str],
-        earlier: Sequence[MadeFile],
+        earlier: MadeFiles,
     ) -> Iterator[Stage]:
         """Set out a job's files for the block.
 
@@ -130,7 +138,8 @@ class Copies:
         try:
             folder = self._take_folder()
             stage = Stage(folder, _place_in(folder, placement, left_out), placement)
-            stage.set_out(earlier)
+            stage.write(earlier)
+            stage.write(MadeFiles(dict.fromkeys(placement.substituted, placement.content)))
         except OSError as error:
             raise explain(error, "write in", "the temporary folder") from None
         try:
@@ -169,11 +178,6 @@ class Copies:
         for name in (_MIRROR, _TEMPORARY):
             os.mkdir(os.path.join(folder, name))
         return folder
-
-
-def write_with_folders(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
 
 
 def _empty(folder: str, kept: Sequence[str]) -> None:

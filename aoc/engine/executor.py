@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from aoc.core.formatting import display_path
 from aoc.engine.connection import STDERR
 from aoc.engine.context import Context
-from aoc.engine.copies import MadeFile, Placement, Stage
+from aoc.engine.copies import MadeFiles, Placement, Stage
 from aoc.engine.job import Job
 from aoc.engine.observer import Observer
 from aoc.engine.options import RunOptions
@@ -52,7 +52,7 @@ class Executor(NamedTuple):
             spec, keyboard = self.job_spec(plan, stage), self.options.keyboard
             # What a command writes cannot be seen, but the files that appear beside it can.
             is_unseen = task.case and task.case.is_own and not task.solution.kind.is_python
-            before = Survey(spec["program"]["folder"]) if is_unseen else None
+            before = self.origins.survey(spec["program"]["folder"]) if is_unseen else None
             running = worker.begin(plan.action, spec, plan.options, keyboard, limits)
             try:
                 job, doubts = self._follow(running, plan, before)
@@ -60,7 +60,7 @@ class Executor(NamedTuple):
                 self.keep_output(plan, stage.made_files())
                 raise
             has_files = not job.signals.isdisjoint(_SIGNS_OF_WRITING) and plan.action == "solve"
-            made = stage.made_files() if has_files else []
+            made = stage.made_files() if has_files else MadeFiles()
         if job.phases:
             program.learn_phases(list(job.phases))
         if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
@@ -148,10 +148,10 @@ class Executor(NamedTuple):
         # A cache that was filled from this text stands for the text.
         return report.with_text_paths({path for path in leftovers if leftovers[path]}), doubts
 
-    def keep_output(self, plan: Plan, made: Sequence[MadeFile]) -> None:
+    def keep_output(self, plan: Plan, made: MadeFiles) -> None:
         """Keep the files of a job in a copy, if any are to be kept."""
         case = plan.task.case
-        if case and self.options.keeps_output and (made or not case.is_own):
+        if case and self.options.keeps_output and (made.contents or not case.is_own):
             self.outputs.keep(plan.task, plan.program.spec["root"], made)
 
     def _tick(self, task: Task, job: Progress | None) -> None:

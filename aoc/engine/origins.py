@@ -29,22 +29,22 @@ class Origin(NamedTuple):
     """The fingerprint of the case's text."""
 
 
-class Survey:
+class Survey(NamedTuple):
     """A folder as it was before a run whose writing cannot be seen."""
 
-    def __init__(self, folder: str) -> None:
-        self._folder = folder
-        self._before = self._fingerprints()
+    folder: str
+    names: list[str]
+    made: dict[str, str]
+    """The fingerprints of the files in it that earlier runs made."""
 
     def with_changes(self, use: FileUse) -> FileUse:
-        """Return the use as if the job had reported each file that is new or changed since."""
-        changed = {path for path, _ in self._fingerprints().items() - self._before.items()}
-        written = {**use.written, **{path: self._before.get(path) for path in changed}}
-        return use._replace(written=written, overwritten=changed.union(use.overwritten))
-
-    def _fingerprints(self) -> dict[str, str | None]:
-        paths = (os.path.join(self._folder, name) for name in files.names_in(self._folder))
-        return {path: file_fingerprint(path) for path in paths if os.path.isfile(path)}
+        """Return the use with the files that are new since then, or were made and have changed."""
+        new = set(files.names_in(self.folder)).difference(self.names)
+        paths = (os.path.join(self.folder, name) for name in new)
+        before = dict.fromkeys(filter(os.path.isfile, paths), None) | self.made
+        changed = {path: old for path, old in before.items() if file_fingerprint(path) != old}
+        written, overwritten = {**use.written, **changed}, {*use.overwritten, *changed}
+        return use._replace(written=written, overwritten=overwritten)
 
 
 class Origins:
@@ -56,6 +56,11 @@ class Origins:
     @property
     def is_empty(self) -> bool:
         return not self._known
+
+    def survey(self, folder: str) -> Survey:
+        known = ((p, each) for p, each in self._known.items() if os.path.dirname(p) == folder)
+        made = {p: each.fingerprint for p, each in known if file_fingerprint(p) == each.fingerprint}
+        return Survey(folder, files.names_in(folder), made)
 
     def made_by(self, programs: Collection[str]) -> list[str]:
         """Return the files that these programs made, and the folders that hold nothing else."""

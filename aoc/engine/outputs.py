@@ -3,14 +3,12 @@
 import os
 import re
 import shutil
-import stat
-from collections.abc import Sequence
 from pathlib import Path
 
 from aoc.core import files
 from aoc.core.formatting import display_path, format_bytes
 from aoc.engine.context import Context
-from aoc.engine.copies import MAX_KEPT_BYTES, MAX_KEPT_FILES, MadeFile, write_with_folders
+from aoc.engine.copies import MAX_KEPT_BYTES, MAX_KEPT_FILES, MadeFiles
 from aoc.engine.results import Task
 from aoc.errors import AocError, explain
 from aoc.worker.files import is_inside
@@ -22,45 +20,44 @@ class Outputs:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._kept: dict[Path, dict[Path, None]] = {}
-        """The files that this run has kept, by their case's folder and by their day's."""
+        """The files that this run has kept, by the folder of their case."""
 
     def kept_for(self, task: Task) -> list[Path]:
         """Return the files that were kept for the task's case, or without one for its whole day."""
-        folder = self._folder_for(task)
-        return list(self._kept.get(folder, ())) if folder else []
+        top, filled = self._folder_for(task), filter(self._kept.get, self._kept)
+        return [path for each in filled if top in (each, each.parent) for path in self._kept[each]]
 
-    def keep(self, task: Task, root: str, made: Sequence[MadeFile]) -> None:
+    def keep(self, task: Task, root: str, made: MadeFiles) -> None:
         """Keep those of a job's files that it made in its copy of the folder `root`."""
-        made = [each for each in made if is_inside(each.real, root) and stat.S_ISREG(each.mode)]
+        contents = {path: data for path, data in made.contents.items() if is_inside(path, root)}
         folder, note = self._folder_for(task), self._context.notes.add
         if folder is None:
-            if made:
+            if contents:
                 note("What a run on another text writes is kept only for a day of a workspace.")
             return
         try:
-            self._write(folder, root, made)
+            self._write(folder, {os.path.relpath(path, root): contents[path] for path in contents})
         except AocError as error:
             note(f"The files that {task} wrote were not kept. {error}")
-        if lost := [each.real for each in made if each.content is None]:
+        if lost := [path for path in made.too_large if is_inside(path, root)]:
             what = display_path(lost[0]) + (f" and {len(lost) - 1} more" if lost[1:] else "")
             limits = f"{MAX_KEPT_FILES:,} files and {format_bytes(MAX_KEPT_BYTES)}"
             note(f"{task} wrote {what}, beyond the {limits} that are kept.")
 
-    def _write(self, folder: Path, root: str, made: Sequence[MadeFile]) -> None:
+    def _write(self, folder: Path, contents: dict[str, bytes]) -> None:
         if folder not in self._kept:
             self._kept[folder] = {}
             if folder.exists():
                 shutil.rmtree(folder, ignore_errors=True)
-        contents = {each.real: each.content for each in made if each.content is not None}
         if contents:
             files.hide_from_git(folder.parents[2])
-        for real, content in contents.items():
-            path = folder / os.path.relpath(real, root)
+        for name, content in contents.items():
             try:
-                write_with_folders(path, content)
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
             except OSError as error:
-                raise explain(error, "write", display_path(path)) from None
-            self._kept[folder][path] = self._kept.setdefault(folder.parent, {})[path] = None
+                raise explain(error, "write", display_path(folder / name)) from None
+            self._kept[folder][folder / name] = None
 
     def _folder_for(self, task: Task) -> Path | None:
         workspace, puzzle, case = self._context.workspace, task.solution.puzzle, task.case

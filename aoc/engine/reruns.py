@@ -1,11 +1,11 @@
 """The reasons to run a job again in another way. Start at REASONS, at the end of this file."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.formatting import display_path
-from aoc.engine.copies import MadeFile
+from aoc.engine.copies import MadeFiles
 from aoc.engine.interpreter import HOST_PYTHON, InterpreterSpec
 from aoc.engine.program import Program, Route
 from aoc.engine.report import CRASH
@@ -34,7 +34,7 @@ class Plan(NamedTuple):
     interpreter: InterpreterSpec
     threads: str
     route: Route
-    earlier: Sequence[MadeFile] = ()
+    earlier: MadeFiles = MadeFiles()
     """The files that part 1 made on this text, which part 2 finds in a copy as in place."""
     has_full_copy: bool = False
 
@@ -44,7 +44,7 @@ class Attempt(NamedTuple):
 
     plan: Plan
     result: JobResult
-    made: Sequence[MadeFile] = ()
+    made: MadeFiles = MadeFiles()
 
 
 class Reason(NamedTuple):

@@ -16,7 +16,7 @@ from aoc.core.formatting import display_path
 from aoc.core.puzzle import PARTS
 from aoc.engine.comparison import Comparison
 from aoc.engine.context import Context
-from aoc.engine.copies import MadeFile
+from aoc.engine.copies import MadeFiles
 from aoc.engine.executor import Executor
 from aoc.engine.interpreter import HOST_PYTHON, DoesNotStart, InterpreterInfo
 from aoc.engine.observer import Observer
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 _TRIAL = Limits(seconds_once_loaded=1.0)
 """The limits of a run that is only to show where a program looks for its text."""
-_Made = Sequence[MadeFile]
 
 
 class Runner:
@@ -109,7 +108,7 @@ class Runner:
         If the solution cannot be loaded, the last result is that of the loading.
         """
         outcomes: dict[int, Outcome] = {}
-        made: _Made = ()
+        made = MadeFiles()
         for part in parts:
             if part not in outcomes:
                 found, made = self._outcomes_or_fallback(Task(solution, case, part), made)
@@ -168,7 +167,9 @@ class Runner:
     def _programs_of(self, solution: Solution) -> list[Program]:
         return list(dict.fromkeys(filter(None, (self.program(solution, part) for part in PARTS))))
 
-    def _outcomes_or_fallback(self, task: Task, earlier: _Made) -> tuple[dict[int, Outcome], _Made]:
+    def _outcomes_or_fallback(
+        self, task: Task, earlier: MadeFiles
+    ) -> tuple[dict[int, Outcome], MadeFiles]:
         """Solve the task. A program that has never given an answer yields to its fallback."""
         first = self._outcomes(task, earlier)
         program = self.program(task.solution, task.part or 1)
@@ -189,14 +190,14 @@ class Runner:
     def _use(self, program: Program) -> None:
         self._programs.update({(program.solution, part): program for part in program.parts})
 
-    def _outcomes(self, task: Task, earlier: _Made) -> tuple[dict[int, Outcome], _Made]:
+    def _outcomes(self, task: Task, earlier: MadeFiles) -> tuple[dict[int, Outcome], MadeFiles]:
         """Solve the task, and return the outcomes of all the parts that its job gave."""
         solution, case, part = task
         assert case is not None
         assert part is not None
         program = self.program(solution, part)
         if program is None:
-            return {part: Outcome()}, ()
+            return {part: Outcome()}, MadeFiles()
         if self.options.pdb:
             self._locate_text(task, program)  # so that the debugger stops at no missing input
         for observer in self.observers:

@@ -12,9 +12,8 @@ import io
 import os
 import sys
 from _thread import get_ident
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial, update_wrapper
-from itertools import chain
 from types import BuiltinFunctionType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -32,8 +31,8 @@ _ACCESS_BY_FUNCTION = {
 _STARTERS = ("execv", "execve", "spawnv", "spawnve", "posix_spawn", "posix_spawnp", "startfile")
 # The endings of the files that a database may have beside the one that names it.
 _DATABASE_ENDINGS = ("-wal", "-journal", ".db", ".dir", ".pag", ".dat", ".bak")
-_SQLITE_ATTACH = 24
-_NO_ATTACHING = "In a copy, SQL can name a file only by a relative path in plain quotes."
+_SQLITE_OK, _SQLITE_DENY, _SQLITE_ATTACH = 0, 1, 24
+_NO_ATTACHING = "In a copy, SQL may not name a file outside it. Use a relative path in quotes."
 _SOURCES = ("_io", "posix", "nt", "genericpath", "_sqlite3")
 """The modules that the wrapped functions come from."""
 _IMPORTERS = ("importlib", "_frozen_importlib_external")
@@ -177,10 +176,11 @@ def _rename(function: _Function, src: Any, dst: Any, **options: Any) -> None:
 
 
 def _symlink(function: _Function, src: Any, dst: Any, *args: Any, **options: Any) -> Any:
-    folder = options.get("dir_fd")
-    # A relative link leads from its own folder, and so stays inside a copy as it is.
-    target = _handled_path(os.path.join(os.path.dirname(dst), src), APPEND, folder)
-    target = target if os.path.isabs(src) else src
+    folder, target = options.get("dir_fd"), src
+    if os.path.isabs(src):
+        target = _handled_path(src, APPEND)
+    else:  # A relative link leads from its own folder, and so stays inside a copy as it is.
+        _handled_path(os.path.join(os.path.dirname(dst), src), APPEND, folder)
     return function(target, _handled_path(dst, WRITE, folder), *args, **options)
 
 
@@ -256,13 +256,22 @@ class _Entry:
         return self.path
 
 
-class _Scan(chain):  # type: ignore[type-arg]
-    """An iterator that can be used in a `with`, as that of `os.scandir` can."""
+class _Scan:
+    """Entries in the form in which `os.scandir` gives them."""
+
+    def __init__(self, entries: Iterator[_Entry]) -> None:
+        self._entries = entries
+
+    def __iter__(self) -> _Scan:
+        return self
+
+    def __next__(self) -> _Entry:
+        return next(self._entries)
 
     def close(self, *_: object) -> None:
-        """Do nothing, since no folder is open."""
+        self._entries = iter(())
 
-    __enter__, __exit__ = chain.__iter__, close
+    __enter__, __exit__ = __iter__, close
 
 
 def _start(function: _Function, *args: Any, **options: Any) -> Any:
@@ -368,32 +377,36 @@ def _wrap_sqlite(module: Any) -> None:
 
         def __init__(self, database: Any, *args: Any, **options: Any) -> None:
             super().__init__(_handled_sqlite_name(database), *args, **options)
-            _guard_attaching(self)
+            if _is_in_copy():
+                self.set_authorizer(None)
+
+        def set_authorizer(self, authorizer_callback: _Function | None) -> None:
+            guard = partial(_authorize, authorizer_callback)
+            super().set_authorizer(guard if _is_in_copy() else authorizer_callback)
+
+    def connect(function: _Function, database: Any, *args: Any, **options: Any) -> Any:
+        if _is_in_copy() and len(args) < 5:  # The fifth would be the factory.
+            options.setdefault("factory", Connection)
+        return function(_handled_sqlite_name(database), *args, **options)
 
     replace(module, "Connection", Connection)
-    _wrap(module, "connect", _connect)
+    _wrap(module, "connect", connect)
 
 
-def _connect(function: _Function, database: Any, *args: Any, **options: Any) -> Any:
-    connection = function(_handled_sqlite_name(database), *args, **options)
-    _guard_attaching(connection)
-    return connection
+def _is_in_copy() -> bool:
+    return _tracker is not None and not _tracker.overlay.is_in_place
 
 
-def _guard_attaching(connection: Any) -> None:
-    """Have sqlite refuse an ATTACH or a VACUUM INTO that leads out of a copy.
-
-    It opens such a file by itself, so that the path cannot be swapped.
-    """
-
-    def is_refused(action: int, name: str | None, *_: object) -> bool:
-        if action != _SQLITE_ATTACH or (name is not None and _handled_sqlite_name(name) == name):
-            return False
-        print(_NO_ATTACHING, file=sys.stderr)
-        return True
-
-    if _tracker and not _tracker.overlay.is_in_place:
-        connection.set_authorizer(is_refused)
+def _authorize(solutions_own: _Function | None, action: int, *details: Any) -> Any:
+    """Refuse an ATTACH or VACUUM INTO that leads out of a copy: its path cannot be swapped."""
+    if action == _SQLITE_ATTACH:
+        name = details[0]  # which sqlite gives only if it is written out in the statement
+        if name is not None and not isinstance(name, str):  # PyPy gives a pointer.
+            name = sys.modules["_sqlite3"]._ffi.string(name).decode() if name else None
+        if name is None or _handled_sqlite_name(name) != name:
+            print(_NO_ATTACHING, file=sys.stderr)
+            return _SQLITE_DENY
+    return solutions_own(action, *details) if solutions_own else _SQLITE_OK
 
 
 def _handled_sqlite_name(given: Any) -> str:

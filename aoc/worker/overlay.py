@@ -22,7 +22,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from typing import TYPE_CHECKING
 
 from .files import is_inside, is_library, mirrored, state_of, unmirrored
-from .wire import with_dummy_tokens
+from .wire import DUMMY_TOKEN, with_dummy_tokens
 
 if TYPE_CHECKING:
     from .messages import InCopy, InPlace, JobSpec
@@ -309,9 +309,14 @@ def _may_hold_token(path: str) -> bool:
 def _copy_file(source: str, target: str, hides_tokens: bool) -> None:
     """Copy a file with its mode and its times. `shutil` takes longer to import than a quick job."""
     with open(source, "rb") as old, open(target, "wb") as new:
-        if hides_tokens:  # in one piece, since a chunk could end within a token
-            new.write(with_dummy_tokens(old.read().decode("latin-1")).encode("latin-1"))
         while chunk := old.read(_CHUNK_BYTES):
+            if hides_tokens:
+                # The chunk goes on to the end of any token that it has cut.
+                ahead = old.read(len(DUMMY_TOKEN))
+                rest = ahead.lstrip(b"0123456789abcdefABCDEF")
+                old.seek(-len(rest), os.SEEK_CUR)
+                text = (chunk + ahead.removesuffix(rest)).decode("latin-1")
+                chunk = with_dummy_tokens(text).encode("latin-1")
             new.write(chunk)
         status = os.fstat(old.fileno())
     os.chmod(target, stat.S_IMODE(status.st_mode))

@@ -125,13 +125,13 @@ def _mark_statements(driver: Driver, marker: object) -> None:
     numbers: dict[str, int] = {}
 
     def compile_marked(source: bytes | ast.Module, path: str) -> CodeType:
-        plain = compile_plainly(source, path)
-        if path not in numbers:
-            numbers[path] = len(numbers) + 1
-            tracker.report("marked", {tracker.overlay.real(path): None})
+        plain, real = compile_plainly(source, path), tracker.overlay.real(path)
+        if real not in numbers:
+            numbers[real] = len(numbers) + 1
+            tracker.report("marked", {real: None})
         has_jit = bool(_JIT_LIBRARY.search(tracker.source_of(path)))
         with suppress(SyntaxError, RecursionError):  # It is too deeply nested for a `try`.
-            return marked_code(source, path, numbers[path], has_jit)
+            return marked_code(source, path, numbers[real], has_jit)
         return plain
 
     driver.importer.compile = compile_marked  # type: ignore[method-assign]

@@ -58,7 +58,7 @@ class FileTracker:
     """
 
     def __init__(self, job: JobSpec, report: Report, variables: dict[str, str]) -> None:
-        self._job, self._report, self.variables = job, report, variables
+        self._job, self._send, self.variables = job, report, variables
         self.overlay = overlay_for(job)
         self.swapped_names = tuple(map(os.path.basename, job["place"]["substituted"]))
         self.looks: dict[str, None] | None = None
@@ -143,7 +143,7 @@ class FileTracker:
 
     def before_program(self, folder: str) -> None:
         """Get ready for another program that starts in the folder, whose files cannot be seen."""
-        self._report({"message": "started_program"})
+        self._send({"message": "started_program"})
         self.overlay.fill(os.path.abspath(folder))
 
     def compiled_code(self) -> None:
@@ -151,7 +151,7 @@ class FileTracker:
         if not self._has_compiled_code:
             self._has_compiled_code = True
             with stopwatch.paused():
-                self._report({"message": "compiled_code"})
+                self._send({"message": "compiled_code"})
                 self.overlay.fill_nearby()
 
     def source_of(self, path: str) -> bytes:
@@ -177,7 +177,7 @@ class FileTracker:
     def report(self, use: Use, paths: _Facts) -> None:
         """Report at once that the job has used these paths in that way."""
         if paths:
-            self._report({"message": "files", "use": use, "paths": paths})
+            self._send({"message": "files", "use": use, "paths": paths})
 
     def flush(self) -> None:
         """Report the uses that are waiting. Any thread may call this."""
@@ -223,14 +223,15 @@ class FileTracker:
 
     def _note_write(self, real: str, place: str, access: int) -> None:
         if not (self._written or self.overlay.is_in_place):
-            self._report({"message": "wrote_in_copy"})
+            self._send({"message": "wrote_in_copy"})
         before = self._written.get(real, 0)
         self._written[real] = before | access
         if before & WRITE or before == self._written[real] or _is_importing_a_library():
             return
         if place == real and self.overlay.is_in_place:
             self.report("written", {real: file_fingerprint(real)})
-            self.report("overwritten", {real: None} if access & WRITE else {})
+            if access & WRITE:
+                self.report("overwritten", {real: None})
         elif real in self._used:
             self.report("updated_copies", {real: None})
 

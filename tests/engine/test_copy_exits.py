@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from aoc.engine.copies import Copies, Placement
+from aoc.engine.copies import Copies, MadeFiles, Placement
 from support.scripts import contents
 from support.standin import TOKEN
 
@@ -143,7 +143,7 @@ def test_nothing_of_a_loaded_example_changes_a_file_later(user):
 def test_a_folder_that_served_a_thousand_jobs_is_removed():
     copies, program = Copies(), {"path": "", "folder": ""}
     for _ in range(1100):
-        with copies.staged(program, Placement(is_in_copy=False), [], []) as stage:
+        with copies.staged(program, Placement(is_in_copy=False), [], MadeFiles()) as stage:
             folder = Path(stage.place["mirror"]).parent
     assert folder.is_dir()
     copies.close()
@@ -158,21 +158,42 @@ def test_a_folder_that_served_a_thousand_jobs_is_removed():
         """f"vacuum into '{OUTSIDE}/new.db'" """,
     ],
 )
-@pytest.mark.parametrize("opener", ["connect", "Connection"])
-def test_sqlite_cannot_attach_a_real_file(user, opener, statement):
+@pytest.mark.parametrize(
+    "opening", ["connect('')", "Connection('')", "connect(''); db.set_authorizer(lambda *_: 0)"]
+)
+def test_sqlite_cannot_attach_a_real_file(user, opening, statement):
     (outside := user.home / "outside").mkdir()
     with closing(sqlite3.connect(outside / "old.db")) as database:
         database.execute("create table kept (n)")
     before = contents(outside)
     code = f"import sqlite3\nOUTSIDE = {outside.as_posix()!r}\n"
-    code += f"def part1(text): sqlite3.{opener}(':memory:').executescript({statement})"
+    code += f"def part1(text): db = sqlite3.{opening}; db.executescript({statement})"
     user.day(code, EXAMPLE)
     ran = user.aoc("run", 5, "--examples")
     assert contents(outside) == before
-    assert "SQL can name a file only by a relative path" in ran.text
+    assert "SQL may not name a file outside" in ran.text
 
 
 def test_a_token_is_hidden_wherever_it_is_in_a_large_file(user):
     user.write(".env", "#" * (64 * 1024 - 20) + f"\nAOC={TOKEN}")
     user.day("def part1(text): return open('.env').read()[-40:].count('0')", EXAMPLE)
     assert user.aoc("run", 5, "-p1", "--examples", "--json").rows("answer") == ["40"]
+
+
+@pytest.mark.skipif(not shutil.which("pypy3"), reason="needs PyPy")
+def test_pypys_sqlite_attaches_only_inside_the_copy(user):
+    code = f"""
+import sqlite3
+def part1(text): sqlite3.connect('a').executescript("vacuum; attach 'b' as b"); return 7
+def part2(text): sqlite3.connect('a').execute("attach '{user.home.as_posix()}/b' as b"); return 7
+"""
+    user.day(code, EXAMPLE)
+    ran = user.aoc("run", 5, "--examples", "--json", "--python", "pypy3")
+    assert ran.rows("answer") == ["7", None]
+    assert not (user.home / "b").exists()
+
+
+def test_a_solutions_own_authorizer_holds_in_a_copy(user):
+    code = "import sqlite3\ndef part1(text):\n    db = sqlite3.connect('')\n"
+    user.day(code + "    db.set_authorizer(lambda *_: 1); db.execute('select 1')", EXAMPLE)
+    assert "not authorized" in statuses(user)[0][1]

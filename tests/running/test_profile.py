@@ -103,3 +103,13 @@ def test_what_a_jit_compiles_is_left_unmarked():
     code = marked_code(source, "", 1, has_jit=True)
     functions = [each for each in code.co_consts if hasattr(each, "co_name")]
     assert [each.co_name for each in functions if MARKER in each.co_names] == ["c"]
+
+
+def test_a_helper_that_an_example_imports_by_two_paths_hides_no_line(user):
+    user.write("helper.py", "")
+    user.write("slow.py", "import time\ndef nap():\n    time.sleep(0.15)")
+    again = f"del sys.modules['helper']; sys.path.insert(0, {str(user.root)!r}); import helper"
+    code = f"import sys, helper\n{again}\nimport slow\ndef part1(text): slow.nap(); return 7"
+    user.day(code, '[[example]]\ninput = "3 4"\npart1 = 7\n')
+    ran = user.aoc("run", "--examples", "--profile", "--json", "--part", 1)
+    assert hottest(ran) == ("part1", "slow.py:3", "time.sleep(0.15)")
