@@ -38,7 +38,7 @@ class Survey(NamedTuple):
     """The fingerprints of the files in it that earlier runs made."""
 
     def with_changes(self, use: FileUse) -> FileUse:
-        """Return the use with the files that are new since then, or were made and have changed."""
+        """Return `use`, with new files and changed files of earlier runs added as written."""
         new = set(files.names_in(self.folder)).difference(self.names)
         paths = (os.path.join(self.folder, name) for name in new)
         before = dict.fromkeys(filter(os.path.isfile, paths), None) | self.made

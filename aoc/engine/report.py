@@ -42,7 +42,7 @@ class FileUse(NamedTuple):
     written: Mapping[str, str | None]
     """The real files that it changed, with the fingerprints that they had before."""
     overwritten: Collection[str]
-    """Those of them that it did not only append to."""
+    """The real files whose old content it may have replaced, as opposed to only appending."""
     updated_copies: Collection[str]
     """The files that it read, and then changed in its copy."""
     text_paths: Collection[str]

@@ -77,19 +77,27 @@ def install() -> None:
         _wrap(__import__("_winapi"), "CopyFile2", partial(_with_paths, READ))
     # Up to Python 3.10, pathlib keeps the functions that it found when it was imported.
     if accessor := getattr(sys.modules.get("pathlib"), "_NormalAccessor", None):
-        _wrap_kept_by(accessor)
+        _wrap_kept_by(accessor, _wrappers_by_id())
 
 
 def wrap_kept_functions(modules: Iterable[object]) -> list[object]:
     """Wrap the functions that modules took before `install`, and return those modules."""
     exempt = (*_SOURCES, *_IMPORTERS, __name__.partition(".")[0])
-    named = ((each, getattr(each, "__dict__", {}).get("__name__", "")) for each in modules)
-    return [m for m, name in named if name.partition(".")[0] not in exempt and _wrap_kept_by(m)]
+    wrappers, keepers = _wrappers_by_id(), []
+    for module in modules:
+        package = getattr(module, "__dict__", {}).get("__name__", "").partition(".")[0]
+        if package not in exempt and _wrap_kept_by(module, wrappers):
+            keepers.append(module)
+    return keepers
 
 
-def _wrap_kept_by(keeper: object) -> bool:
-    """Wrap the functions that a module or class has kept, and return whether there were any."""
-    wrappers = {id(original): getattr(owner, name) for owner, name, original in _originals}
+def _wrappers_by_id() -> dict[int, object]:
+    """Return each wrapper by the id of the function that it has replaced."""
+    return {id(original): getattr(owner, name) for owner, name, original in _originals}
+
+
+def _wrap_kept_by(keeper: object, wrappers: dict[int, object]) -> bool:
+    """Wrap the original functions that a module or class holds, and return whether it held any."""
     names = getattr(keeper, "__dict__", {})
     kept = {name: wrappers[id(each)] for name, each in list(names.items()) if id(each) in wrappers}
     for name, wrapper in kept.items():
@@ -127,8 +135,9 @@ def _wrap(module: ModuleType, name: str, handle: _Function) -> None:
 
 
 class _Wrapper:
-    """A function whose observed calls go to `handle`, with the function itself put first.
+    """A stand-in for one of Python's file functions.
 
+    While a tracker observes, a call becomes `handle(function, *args, **options)`.
     It is an object and not a function, so that a class which keeps it does not bind it.
     """
 

@@ -239,12 +239,12 @@ Use = Literal[
 
 
 class FilesUsed(TypedDict):
-    """The solution has used these files in one way, which is a field of `FileUse` in the engine."""
+    """The solution has used these files. `use` names the field of `FileUse` that they belong in."""
 
     message: Literal["files"]
     use: Use
     paths: dict[str, str | None]
-    """The real paths, each with the fact that the field keeps about it, if any."""
+    """The real paths, each with its value in that field, such as a fingerprint, or with None."""
 
 
 class EarlyOutput(TypedDict):

@@ -62,7 +62,10 @@ class FileTracker:
         self.overlay = overlay_for(job)
         self.swapped_names = tuple(map(os.path.basename, job["place"]["substituted"]))
         self.looks: dict[str, None] | None = None
-        """The dict in which a LOOK may just leave its path, unless that has a swapped name."""
+        """A shortcut for calls such as `os.stat`, which add their path here and skip `path`.
+
+        It is None while every call must go through `path`, as any with a swapped name must.
+        """
         self.on_text_read: Callable[[str], None] = lambda _: None
         """The callback for the path by which the solution has opened the case's text."""
         self.on_other_read: Callable[[str], None] = lambda _: None
@@ -78,7 +81,7 @@ class FileTracker:
         self._waiting_lists: dict[str, None] = {}
         self._waiting_reads: dict[str, FileState | None] = {}
         self.known_reads: set[str] = set()
-        """The paths whose reading is of no more interest."""
+        """The paths whose reading has been noted, so that `open` need not report it again."""
         self._reports_left = float("inf")
         """The number of uses that are still to be reported at once."""
         self._has_compiled_code = False
@@ -169,10 +172,12 @@ class FileTracker:
 
     def note_missing_module(self, name: str, folders: list[str]) -> None:
         """Note where a module was looked for in vain, since it may appear there later."""
+        probed: _Facts = {}
         for folder in map(self.overlay.real, folders):
             if not is_library(os.path.join(folder, "")) and os.path.isdir(folder):
                 for end in (".py", ""):
-                    self.report("probed", self._newly_probed(os.path.join(folder, name + end)))
+                    probed |= self._newly_probed(os.path.join(folder, name + end))
+        self.report("probed", probed)
 
     def report(self, use: Use, paths: _Facts) -> None:
         """Report at once that the job has used these paths in that way."""
@@ -181,6 +186,8 @@ class FileTracker:
 
     def flush(self) -> None:
         """Report the uses that are waiting. Any thread may call this."""
+        if not (self._waiting_looks or self._waiting_lists or self._waiting_reads):
+            return
         missing: _Facts = {}
         probed: _Facts = {}
         used: _Facts = {}
@@ -267,7 +274,7 @@ class FileTracker:
         return path
 
     def _looked_up(self, path: str, missing: _Facts) -> str | None:
-        """Return the real path, unless it is ignored. If there is no such file, add it to those."""
+        """Return the real path, or None if it is ignored. Add it to `missing` if it is absent."""
         if len(self._probed) > _MAX_REPORTED and len(self._used) > _MAX_REPORTED:
             return None
         with suppress(OSError, ValueError):  # The current folder is gone, or the path is none.
@@ -282,7 +289,10 @@ class FileTracker:
         return None
 
     def _newly_read(self, real: str, state: FileState | None) -> _Facts:
-        """Return a file that had this state when it was read, unless the job's own files hid it."""
+        """Return the entry to report for a file that was read, and that then had this state.
+
+        There is none if the job read its own changed copy, and not the user's file.
+        """
         if len(self._used) > _MAX_REPORTED:
             return {}
         place = self.overlay.locate(real, LOOK)
@@ -299,7 +309,10 @@ class FileTracker:
         return {real: _NO_FILES_FINGERPRINT if len(self._used) > _MAX_REPORTED else fingerprint}
 
     def _newly_probed(self, real: str, lists: bool = False) -> _Facts:
-        """Return a look at a path, and again if it has changed: a solution may wait for a file."""
+        """Return the entry to report for a path that was asked about, unless it is as reported.
+
+        A path can change during a job, as when a solution waits for a file.
+        """
         if len(self._probed) > _MAX_REPORTED:
             return {}
         fingerprint = ANY_FOLDER if os.path.isdir(real) and not lists else file_fingerprint(real)

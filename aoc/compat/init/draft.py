@@ -133,7 +133,7 @@ def with_day_settings(table: Table, puzzle: Puzzle, changes: Table) -> Table:
 
 
 def without_removed(changes: Table) -> Table:
-    """Return the settings that these changes give a value."""
+    """Return the changes without those that remove a setting, whose value is None."""
     return {name: value for name, value in changes.items() if value is not None}
 
 
@@ -257,7 +257,7 @@ def _with_settings(text: str, added: Table, comments: Mapping[str, str]) -> str:
 
 
 def _inline(table: Mapping[str, Any]) -> Any:
-    """Return an inline table that is evenly spaced."""
+    """Return the settings as a TOML table on one line, such as `{ a = 1, b = 2 }`."""
     pairs = (f"{key} = {tomlkit.item(value).as_string()}" for key, value in table.items())
     return tomlkit.value(f"{{ {', '.join(pairs)} }}")
 
