@@ -15,18 +15,22 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from aoc.core.files import content_of
 from aoc.errors import explain
 from aoc.worker.files import is_inside, mirrored, state_of, unmirrored
 
 if TYPE_CHECKING:
     from aoc.worker.messages import InCopy, InPlace, ProgramSpec
 
-MAX_KEPT_FILES, MAX_KEPT_BYTES = 2000, 64 * 1024 * 1024
+MadeFiles = Mapping[str, str]
+"""The files and folders that a job made or changed in its copy: where each is, by its name.
+
+A name is a real path, or one relative to the job's temporary folder. They last as long as the copy.
+"""
 # The names are short, since multiprocessing makes sockets below them, whose paths have a limit.
 # They have no digit, since scripts take their year and day from their own path.
 _FOLDER_NAME = re.compile(r"aoc-[a-z]{7}")
 _MIRROR, _TEMPORARY, _LOCK = "aoc-copy", "t", "aoc-lock"
-_MAX_SEARCHED_ENTRIES = 50_000
 
 
 class Placement(NamedTuple):
@@ -42,17 +46,6 @@ class Placement(NamedTuple):
     """The file of the day's own input, if the text is to stand for that wherever it is found."""
     is_full: bool = False
     """Whether compiled code is to find the whole workspace in a copy."""
-
-
-class MadeFiles(NamedTuple):
-    """The files that a job made or changed in its copy, as far as they fit the limits."""
-
-    contents: Mapping[str, bytes] = {}
-    """Their bytes by their real paths. A relative path is in the job's own temporary folder."""
-    too_large: tuple[str, ...] = ()
-    programs: tuple[str, ...] = ()
-    """The paths in `contents` that are executable, so that they are written back as such."""
-    folders: tuple[str, ...] = ()
 
 
 class Stage(NamedTuple):
@@ -73,43 +66,40 @@ class Stage(NamedTuple):
     def made_files(self) -> MadeFiles:
         """Return the files that differ from the real ones, but for those that hold the text."""
         if self.place["way"] == "in place":
-            return MadeFiles()
-        mirror, temporary = self.place["mirror"], self.place["temporary"]
-        contents: dict[str, bytes] = {}
-        too_large, programs, folders, room = [], [], [], MAX_KEPT_BYTES
+            return {}
+        mirror, temporary, text = (
+            self.place["mirror"],
+            self.place["temporary"],
+            self.placement.content,
+        )
+        files = {}
         for entry in (*_entries_below(mirror), *_entries_below(temporary)):
             name = unmirrored(mirror, entry.path).removeprefix(temporary + os.sep)
             made, real = state_of(entry), state_of(name) if os.path.isabs(name) else None
             if made is None or (real and (entry.is_dir() or real[:2] == made[:2])):
                 continue
-            if entry.is_dir():
-                folders.append(name)
-            elif made.size > room or len(contents) == MAX_KEPT_FILES:
-                too_large.append(name)
-            else:
-                with suppress(OSError):
-                    content = Path(entry).read_bytes()
-                    is_given = name in self.placement.paths or (real and self.placement.own_input)
-                    if not (is_given and content == self.placement.content):
-                        contents[name], room = content, room - len(content)
-                        programs += [name] if entry.stat().st_mode & stat.S_IXUSR else []
-        return MadeFiles(contents, tuple(too_large), tuple(programs), tuple(folders))
+            is_given = name in self.placement.paths or (real and self.placement.own_input)
+            if not (is_given and made.size == len(text) and content_of(entry.path) == text):
+                files[name] = entry.path
+        return files
 
-    def write(self, made: MadeFiles) -> None:
-        """Put these files and folders into the job's private folder."""
+    def set_out(self, earlier: MadeFiles) -> None:
+        """Put in the files that an earlier job made, and the text wherever it is substituted."""
+        for name, source in earlier.items():
+            if os.path.isdir(source):
+                self._place_of(name).mkdir(exist_ok=True)
+            elif name not in self.placement.substituted:
+                with suppress(PermissionError):  # The job has made its own file unreadable.
+                    shutil.copy(source, self._place_of(name))
+        for name in self.placement.substituted:
+            self._place_of(name).write_bytes(self.placement.content)
 
-        def place_of(name: str) -> Path:
-            is_real = os.path.isabs(name)
-            return Path(mirrored(self.place["mirror"], name)) if is_real else temporary / name
-
-        temporary = Path(self.folder, _TEMPORARY)
-        for name in made.folders:
-            place_of(name).mkdir(parents=True, exist_ok=True)
-        for name, content in made.contents.items():
-            place_of(name).parent.mkdir(parents=True, exist_ok=True)
-            place_of(name).write_bytes(content)
-        for name in made.programs:
-            place_of(name).chmod(stat.S_IRWXU)
+    def _place_of(self, name: str) -> Path:
+        """Return where a file of that name goes, and make the folders above it."""
+        is_real, mirror = os.path.isabs(name), self.place["mirror"]
+        path = Path(mirrored(mirror, name)) if is_real else Path(self.folder, _TEMPORARY, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
 
 
 class Copies:
@@ -138,8 +128,7 @@ class Copies:
         try:
             folder = self._take_folder()
             stage = Stage(folder, _place_in(folder, placement, left_out), placement)
-            stage.write(earlier)
-            stage.write(MadeFiles(dict.fromkeys(placement.substituted, placement.content)))
+            stage.set_out(earlier)
         except OSError as error:
             raise explain(error, "write in", "the temporary folder") from None
         try:
@@ -252,7 +241,7 @@ def _remove(folder: str) -> None:
 def _entries_below(top: str) -> Iterator[os.DirEntry[str]]:
     from aoc.worker.walking import walk
 
-    for folder in walk(top, _MAX_SEARCHED_ENTRIES):
+    for folder in walk(top, sys.maxsize - 1):
         folder.folders[:] = [entry for entry in folder.folders if not entry.is_symlink()]
         yield from folder.folders
         yield from sorted((each for each in folder.files if not each.is_symlink()), key=os.fspath)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -48,7 +48,8 @@ class Executor(NamedTuple):
         on_tick = partial(self._tick, task, None)
         worker = self.pool.ready(plan.interpreter, program.preloads, on_tick)
         limits, time_advice = self.options.limits_for(task)
-        with self.stage(plan) as stage:
+        with ExitStack() as staging:
+            stage = staging.enter_context(self.stage(plan))
             spec, keyboard = self.job_spec(plan, stage), self.options.keyboard
             # What a command writes cannot be seen, but the files that appear beside it can.
             is_unseen = task.case and task.case.is_own and not task.solution.kind.is_python
@@ -59,8 +60,10 @@ class Executor(NamedTuple):
             except KeyboardInterrupt:
                 self.keep_output(plan, stage.made_files())
                 raise
-            has_files = not job.signals.isdisjoint(_SIGNS_OF_WRITING) and plan.action == "solve"
-            made = stage.made_files() if has_files else MadeFiles()
+            has_files = not job.signals.isdisjoint(_SIGNS_OF_WRITING)
+            made = stage.made_files() if plan.keeper and has_files else {}
+            if plan.keeper and made:
+                plan.keeper.enter_context(staging.pop_all())
         if job.phases:
             program.learn_phases(list(job.phases))
         if program.is_script and (job.stopped_by, job.status) == (CRASH, 0):
@@ -151,7 +154,7 @@ class Executor(NamedTuple):
     def keep_output(self, plan: Plan, made: MadeFiles) -> None:
         """Keep the files of a job in a copy, if any are to be kept."""
         case = plan.task.case
-        if case and self.options.keeps_output and (made.contents or not case.is_own):
+        if case and self.options.keeps_output and (made or not case.is_own):
             self.outputs.keep(plan.task, plan.program.spec["root"], made)
 
     def _tick(self, task: Task, job: Progress | None) -> None:

@@ -3,15 +3,18 @@
 import os
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from aoc.core import files
 from aoc.core.formatting import display_path, format_bytes
 from aoc.engine.context import Context
-from aoc.engine.copies import MAX_KEPT_BYTES, MAX_KEPT_FILES, MadeFiles
+from aoc.engine.copies import MadeFiles
 from aoc.engine.results import Task
 from aoc.errors import AocError, explain
 from aoc.worker.files import is_inside
+
+MAX_KEPT_FILES, MAX_KEPT_BYTES = 2000, 64 * 1024 * 1024
 
 
 class Outputs:
@@ -29,7 +32,9 @@ class Outputs:
 
     def keep(self, task: Task, root: str, made: MadeFiles) -> None:
         """Keep those of a job's files that it made in its copy of the folder `root`."""
-        contents = {path: data for path, data in made.contents.items() if is_inside(path, root)}
+        contents, lost = _within_limits(
+            {name: made[name] for name in made if is_inside(name, root)}
+        )
         folder, note = self._folder_for(task), self._context.notes.add
         if folder is None:
             if contents:
@@ -39,7 +44,7 @@ class Outputs:
             self._write(folder, {os.path.relpath(path, root): contents[path] for path in contents})
         except AocError as error:
             note(f"The files that {task} wrote were not kept. {error}")
-        if lost := [path for path in made.too_large if is_inside(path, root)]:
+        if lost:
             what = display_path(lost[0]) + (f" and {len(lost) - 1} more" if lost[1:] else "")
             limits = f"{MAX_KEPT_FILES:,} files and {format_bytes(MAX_KEPT_BYTES)}"
             note(f"{task} wrote {what}, beyond the {limits} that are kept.")
@@ -67,3 +72,19 @@ class Outputs:
         if case is None:
             return day
         return day / re.sub(r"[^\w-]+", "" if case.is_example else "_", case.label)
+
+
+def _within_limits(made: MadeFiles) -> tuple[dict[str, bytes], list[str]]:
+    """Return the contents of as many files as are kept, and the names of the others."""
+    contents: dict[str, bytes] = {}
+    lost, room = [], MAX_KEPT_BYTES
+    for name, path in made.items():
+        if not os.path.isfile(path):
+            continue
+        if os.path.getsize(path) > room or len(contents) == MAX_KEPT_FILES:
+            lost.append(name)
+        else:
+            with suppress(OSError):
+                contents[name] = Path(path).read_bytes()
+                room -= len(contents[name])
+    return contents, lost

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, NamedTuple
 
 from aoc.core.formatting import display_path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from aoc.worker.messages import ActionOptions
 
 _MAX_RERUNS = 6
+_NO_FILES: MadeFiles = {}
 _OVERFLOW_STATUSES = (-11, -10, -4, 0xC00000FD, 0xC0000005)
 """The ways in which a full stack ends a process: SIGSEGV, macOS's SIGBUS, SIGILL, and Windows'."""
 _THREAD_NOTES = {
@@ -34,8 +36,10 @@ class Plan(NamedTuple):
     interpreter: InterpreterSpec
     threads: str
     route: Route
-    earlier: MadeFiles = MadeFiles()
+    earlier: MadeFiles = _NO_FILES
     """The files that part 1 made on this text, which part 2 finds in a copy as in place."""
+    keeper: ExitStack | None = None
+    """The stack that keeps the job's copy after its end, if the files that it makes are wanted."""
     has_full_copy: bool = False
 
 
@@ -44,7 +48,7 @@ class Attempt(NamedTuple):
 
     plan: Plan
     result: JobResult
-    made: MadeFiles = MadeFiles()
+    made: MadeFiles = _NO_FILES
 
 
 class Reason(NamedTuple):

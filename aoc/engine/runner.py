@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -108,16 +108,19 @@ class Runner:
         If the solution cannot be loaded, the last result is that of the loading.
         """
         outcomes: dict[int, Outcome] = {}
-        made = MadeFiles()
-        for part in parts:
-            if part not in outcomes:
-                found, made = self._outcomes_or_fallback(Task(solution, case, part), made)
-                outcomes |= found
-            failure = outcomes[part].failure
-            if failure and failure.in_import and len(solution.paths) < 2:
-                yield Result(Task(solution), outcomes[part])
-                return
-            yield Result(Task(solution, case, part), outcomes[part])
+        made: MadeFiles = {}
+        with ExitStack() as copies:
+            for part in parts:
+                if part not in outcomes:
+                    keeper = copies if part != parts[-1] or self.options.keeps_output else None
+                    task = Task(solution, case, part)
+                    found, made = self._outcomes_or_fallback(task, made, keeper)
+                    outcomes |= found
+                failure = outcomes[part].failure
+                if failure and failure.in_import and len(solution.paths) < 2:
+                    yield Result(Task(solution), outcomes[part])
+                    return
+                yield Result(Task(solution, case, part), outcomes[part])
 
     def load(self, solution: Solution) -> JobResult:
         """Import and check each of the solution's files, and stop at the first that fails."""
@@ -168,17 +171,17 @@ class Runner:
         return list(dict.fromkeys(filter(None, (self.program(solution, part) for part in PARTS))))
 
     def _outcomes_or_fallback(
-        self, task: Task, earlier: MadeFiles
+        self, task: Task, earlier: MadeFiles, keeper: ExitStack | None
     ) -> tuple[dict[int, Outcome], MadeFiles]:
         """Solve the task. A program that has never given an answer yields to its fallback."""
-        first = self._outcomes(task, earlier)
+        first = self._outcomes(task, earlier, keeper)
         program = self.program(task.solution, task.part or 1)
         failure = next(filter(None, (each.failure for each in first[0].values())), None)
         if program is None or program in self._answering or (failure and failure.timed_out):
             return first
         if (other := self.use_fallback(program)) is None:
             return first
-        second = self._outcomes(task, earlier)
+        second = self._outcomes(task, earlier, keeper)
         if failure and other not in self._answering:
             self._use(program)
             return first
@@ -190,14 +193,16 @@ class Runner:
     def _use(self, program: Program) -> None:
         self._programs.update({(program.solution, part): program for part in program.parts})
 
-    def _outcomes(self, task: Task, earlier: MadeFiles) -> tuple[dict[int, Outcome], MadeFiles]:
+    def _outcomes(
+        self, task: Task, earlier: MadeFiles, keeper: ExitStack | None
+    ) -> tuple[dict[int, Outcome], MadeFiles]:
         """Solve the task, and return the outcomes of all the parts that its job gave."""
         solution, case, part = task
         assert case is not None
         assert part is not None
         program = self.program(solution, part)
         if program is None:
-            return {part: Outcome()}, MadeFiles()
+            return {part: Outcome()}, {}
         if self.options.pdb:
             self._locate_text(task, program)  # so that the debugger stops at no missing input
         for observer in self.observers:
@@ -206,7 +211,7 @@ class Runner:
         options |= {"frames": self.options.frames, "wanted_frame": self.options.wanted_frame}
         options["watches_loops"] = self.options.watches_loops
         plan = self._first_plan("solve", task, program, options)
-        plan, result, made = self._settle(plan._replace(earlier=earlier))
+        plan, result, made = self._settle(plan._replace(earlier=earlier, keeper=keeper))
         self._executor.keep_output(plan, made)
         for observer in self.observers:
             observer.solved(result)

@@ -294,7 +294,7 @@ def test_commands_that_run_many_times_keep_nothing(user, command):
 
 
 def test_what_is_kept_has_a_limit_that_is_named(user, monkeypatch):
-    monkeypatch.setattr("aoc.engine.copies.MAX_KEPT_BYTES", 2)
+    monkeypatch.setattr("aoc.engine.outputs.MAX_KEPT_BYTES", 2)
     user.day(DRAWS, EXAMPLE)
     assert "wrote frames/3.txt, beyond the" in user.aoc("run", "--examples").text
     assert kept(user) == {}

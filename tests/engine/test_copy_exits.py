@@ -1,5 +1,6 @@
 """The less usual ways out of a copy, and what a solution must still find inside one."""
 
+import os
 import shutil
 import sqlite3
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from aoc.engine.copies import Copies, MadeFiles, Placement
+from aoc.engine.copies import Copies, Placement
 from support.scripts import contents
 from support.standin import TOKEN
 
@@ -143,7 +144,7 @@ def test_nothing_of_a_loaded_example_changes_a_file_later(user):
 def test_a_folder_that_served_a_thousand_jobs_is_removed():
     copies, program = Copies(), {"path": "", "folder": ""}
     for _ in range(1100):
-        with copies.staged(program, Placement(is_in_copy=False), [], MadeFiles()) as stage:
+        with copies.staged(program, Placement(is_in_copy=False), [], {}) as stage:
             folder = Path(stage.place["mirror"]).parent
     assert folder.is_dir()
     copies.close()
@@ -197,3 +198,17 @@ def test_a_solutions_own_authorizer_holds_in_a_copy(user):
     code = "import sqlite3\ndef part1(text):\n    db = sqlite3.connect('')\n"
     user.day(code + "    db.set_authorizer(lambda *_: 1); db.execute('select 1')", EXAMPLE)
     assert "not authorized" in statuses(user)[0][1]
+
+
+def test_part_2_finds_more_of_part_1s_files_than_are_kept(user):
+    code = """
+import os
+def part1(text):
+    os.mkdir('frames')
+    for number in range(2100): open(f'frames/{number}', 'w').close()
+    return 7
+def part2(text): return len(os.listdir('frames'))
+"""
+    user.day(code, EXAMPLE.replace("part2 = 7", "part2 = 2100"))
+    assert user.aoc("run", 5, "--examples", "--json").rows("answer") == ["7", "2100"]
+    assert len(os.listdir(user.root / ".aoc/output/2024/day05/example1/frames")) == 2000
