@@ -26,6 +26,7 @@ MadeFiles = Mapping[str, str]
 """The files and folders that a job made or changed in its copy: where each is, by its name.
 
 A name is a real path, or one relative to the job's temporary folder. They last as long as the copy.
+The place of a file that the job removed is "".
 """
 # The names are short, since multiprocessing makes sockets below them, whose paths have a limit.
 # They have no digit, since scripts take their year and day from their own path.
@@ -63,7 +64,7 @@ class Stage(NamedTuple):
         is_substituted = first in self.placement.substituted
         return mirrored(self.place["mirror"], first) if is_substituted else first
 
-    def made_files(self) -> MadeFiles:
+    def made_files(self, removed: Sequence[str] = ()) -> MadeFiles:
         """Return the files that differ from the real ones, but for those that hold the text."""
         if self.place["way"] == "in place":
             return {}
@@ -72,7 +73,7 @@ class Stage(NamedTuple):
             self.place["temporary"],
             self.placement.content,
         )
-        files = {}
+        files = dict.fromkeys(removed, "")
         for entry in (*_entries_below(mirror), *_entries_below(temporary)):
             name = unmirrored(mirror, entry.path).removeprefix(temporary + os.sep)
             made, real = state_of(entry), state_of(name) if os.path.isabs(name) else None
@@ -86,9 +87,13 @@ class Stage(NamedTuple):
     def set_out(self, earlier: MadeFiles) -> None:
         """Put in the files that an earlier job made, and the text wherever it is substituted."""
         for name, source in earlier.items():
-            if os.path.isdir(source):
+            if not source or name in self.placement.substituted:
+                continue
+            if os.path.islink(source):  # What it leads to may be in the earlier copy alone.
+                self._place_of(name).symlink_to(os.path.realpath(source))
+            elif os.path.isdir(source):
                 self._place_of(name).mkdir(exist_ok=True)
-            elif name not in self.placement.substituted:
+            else:
                 with suppress(PermissionError):  # The job has made its own file unreadable.
                     shutil.copy(source, self._place_of(name))
         for name in self.placement.substituted:
@@ -125,9 +130,10 @@ class Copies:
 
         A copy lacks the paths that are `left_out`, and has the files that an `earlier` job made.
         """
+        removed = [name for name, source in earlier.items() if not source]
         try:
             folder = self._take_folder()
-            stage = Stage(folder, _place_in(folder, placement, left_out), placement)
+            stage = Stage(folder, _place_in(folder, placement, [*left_out, *removed]), placement)
             stage.set_out(earlier)
         except OSError as error:
             raise explain(error, "write in", "the temporary folder") from None
@@ -242,6 +248,6 @@ def _entries_below(top: str) -> Iterator[os.DirEntry[str]]:
     from aoc.worker.walking import walk
 
     for folder in walk(top, sys.maxsize - 1):
-        folder.folders[:] = [entry for entry in folder.folders if not entry.is_symlink()]
         yield from folder.folders
-        yield from sorted((each for each in folder.files if not each.is_symlink()), key=os.fspath)
+        yield from sorted(folder.files, key=os.fspath)
+        folder.folders[:] = [entry for entry in folder.folders if not entry.is_symlink()]

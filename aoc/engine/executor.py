@@ -61,7 +61,8 @@ class Executor(NamedTuple):
                 self.keep_output(plan, stage.made_files())
                 raise
             has_files = not job.signals.isdisjoint(_SIGNS_OF_WRITING)
-            made = stage.made_files() if plan.keeper and has_files else {}
+            removed = job.reply.get("removed", [])
+            made = stage.made_files(removed) if plan.keeper and has_files else {}
             if plan.keeper and made:
                 plan.keeper.enter_context(staging.pop_all())
         if job.phases:

@@ -79,7 +79,7 @@ def _within_limits(made: MadeFiles) -> tuple[dict[str, bytes], list[str]]:
     contents: dict[str, bytes] = {}
     lost, room = [], MAX_KEPT_BYTES
     for name, path in made.items():
-        if not os.path.isfile(path):
+        if os.path.islink(path) or not os.path.isfile(path):
             continue
         if os.path.getsize(path) > room or len(contents) == MAX_KEPT_FILES:
             lost.append(name)

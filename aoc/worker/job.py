@@ -129,6 +129,7 @@ def _do(
         _finish(streams, tracker.has_written)
         stub.finish()
         tracker.flush()
+        reply["removed"] = tracker.overlay.removed()
         reply["package_files"] = package_files_since(last_inherited_module)
         reply["peak_bytes"] = actions.peak_bytes() if job["wants_peak"] else None
         reply.update(driver.extra_reply_fields())

@@ -355,6 +355,8 @@ class Reply(TypedDict, total=False):
     spare_bytes: int | None
     """The memory that the process held with its libraries, before it had a job."""
     package_files: list[str]
+    removed: list[str]
+    """The user's files and folders that it removed from its copy."""
     unused_params: list[str]
     idle_parser: str | None
     late_lines: int

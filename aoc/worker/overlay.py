@@ -91,6 +91,10 @@ class Overlay:
     def fill(self, folder: str) -> None:
         """Have the workspace really be there, for another program that starts in `folder`."""
 
+    def removed(self) -> list[str]:
+        """Return the real paths that still exist, although the job has removed them for itself."""
+        return []
+
 
 class Copy(Overlay):
     """The rule for a run in a copy: whatever is written goes into the mirror."""
@@ -195,6 +199,10 @@ class Copy(Overlay):
                 self._bring(os.path.join(self._root, ".git", name))
         if not (self._is_temporary(folder) or is_inside(self.real(folder), self._root)):
             self._fill_top(self.real(folder))
+
+    def removed(self) -> list[str]:
+        brought = self._brought.copy()  # Another thread may be adding to it.
+        return [real for real in brought if not os.path.lexists(mirrored(self._mirror, real))]
 
     def _fill_top(self, real: str) -> None:
         from .walking import walk

@@ -212,3 +212,22 @@ def part2(text): return len(os.listdir('frames'))
     user.day(code, EXAMPLE.replace("part2 = 7", "part2 = 2100"))
     assert user.aoc("run", 5, "--examples", "--json").rows("answer") == ["7", "2100"]
     assert len(os.listdir(user.root / ".aoc/output/2024/day05/example1/frames")) == 2000
+
+
+@pytest.mark.parametrize(
+    ("change", "look"),
+    [
+        ("os.remove('data/old')", "os.listdir('data') == []"),
+        ("os.rename('data', 'moved')", "not os.path.exists('data') and os.listdir('moved')"),
+        ("shutil.rmtree('data'); os.mkdir('data')", "os.listdir('data') == []"),
+        pytest.param("os.system('rm data/old')", "not os.path.exists('data/old')", marks=posix),
+        pytest.param("os.symlink('data/old', 'l')", "open('l').read() == 'kept'", marks=posix),
+        pytest.param("os.symlink('data', 'l')", "os.path.islink('l')", marks=posix),
+    ],
+)
+def test_part_2_finds_part_1s_removals_and_links(user, change, look):
+    user.write("data/old", "kept")
+    code = f"import os, shutil\ndef part1(text): {change}; return 7\n"
+    user.day(code + f"def part2(text): return 7 if {look} else 0", EXAMPLE)
+    assert statuses(user) == [("correct", None)] * 2
+    assert user.read("data/old") == "kept"
