@@ -8,6 +8,7 @@ from aoc.core.formatting import display_path, format_bounds, format_ns, format_w
 from aoc.engine.check import DayReport
 from aoc.engine.context import Context
 from aoc.engine.interpreter import InterpreterInfo
+from aoc.engine.program import Program
 from aoc.engine.report import Progress
 from aoc.engine.results import Result, Task
 from aoc.errors import AocError
@@ -74,6 +75,10 @@ class RunView(FramesView):
         """Show all that the running task has printed so far, and fold nothing more of this run."""
         self._folds = False
         self._show_output(task, self._fold.unfold() if self._fold else "")
+
+    def solving(self, task: Task, program: Program) -> None:
+        self._check(task)  # so that a part which would be cancelled at once never starts
+        super().solving(task, program)
 
     def running(self, task: Task, job: Progress | None) -> None:
         self._check(task)
